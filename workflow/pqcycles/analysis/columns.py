@@ -19,9 +19,9 @@ COLUMNS = {
     "compiler_version compiler_origin checks sha256 architecture emulated",
     "summary": "machine scheme operation variant compiler unit samples q1 median q3 mean ci_low "
     "ci_high quality cause mean_ci_low mean_ci_high varies median_ns replicates samples_taken "
-    "cut_short min_of_means",
+    "cut_short min_of_means upper_bound p90 p99 stq2",
     "speedups": "machine scheme operation compiler baseline variant speedup ci_low ci_high "
-    "p_value cliffs_delta verdict p_holm quality",
+    "p_value cliffs_delta verdict p_holm quality upper_bound",
     "factors": "machine scheme operation compiler factor baseline variant speedup ci_low ci_high "
     "share verdict quality",
     "balance": "machine scheme variant compiler keygen_plus_decaps_over_encaps decaps_over_encaps "
@@ -41,7 +41,7 @@ COLUMNS = {
     "gap": "machine scheme operation compiler baseline through variant gap by_flags remaining "
     "share_of_saving ci_low ci_high share_of_logarithm verdict quality",
     "compilers": "machine scheme operation variant baseline_compiler compiler speedup ci_low "
-    "ci_high p_value cliffs_delta verdict p_holm quality",
+    "ci_high p_value cliffs_delta verdict p_holm quality upper_bound",
     "rankings": _RANKED,
     "fastest": f"{_RANKED} tied_with",
     "optimisation": "machine kind scheme operation compiler baseline variant unit median_o2 "

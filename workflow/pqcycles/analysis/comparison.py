@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy import stats
 
 from pqcycles.analysis import significance
 from pqcycles.analysis.intervals import Estimate, PairedBootstrap, mean_estimate
@@ -66,6 +67,9 @@ def compare(
             }
             if method.protocol == "min-of-means":
                 speedup = _of_least_means(speedup, baseline, variant)
+            row["upper_bound"] = paired and not (baseline.quiet and variant.quiet)
+            if row["upper_bound"]:
+                speedup = Estimate(bootstrap.ratio(first, second).value)
             result.speedups.append(row := row | _speedup(baseline, variant, speedup))
             test = significance.paired_p_value if paired else significance.unpaired_p_value
             families[names[first], names[second]].append((row, speedup, test(variant, baseline)))
@@ -121,7 +125,11 @@ def _summary(arm: Replicates, median: Estimate, method: Method) -> Row:
         "replicates": len(arm.medians),
         "samples_taken": arm.taken,
         "min_of_means": arm.medians.min() if method.protocol == "min-of-means" else np.nan,
-    }
+        "upper_bound": not arm.quiet and method.protocol == "paired",
+        "p90": np.percentile(arm.samples, 90),
+        "p99": np.percentile(arm.samples, 99),
+        "stq2": stats.trim_mean(arm.samples, 3 / 8),
+    } | ({} if arm.quiet or method.protocol != "paired" else {"ci_low": 0, "ci_high": median.value})
 
 
 def _speedup(baseline: Replicates, variant: Replicates, speedup: Estimate) -> Row:

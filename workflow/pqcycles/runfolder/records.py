@@ -57,6 +57,7 @@ class SchemeRecord(Record):
     note: str
     operations: list[str]  # of the study's, those that it offers
     lacks: list[str]  # those that the study names and it does not offer
+    varies: list[str] | None = None  # those whose cost varies by design; None if not declared
 
 
 class VariantRecord(Record):
