@@ -136,7 +136,7 @@ void arm_check(const struct arm *arm, const uint8_t *work, uint64_t index)
 
 /* Assembly that leaves the upper halves of the vector registers in use slows the SSE
  * code of whichever arm comes next, by up to two fifths. */
-static void forget_previous_arm(void)
+void arm_forget_previous(void)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx"))
@@ -146,7 +146,7 @@ static void forget_previous_arm(void)
 
 void arm_warm_up(const struct arm *arm, uint8_t *work)
 {
-    forget_previous_arm();
+    arm_forget_previous();
     /* Past the timed inputs: the branch predictor must not have met those. */
     const uint64_t index = arm->asked->samples + arm->slots - 1;
     const bool in_place = arm->inner && arm->inner->in_place;

@@ -34,7 +34,10 @@ void arm_stage(const struct arm *arm, uint8_t *work, uint64_t index);
 /* Ends the process as `wrong` unless the outputs in `work` are right. */
 void arm_check(const struct arm *arm, const uint8_t *work, uint64_t index);
 
-/* Clears what the last arm left in the core, and calls the operation on untimed inputs. */
+/* Clears what the last arm left in the core. */
+void arm_forget_previous(void);
+
+/* Does that, and calls the operation on untimed inputs. */
 void arm_warm_up(const struct arm *arm, uint8_t *work);
 
 /* One batch. The calls go into another object, so none can be optimised away. */

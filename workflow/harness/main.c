@@ -61,6 +61,7 @@ static task *find_task(const char *name)
         {"footprint", task_footprint},
         {"gate", task_gate},
         {"paired", task_paired},
+        {"probe_check", task_probe_check},
         {"sequential", task_sequential},
         {"statics", task_statics},
         {"threads", task_threads},

@@ -1,5 +1,5 @@
-/* The `paired` protocol's sampler. It holds back while the core is shared, but every
- * sample that it takes is written, and judged later. */
+/* The `paired` protocol's sampler. It holds back while the core is shared and takes a disturbed
+ * sample again, but every sample that it takes is written, and judged later. */
 #include <alloca.h>
 
 #include "arm.h"
@@ -8,59 +8,78 @@
 #include "report.h"
 #include "tasks.h"
 
-enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, QUIET_IN_A_ROW = 4, STRETCH_NS = 2000000 };
-enum { LEAD_IN_NS = 6000000 };
+enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
+enum { QUIET_IN_A_ROW = 4, QUIET_IN_A_ROW_TO_START = 16 };
+enum { FRESH_PROBE_NS = 8000 }; /* a probe this recent also serves the next sample */
 
 struct sampler {
+    const struct request *request;
     const struct clock *clock, *counter;
     struct sample *next;
-    double overhead, quiet_ratio;
-    uint64_t patience_ns, waited_ns;
+    double overhead;
+    uint64_t patience_ns, waited_ns, retakes_left;
     struct probes latest;
+    uint64_t latest_ns;
+    uint64_t watched_ns, quiet_ns;
     const struct arm *arms;
     size_t arm_count, exercised;
     uint8_t *work;
 };
 
-/* Some cores adapt to the code of the last few milliseconds. After a spell of probes alone, Zen 3
+static bool is_quiet(const struct sampler *sampler, struct probes probes)
+{
+    const double limit = (double)sampler->request->quiet_ppm / 1e6;
+    return probes.throughput - sampler->overhead <= limit * (probes.latency - sampler->overhead);
+}
+
+/* Each probe speaks for the time since the one before. */
+static struct probes probe(struct sampler *sampler)
+{
+    sampler->latest = probing_take();
+    const uint64_t now = wall_ns(), elapsed = now - sampler->latest_ns;
+    sampler->watched_ns += elapsed;
+    sampler->quiet_ns += is_quiet(sampler, sampler->latest) ? elapsed : 0;
+    sampler->latest_ns = now;
+    return sampler->latest;
+}
+
+/* Some cores adapt to the code of the last few milliseconds. After a run of probes alone, Zen 3
  * runs code that makes many calls up to half slower, so no wait is spent on probes alone. */
 static void exercise(struct sampler *sampler)
 {
+    if (!sampler->arm_count)
+        return;
     const struct arm *arm = &sampler->arms[sampler->exercised++ % sampler->arm_count];
     report_running((int)arm->asked->build);
-    arm_warm_up(arm, sampler->work);
+    if (!arm->asked->probe_period_us)
+        arm_warm_up(arm, sampler->work);
 }
 
-static void lead_in(struct sampler *sampler)
+static bool await_quiet(struct sampler *sampler, int in_a_row, uint64_t deadline)
 {
-    for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
-        exercise(sampler);
-}
-
-static bool is_quiet(const struct sampler *sampler)
-{
-    const struct probes *probes = &sampler->latest;
-    return probes->throughput - sampler->overhead <= sampler->quiet_ratio * (probes->latency - sampler->overhead);
-}
-
-static bool would_wait(const struct sampler *sampler)
-{
-    return !is_quiet(sampler) && sampler->waited_ns < sampler->patience_ns;
-}
-
-/* Spends quiet spells on samples, and disturbed ones on waiting. */
-static void wait_for_quiet(struct sampler *sampler)
-{
-    if (!would_wait(sampler))
-        return;
-    const uint64_t began = wall_ns(), deadline = began + sampler->patience_ns - sampler->waited_ns;
-    for (int in_a_row = 0; in_a_row < QUIET_IN_A_ROW && wall_ns() < deadline;) {
-        sampler->latest = probing_take();
-        in_a_row = is_quiet(sampler) ? in_a_row + 1 : 0;
-        if (!in_a_row)
+    for (int seen = 0; seen < in_a_row;) {
+        if (wall_ns() >= deadline)
+            return false;
+        seen = is_quiet(sampler, probe(sampler)) ? seen + 1 : 0;
+        if (!seen)
             exercise(sampler);
     }
+    return true;
+}
+
+static bool has_patience(const struct sampler *sampler) { return sampler->waited_ns < sampler->patience_ns; }
+
+/* False if the core is still disturbed when the patience runs out. */
+static bool wait_for_quiet(struct sampler *sampler)
+{
+    if (is_quiet(sampler, sampler->latest))
+        return true;
+    if (!has_patience(sampler))
+        return false;
+    const uint64_t began = wall_ns();
+    const bool found = await_quiet(sampler, QUIET_IN_A_ROW, began + sampler->patience_ns - sampler->waited_ns);
     sampler->waited_ns += wall_ns() - began;
+    return found;
 }
 
 static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t *work)
@@ -68,7 +87,7 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
     const struct clock *counter = sampler->counter;
     uint64_t (*const read)(void) = sampler->clock->read;
     struct sample *sample = sampler->next++;
-    sample->before = probing_take();
+    sample->before = wall_ns() - sampler->latest_ns < FRESH_PROBE_NS ? sampler->latest : probe(sampler);
     if (arm->asked->probe_period_us)
         probing_start_timer(arm->asked->probe_period_us);
     const uint64_t began_ns = arm->asked->shadowed ? wall_ns() : 0;
@@ -80,30 +99,54 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
     const uint64_t ns = arm->asked->shadowed ? wall_ns() - began_ns : 0;
     if (arm->asked->probe_period_us)
         probing_collect(sample);
-    sampler->latest = sample->after = probing_take();
+    sample->after = probe(sampler);
     if (arm->asked->shadowed)
         sample->interrupt_ppm = probing_shadow(ticks, ns);
     if (arm->asked->probe_period_us)
         probing_stop_timer();
 }
 
-/* Takes samples `first` to `last` - 1 of an arm, with the stack moved down by `shift`. */
-__attribute__((noinline)) static void visit(struct sampler *sampler, const struct arm *arm, size_t index,
+/* A call that is probed inside is never taken again: it may well outlast every quiet period. */
+static bool needs_retake(const struct sampler *sampler, const struct arm *arm, const struct sample *sample)
+{
+    const double before = sample->before.latency - sampler->overhead;
+    const double after = sample->after.latency - sampler->overhead;
+    const double most = 1 + (double)sampler->request->drift_ppm / 1e6;
+    const bool passed = is_quiet(sampler, sample->before) && is_quiet(sampler, sample->after) &&
+                        after <= most * before && before <= most * after;
+    return !passed && !arm->asked->probe_period_us && sampler->retakes_left && has_patience(sampler);
+}
+
+/* Takes samples `first` to `last` - 1 of an arm, with the stack moved down by `shift`. False if
+ * it gave up for want of quiet. */
+__attribute__((noinline)) static bool visit(struct sampler *sampler, const struct arm *arm, size_t index,
                                             uint8_t *work, size_t shift, uint64_t first, uint64_t last)
 {
     __asm__ volatile("" : : "r"(alloca(shift)) : "memory");
+    const bool is_long = arm->asked->probe_period_us;
     for (uint64_t input = first; input < last;) {
-        wait_for_quiet(sampler);
+        if (!wait_for_quiet(sampler) && sampler->request->may_give_up && !is_long)
+            return false;
         report_running((int)arm->asked->build);
         const uint64_t began = wall_ns();
-        arm_warm_up(arm, work);
+        if (!is_long || input == 0)
+            arm_warm_up(arm, work);
+        else
+            arm_forget_previous();
         do {
-            *sampler->next = (struct sample){.start_ns = began, .arm = (uint32_t)index, .input = (uint32_t)input};
+            struct sample *sample = sampler->next;
+            *sample = (struct sample){.start_ns = began, .arm = (uint32_t)index, .input = (uint32_t)input};
             arm_stage(arm, work, input);
             take_sample(sampler, arm, work);
             arm_check(arm, work, input);
-        } while (++input < last && !would_wait(sampler));
+            if (needs_retake(sampler, arm, sample))
+                sampler->retakes_left--;
+            else
+                input++;
+        } while (input < last && (is_quiet(sampler, sampler->latest) ||
+                                  !(has_patience(sampler) || sampler->request->may_give_up)));
     }
+    return true;
 }
 
 /* A stretch of samples, over which the time lost to other processes is counted. */
@@ -125,67 +168,89 @@ static void close_stretch(const struct sampler *sampler, const struct stretch *s
         sample->lost_permille = (uint32_t)((wall - cpu) * 1000 / wall);
 }
 
-/* Slow operations give too few probes to show what a quiet core looks like. */
-static void take_idle_samples(struct sampler *sampler, uint64_t count)
+/* False if it gave up. */
+static bool take_rounds(struct sampler *sampler)
 {
-    for (; count; count--) {
-        wait_for_quiet(sampler);
+    const struct request *request = sampler->request;
+    size_t *order = allocate(request->arm_count * sizeof *order);
+    struct stretch stretch = open_stretch(sampler);
+    uint64_t state = random_derive(request->seed, ORDER_STREAM);
+    bool going = true;
+    for (uint64_t round = 0; going && round < request->rounds; round++) {
+        /* Where the stack and the data lie in their pages changes the cost, so each round moves both. */
+        size_t stack_shift = random_next(&state) % (PAGE / LINE) * LINE + LINE;
+        size_t work_shift = random_next(&state) % (PAGE / LINE) * LINE;
+        random_order(&state, order, request->arm_count);
+        for (size_t i = 0; going && i < request->arm_count; i++) {
+            const struct arm *arm = &sampler->arms[order[i]];
+            uint64_t first = arm->asked->samples * round / request->rounds;
+            uint64_t last = arm->asked->samples * (round + 1) / request->rounds;
+            if (first < last)
+                going = visit(sampler, arm, order[i], sampler->work + work_shift, stack_shift, first, last);
+            /* Reading the CPU time is a system call. On some processors one slows the calls
+             * and returns after it by a third, so they are rare, and a warm-up follows each. */
+            if (wall_ns() - stretch.wall_ns > STRETCH_NS) {
+                close_stretch(sampler, &stretch);
+                stretch = open_stretch(sampler);
+            }
+        }
+    }
+    close_stretch(sampler, &stretch);
+    return going;
+}
+
+static bool sample_arms(struct sampler *sampler)
+{
+    const struct request *request = sampler->request;
+    sampler->arms = arms_create(request);
+    sampler->arm_count = request->arm_count;
+    sampler->work = allocate(arms_work_bytes(sampler->arms, request->arm_count) + PAGE);
+    for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
+        exercise(sampler);
+    sampler->latest_ns = wall_ns();
+    probe(sampler);
+    if (wait_for_quiet(sampler))
+        sampler->overhead = clock_overhead(sampler->clock, NULL); /* again, now that the core is quiet */
+    return take_rounds(sampler);
+}
+
+/* Probes alone, which show what a quiet core looks like. */
+static void take_idle_samples(struct sampler *sampler)
+{
+    for (uint64_t count = sampler->request->idle_samples; count; count--) {
         struct sample *sample = sampler->next++;
-        *sample = (struct sample){.start_ns = wall_ns(), .arm = NO_ARM, .before = probing_take()};
-        sampler->latest = sample->after = probing_take();
+        *sample = (struct sample){.start_ns = wall_ns(), .arm = NO_ARM, .before = probe(sampler)};
+        sample->after = probe(sampler);
     }
 }
 
 void task_paired(const struct request *request, const struct clock *clock, const struct clock *counter)
 {
-    const struct arm *arms = arms_create(request);
-    uint8_t *work = allocate(arms_work_bytes(arms, request->arm_count) + PAGE);
-    struct sample *samples = allocate((samples_count(request) + request->idle_samples) * sizeof *samples);
-    size_t *order = allocate(request->arm_count * sizeof *order);
-    probing_set_up(clock, counter, request->probe_loops);
+    const size_t most = samples_count(request) + request->retakes + request->idle_samples;
+    struct sample *samples = allocate(most * sizeof *samples);
+    probing_set_up(clock, counter, request->probe_loops, request->probe_discards);
     struct sampler sampler = {
+        .request = request,
         .clock = clock,
         .counter = counter,
         .next = samples,
         .overhead = clock_overhead(clock, NULL),
-        .quiet_ratio = (double)request->quiet_ppm / 1e6,
         .patience_ns = request->patience_ms * 1000000,
-        .arms = arms,
-        .arm_count = request->arm_count,
-        .work = work,
+        .retakes_left = request->retakes,
     };
+    sampler.latest_ns = wall_ns();
 
-    lead_in(&sampler);
-    sampler.latest = probing_take();
-    wait_for_quiet(&sampler);
-    sampler.overhead = clock_overhead(clock, NULL); /* again, now that the core is quiet */
-
-    struct stretch stretch = open_stretch(&sampler);
-    uint64_t state = random_derive(request->seed, ORDER_STREAM);
-    for (uint64_t round = 0; round < request->rounds; round++) {
-        /* Where the stack and the data lie in their pages changes the cost, so each round moves both. */
-        size_t stack_shift = random_next(&state) % (PAGE / LINE) * LINE + LINE;
-        size_t work_shift = random_next(&state) % (PAGE / LINE) * LINE;
-        random_order(&state, order, request->arm_count);
-        for (size_t i = 0; i < request->arm_count; i++) {
-            const struct arm *arm = &arms[order[i]];
-            uint64_t first = arm->asked->samples * round / request->rounds;
-            uint64_t last = arm->asked->samples * (round + 1) / request->rounds;
-            if (first < last)
-                visit(&sampler, arm, order[i], work + work_shift, stack_shift, first, last);
-            /* Reading the CPU time is a system call. On some processors one slows the calls
-             * and returns after it by a third, so they are rare, and a warm-up follows each. */
-            if (wall_ns() - stretch.wall_ns > STRETCH_NS) {
-                close_stretch(&sampler, &stretch);
-                stretch = open_stretch(&sampler);
-            }
-        }
-    }
-    close_stretch(&sampler, &stretch);
-    take_idle_samples(&sampler, request->idle_samples);
+    /* Loading the builds and making keys is wasted on a core that is not quiet now. */
+    const bool promising = !request->look_ms || await_quiet(&sampler, QUIET_IN_A_ROW_TO_START,
+                                                            wall_ns() + request->look_ms * 1000000);
+    const bool complete = promising && (!request->arm_count || sample_arms(&sampler));
+    take_idle_samples(&sampler);
     samples_write(samples, (size_t)(sampler.next - samples));
+    report("complete %d", complete);
     report("overhead %.2f", sampler.overhead);
     report("waited_ns %llu", (unsigned long long)sampler.waited_ns);
+    report("watched_ns %llu", (unsigned long long)sampler.watched_ns);
+    report("quiet_ns %llu", (unsigned long long)sampler.quiet_ns);
     if (counter)
         report("counter_overhead %.2f", clock_overhead(counter, clock));
 }

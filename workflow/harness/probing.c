@@ -7,16 +7,16 @@
 #include "report.h"
 
 static const struct clock *clock_, *counter_;
-static uint64_t loops_;
+static uint64_t loops_, discards_;
 
 static volatile struct {
     uint64_t count, ticks, counted;
-    double speed, ratio;
+    double speed, share; /* sums of 1 / latency, and of latency / throughput */
 } timed;
 
-static uint32_t time_probe(void (*probe)(uint64_t))
+static uint32_t time_probe(void (*probe)(uint64_t), uint64_t discards)
 {
-    probe(loops_ / 16 + 1); /* discarded: brings its code back into the caches */
+    probe(loops_ * discards + loops_ / 16 + 1); /* brings the core back to the probe's own code */
     uint64_t start = clock_->read();
     probe(loops_);
     uint64_t ticks = clock_->read() - start;
@@ -26,31 +26,37 @@ static uint32_t time_probe(void (*probe)(uint64_t))
 struct probes probing_take(void)
 {
     struct probes probes;
-    probes.latency = time_probe(probe_latency);
-    probes.throughput = time_probe(probe_throughput);
+    probes.latency = time_probe(probe_latency, 0);
+    probes.throughput = time_probe(probe_throughput, discards_);
     return probes;
+}
+
+/* So that an interrupt in one probe does not speak for the whole period. */
+static double better_of_two(void (*probe)(uint64_t), uint64_t discards)
+{
+    const uint32_t first = time_probe(probe, discards), second = time_probe(probe, 0);
+    return first < second ? first : second;
 }
 
 static void on_timer(int signal)
 {
     (void)signal;
     uint64_t counted = counter_ ? counter_->read() : 0, start = clock_->read();
-    /* The better of two, so that an interrupt in one probe does not speak for milliseconds. */
-    struct probes a = probing_take(), b = probing_take();
-    double latency = a.latency < b.latency ? a.latency : b.latency;
-    double throughput = a.throughput < b.throughput ? a.throughput : b.throughput;
+    const double latency = better_of_two(probe_latency, 0);
+    const double throughput = better_of_two(probe_throughput, discards_ ? discards_ - 1 : 0);
     timed.count++;
     timed.speed += 1 / latency;
-    timed.ratio += throughput / latency;
+    timed.share += latency / throughput;
     timed.ticks += clock_->read() - start;
     timed.counted += counter_ ? counter_->read() - counted : 0;
 }
 
-void probing_set_up(const struct clock *clock, const struct clock *counter, uint64_t loops)
+void probing_set_up(const struct clock *clock, const struct clock *counter, uint64_t loops, uint64_t discards)
 {
     clock_ = clock;
     counter_ = counter;
     loops_ = loops;
+    discards_ = discards;
     /* A stack of its own, as hand-written assembly may keep data below the stack pointer. */
     stack_t stack = {.ss_sp = allocate(1 << 17), .ss_size = 1 << 17};
     struct sigaction action = {.sa_handler = on_timer, .sa_flags = SA_RESTART | SA_ONSTACK};
@@ -67,7 +73,7 @@ static void set_timer(uint64_t period_us)
 void probing_start_timer(uint64_t period_us)
 {
     timed.count = timed.ticks = timed.counted = 0;
-    timed.speed = timed.ratio = 0;
+    timed.speed = timed.share = 0;
     set_timer(period_us);
 }
 
@@ -111,7 +117,7 @@ void probing_collect(struct sample *sample)
         return;
     double latency = (double)timed.count / timed.speed;
     sample->inside.latency = (uint32_t)(latency + 0.5);
-    sample->inside.throughput = (uint32_t)(latency * timed.ratio / (double)timed.count + 0.5);
+    sample->inside.throughput = (uint32_t)(latency * (double)timed.count / timed.share + 0.5);
     sample->ticks -= timed.ticks;
     sample->counted -= timed.counted < sample->counted ? timed.counted : 0;
 }

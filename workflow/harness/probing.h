@@ -6,12 +6,12 @@
 #include "clock.h"
 #include "sample.h"
 
-void probing_set_up(const struct clock *clock, const struct clock *counter, uint64_t loops);
+void probing_set_up(const struct clock *clock, const struct clock *counter, uint64_t loops, uint64_t discards);
 struct probes probing_take(void);
 
 void probing_start_timer(uint64_t period_us);
 
-/* Gives `sample` the mean of the timer's probes, and takes their time off it. */
+/* Gives `sample` the mean speed of the timer's probes, and takes their time off it. */
 void probing_collect(struct sample *sample);
 void probing_stop_timer(void);
 

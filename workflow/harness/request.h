@@ -32,6 +32,10 @@ struct request {
     char task[MAX_NAME], clock[MAX_NAME], counter[MAX_NAME];
     uint64_t seed, probe_loops, rounds, pool_entries, pool_keys, message_bytes;
     uint64_t quiet_ppm, patience_ms; /* wait, up to so long, for a probe ratio below this */
+    uint64_t probe_discards;     /* whole passes of the throughput probe before the one that is timed */
+    uint64_t look_ms;            /* end at once if so long brings no quiet; 0 to go on regardless */
+    uint64_t may_give_up;        /* 1 to end, and not to sample on, when the patience has run out */
+    uint64_t retakes, drift_ppm; /* so many more samples, for those that fail the probes */
     uint64_t idle_samples; /* of nothing, for their probes */
     uint64_t gate_trips, gate_ms, gate_tampers, gate_answers, gate_shake;
     uint64_t zones, window_us; /* of energy */

@@ -98,7 +98,9 @@ def analyse(folder: RunFolder) -> Analysis:
     tables["jobs"] = table(
         "jobs", (_job_row(*item, gathered.quiet_shares) for item in counted + set_aside)
     )
-    tables["notices"] = notice_table(run, builds, selection, machines, tables, notices)
+    tables["notices"] = notice_table(
+        run, builds, selection, machines, tables, notices, gathered.quiet_shares
+    )
     return Analysis(run, builds, machines, tables, distributions, _joined(gathered.timelines))
 
 
@@ -145,7 +147,7 @@ def _gather(
     if not measured.operations:
         return
     where = {"machine": machine, "scheme": scheme.name}
-    comparison = compare(measured.operations, measured.control_of, jobs[0].method)
+    comparison = compare(measured.operations, measured.control_of, jobs[0].method, scheme.varies)
     for row in comparison.summary:
         own = [job for job in jobs if row["operation"] in job.operations]
         extra = {"unit": jobs[0].calibration.unit, "cut_short": _cut_short(row, own)}
@@ -179,6 +181,10 @@ def _cut_short(row: Row, jobs: Sequence[JobRecord]) -> bool:
     return bool(row["samples_taken"] < full * len(jobs))
 
 
-def _job_row(machine: str, job: JobRecord, reason: str, quiet_shares: Mapping[str, float]) -> Row:
-    known = {"job": job.name, "machine": machine, "quiet_share": quiet_shares.get(job.name)}
+def _job_row(machine: str, job: JobRecord, reason: str, sample_shares: Mapping[str, float]) -> Row:
+    share = sample_shares.get(job.name)
+    if seconds := sum(watch.seconds for watch in job.watches.values()):
+        share = sum(watch.quiet_seconds for watch in job.watches.values()) / seconds
+    cpus = " ".join(map(str, job.used_cpus))
+    known = {"job": job.name, "machine": machine, "quiet_share": share, "cpus": cpus}
     return dict(job) | known | {"used": not reason, "reason": reason}

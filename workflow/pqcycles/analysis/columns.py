@@ -79,7 +79,7 @@ COLUMNS = {
     "hot_loops": "machine scheme operation variant compiler emulated function offset file line "
     "instructions share vector_share remarks",
     "jobs": "job machine scheme number slurm_job_id cpu cpu_model clock seconds ended_by "
-    "quiet_share used reason pass_name",
+    "quiet_share used reason pass_name part cpus",
     "notices": "level topic text",
     "claims": "claim statement verdict reason published quantity low high cases holds fails "
     "unclear lowest highest ci_low ci_high",

@@ -1,18 +1,18 @@
 """The rows of summary.csv and speedups.csv for one scheme on one machine."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
 
 from pqcycles.analysis import significance
-from pqcycles.analysis.intervals import Estimate, PairedBootstrap, mean_estimate
-from pqcycles.analysis.published import IndependentBootstrap
-from pqcycles.analysis.quiet import Cause
+from pqcycles.analysis.estimates import PairedEstimates, PublishedEstimates
+from pqcycles.analysis.intervals import Estimate
+from pqcycles.analysis.means import paired_mean
+from pqcycles.analysis.quantiles import tail_statistics
 from pqcycles.analysis.replicates import Replicates
 from pqcycles.analysis.varying import varies_with_input
 from pqcycles.inputs.variant import CONTROL
@@ -36,8 +36,10 @@ def compare(
     operations: Mapping[str, Mapping[BuildName, Replicates]],
     control_of: BuildName | None,
     method: Method,
+    varying: Collection[str] | None = None,
 ) -> Comparison:
-    """Builds come in the study's order, which makes the earlier of a pair its baseline."""
+    """Builds come in the study's order, which makes the earlier of a pair its baseline. `varying`
+    has the operations that vary by design, if the scheme declares them."""
     result = Comparison()
     paired = method.protocol == "paired"
     families: dict[tuple[BuildName, BuildName], list[tuple[Row, Estimate, float]]] = defaultdict(
@@ -45,34 +47,36 @@ def compare(
     )
     for operation, by_build in operations.items():
         names, arms = list(by_build), list(by_build.values())
-        bootstrap = PairedBootstrap(arms) if paired else IndependentBootstrap(arms)
         twins = [
             arm for name, arm in by_build.items() if name == control_of or name.variant == CONTROL
         ]
-        varies = varies_with_input(arms, twins)
+        varies = varies_with_input(arms, twins) if varying is None else operation in varying
+        estimates = PairedEstimates(arms, varies=varies) if paired else PublishedEstimates(arms)
+        trust = [_trust(estimates, index) for index in range(len(arms))]
         for index, name in enumerate(names):
-            row = {"operation": operation, "varies": varies, **name._asdict()}
-            result.summary.append(row | _summary(arms[index], bootstrap.median(index), method))
+            row = {"operation": operation, "varies": varies, **name._asdict(), **trust[index]}
+            result.summary.append(row | _summary(arms[index], estimates.median(index), method, row))
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]
-            speedup = bootstrap.ratio(first, second)
-            if paired and baseline.quiet != variant.quiet:
-                # Disturbed samples of one over quiet ones of the other would measure the noise.
-                baseline, variant = baseline.unfiltered or baseline, variant.unfiltered or variant
-                speedup = PairedBootstrap([baseline, variant]).ratio(0, 1)
+            speedup = estimates.ratio(first, second)
+            if method.protocol == "min-of-means":
+                speedup = _of_least_means(speedup, baseline, variant)
             row = {
                 "operation": operation,
                 "baseline": names[first].variant,
                 **names[second]._asdict(),
+                **_speedup(baseline, variant, speedup),
+                "quality": "noisy" if trust[first]["cause"] or trust[second]["cause"] else "ok",
+                "upper_bound": trust[first]["upper_bound"] or trust[second]["upper_bound"],
             }
-            if method.protocol == "min-of-means":
-                speedup = _of_least_means(speedup, baseline, variant)
-            row["upper_bound"] = paired and not (baseline.quiet and variant.quiet)
-            if row["upper_bound"]:
-                speedup = Estimate(bootstrap.ratio(first, second).value)
-            result.speedups.append(row := row | _speedup(baseline, variant, speedup))
-            test = significance.paired_p_value if paired else significance.unpaired_p_value
-            families[names[first], names[second]].append((row, speedup, test(variant, baseline)))
+            result.speedups.append(row)
+            fewest = min(len(baseline.medians), len(variant.medians))
+            p_value = (
+                significance.interval_p_value(speedup, fewest)
+                if paired
+                else significance.unpaired_p_value(variant, baseline)
+            )
+            families[names[first], names[second]].append((row, speedup, p_value))
     for family in families.values():
         adjusted = significance.holm(np.array([p for _, _, p in family]))
         for (row, speedup, _), p_holm in zip(family, adjusted, strict=True):
@@ -97,39 +101,42 @@ def _of_least_means(of_medians: Estimate, baseline: Replicates, variant: Replica
     )
 
 
-def _summary(arm: Replicates, median: Estimate, method: Method) -> Row:
-    q1, q3 = np.percentile(arm.samples, [25, 75])
-    mean = mean_estimate(arm.means)
+def _trust(estimates: PairedEstimates | PublishedEstimates, arm: int) -> Row:
+    cause = estimates.doubt(arm)
+    quality = "noisy" if cause else "ok"
+    return {"quality": quality, "cause": cause, "upper_bound": estimates.is_upper_bound(arm)}
+
+
+def _mean(arm: Replicates, median: Estimate, method: Method, row: Row) -> Estimate:
     if method.protocol != "paired":  # its replicates are not independent enough for an interval
-        mean = Estimate(mean.value)
-    noisy = not arm.quiet or np.isnan(median.low)
-    cause = (
-        "too few replicates"
-        if arm.cause == Cause.QUIET
-        else arm.cause.name.lower().replace("_", " ")
-    )
-    return {
+        return Estimate(float(arm.means.mean()))
+    if row["upper_bound"]:
+        return Estimate(float(arm.means.mean()), 0, float(arm.means.mean()))
+    return paired_mean(arm, median, varies=row["varies"])
+
+
+def _summary(arm: Replicates, median: Estimate, method: Method, row: Row) -> Row:
+    q1, q3 = np.percentile(arm.samples, [25, 75])
+    mean = _mean(arm, median, method, row)
+    tail = tail_statistics(arm.samples)
+    return tail | {
         "samples": len(arm.samples),
-        # The median is of replicates and the quartiles of samples; with few, they can cross.
+        # The median is of replicates and the quantiles of samples; with few, they can cross.
         "q1": min(q1, median.value),
         "median": median.value,
         "q3": max(q3, median.value),
+        "p90": max(tail["p90"], median.value),
+        "p99": max(tail["p99"], median.value),
         "mean": mean.value,
         "ci_low": median.low,
         "ci_high": median.high,
-        "quality": "noisy" if noisy else "ok",
-        "cause": cause if noisy else "",
         "mean_ci_low": mean.low,
         "mean_ci_high": mean.high,
         "median_ns": arm.ns,
         "replicates": len(arm.medians),
         "samples_taken": arm.taken,
         "min_of_means": arm.medians.min() if method.protocol == "min-of-means" else np.nan,
-        "upper_bound": not arm.quiet and method.protocol == "paired",
-        "p90": np.percentile(arm.samples, 90),
-        "p99": np.percentile(arm.samples, 99),
-        "stq2": stats.trim_mean(arm.samples, 3 / 8),
-    } | ({} if arm.quiet or method.protocol != "paired" else {"ci_low": 0, "ci_high": median.value})
+    }
 
 
 def _speedup(baseline: Replicates, variant: Replicates, speedup: Estimate) -> Row:
@@ -139,5 +146,4 @@ def _speedup(baseline: Replicates, variant: Replicates, speedup: Estimate) -> Ro
         "ci_high": speedup.high,
         "p_value": significance.mann_whitney(variant.medians, baseline.medians),
         "cliffs_delta": significance.cliffs_delta(variant.samples, baseline.samples),
-        "quality": "ok" if baseline.quiet and variant.quiet else "noisy",
     }

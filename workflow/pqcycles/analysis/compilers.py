@@ -29,13 +29,16 @@ def compiler_table(basis: Basis) -> Derived:
             }
             measured = read_scheme(basis.folder, own, quiet, sound, scheme.operations)
             for variant in basis.run.study.variants:
-                compared = _across(measured.operations, variant, basis.run.method)
+                compared = _across(measured.operations, variant, basis.run.method, scheme.varies)
                 rows += [row | {"machine": machine, "scheme": scheme.name} for row in compared]
     return Derived({"compilers": table("compilers", rows)})
 
 
 def _across(
-    operations: Mapping[str, Mapping[BuildName, Replicates]], variant: str, method: Method
+    operations: Mapping[str, Mapping[BuildName, Replicates]],
+    variant: str,
+    method: Method,
+    varying: list[str] | None,
 ) -> Iterator[Row]:
     names = (name for arms in operations.values() for name in arms)
     builds = list(dict.fromkeys(name for name in names if name.variant == variant))
@@ -46,5 +49,5 @@ def _across(
             for operation, arms in operations.items()
             if builds[0] in arms and other in arms
         }
-        for row in compare(pair, None, method).speedups:
+        for row in compare(pair, None, method, varying).speedups:
             yield row | other._asdict() | {"baseline_compiler": builds[0].compiler}

@@ -48,6 +48,7 @@ class PairedBootstrap:
     """The arms of one operation. Each draw takes the same processes for all of them."""
 
     def __init__(self, arms: Sequence[Replicates], draws: int = DRAWS) -> None:
+        self._arms = arms
         processes, first = np.unique(
             np.concatenate([arm.processes for arm in arms]), return_index=True
         )
@@ -80,8 +81,22 @@ class PairedBootstrap:
         present = ~np.isnan(self.table[arms])
         counts = np.array([present[:, stratum].sum(axis=1).min() for stratum in self._strata])
         processes = int(present.sum(axis=1).min())
-        if processes < 2:
+        own = [self._arms[arm] for arm in arms]
+        least = math.hypot(*(arm.single_error / len(arm.medians) ** 2 for arm in own))
+        if processes < 2 and math.isnan(least):
             return Estimate(value)
+        reach = np.full(2, np.inf)
+        if processes >= 2:
+            reach = self._resampled_reach(arms, signs, value, processes, counts)
+        if not math.isnan(least):
+            reach = np.clip(reach, least, _most_reach(own, signs))
+        reach = np.hypot(reach, math.hypot(BETWEEN_RUNS, *(arm.model_error for arm in own)))
+        return Estimate(value, value * math.exp(-reach[0]), value * math.exp(reach[1]))
+
+    def _resampled_reach(
+        self, arms: list[int], signs: Floats, value: float, processes: int, counts: Ints
+    ) -> Floats:
+        """How far the interval reaches down and up, on a log scale."""
         freedom = max(1, processes - int(np.count_nonzero(counts > 1) or 1))
         draws = signs @ np.log(self._draws[arms])
         reach = np.abs(np.nanpercentile(draws, [2.5, 97.5]) - math.log(value))
@@ -90,8 +105,7 @@ class PairedBootstrap:
         if processes < 8 or processes < 3 * np.count_nonzero(counts):
             reach = np.maximum(reach, Z * self._plain_error(arms, processes))
         reach *= t_quantile(freedom) / Z * math.sqrt(processes / (processes - 1))
-        reach = np.sqrt(reach**2 + BETWEEN_RUNS**2 + self._disagreement(arms, signs, counts) ** 2)
-        return Estimate(value, value * math.exp(-reach[0]), value * math.exp(reach[1]))
+        return np.asarray(np.hypot(reach, self._disagreement(arms, signs, counts)))
 
     def _plain_error(self, arms: list[int], processes: int) -> float:
         """Of a median of independent, normal replicates."""
@@ -117,6 +131,15 @@ class PairedBootstrap:
             return 0
         between = math.sqrt(max(0, values.var(ddof=1) - variances.mean()))
         return min(t_quantile(len(jobs) - 1) / math.sqrt(len(jobs)), Z) * between
+
+
+def _most_reach(arms: Sequence[Replicates], signs: Floats) -> Floats:
+    """Student's t on two or three replicates reaches further than the truth can lie from them."""
+    reaches = []
+    for arm, sign in zip(arms, signs, strict=True):
+        extremes = np.log(np.array([arm.medians.min(), arm.medians.max()]) / np.median(arm.medians))
+        reaches.append((np.abs(extremes) + arm.single_error / len(arm.medians))[:: int(sign)])
+    return np.asarray(np.linalg.norm(reaches, axis=0))
 
 
 def mean_estimate(means: Floats) -> Estimate:

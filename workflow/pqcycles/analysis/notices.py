@@ -1,59 +1,17 @@
 """What a reader must be told before trusting the tables. Each says what to do about it."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 
 import pandas as pd
 
+from pqcycles.analysis.advice import arm_names, noise_notices, probe_notices, quiet_shares
 from pqcycles.analysis.basis import Notice
 from pqcycles.analysis.columns import table
 from pqcycles.inputs.variant import CONTROL
+from pqcycles.render.numbers import listed
 from pqcycles.runfolder.records import BuildRecord, JobRecord, RunRecord
 from pqcycles.runfolder.selection import Selection
-
-_AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
-_CAUSES = {
-    "cpu taken": (
-        "another process was running on the same CPU",
-        "Stop it, or ask for the node exclusively.",
-    ),
-    "neighbour busy": (
-        "a CPU that shares the core, or may in this virtual machine, was busy throughout",
-        "Stop what runs on the other CPUs, or ask for the node exclusively.",
-    ),
-    "never quiet": (
-        "the probes never found the core undisturbed",
-        "Raise `budget`, or use a machine that is not shared.",
-    ),
-    "contention": (
-        "the probes found the core shared with other work",
-        "Raise `budget`, or use a machine that is not shared.",
-    ),
-    "interrupted": (
-        "the harness kept being interrupted",
-        "Stop other programs, or raise `budget`.",
-    ),
-    "drift": (
-        "the core's frequency kept changing",
-        "Use the performance governor without turbo, or raise `budget`.",
-    ),
-    "too few replicates": (
-        "the budget allowed too few replicates for an interval",
-        "Raise `budget`.",
-    ),
-}
-
-
-def _some(names: Sequence[str], most: int = 3) -> str:
-    unique = list(dict.fromkeys(names))
-    return ", ".join(unique[:most]) + (
-        f" and {len(unique) - most} more" if len(unique) > most else ""
-    )
-
-
-def _arms(rows: pd.DataFrame) -> str:
-    return _some([f"{row.scheme} {row.operation}" for row in rows.itertuples()])
 
 
 def notice_table(
@@ -63,9 +21,11 @@ def notice_table(
     machines: Mapping[str, list[JobRecord]],
     tables: Mapping[str, pd.DataFrame],
     others: Sequence[Notice],
+    sample_shares: Mapping[str, float],
 ) -> pd.DataFrame:
     found = [
-        *_noise(tables["summary"], tables["speedups"]),
+        *_noise(run, machines, tables["summary"], sample_shares),
+        *_controls(tables["speedups"]),
         *_builds(run, builds, tables["builds"]),
         *_machines(run, machines),
         *_effort(run, tables["summary"]),
@@ -78,18 +38,21 @@ def notice_table(
     )
 
 
-def _noise(summary: pd.DataFrame, speedups: pd.DataFrame) -> Iterator[Notice]:
+def _noise(
+    run: RunRecord,
+    machines: Mapping[str, list[JobRecord]],
+    summary: pd.DataFrame,
+    sample_shares: Mapping[str, float],
+) -> Iterator[Notice]:
     if summary.empty:
         yield "warning", "empty", "Nothing was timed. tables/builds.csv has each build's reason."
-    for machine, rows in summary.groupby("machine", sort=False):
-        if not (noisy := rows[rows["quality"] == "noisy"]).empty:
-            cause, fix = _CAUSES[Counter(noisy["cause"]).most_common(1)[0][0]]
-            yield (
-                "warning",
-                "noisy",
-                f"On {machine}, {len(noisy)} of {len(rows)} measurements are noisy ({_arms(noisy)}): "
-                f"{cause}. They come from all samples, disturbed ones too. {fix} {_AGAIN}",
-            )
+    for machine, jobs in machines.items():
+        rows = summary[summary["machine"] == machine]
+        yield from noise_notices(run, machine, rows, quiet_shares(jobs, sample_shares))
+        yield from probe_notices(machine, jobs)
+
+
+def _controls(speedups: pd.DataFrame) -> Iterator[Notice]:
     differing = speedups[
         (speedups["variant"] == CONTROL) & speedups["verdict"].isin(["faster", "slower"])
     ]
@@ -98,7 +61,7 @@ def _noise(summary: pd.DataFrame, speedups: pd.DataFrame) -> Iterator[Notice]:
             "warning",
             "control",
             f"The machine {machine} was too noisy: two copies of one build differ by up to "
-            f"{(rows['speedup'] - 1).abs().max():.1%} ({_arms(rows)}). Trust no smaller difference. "
+            f"{(rows['speedup'] - 1).abs().max():.1%} ({arm_names(rows)}). Trust no smaller difference. "
             "Use the paired protocol on a machine that is not shared.",
         )
 
@@ -116,7 +79,7 @@ def _builds(
     for (status, reason), rows in builds[builds["status"] != "ok"].groupby(
         ["status", "reason"], sort=False
     ):
-        names = _some([f"{row.scheme} {row.variant}" for row in rows.itertuples()])
+        names = listed((f"{row.scheme} {row.variant}" for row in rows.itertuples()), most=3)
         yield (
             "note" if status == "unsupported" else "warning",
             "build",
@@ -168,26 +131,15 @@ def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterat
         yield (
             "warning",
             "unfinished",
-            f"Not every job has finished for {_some(short)}. Run the study again to go on.",
+            f"Not every job has finished for {listed(short, most=3)}. Run the study again to go on.",
         )
 
 
 def _effort(run: RunRecord, summary: pd.DataFrame) -> Iterator[Notice]:
-    if run.method.protocol != "paired":
-        if not (short := summary[summary["cut_short"].astype(bool)]).empty:
-            text = f"The budget cut {run.method.protocol} short for {len(short)} measurements ({_arms(short)})."
-            yield "warning", "budget", f"{text} Raise `budget` for the published counts."
-        return
-    half_width = (summary["ci_high"] - summary["ci_low"]) / 2 / summary["median"]
-    if not (
-        wide := summary[(summary["quality"] == "ok") & (half_width > run.study.precision)]
-    ).empty:
-        yield (
-            "note",
-            "precision",
-            f"{len(wide)} of {len(summary)} intervals are wider than the {run.study.precision * 100:g}% asked "
-            f"for, up to {half_width[wide.index].max():.1%} ({_arms(wide)}). More `jobs` narrow them.",
-        )
+    short = summary[summary["cut_short"].astype(bool)]
+    if run.method.protocol != "paired" and not short.empty:
+        text = f"The budget cut {run.method.protocol} short for {len(short)} measurements ({arm_names(short)})."
+        yield "warning", "budget", f"{text} Raise `budget` for the published counts."
 
 
 def _set_aside(selection: Selection) -> Iterator[Notice]:
@@ -198,6 +150,6 @@ def _set_aside(selection: Selection) -> Iterator[Notice]:
         yield (
             "note",
             "set aside",
-            f"{len(schemes)} earlier job{'s' * (len(schemes) > 1)} of {_some(schemes)} set aside, since "
+            f"{len(schemes)} earlier job{'s' * (len(schemes) > 1)} of {listed(schemes, most=3)} set aside, since "
             f"{reason}. The samples stay in raw/ and are not used.",
         )

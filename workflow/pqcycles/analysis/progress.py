@@ -2,13 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pandas as pd
 
-from pqcycles.analysis.intervals import PairedBootstrap
-from pqcycles.analysis.quiet import best_seen, quiet_value
-from pqcycles.analysis.readings import interpret
+from pqcycles.analysis.estimates import PairedEstimates
 from pqcycles.analysis.replicates import (
     Replicates,
     arm_rows,
@@ -17,44 +15,37 @@ from pqcycles.analysis.replicates import (
     without_stale_controls,
 )
 from pqcycles.inputs.variant import CONTROL
-from pqcycles.runfolder.records import Calibration
 
 LEAST_PROCESSES = 10  # so that a few that agree by luck do not end a job
-_DRAWS = 500
+_DRAWS = 300
 
 
-@dataclass(frozen=True)
-class Progress:
-    unfinished: list[str]
-    quiet_value: float | None
-    worth_waiting_for: float | None
+class Progress(NamedTuple):
+    replicates: int  # the quiet ones of the operation's least known arm
+    precise: bool
 
 
 def judge_progress(
-    raw: pd.DataFrame,
-    calibration: Calibration,
+    interpreted: pd.DataFrame,
+    quiet: float | None,
     sound: Sequence[tuple[str, str]],
     operations: Sequence[str],
     precision: float,
-) -> Progress:
+) -> dict[str, Progress]:
     """`sound` holds the (variant, compiler) of each build that still counts, the control's last."""
-    interpreted = interpret(raw, calibration)
-    quiet = quiet_value(interpreted)
     samples = judged(interpreted[interpreted["operation"].isin(operations)], quiet)
     samples = without_stale_controls(samples, sound[-1] if sound else None)
     arms: dict[str, list[Replicates]] = defaultdict(list)
     for (operation, variant, compiler), rows in arm_rows(samples):
         if variant == CONTROL or (variant, compiler) in sound:
             arms[operation].append(paired_replicates(rows))
-    return Progress(
-        unfinished=[name for name in operations if not _is_precise(arms[name], precision)],
-        quiet_value=quiet,
-        worth_waiting_for=quiet or best_seen(interpreted),
-    )
+    return {name: _progress(arms[name], precision) for name in operations}
 
 
-def _is_precise(arms: list[Replicates], precision: float) -> bool:
-    if not arms or any(not arm.quiet or len(arm.medians) < LEAST_PROCESSES for arm in arms):
-        return False
-    bootstrap = PairedBootstrap(arms, _DRAWS)
-    return all(bootstrap.median(index).half_width <= precision for index in range(len(arms)))
+def _progress(arms: list[Replicates], precision: float) -> Progress:
+    replicates = min((len(arm.medians) * arm.quiet for arm in arms), default=0)
+    if replicates < LEAST_PROCESSES or any(arm.cpu_shared for arm in arms):
+        return Progress(replicates, False)
+    estimates = PairedEstimates(arms, varies=False, draws=_DRAWS)
+    widths = (estimates.median(index).half_width for index in range(len(arms)))
+    return Progress(replicates, all(width <= precision for width in widths))

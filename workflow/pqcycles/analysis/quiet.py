@@ -31,6 +31,10 @@ class Cause(IntEnum):
     NEIGHBOUR_BUSY = 5
     CPU_TAKEN = 6
 
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
 
 def lowest_sharp_peak(ratios: Floats, width: float = PEAK_WIDTH) -> float | None:
     """Not a low quantile: a disturbance can outlast a job, and then every quantile is disturbed."""
@@ -59,6 +63,11 @@ def load_causes(samples: pd.DataFrame) -> Ints:
 
 def _steady(samples: pd.DataFrame) -> Bools:
     return np.asarray(samples["drift"].to_numpy() <= DRIFT_TOLERANCE)
+
+
+def _interrupted(samples: pd.DataFrame) -> Bools:
+    lost = samples["lost_permille"].to_numpy() > MOST_LOST_PERMILLE
+    return np.asarray(lost | (samples["interrupt_ppm"].to_numpy() > MOST_INTERRUPT_PPM))
 
 
 def own_peak(samples: pd.DataFrame) -> float | None:
@@ -95,11 +104,20 @@ def causes(
         [
             np.full(len(samples), quiet is None),
             contended,
-            (samples["lost_permille"].to_numpy() > MOST_LOST_PERMILLE)
-            | (samples["interrupt_ppm"].to_numpy() > MOST_INTERRUPT_PPM),
+            _interrupted(samples),
             samples["drift"].to_numpy() > drift_tolerance,
         ],
         [Cause.NEVER_QUIET, Cause.CONTENTION, Cause.INTERRUPTED, Cause.DRIFT],
         Cause.QUIET,
     )
-    return np.asarray(np.maximum(by_probes, load_causes(samples)))
+    # The kernel's figures cast doubt on a new quiet value, and name the cause of a disturbance.
+    # A sample that meets a known value is quiet, whatever the other CPUs did.
+    return np.where(
+        by_probes == Cause.QUIET, by_probes, np.maximum(by_probes, load_causes(samples))
+    )
+
+
+def losses(samples: pd.DataFrame, quiet: float | None) -> Floats:
+    """Of a long sample that kept its CPU, the share of their speed that its probes lost. Else NaN."""
+    usable = (samples["latency_inside"].to_numpy() > 0) & ~_interrupted(samples)
+    return np.where(usable, 1 - (quiet or np.nan) / samples["contention"].to_numpy(), np.nan)

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.arrays import Floats
+from pqcycles.analysis.quiet import MOST_INTERRUPT_PPM
 from pqcycles.runfolder.records import Calibration
 
 _DITHER_SEED = 0
+_MOST_REAL_DRIFT = 0.1
 
 
 def interpret(
@@ -36,9 +38,15 @@ def interpret(
         ticks("throughput_after", dither[:, 3]) / after,
     )
     inside = samples["latency_inside"].to_numpy() > 0
-    latency = np.where(inside, ticks("latency_inside"), (before + after) / 2)
+    lesser = np.minimum(before, after)
+    drift = np.abs(after - before) / lesser
+    # A probe that met an interrupt would make its sample look cheap.
+    around = np.where(drift > _MOST_REAL_DRIFT, lesser, (before + after) / 2)
+    latency = np.where(inside, ticks("latency_inside"), around)
     elapsed = ticks("ticks", dither[:, 4]) / batch
-    cost = elapsed * (1 - samples["interrupt_ppm"].to_numpy() / 1e6)
+    # More than this is one long stall after the sample, which says nothing of the sample itself.
+    interrupts = samples["interrupt_ppm"].to_numpy()
+    cost = elapsed * (1 - np.where(interrupts > MOST_INTERRUPT_PPM, 0, interrupts) / 1e6)
     if calibration.counter:
         cost = (
             np.maximum(
@@ -52,6 +60,6 @@ def interpret(
         cost=cost,
         ns=elapsed * ns_per_tick,
         contention=np.where(inside, ticks("throughput_inside") / latency, contention),
-        drift=np.where(inside, 0, np.abs(after - before) / np.minimum(after, before)),
+        drift=np.where(inside, 0, drift),
         resolution=calibration.step / ticks("throughput_before"),
     )

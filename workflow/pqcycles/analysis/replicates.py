@@ -1,5 +1,6 @@
 """Reduces an arm's samples to its replicates: one median for each process."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -7,18 +8,22 @@ import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.arrays import Bools, Floats, Ints
-from pqcycles.analysis.quiet import DRIFT_TOLERANCE, Cause, causes
+from pqcycles.analysis.long_calls import extrapolate
+from pqcycles.analysis.quiet import DRIFT_TOLERANCE, MOST_CPU_TAKEN_PERCENT, Cause, causes, losses
 from pqcycles.inputs.variant import CONTROL
 from pqcycles.runfolder.samples import IDLE
 
 ARM = ["operation", "variant", "compiler"]
-OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause"]
-ENOUGH_PROCESSES = 5
-_QUIET_SHARE_OF_A_PROCESS = 1 / 3
+OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause", "loss", "cpu_taken_percent"]
+LEAST_QUIET_SAMPLES = 3
+_LEAST_WELL_SAMPLED = 5  # processes
+_SINGLE_ERROR = 0.1
+_MOST_MODEL_ERROR = 0.25  # beyond it, an upper bound says more than an estimate
 VARYING_SPREAD = 0.15  # between the 10th and 90th percentiles, over the median
 _VARYING_SPREAD_IF_NOISY = 1.0  # more than a neighbour can cause
 _DRIFT_TOLERANCE_IF_VARYING = 0.1
 _PROCESSES_IN_A_JOB = 2**32
+_PROCESSES_IN_A_PART = 2**22
 _INPUTS_IN_A_PROCESS = 2**16
 
 
@@ -29,17 +34,26 @@ class Replicates:
     processes: Ints
     medians: Floats
     means: Floats
-    samples: Floats  # the quiet ones, or all if too few were quiet
+    samples: Floats  # the quiet ones, or all if none was quiet
     ns: float
     taken: int
     quiet: bool
     cause: Cause  # the commonest among its disturbed samples
-    unfiltered: "Replicates | None" = None  # of a quiet arm, the same from all its samples
     inputs: Ints | None = None  # of each of `samples`; equal in two arms where the input was
+    started: int = 0  # processes that sampled it, quiet or not
+    cpu_shared: bool = False  # most of `samples` were taken between another process's time slices
+    # 95% half-widths on a log scale, of what resampling the replicates cannot show:
+    single_error: float = math.nan  # how far one replicate may lie from the truth
+    model_error: float = 0  # of the extrapolation of long calls
 
     @property
     def jobs(self) -> Ints:
         return self.processes // _PROCESSES_IN_A_JOB
+
+    @property
+    def sample_processes(self) -> Ints:
+        assert self.inputs is not None
+        return self.inputs // _INPUTS_IN_A_PROCESS
 
 
 def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
@@ -47,7 +61,7 @@ def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
     return bool(high - low > (VARYING_SPREAD if quiet else _VARYING_SPREAD_IF_NOISY) * median)
 
 
-def judged(samples: pd.DataFrame, quiet: float | None, job: int = 0) -> pd.DataFrame:
+def judged(samples: pd.DataFrame, quiet: float | None, job: int = 0, part: int = 0) -> pd.DataFrame:
     """The timed rows of one job's interpreted samples, each with its `cause`."""
     timed = samples[samples["operation"] != IDLE]
     strict = causes(timed, quiet)
@@ -59,7 +73,9 @@ def judged(samples: pd.DataFrame, quiet: float | None, job: int = 0) -> pd.DataF
         calm = costs[rows][strict[rows] <= Cause.DRIFT]
         if len(calm) and varies_by_design(calm):
             tolerance[rows] = _DRIFT_TOLERANCE_IF_VARYING
-    return numbered(timed, job).assign(cause=causes(timed, quiet, tolerance))
+    return numbered(timed, job, part).assign(
+        cause=causes(timed, quiet, tolerance), loss=losses(timed, quiet)
+    )
 
 
 def without_stale_controls(
@@ -71,8 +87,9 @@ def without_stale_controls(
     return samples[(samples["variant"] != CONTROL) | current]
 
 
-def numbered(samples: pd.DataFrame, job: int) -> pd.DataFrame:
-    return samples.assign(process=samples["process"].astype("int64") + job * _PROCESSES_IN_A_JOB)
+def numbered(samples: pd.DataFrame, job: int, part: int = 0) -> pd.DataFrame:
+    first = job * _PROCESSES_IN_A_JOB + part * _PROCESSES_IN_A_PART
+    return samples.assign(process=samples["process"].astype("int64") + first)
 
 
 def arm_rows(samples: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], dict[str, Floats]]]:
@@ -88,27 +105,43 @@ def commonest_cause(cause: Ints) -> Cause:
     return Cause(1 + int(np.argmax(counts[1:]))) if counts[1:].any() else Cause.QUIET
 
 
-def _counting(process: Ints, quiet: Bools) -> tuple[Bools, bool]:
-    """The quiet samples of processes that have enough of them, and whether those are enough."""
-    _, index, sizes = np.unique(process, return_inverse=True, return_counts=True)
-    counts = np.bincount(index, weights=quiet) >= np.maximum(1, _QUIET_SHARE_OF_A_PROCESS * sizes)
-    # A slow operation has time for only a few processes. Most of those must then be quiet.
-    enough = counts.sum() >= min(ENOUGH_PROCESSES, max(2, len(sizes) / 2))
-    return quiet & counts[index], bool(enough)
+def _counting(process: Ints, inputs: Ints, quiet: Bools) -> Bools:
+    """One quiet sample of each input, from the processes that have several, if enough do. A lone
+    quiet sample among disturbed ones is more often one that the probes misjudged."""
+    kept = np.zeros(len(quiet), dtype=bool)
+    kept[np.flatnonzero(quiet)[np.unique(inputs[quiet], return_index=True)[1]]] = True
+    index = np.unique(process, return_inverse=True)[1]
+    counts = np.bincount(index, weights=kept)
+    several = counts >= LEAST_QUIET_SAMPLES
+    enough = several.sum() >= min(_LEAST_WELL_SAMPLED, np.count_nonzero(counts) / 2)
+    return kept & several[index] if enough else kept
 
 
 def paired_replicates(rows: dict[str, Floats]) -> Replicates:
+    """From the quiet samples; or from all, as an upper bound, if there are none."""
     process, cause = rows["process"].astype(np.int64), rows["cause"].astype(np.int64)
-    kept, enough = _counting(process, cause == Cause.QUIET)
     inputs = process * _INPUTS_IN_A_PROCESS + rows["input"].astype(np.int64)
-
-    def of(chosen: Bools | slice, quiet: bool) -> Replicates:
-        columns = process[chosen], rows["cost"][chosen], rows["ns"][chosen]
-        arm = from_groups(*columns, len(process), quiet, commonest_cause(cause))
-        return replace(arm, inputs=inputs[chosen])
-
-    unfiltered = of(slice(None), False)
-    return replace(of(kept, True), unfiltered=unfiltered) if enough else unfiltered
+    kept, factors, error = (
+        _counting(process, inputs, cause == Cause.QUIET),
+        np.ones(len(cause)),
+        0.0,
+    )
+    if (long := np.isfinite(rows["loss"])).any():
+        fit = extrapolate(rows["cost"][long], rows["loss"][long])
+        kept &= ~long
+        if fit.error <= _MOST_MODEL_ERROR:
+            kept[long], factors[long], error = fit.kept, fit.factors, fit.error
+    quiet = bool(kept.any())
+    chosen = kept if quiet else slice(None)
+    costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
+    return replace(
+        from_groups(process[chosen], costs, ns, len(process), quiet, commonest_cause(cause)),
+        inputs=inputs[chosen],
+        started=len(np.unique(process)),
+        cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
+        single_error=_SINGLE_ERROR,
+        model_error=error,
+    )
 
 
 def from_groups(

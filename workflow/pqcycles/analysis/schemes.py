@@ -1,5 +1,7 @@
 """Reads one scheme's jobs on one machine, and reduces them to replicates."""
 
+import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -39,11 +41,15 @@ def quiet_values(folder: RunFolder, jobs: Sequence[JobRecord]) -> dict[str, floa
         job.name: quiet_value(interpret(read_samples(folder, job), job.calibration))
         for job in probed
     }
-    lowest: dict[int, float] = {}
+    lowest: dict[int, float] = defaultdict(lambda: math.inf)
     for job in probed:
-        if value := own[job.name]:
-            lowest[job.cpu] = min(value, lowest.get(job.cpu, value))
-    return {job.name: lower_peak(own[job.name], lowest.get(job.cpu)) for job in probed}
+        for cpu in job.used_cpus:
+            lowest[cpu] = min(lowest[cpu], own[job.name] or math.inf)
+    known = {job.name: min(lowest[cpu] for cpu in job.used_cpus) for job in probed}
+    return {
+        name: lower_peak(own[name], value if math.isfinite(value) else None)
+        for name, value in known.items()
+    }
 
 
 def read_scheme(
@@ -57,9 +63,16 @@ def read_scheme(
     control_of = next(
         (sound[job.control] for job in reversed(jobs) if job.control and job.control in sound), None
     )
+    submissions = list(dict.fromkeys((job.target, job.number) for job in jobs))
     samples = {
-        job.name: _judged_samples(folder, job, number, quiet.get(job.name), control_of)
-        for number, job in enumerate(jobs)
+        job.name: _judged_samples(
+            folder,
+            job,
+            (submissions.index((job.target, job.number)), place),
+            quiet.get(job.name),
+            control_of,
+        )
+        for place, job in enumerate(jobs)
         if job.files
     }
     if not samples:
@@ -92,15 +105,15 @@ def read_scheme(
 def _judged_samples(
     folder: RunFolder,
     job: JobRecord,
-    number: int,
+    place: tuple[int, int],  # of its submission, and of its raw folder
     quiet: float | None,
     control_of: BuildName | None,
 ) -> pd.DataFrame:
     paired = job.method.protocol == "paired"
     samples = interpret(read_samples(folder, job), job.calibration, probed=paired)
     samples = (
-        judged(samples, quiet, number)
+        judged(samples, quiet, *place)
         if paired
-        else numbered(samples, number).assign(cause=load_causes(samples))
+        else numbered(samples, *place).assign(cause=load_causes(samples), loss=math.nan)
     )
     return without_stale_controls(samples, control_of)

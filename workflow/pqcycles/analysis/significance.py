@@ -7,14 +7,14 @@ import numpy as np
 from scipy import stats
 
 from pqcycles.analysis.arrays import Floats
-from pqcycles.analysis.intervals import Estimate
+from pqcycles.analysis.intervals import Estimate, t_quantile
 from pqcycles.analysis.replicates import Replicates
 
 Verdict = Literal["faster", "slower", "same", "unclear"]
 
 SAME_WITHIN = 0.01
 ALPHA = 0.05
-_LEAST_PAIRS_FOR_RANKS = 12  # with fewer, no signed-rank p-value can survive Holm's correction
+_LEAST_FREEDOM = 4  # the interval of fewer replicates rests on more than their own spread
 
 
 def mann_whitney(variant: Floats, baseline: Floats) -> float:
@@ -30,15 +30,15 @@ def cliffs_delta(variant: Floats, baseline: Floats) -> float:
     return (above - below) / (len(variant) * len(baseline))
 
 
-def paired_p_value(variant: Replicates, baseline: Replicates) -> float:
-    """Two-sided, on the log ratios of the processes that counted for both."""
-    _, ours, theirs = np.intersect1d(variant.processes, baseline.processes, return_indices=True)
-    ratios = np.log(baseline.medians[theirs] / variant.medians[ours])
-    if len(ratios) < 2 or not ratios.any():
+def interval_p_value(speedup: Estimate, replicates: int) -> float:
+    """Two-sided, by Student's t with the standard error that the speedup's own interval implies.
+    A test of ranks could not find even a large speedup in a few processes."""
+    if math.isnan(speedup.low):
         return 1.0
-    if len(ratios) >= _LEAST_PAIRS_FOR_RANKS:
-        return float(stats.wilcoxon(ratios).pvalue)
-    return float(stats.ttest_1samp(ratios, 0).pvalue) if np.ptp(ratios) > 1e-12 else 0.0
+    freedom = max(_LEAST_FREEDOM, replicates - 1)
+    nearer_end = speedup.low if speedup.value > 1 else speedup.high
+    error = abs(math.log(nearer_end / speedup.value)) / t_quantile(freedom)
+    return float(2 * stats.t.sf(abs(math.log(speedup.value)) / error, freedom))
 
 
 def unpaired_p_value(variant: Replicates, baseline: Replicates) -> float:

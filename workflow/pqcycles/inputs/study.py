@@ -29,6 +29,7 @@ MAX_NODES = 64
 MAX_BUILDS = 5000
 MAX_BUILDS_OF_A_SCHEME = 200
 MAX_THREADS = 1024  # MAX_WORKERS of harness/request.h
+MAX_CPU_NUMBER = 8191  # also of harness/request.h
 MAX_THREAD_COUNTS = 32
 _DAY = 86_400
 
@@ -108,7 +109,7 @@ class Study(Typed):
     precision: Fraction
     """The half-width of the 95% interval at which sampling stops."""
     budget: Annotated[Seconds, Field(gt=0, le=_DAY)]
-    """The most measuring time for one scheme in one job."""
+    """A job's measuring time for each scheme. What one does not need goes to the others."""
     timeout: Annotated[Seconds, Field(gt=0, le=_DAY)]
     """The most time that one build may take in the gate."""
     seed: Annotated[Whole, Field(ge=0, lt=2**64)]
@@ -130,6 +131,8 @@ class Study(Typed):
     """Also measure energy with RAPL: true, or its settings."""
     claims: Claims = []
     """What the results are said to show."""
+    cpu: Annotated[Whole, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None
+    """Time on this CPU only. By default a job moves to whichever of its CPUs is quiet."""
     nodes: Annotated[Nodes, Field(max_length=MAX_NODES)] = []
     slurm: Slurm = Slurm()
     appearance: AppearanceKeys = AppearanceKeys()

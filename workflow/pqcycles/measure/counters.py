@@ -37,7 +37,7 @@ def count_events(subject: Subject) -> Taken:
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused),
         ended_by=ended_by,
-        affinity=session.affinity,
+        affinity=session.take_affinity(),
     )
 
 

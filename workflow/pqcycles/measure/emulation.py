@@ -32,6 +32,6 @@ def start_emulated(
             text=True,
         )
         try:
-            yield Harness(work, server, native.cpu)
+            yield Harness(work, lambda _: server, native.cpu)
         finally:
             server.communicate()

@@ -56,7 +56,7 @@ def measure_energy(subject: Subject) -> Taken:
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused) | {"other_tree": str(other_tree() or "")},
         ended_by=ended_by,
-        affinity=session.affinity,
+        affinity=session.take_affinity(),
     )
 
 

@@ -1,12 +1,13 @@
-"""Talks to the C harness: one container for the job, and a fresh process for each request."""
+"""Talks to the C harness: one container for each CPU of the job, and a fresh process for each request."""
 
 import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -47,6 +48,7 @@ class Answer:
     printed: str
     seconds: float
     cpu_seconds: float
+    samples: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, SAMPLE))
 
     def all(self, key: str) -> list[str]:
         return [value for name, value in self.lines if name == key]
@@ -60,10 +62,16 @@ class HarnessError(Failure):
 
 
 class Harness:
-    def __init__(self, work: Path, server: subprocess.Popen[str], cpu: int) -> None:
+    def __init__(self, work: Path, serve: Callable[[int], subprocess.Popen[str]], cpu: int) -> None:
+        """`serve` starts a server on a CPU. They share `work`, as only one is busy at a time."""
         self.work = work
+        self._serve = cache(serve)
+        self.move_to(cpu)
+
+    def move_to(self, cpu: int) -> None:
+        """Where the processes that follow will run."""
         self.cpu = cpu
-        self._server = server
+        self._server = self._serve(cpu)
 
     def add_binary(self, binary: Path, sha256: str) -> str:
         """Copies a build to where the harness sees it, and gives its name there."""
@@ -97,10 +105,9 @@ class Harness:
         printed = self.text("printed")
         done = ending == "exit" and ("done", "") in lines
         fault = None if done else self._fault(ending, number, dict(lines), printed, seconds)
-        return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9)
-
-    def samples(self) -> NDArray[np.void]:
-        return np.fromfile(self.work / "samples", dtype=SAMPLE)
+        file = self.work / "samples"
+        samples = np.fromfile(file, SAMPLE) if done and file.exists() else np.zeros(0, SAMPLE)
+        return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9, samples)
 
     def text(self, name: str) -> str:
         path = self.work / name
@@ -144,19 +151,21 @@ def start_harness(toolchain: Toolchain, program: Path, cpu: int) -> Iterator[Har
     taskset = shutil.which("taskset")
     if not taskset:
         raise Failure("`taskset` is not on PATH. Install util-linux.")
-    with scratch_folder() as work, (work / "server.log").open("w") as log:
+    with scratch_folder() as work, (work / "server.log").open("w") as log, ExitStack() as servers:
         shutil.copy(program, work / "harness")
         command = toolchain.on_this_host().command(work, {}, ["./harness", "serve"])
-        server = subprocess.Popen(
-            [taskset, "--cpu-list", str(cpu), *command],
-            cwd=work,
-            env={**os.environ, **toolchain.environment},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-        )
-        try:
-            yield Harness(work, server, cpu)
-        finally:
-            server.communicate()  # the end of its input stops it, and any process of its own
+
+        def serve(cpu: int) -> subprocess.Popen[str]:
+            server = subprocess.Popen(
+                [taskset, "--cpu-list", str(cpu), *command],
+                cwd=work,
+                env={**os.environ, **toolchain.environment},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                text=True,
+            )
+            servers.callback(server.communicate)  # the end of its input stops it and its process
+            return server
+
+        yield Harness(work, serve, cpu)

@@ -1,9 +1,10 @@
-"""One measuring job: gates and times each scheme in turn, and stores each as soon as it is done."""
+"""One measuring job: gates a scheme, makes a pass over it, and stores that at once."""
 
 import hashlib
 import os
 import platform
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -20,6 +21,7 @@ from pqcycles.measure.harness import Harness
 from pqcycles.measure.machine import Machine, granted_cpus
 from pqcycles.measure.passes import PASSES
 from pqcycles.measure.subject import Subject, Taken
+from pqcycles.measure.timing import Timing
 from pqcycles.planning.pending import HERE, Job, recorded_target, this_node
 from pqcycles.planning.plan import Plan
 from pqcycles.runfolder.folder import RunFolder
@@ -42,12 +44,14 @@ class Bench:
     calibration: Calibration
     container: str | None
     reporter: Reporter
+    timing: Timing
+    parts: Counter[str]  # of each scheme's timing in this job, stored so far
 
-    def measure(
+    def gate(
         self, scheme: str, pass_name: str, operations: list[str], built: Callable[[str], Built]
-    ) -> JobRecord:
+    ) -> tuple[Subject, list[Candidate]]:
+        """What the pass works on, and every build of the scheme with the gate's outcome."""
         plan = self.plan
-        started, circumstances = datetime.now(UTC), self._circumstances()
         candidates = [
             Candidate(entry, plan.recipes[entry.key], built(entry.key))
             for entry in compiled_entries(plan.run)[scheme]
@@ -58,6 +62,7 @@ class Bench:
 
         subject = Subject(
             plan=plan,
+            scheme=scheme,
             job_number=self.job.number,
             toolchain=self.toolchain,
             program=self.program,
@@ -69,12 +74,22 @@ class Bench:
             settings=plan.run.passes[pass_name].settings if pass_name else {},
             emulated=[c for c in candidates if c.emulated and c.status == "ok"],
         )
-        emulates = pass_name and plan.run.passes[pass_name].emulates
-        has_work = subject.sound or (emulates and subject.emulated)
-        began = time.monotonic()
+        return subject, candidates
+
+    def measure(self, subject: Subject, candidates: list[Candidate], pass_name: str) -> JobRecord:
+        """Makes the pass, or one turn of the timing, and stores it."""
+        plan, scheme, operations = self.plan, subject.scheme, subject.operations
+        started, load, began = datetime.now(UTC), self.machine.load(), time.monotonic()
         with self.reporter.spending("measuring"):
-            taken = PASSES[pass_name](subject) if has_work else Taken(ended_by="nothing to time")
+            if not pass_name:
+                taken = self.timing.take_turn(subject, self.parts[scheme])
+                self.parts[scheme] += 1
+            elif subject.sound or (plan.run.passes[pass_name].emulates and subject.emulated):
+                taken = PASSES[pass_name](subject)
+            else:
+                taken = Taken(ended_by="nothing to time")
         seconds = time.monotonic() - began
+        cpus, part = taken.cpus or [self.harness.cpu], 1 if pass_name else self.parts[scheme]
 
         builds = [c.record() if pass_name else self._build_record(c) for c in candidates]
         target = recorded_target(plan, self.job.target)
@@ -89,12 +104,14 @@ class Bench:
         )
         label = ".".join(filter(None, (scheme, pass_name, this_node(), str(self.job.number))))
         record = JobRecord(
-            name=f"{slug(label)[:60]}.{identity}",
+            name=f"{slug(label)[:60]}.{identity}" + f".{part}" * (part > 1),
             scheme=scheme,
             operations=operations,
             method=plan.run.method,
             target=target,
             number=self.job.number,
+            part=part,
+            owed=taken.owed,
             started=started.isoformat(timespec="milliseconds"),
             seconds=round(seconds, 3),
             ended_by=taken.ended_by,
@@ -108,7 +125,11 @@ class Bench:
             pass_name=pass_name,
             settings=subject.settings,
             found=taken.found,
-            **circumstances,
+            cpus=sorted(cpus),
+            watches=taken.watches,
+            probe_check=taken.probe_check,
+            load=load,
+            **self._circumstances(cpus[0]),
         )
         for candidate, build in zip(candidates, builds, strict=True) if not pass_name else ():
             beside = self.folder.build_file(candidate.entry)
@@ -124,8 +145,8 @@ class Bench:
             footprint = measure_footprint(self.harness, candidate, self.plan.run.method, processor)
         return candidate.record().model_copy(update={"footprint": footprint})
 
-    def _circumstances(self) -> dict[str, Any]:
-        machine, cpu, calibration = self.machine, self.harness.cpu, self.calibration
+    def _circumstances(self, cpu: int) -> dict[str, Any]:
+        machine, calibration = self.machine, self.calibration
         return {
             "node": this_node(),
             "slurm_job_id": os.environ.get("SLURM_JOB_ID"),
@@ -143,7 +164,6 @@ class Bench:
             "virtual": machine.virtual(),
             "kernel": platform.release(),
             "microcode": machine.cpuinfo(cpu).get("microcode"),
-            "load": machine.load(),
         }
 
 

@@ -70,6 +70,10 @@ class Machine:
             return cpu in parse_cpu_list(atoms)
         return int(self._cpu_file(f"cpu{cpu}/cpu_capacity") or 1024) < 1024
 
+    def kind_of_core(self, cpu: int) -> tuple[str, bool, str | None]:
+        """Equal for CPUs on which the same code costs the same cycles."""
+        return self.model(cpu), self.is_small_core(cpu), self.cpuinfo(cpu).get("microcode")
+
     def governor(self, cpu: int) -> str | None:
         return self._cpu_file(f"cpu{cpu}/cpufreq/scaling_governor")
 

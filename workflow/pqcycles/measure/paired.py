@@ -1,108 +1,175 @@
-"""The paired protocol's driver: starts processes, and asks the analysis whether to go on."""
+"""The paired protocol's driver for one scheme: starts processes where it is quiet, and asks the
+analysis whether to go on."""
 
 import time
-from collections import Counter
-from typing import Literal
+from dataclasses import dataclass
+
+import numpy as np
 
 from pqcycles.analysis.progress import LEAST_PROCESSES, judge_progress
-from pqcycles.analysis.quiet import CONTENTION_TOLERANCE, lower_peak
-from pqcycles.measure import quiet_memory
+from pqcycles.analysis.quiet import DRIFT_TOLERANCE
+from pqcycles.analysis.readings import interpret
+from pqcycles.analysis.replicates import LEAST_QUIET_SAMPLES
+from pqcycles.measure.quiet_search import QuietSearch
 from pqcycles.measure.schedule import Process, plan_process
 from pqcycles.measure.session import Session
 
-_SPELL_SECONDS = 0.5  # the load on the core is judged over this long
-_SCOUTING_PROCESSES = 3  # of each operation before the first look, on a CPU that is new to us
-_MOST_PATIENCE_SECONDS = 2.0  # of one process
-_MOST_SAMPLES = 3_000_000  # of one scheme in one job, which bounds its memory
-_FREE_SAMPLES = 50_000  # past these, a loaded machine is sampled only now and then
+_LOAD_WINDOW_SECONDS = 0.5
+_LONGEST_BETWEEN_REVIEWS_SECONDS = 2.0
+_LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS = 0.02, 2.0  # of one process
+_RETAKES_PER_SAMPLE = 2
+# These bound the memory that one scheme takes in one job.
+_LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3_000_000, 50_000
+
+
+@dataclass
+class _Operation:
+    name: str
+    goal: int = LEAST_PROCESSES
+    replicates: int = 0  # of its least known arm
+    processes: int = 0
+    seconds: float = 0  # without the time spent waiting
+    timed: bool = False  # every arm has samples, quiet or not
+    precise: bool = False
+
+    @property
+    def priority(self) -> float:
+        """Lowest first. Time is shared evenly, but for operations that lack replicates."""
+        return self.seconds * (1 + min(self.replicates, LEAST_PROCESSES))
+
+    def fits(self, seconds: float) -> bool:
+        return self.seconds <= seconds * self.processes or not self.processes
 
 
 class PairedDriver:
     def __init__(
-        self, session: Session, operations: list[str], precision: float, budget: float
+        self,
+        session: Session,
+        search: QuietSearch,
+        operations: list[str],
+        precision: float,
+        budget: float,
     ) -> None:
-        self._session = session
-        self._operations = operations
+        self.session = session
+        self._search = search
+        self._operations = [_Operation(name) for name in operations]
         self._precision = precision
-        self._budget = budget
-        self._deadline = time.monotonic() + budget
-        self._processes: Counter[str] = Counter()
-        self._spent = dict.fromkeys(operations, 0.0)  # without the time spent waiting
-        self._quiet = self._wait_for = quiet_memory.recall(session.core)
-        session.recording.known_quiet = self._quiet or 0
-
-    def run(self) -> Literal["precision", "budget"]:
-        goals = dict.fromkeys(
-            self._operations, LEAST_PROCESSES if self._quiet else _SCOUTING_PROCESSES
+        self._most_samples = np.clip(
+            _SAMPLES_PER_BUDGET_SECOND * budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
         )
-        while goals and self._sample(goals):
-            # Growing by a third keeps both the overshoot and the number of looks small.
-            goals = {
-                name: max(LEAST_PROCESSES, self._processes[name] * 4 // 3 + 1)
-                for name in self._unfinished(list(goals))
-            }
-        return "budget" if goals else "precision"
+        self._judged_by: float | None = None
 
-    def _unfinished(self, operations: list[str]) -> list[str]:
-        session = self._session
-        entries = (contestant.candidate.entry for contestant in session.contestants())
-        sound = [(entry.variant, entry.compiler) for entry in entries]
-        offered = [
-            name for name in operations if any(c.offers(name) for c in session.contestants())
+    @property
+    def precise(self) -> bool:
+        return not self._unfinished()
+
+    @property
+    def priority(self) -> float:
+        return min(operation.priority for operation in self._unfinished())
+
+    def can_use(self, seconds: float) -> bool:
+        has_room = self.session.recording.size < self._most_samples
+        return has_room and any(operation.fits(seconds) for operation in self._unfinished())
+
+    def run(self, seconds: float, at_most: float) -> None:
+        """Starts processes for `seconds`, but none that would end after `at_most`. Each operation
+        is timed once, however long that takes."""
+        started = time.monotonic()
+        until, deadline = started + seconds, started + at_most
+        self._search.prepare(self.session, seconds / 4)
+        while self._sample(until, deadline):
+            self._review()
+        if untimed := [operation for operation in self._unfinished() if not operation.timed]:
+            with self.session.spell():
+                for operation in untimed:
+                    self._run_regardless(operation)
+            self._review()
+
+    def _unfinished(self) -> list[_Operation]:
+        offering = self.session.contestants()
+        # What seemed precise was not quiet, if a lower quiet value has turned up since.
+        outdated = self._judged_by != self._search.quiet_value
+        return [
+            operation
+            for operation in self._operations
+            if (outdated or not operation.precise)
+            and any(build.offers(operation.name) for build in offering)
         ]
+
+    def _review(self) -> None:
+        session = self.session
+        if not session.recording.processes:
+            return
+        samples = interpret(session.samples(), session.calibration)
+        self._search.learn(samples)
+        self._search.prepare(session, 0)
+        unfinished = self._unfinished()
+        entries = (contestant.candidate.entry for contestant in session.contestants())
         progress = judge_progress(
-            session.samples(), session.calibration, sound, offered, self._precision
+            samples,
+            self._search.quiet_value,
+            [(entry.variant, entry.compiler) for entry in entries],
+            [operation.name for operation in unfinished],
+            self._precision,
         )
-        self._wait_for = progress.worth_waiting_for
-        if progress.quiet_value and lower_peak(self._quiet, progress.quiet_value) != self._quiet:
-            self._quiet = progress.quiet_value
-            quiet_memory.remember(session.core, self._quiet)
-            if operations != self._operations:  # those that seemed finished were not quiet
-                return self._unfinished(self._operations)
-        return progress.unfinished
+        self._judged_by = self._search.quiet_value
+        for operation in unfinished:
+            operation.replicates, operation.precise = progress[operation.name]
+            # Growing by half keeps both the overshoot and the number of reviews small.
+            operation.goal = max(LEAST_PROCESSES, operation.replicates * 3 // 2)
 
-    def _left(self) -> float:
-        return max(0, self._deadline - time.monotonic())
+    def _sample(self, until: float, deadline: float) -> bool:
+        """Runs processes towards each operation's goal. False if there was time for none."""
+        until = min(until, time.monotonic() + _LONGEST_BETWEEN_REVIEWS_SECONDS)
+        tried = False
+        while time.monotonic() < until and self._next(deadline):
+            window_ends = min(until, time.monotonic() + _LOAD_WINDOW_SECONDS)
+            with self.session.spell():
+                self._search.scout_if_needed(self.session)
+                while time.monotonic() < window_ends and (operation := self._next(deadline)):
+                    self._run_if_quiet(operation)
+            tried = True
+        return tried
 
-    def _sample(self, goals: dict[str, int]) -> bool:
-        """Runs processes towards each operation's goal. False if the budget allows none."""
-        recording = self._session.recording
-        before, going = recording.processes, True
-        # A slow operation must not use up the budget before the quick ones are looked at.
-        look_at = time.monotonic() + self._budget / 6
-        while going and (time.monotonic() < look_at or recording.processes == before):
-            if recording.loaded and recording.size > _FREE_SAMPLES:
-                time.sleep(min(4 * _SPELL_SECONDS, self._left()))
-            spell_ends = time.monotonic() + _SPELL_SECONDS
-            with self._session.spell():
-                while going and time.monotonic() < spell_ends:
-                    going = self._run_next(goals)
-        return recording.processes > before
+    def _next(self, deadline: float) -> _Operation | None:
+        if self.session.recording.size >= self._most_samples:
+            return None
+        left = deadline - time.monotonic()
+        due = (o for o in self._unfinished() if o.replicates < o.goal and o.fits(left))
+        return min(due, key=lambda operation: operation.priority, default=None)
 
-    def _run_next(self, goals: dict[str, int]) -> bool:
-        """Of the operations that are short of their goal, the one that has had least time."""
-        if self._session.recording.size > _MOST_SAMPLES:
-            return False
-        for name in sorted(goals, key=self._spent.__getitem__):
-            done = self._processes[name]
-            # Each operation is timed once, whatever the budget.
-            if done and (done >= goals[name] or self._spent[name] / done > self._left()):
-                continue
-            if process := plan_process(self._session, name, scouting=not self._quiet):
-                self._run(name, process)
-                return True
-        return False
+    def _run_if_quiet(self, operation: _Operation) -> None:
+        process = plan_process(self.session, operation.name)
+        # Without a quiet value, any sample may yet prove to be quiet.
+        if process and not self._run(
+            operation, process, may_give_up=bool(self._search.quiet_value)
+        ):
+            self._run_regardless(operation)  # on the same inputs, which shows who is to blame
 
-    def _run(self, name: str, process: Process) -> None:
-        # Waiting leaves time for other processes, so that a machine that is never quiet still
-        # gives an answer, marked as noisy.
-        share = self._left() / (3 * len(self._operations) + 1)
-        patience = min(_MOST_PATIENCE_SECONDS, share) if self._wait_for else 0
-        waiting = {
-            "quiet_ppm": round(1e6 * (self._wait_for or 0) * (1 + CONTENTION_TOLERANCE)),
+    def _run_regardless(self, operation: _Operation) -> None:
+        while process := plan_process(self.session, operation.name):
+            if self._run(operation, process, may_give_up=False):
+                return
+
+    def _run(self, operation: _Operation, process: Process, *, may_give_up: bool) -> bool:
+        """False if a build failed in it."""
+        # The more it costs to start a process, the longer it is worth waiting in one.
+        patience = np.clip(process.seconds, _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS)
+        settings = self._search.settings(may_give_up=may_give_up) | {
             "patience_ms": round(1000 * patience),
+            "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
+            "drift_ppm": round(1e6 * DRIFT_TOLERANCE),
         }
-        answer = self._session.run(process.arms, process.settings | waiting, process.seconds)
-        if not answer.fault:
-            self._processes[name] += 1
-            self._spent[name] += answer.seconds - answer.number("waited_ns") / 1e9
+        answer = self.session.run(process.arms, process.settings | settings, process.seconds)
+        if answer.fault:
+            return False
+        self._search.note(answer)
+        if len(answer.samples):
+            counts = np.bincount(answer.samples["arm"], minlength=len(process.arms))
+            operation.processes += 1
+            operation.seconds += answer.seconds - answer.number("waited_ns") / 1e9
+            operation.timed |= bool(counts.all())
+            # A guess, which the next review corrects.
+            enough = min(LEAST_QUIET_SAMPLES, process.arms[0].samples)
+            operation.replicates += bool(counts.min() >= enough)
+        return True

@@ -1,4 +1,4 @@
-"""The passes that a job can make over a scheme. Each is stored as a raw folder of its own."""
+"""The passes that a job can make over a scheme besides timing it. Each has its own raw folder."""
 
 from collections.abc import Callable
 
@@ -8,12 +8,9 @@ from pqcycles.measure.counters import count_events
 from pqcycles.measure.energy import measure_energy
 from pqcycles.measure.subject import Subject, Taken
 from pqcycles.measure.threads.driver import run_threads
-from pqcycles.measure.timing import time_scheme
-from pqcycles.planning.pending import TIMING
 from pqcycles.runfolder.threads import PASS as THREADS
 
 PASSES: dict[str, Callable[[Subject], Taken]] = {
-    TIMING: time_scheme,
     "instructions": count_instructions,
     COUNTERS: count_events,
     ENERGY: measure_energy,

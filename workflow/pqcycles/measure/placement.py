@@ -1,10 +1,13 @@
-"""Which CPU to time on, and whether its neighbours leave it in peace."""
+"""Which CPUs to time on, and how busy their neighbours are."""
 
 import time
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from pqcycles.measure.machine import Machine, busy_shares
+
+LEAST_WATCH_SECONDS = 0.15  # the kernel counts in hundredths of a second
+_MOST_CPUS = 8  # each needs a container of its own, and more would seldom be tried
 
 
 def choose_cpu(machine: Machine, granted: Sequence[int], busy: Mapping[int, float]) -> int:
@@ -19,7 +22,17 @@ def choose_cpu(machine: Machine, granted: Sequence[int], busy: Mapping[int, floa
     return min(granted, key=badness)
 
 
-def watch_cpus(machine: Machine, seconds: float = 0.15) -> dict[int, float]:
+def choose_cpus(machine: Machine, granted: Sequence[int], busy: Mapping[int, float]) -> list[int]:
+    """The best CPU, and after it the best on each further core of the same kind."""
+    chosen: list[int] = []
+    while granted and len(chosen) < _MOST_CPUS:
+        chosen.append(cpu := choose_cpu(machine, granted, busy))
+        kind, core = machine.kind_of_core(cpu), {cpu, *machine.siblings(cpu)}
+        granted = [o for o in granted if o not in core and machine.kind_of_core(o) == kind]
+    return chosen
+
+
+def watch_cpus(machine: Machine, seconds: float = LEAST_WATCH_SECONDS) -> dict[int, float]:
     before = machine.cpu_times()
     time.sleep(seconds)
     return busy_shares(before, machine.cpu_times())

@@ -1,13 +1,12 @@
 """Gathers the harness's records into the table that is stored as samples.parquet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pqcycles.analysis.quiet import MOST_CPU_TAKEN_PERCENT, MOST_NEIGHBOUR_BUSY_PERCENT
 from pqcycles.measure.harness import NO_ARM, PROBES
 from pqcycles.runfolder.samples import IDLE
 
@@ -30,6 +29,8 @@ class Recording:
         self.known_quiet = 0.0
         self._labels = {_IDLE_LABEL: 0}
         self._records: list[NDArray[np.void]] = []
+        self._cpus: list[int] = []
+        self._stored = 0
         self._overheads: list[tuple[float, float]] = []
         self._loads: list[tuple[int, int]] = []
 
@@ -37,44 +38,50 @@ class Recording:
     def processes(self) -> int:
         return len(self._records)
 
-    @property
-    def loaded(self) -> bool:
-        """Whether the kernel's accounting spoke against the latest spell."""
-        taken, neighbour = self._loads[-1] if self._loads else (0, 0)
-        return taken > MOST_CPU_TAKEN_PERCENT or neighbour > MOST_NEIGHBOUR_BUSY_PERCENT
-
     def add(
         self,
         labels: Sequence[ArmLabel],
         records: NDArray[np.void],
+        cpu: int,
         overhead: float,
         counter_overhead: float,
     ) -> None:
         codes = np.array(
             [self._labels.setdefault(label, len(self._labels)) for label in labels] + [0]
         )
+        records = records.copy()
         records["arm"] = codes[np.where(records["arm"] == NO_ARM, len(labels), records["arm"])]
         self._records.append(records)
+        self._cpus.append(cpu)
         self.size += len(records)
         self._overheads.append((overhead, counter_overhead))
 
-    def close_spell(self, cpu_taken: float, neighbour_busy: float) -> None:
-        percents = (round(100 * cpu_taken), round(100 * neighbour_busy))
-        self._loads += [percents] * (self.processes - len(self._loads))
+    def close_spell(self, loads: Mapping[int, tuple[float, float]]) -> None:
+        """`loads` has, by CPU, the share of it that others took, and how busy its neighbour was."""
+        for taken, neighbour_busy in map(loads.__getitem__, self._cpus[len(self._loads) :]):
+            self._loads.append((round(100 * taken), round(100 * neighbour_busy)))
 
-    def frame(self) -> pd.DataFrame:
-        records = np.concatenate(self._records)
-        process = np.repeat(np.arange(self.processes, dtype="i4"), [len(r) for r in self._records])
+    def take_new(self) -> pd.DataFrame | None:
+        """The samples since the last call, if there are any."""
+        first, self._stored = self._stored, self.processes
+        return self.frame(first) if first < self.processes else None
+
+    def frame(self, first: int = 0) -> pd.DataFrame:
+        """From the process `first` on."""
+        records = np.concatenate(self._records[first:])
+        sizes = [len(own) for own in self._records[first:]]
+        process = np.repeat(np.arange(len(sizes)), sizes)
         labels = pd.DataFrame(list(self._labels))
         labels.insert(0, "scheme", self.scheme)
         labels = labels.astype(dict.fromkeys(labels.columns, "category") | {"batch": "i4"})
-        overheads = np.array(self._overheads, dtype="f4")[process]
-        loads = np.array(self._loads, dtype="i2")[process]
+        overheads = np.array(self._overheads[first:], dtype="f4")[process]
+        loads = np.array(self._loads[first:], dtype="i2")[process]
         return (
             labels.take(records["arm"])
             .reset_index(drop=True)
             .assign(
-                process=process,
+                process=(first + process).astype("i4"),
+                cpu=np.array(self._cpus[first:], dtype="i2")[process],
                 input=records["input"].astype("i4"),
                 time_ms=((records["start_ns"] - records["start_ns"].min()) // 10**6).astype("i4"),
                 ticks=records["ticks"].astype("i8"),

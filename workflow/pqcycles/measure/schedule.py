@@ -16,12 +16,10 @@ _MOST_SAMPLES = 21  # of an arm in a process; processes differ more than samples
 _NS_FOR_SLOWEST_ARM = 5e6
 _WARM_UP_NS = 100e3
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
-_SHORTEST_PROBED_INSIDE_NS = 10e6
-_SHORTEST_SHADOWED_NS = (
-    300e3  # most shorter samples meet no timer interrupt, so the median is clean
-)
-_PROBE_PERIOD_US = 4000
-_PROBES_WHILE_SCOUTING = 256
+_SHORTEST_PROBED_INSIDE_NS = 1.5e6
+_SHORTEST_SHADOWED_NS = 200e3  # few shorter samples meet a timer interrupt
+_PROBES_INSIDE = 64  # per call, as far as these periods allow
+_LEAST_PROBE_PERIOD_US, _MOST_PROBE_PERIOD_US = 500, 2000
 _NS_FOR_KEYS = 5e6
 _NS_AROUND_A_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
@@ -41,16 +39,24 @@ def _sample_ns(calibration: Calibration) -> float:
     return max(600 * calibration.step * tick_ns, min(8000 * tick_ns, 8000))
 
 
-def _arms(session: Session, operation: str) -> list[Arm]:
+def _probe_period_us(call_ns: float) -> int:
+    if call_ns < _SHORTEST_PROBED_INSIDE_NS:
+        return 0
+    period = int(call_ns / 1000 / _PROBES_INSIDE)
+    return min(_MOST_PROBE_PERIOD_US, max(_LEAST_PROBE_PERIOD_US, period))
+
+
+def _arms(session: Session, operation: str, samples: int) -> list[Arm]:
     """All take as many samples, and so the same inputs: an odd number, which has a true median."""
     costs = {c: c.cost(operation) for c in session.contestants() if c.offers(operation)}
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
-    samples = min(_MOST_SAMPLES, int(_NS_FOR_SLOWEST_ARM / slowest) | 1)
+    least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
+    samples = samples or min(_MOST_SAMPLES, max(least, int(_NS_FOR_SLOWEST_ARM / slowest) | 1))
     arms = []
     for contestant, cost in costs.items():
         # A power of two, so that the gate's noise seldom gives two runs different batches.
         batch = 2 ** max(0, math.ceil(math.log2(_sample_ns(session.calibration) / cost.least_ns)))
-        warmed, long = cost.mean_ns < _LONGEST_WARMED_NS, cost.mean_ns > _SHORTEST_PROBED_INSIDE_NS
+        warmed = cost.mean_ns < _LONGEST_WARMED_NS
         arms.append(
             Arm(
                 contestant,
@@ -58,7 +64,7 @@ def _arms(session: Session, operation: str) -> list[Arm]:
                 batch=min(batch, cost.most_batch or batch),
                 samples=samples,
                 warm_ups=math.ceil(_WARM_UP_NS / cost.least_ns) * warmed,
-                probe_period_us=_PROBE_PERIOD_US * long,
+                probe_period_us=_probe_period_us(cost.mean_ns),
                 shadowed=cost.mean_ns > _SHORTEST_SHADOWED_NS and not session.calibration.counter,
             )
         )
@@ -87,21 +93,19 @@ def _pool(session: Session, arms: list[Arm]) -> tuple[int, int, float]:
     return entries, keys, keys * keygen_ns + entries * exchange_ns
 
 
-def plan_process(session: Session, operation: str, *, scouting: bool) -> Process | None:
-    """None if no sound build offers it. `scouting` adds probes, to find the quiet value by."""
-    if not (arms := _arms(session, operation)):
+def plan_process(session: Session, operation: str, samples: int = 0) -> Process | None:
+    """None if no sound build offers it. `samples` overrides the number that each arm takes."""
+    if not (arms := _arms(session, operation, samples)):
         return None
     entries, keys, pool_ns = _pool(session, arms)
-    idle = max(0, _PROBES_WHILE_SCOUTING - sum(arm.samples for arm in arms)) * scouting
     settings: dict[str, object] = {
         "task": "paired",
         "probe_loops": session.calibration.probe_loops,
         "rounds": _ROUNDS,
         "pool_entries": entries,
         "pool_keys": keys,
-        "idle_samples": idle,
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    ns = _NS_TO_START + pool_ns + sum(map(_arm_ns, arms)) + idle * _NS_AROUND_A_SAMPLE
+    ns = _NS_TO_START + pool_ns + sum(map(_arm_ns, arms))
     return Process(arms, settings, ns / 1e9)

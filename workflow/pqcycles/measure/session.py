@@ -1,5 +1,6 @@
 """One scheme in one job: runs harness processes, and keeps whatever they sample."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,9 +13,8 @@ from pqcycles.inputs.variant import CONTROL
 from pqcycles.measure.blame import Judge
 from pqcycles.measure.harness import Answer, Harness, Line
 from pqcycles.measure.machine import Machine, busy_shares
-from pqcycles.measure.placement import neighbour_load
+from pqcycles.measure.placement import LEAST_WATCH_SECONDS, neighbour_load
 from pqcycles.measure.recording import ArmLabel, Recording
-from pqcycles.planning.pending import this_node
 from pqcycles.runfolder.records import Calibration, Method
 
 
@@ -63,23 +63,20 @@ class Session:
         method: Method,
         candidates: Sequence[Candidate],
         job_number: int,
+        earlier_parts: int = 0,
     ) -> None:
         self.calibration = calibration
         self.method = method
-        self.recording = Recording(candidates[0].entry.scheme)
-        self.affinity: list[int] = []
+        self.recording = Recording(candidates[0].entry.scheme if candidates else "")
+        self._affinity: set[int] = set()
         self._harness = harness
         self._machine = machine
         self._candidates = candidates
-        self._job_number = job_number
-        self._spell: list[Answer] = []
+        # A job that is resumed must not time the same inputs again.
+        self._stream = [job_number, earlier_parts] if earlier_parts else job_number
+        self._spell: list[tuple[int, Answer]] = []
+        self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
         self._judge = Judge()
-
-    @property
-    def core(self) -> str:
-        """Names this CPU and these probes, for which one quiet value holds."""
-        cpu = self._harness.cpu
-        return fingerprint(this_node(), cpu, self._machine.model(cpu), self.method.harness)
 
     def contestants(self) -> list[Contestant]:
         """The builds that are still sound, and a control of the last."""
@@ -91,20 +88,49 @@ class Session:
     def samples(self) -> pd.DataFrame:
         return self.recording.frame()
 
+    def take_affinity(self) -> list[int]:
+        """The CPUs that processes found themselves allowed since the last call."""
+        allowed, self._affinity = sorted(self._affinity), set()
+        return allowed
+
     @contextmanager
     def spell(self) -> Iterator[None]:
-        """Notes, for the processes run within it, how much else the core had to do."""
+        """Notes, for the processes run within it, how much else each core had to do."""
         self._spell = []
-        before = self._machine.cpu_times()
+        began, before = time.monotonic(), self._machine.cpu_times()
         yield
+        if time.monotonic() - began >= LEAST_WATCH_SECONDS or not self._last_long_window[0]:
+            self._last_long_window = began, before
+        began, before = self._last_long_window
+        time.sleep(max(0, began + LEAST_WATCH_SECONDS - time.monotonic()))
         busy = busy_shares(before, self._machine.cpu_times())
-        wall = sum(answer.seconds for answer in self._spell)
-        taken = 1 - sum(answer.cpu_seconds for answer in self._spell) / wall if wall else 0
-        self.recording.close_spell(
-            max(0, taken), neighbour_load(self._machine, self._harness.cpu, busy)
-        )
+        loads = {}
+        for cpu in {cpu for cpu, _ in self._spell}:
+            answers = [answer for place, answer in self._spell if place == cpu]
+            had = sum(a.cpu_seconds for a in answers) / sum(a.seconds for a in answers)
+            loads[cpu] = max(0, 1 - had), neighbour_load(self._machine, cpu, busy)
+        self.recording.close_spell(loads)
 
     def run(
+        self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
+    ) -> Answer:
+        """One fresh process, whose samples are kept."""
+        answer = self.ask(arms, settings, expected_seconds)
+        if answer.fault:
+            return answer
+        self._spell.append((self._harness.cpu, answer))
+        if len(answer.samples) or settings["task"] != "paired":
+            self._affinity.update(map(int, answer.all("allowed")))
+            self.recording.add(
+                [arm.label for arm in arms],
+                answer.samples,
+                self._harness.cpu,
+                answer.number("overhead"),
+                answer.number("counter_overhead"),
+            )
+        return answer
+
+    def ask(
         self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
     ) -> Answer:
         """One fresh process. A build that fails in it is refused from here on."""
@@ -132,14 +158,6 @@ class Session:
                     "it, or a build timed with it, prints, and its times include that"
                 )
                 contestant.candidate.log = answer.printed
-        self._spell.append(answer)
-        self.affinity = sorted({*self.affinity, *map(int, answer.all("allowed"))})
-        self.recording.add(
-            [arm.label for arm in arms],
-            self._harness.samples(),
-            answer.number("overhead"),
-            answer.number("counter_overhead"),
-        )
         return answer
 
     def pool_owner(self, contestant: Contestant) -> Candidate:
@@ -156,7 +174,7 @@ class Session:
     ) -> list[Line]:
         # A published protocol has a process for each build, and all must get the same input.
         process = self.recording.processes if self.method.protocol == "paired" else 0
-        seed = fingerprint(self.method.seed, self.recording.scheme, self._job_number, process)
+        seed = fingerprint(self.method.seed, self.recording.scheme, self._stream, process)
         common = {
             "clock": self.calibration.clock,
             "seed": int(seed, 16),

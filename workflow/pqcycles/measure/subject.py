@@ -10,13 +10,14 @@ from pqcycles.gate.candidate import Candidate
 from pqcycles.measure.harness import Harness
 from pqcycles.measure.machine import Machine
 from pqcycles.planning.plan import Plan
-from pqcycles.runfolder.records import Calibration, Ending
+from pqcycles.runfolder.records import Calibration, CpuWatch, Ending, ProbeCheck
 from pqcycles.toolchains.toolchain import Toolchain
 
 
 @dataclass(frozen=True)
 class Subject:
     plan: Plan
+    scheme: str
     job_number: int
     toolchain: Toolchain  # in which `program`, the harness, runs
     program: Path
@@ -40,3 +41,7 @@ class Taken:
     ended_by: Ending = "counts"
     affinity: list[int] = field(default_factory=list)
     control: str | None = None  # the key of the build that was timed twice
+    cpus: list[int] = field(default_factory=list)  # that it sampled on, the most used first
+    watches: dict[int, CpuWatch] = field(default_factory=dict)
+    probe_check: ProbeCheck | None = None
+    owed: list[str] = field(default_factory=list)

@@ -39,7 +39,7 @@ def run_untimed(
     session: Session, operation: str, settings: Mapping[str, object], seconds_an_arm: float = 0
 ) -> Ran | None:
     """One process of every sound build. None if no build offers it, or one failed in it."""
-    if not (planned := plan_process(session, operation, scouting=False)):
+    if not (planned := plan_process(session, operation)):
         return None
     arms = [arm for arm in planned.arms if not arm.contestant.is_control]
     # The clock's own counter would hold one of the processor's few.

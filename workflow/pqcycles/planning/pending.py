@@ -3,6 +3,7 @@
 import os
 import socket
 from dataclasses import dataclass
+from itertools import chain
 
 from pqcycles.files import fingerprint
 from pqcycles.planning.plan import Plan
@@ -54,12 +55,17 @@ def pending_work(plan: Plan, folder: RunFolder, jobs: list[Job]) -> dict[Job, di
         builds = {key: build for key, build in builds.items() if not build.compiler.fallback}
     selection = select_jobs(plan.run, builds, folder.jobs())
     entries = compiled_entries(plan.run)
+    timings = sorted(chain(*selection.used.values()), key=lambda stored: stored.started)
+    # A job that was killed left these schemes short of their budget.
+    owed = {(stored.target, stored.number): stored.owed for stored in timings}
     work: dict[Job, dict[str, Work]] = {}
     for scheme in plan.run.schemes:
         done: dict[tuple[str, int, str], set[str]] = {}
         if all(entry.key in builds for entry in entries[scheme.name]):
             for kind in (selection.used, selection.passes):
                 for stored in kind.get(scheme.name, []):
+                    if not stored.pass_name and scheme.name in owed[stored.target, stored.number]:
+                        continue
                     for target in (stored.target, stored.node):
                         place = (target, stored.number, stored.pass_name)
                         done.setdefault(place, set()).update(stored.operations)

@@ -62,6 +62,7 @@ class Submission(Record):
     exclusive: bool
     submit_builds: bool
     extra_options: str = ""  # the site profile's own `slurm_extra`
+    cpu: int | None = None  # the only one to time on
     hardware_threads: bool = False  # the job needs every one of its node's
 
 

@@ -102,6 +102,7 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         submission=Submission(
             nodes=list(dict.fromkeys(study.nodes)),
             extra_options=extra_options,
+            cpu=study.cpu,
             hardware_threads=bool(study.threads),
             **dict(study.slurm),
         ),

@@ -212,8 +212,23 @@ class Calibration(Record):
     probe_cycles: float | None  # the length of the latency probe, where it is known
 
 
+class ProbeCheck(Record):
+    """Whether the probes read quiet on a quiet core straight after other code."""
+
+    outcome: Literal["passed", "failed", "unchecked"] = "unchecked"
+    discards: int = 1  # whole passes of the throughput probe before the one that is timed
+    error: float | None = None  # by which they were still off
+
+
+class CpuWatch(Record):
+    """How long a CPU was tried, and how much of that time its probes read quiet."""
+
+    seconds: float = 0
+    quiet_seconds: float = 0
+
+
 class JobRecord(Record):
-    """raw/*/job.json: one scheme's timing, or one other pass over it, in one submission."""
+    """raw/*/job.json: one turn of a scheme's timing, or one other pass, in one submission."""
 
     format: int = FORMAT
     name: str
@@ -252,3 +267,12 @@ class JobRecord(Record):
     pass_name: str = ""  # empty for the timing
     settings: dict[str, JsonValue] = {}  # the pass's
     found: dict[str, JsonValue] = {}  # what the pass has to say besides its files
+    part: int = 1  # which of the scheme's turns in this job
+    owed: list[str] = []  # the schemes that the job had yet to give the rest of their budget
+    cpus: list[int] = []  # all that it sampled on; `cpu` is the one most used
+    watches: dict[int, CpuWatch] = {}  # by CPU
+    probe_check: ProbeCheck | None = None
+
+    @property
+    def used_cpus(self) -> list[int]:
+        return self.cpus or [self.cpu]

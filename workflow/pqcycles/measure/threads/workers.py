@@ -67,7 +67,7 @@ def run_load(
     answer = subject.harness.ask(request, 30 + 10 * calls * exchange_seconds(candidate))
     if answer.fault:
         raise BuildFailed(answer)
-    samples = subject.harness.samples()
+    samples = answer.samples
     shifts = np.array([line.split() for line in answer.all("worker")], dtype=np.int64)
     workers = pd.DataFrame(shifts, columns=_SHIFT).rename_axis("worker").reset_index()
     start = workers["began_ns"].min()

@@ -35,8 +35,9 @@ def _state(values: Sequence[bool | str | None]) -> str:
 def _machine(name: str, jobs: Sequence[JobRecord]) -> str:
     first = jobs[0]
     kind = "virtual machine" if first.virtual else "machine"
-    cpus = listed(str(cpu) for cpu in sorted({job.cpu for job in jobs}))
-    submitted = [job for job in jobs if job.slurm_job_id]
+    cpus = listed(str(cpu) for cpu in sorted({cpu for job in jobs for cpu in job.used_cpus}))
+    submissions = {(job.target, job.number): job for job in jobs}.values()
+    submitted = [job for job in submissions if job.slurm_job_id]
     alone = sum(bool(job.exclusive) for job in submitted)
     slurm = (
         f" SLURM ran {len(submitted)} of them, {alone} with exclusive use of the node."
@@ -47,8 +48,8 @@ def _machine(name: str, jobs: Sequence[JobRecord]) -> str:
         f"The {kind} \u2018{name}\u2019 has the processor {first.cpu_model} and kernel "
         f"{_state([job.kernel for job in jobs])}. Frequency governor: "
         f"{_state([job.governor for job in jobs])}; turbo: {_state([job.turbo for job in jobs])}; "
-        f"SMT: {_state([job.smt for job in jobs])}. It ran {plural(len(jobs), 'job')} in "
-        f"{sum(job.seconds for job in jobs):,.1f} s, pinned to CPU {cpus}.{slurm} "
+        f"SMT: {_state([job.smt for job in jobs])}. It ran {plural(len(submissions), 'job')} in "
+        f"{sum(job.seconds for job in jobs):,.1f} s, with each process pinned to one CPU ({cpus}).{slurm} "
         f"The unit is {_UNITS[first.calibration.unit]}, from the clock \u2018{first.clock}\u2019."
     )
 

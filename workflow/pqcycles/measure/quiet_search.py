@@ -1,0 +1,125 @@
+"""What a job knows about quiet: the probes' quiet value, and which of its CPUs to try next."""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+
+import pandas as pd
+
+from pqcycles.analysis.quiet import (
+    CONTENTION_TOLERANCE,
+    MOST_CPU_TAKEN_PERCENT,
+    PEAK_SAMPLES,
+    best_seen,
+    lower_peak,
+    own_peak,
+)
+from pqcycles.analysis.readings import interpret
+from pqcycles.files import fingerprint
+from pqcycles.measure import quiet_memory
+from pqcycles.measure.harness import Answer, Harness
+from pqcycles.measure.machine import Machine
+from pqcycles.measure.probe_check import check_probes
+from pqcycles.measure.session import Session
+from pqcycles.planning.pending import this_node
+from pqcycles.runfolder.records import CpuWatch, Method, ProbeCheck
+
+_SCOUTING_SAMPLES = 2 * PEAK_SAMPLES  # in one process
+_SCOUTING_SECONDS = 0.25  # between looks for a peak
+_LOOK_MS, _LOOK_MS_ON_ONE_CPU = 3, 25
+_AVOID_SECONDS = 1.0  # a CPU that another process was found on
+_LEAST_QUIET_SHARE_TO_STAY = 0.5
+
+
+class QuietSearch:
+    def __init__(
+        self, harness: Harness, machine: Machine, cpus: Sequence[int], method: Method
+    ) -> None:
+        """`cpus` are of one kind of core, and the harness is on the first."""
+        self._harness = harness
+        self._cpus = list(cpus)
+        self._kind = fingerprint(this_node(), machine.kind_of_core(cpus[0]), method.harness)
+        self.quiet_value = self._target = quiet_memory.recall(self._kind)
+        self.probe_check = ProbeCheck()
+        self._checked_on: set[str] = set()
+        self._scouted = False
+        self._avoid_until: dict[int, float] = {}
+        self._watches: dict[int, CpuWatch] = defaultdict(CpuWatch)
+
+    def prepare(self, session: Session, seconds: float) -> None:
+        """Looks for the quiet value for up to `seconds`, and checks the probes against it."""
+        deadline = time.monotonic() + seconds
+        while not (self._scouted or self.quiet_value):
+            until = min(deadline, time.monotonic() + _SCOUTING_SECONDS)
+            with session.spell():
+                self._scout(session)
+                while time.monotonic() < until:
+                    self._scout(session)
+            self.learn(interpret(session.samples(), session.calibration))
+            self._scouted = time.monotonic() >= deadline
+        if self.quiet_value and session.recording.scheme not in self._checked_on:
+            check = check_probes(session, self.quiet_value, self.probe_check.discards)
+            if check.outcome != "unchecked":
+                self.probe_check = check
+                self._checked_on.add(session.recording.scheme)
+
+    def scout_if_needed(self, session: Session) -> None:
+        """Slow operations give too few probes to show the quiet value."""
+        if not self.quiet_value:
+            self._scout(session)
+
+    def _scout(self, session: Session) -> None:
+        settings = {
+            "task": "paired",
+            "probe_loops": session.calibration.probe_loops,
+            "probe_discards": self.probe_check.discards,
+            "idle_samples": _SCOUTING_SAMPLES,
+        }
+        session.run([], settings, 1)
+        self._move_on()
+
+    def learn(self, samples: pd.DataFrame) -> None:
+        peak = own_peak(samples)
+        if peak and lower_peak(self.quiet_value, peak) != self.quiet_value:
+            self.quiet_value = peak
+            quiet_memory.remember(self._kind, peak)
+            self._watches.clear()  # judged by a value that was too high
+        self._target = self.quiet_value or best_seen(samples)
+
+    def settings(self, *, may_give_up: bool) -> dict[str, object]:
+        look_ms = _LOOK_MS if len(self._cpus) > 1 else _LOOK_MS_ON_ONE_CPU
+        return {
+            "quiet_ppm": round(1e6 * (self._target or 1000) * (1 + CONTENTION_TOLERANCE)),
+            "probe_discards": self.probe_check.discards,
+            "look_ms": look_ms * may_give_up,
+            "may_give_up": int(may_give_up),
+        }
+
+    def note(self, answer: Answer) -> None:
+        """Stays on a CPU that served a process well, and leaves any other."""
+        cpu = self._harness.cpu
+        watched, quiet = (answer.number(key) / 1e9 for key in ("watched_ns", "quiet_ns"))
+        if self.quiet_value:
+            # Its share stands for the whole process, so that short looks count in full.
+            so_far, share = self._watches[cpu], quiet / watched if watched else 0
+            self._watches[cpu] = CpuWatch(
+                seconds=round(so_far.seconds + answer.seconds, 4),
+                quiet_seconds=round(so_far.quiet_seconds + share * answer.seconds, 4),
+            )
+        taken = answer.cpu_seconds < answer.seconds * (1 - MOST_CPU_TAKEN_PERCENT / 100)
+        if taken:
+            self._avoid_until[cpu] = time.monotonic() + _AVOID_SECONDS
+        served = answer.number("complete") and quiet >= _LEAST_QUIET_SHARE_TO_STAY * watched
+        if taken or not (served and self.quiet_value):
+            self._move_on()
+
+    def _move_on(self) -> None:
+        at, now = self._cpus.index(self._harness.cpu) + 1, time.monotonic()
+        in_turn = self._cpus[at:] + self._cpus[:at]
+        self._harness.move_to(min(in_turn, key=lambda cpu: max(now, self._avoid_until.get(cpu, 0))))
+
+    def take_watches(self) -> dict[int, CpuWatch]:
+        """How quiet each CPU was since the last call."""
+        watches = dict(sorted(self._watches.items()))
+        self._watches.clear()
+        return watches
