@@ -65,7 +65,7 @@ class Rig:
         return analyse(folder)
 
     def _build(self, plan: Plan, folder: RunFolder) -> None:
-        for entry in plan.run.builds:
+        for entry in (entry for entry in plan.run.builds if not entry.lacking):
             if entry.key not in self._built:
                 recipe = plan.recipes[entry.key]
                 tree = fetch_source(plan.sources[recipe.source])

@@ -148,7 +148,7 @@ void arm_warm_up(const struct arm *arm, uint8_t *work)
 {
     arm_forget_previous();
     /* Past the timed inputs: the branch predictor must not have met those. */
-    const uint64_t index = arm->asked->samples + arm->slots - 1;
+    const uint64_t index = arm->asked->samples + arm->request->spare_inputs + arm->slots - 1;
     const bool in_place = arm->inner && arm->inner->in_place;
     for (uint64_t call = 0; call < arm->asked->warm_ups; call++) {
         if (call == 0 || (in_place && call % arm->slots == 0))

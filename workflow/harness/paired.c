@@ -18,6 +18,7 @@ struct sampler {
     struct sample *next;
     double overhead;
     uint64_t patience_ns, waited_ns, retakes_left;
+    uint64_t *retaken; /* by arm */
     struct probes latest;
     uint64_t latest_ns;
     uint64_t watched_ns, quiet_ns;
@@ -117,6 +118,14 @@ static bool needs_retake(const struct sampler *sampler, const struct arm *arm, c
     return !passed && !arm->asked->probe_period_us && sampler->retakes_left && has_patience(sampler);
 }
 
+/* On an input that its branch predictor has just met, ML-KEM reads up to 3% low. */
+static uint64_t retake_input(struct sampler *sampler, size_t arm, uint64_t input)
+{
+    const uint64_t spares = sampler->request->spare_inputs;
+    sampler->retakes_left--;
+    return spares ? sampler->arms[arm].asked->samples + sampler->retaken[arm]++ % spares : input;
+}
+
 /* Takes samples `first` to `last` - 1 of an arm, with the stack moved down by `shift`. False if
  * it gave up for want of quiet. */
 __attribute__((noinline)) static bool visit(struct sampler *sampler, const struct arm *arm, size_t index,
@@ -124,12 +133,12 @@ __attribute__((noinline)) static bool visit(struct sampler *sampler, const struc
 {
     __asm__ volatile("" : : "r"(alloca(shift)) : "memory");
     const bool is_long = arm->asked->probe_period_us;
-    for (uint64_t input = first; input < last;) {
+    for (uint64_t done = first, input = first; done < last;) {
         if (!wait_for_quiet(sampler) && sampler->request->may_give_up && !is_long)
             return false;
         report_running((int)arm->asked->build);
         const uint64_t began = wall_ns();
-        if (!is_long || input == 0)
+        if (!is_long || done == 0)
             arm_warm_up(arm, work);
         else
             arm_forget_previous();
@@ -139,11 +148,8 @@ __attribute__((noinline)) static bool visit(struct sampler *sampler, const struc
             arm_stage(arm, work, input);
             take_sample(sampler, arm, work);
             arm_check(arm, work, input);
-            if (needs_retake(sampler, arm, sample))
-                sampler->retakes_left--;
-            else
-                input++;
-        } while (input < last && (is_quiet(sampler, sampler->latest) ||
+            input = needs_retake(sampler, arm, sample) ? retake_input(sampler, index, input) : ++done;
+        } while (done < last && (is_quiet(sampler, sampler->latest) ||
                                   !(has_patience(sampler) || sampler->request->may_give_up)));
     }
     return true;
@@ -204,6 +210,7 @@ static bool sample_arms(struct sampler *sampler)
     const struct request *request = sampler->request;
     sampler->arms = arms_create(request);
     sampler->arm_count = request->arm_count;
+    sampler->retaken = allocate(request->arm_count * sizeof *sampler->retaken);
     sampler->work = allocate(arms_work_bytes(sampler->arms, request->arm_count) + PAGE);
     for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
         exercise(sampler);

@@ -92,6 +92,7 @@ static bool read_line(struct request *r, struct cursor *line)
         {"look_ms", &r->look_ms, 0, 1 << 30},
         {"may_give_up", &r->may_give_up, 0, 1},
         {"retakes", &r->retakes, 0, 1 << 20},
+        {"spare_inputs", &r->spare_inputs, 0, 1 << 12},
         {"drift_ppm", &r->drift_ppm, 0, 1 << 30},
         {"idle_samples", &r->idle_samples, 0, 1 << 16},
         {"filler", &r->filler, 0, 1},

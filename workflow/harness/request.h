@@ -36,6 +36,7 @@ struct request {
     uint64_t look_ms;            /* end at once if so long brings no quiet; 0 to go on regardless */
     uint64_t may_give_up;        /* 1 to end, and not to sample on, when the patience has run out */
     uint64_t retakes, drift_ppm; /* so many more samples, for those that fail the probes */
+    uint64_t spare_inputs;       /* for those retakes; with none, a retake has the same input */
     uint64_t idle_samples; /* of nothing, for their probes */
     uint64_t gate_trips, gate_ms, gate_tampers, gate_answers, gate_shake;
     uint64_t zones, window_us; /* of energy */

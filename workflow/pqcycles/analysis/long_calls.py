@@ -13,9 +13,11 @@ from pqcycles.analysis.arrays import Bools, Floats
 
 # A chain of dependent instructions has 0, and code that fills the core as the probe does has 1.
 _SENSITIVITIES = np.linspace(-0.1, 1.5, 161)
-_PRIOR = np.exp(-0.5 * ((_SENSITIVITIES - 0.6) / 0.35) ** 2)
+_PRIOR = np.exp(-0.5 * ((_SENSITIVITIES - 0.75) / 0.35) ** 2)
 _LEAST_NOISE = 0.005  # so that two samples, which always fit, do not settle the sensitivity
-_BETWEEN_NEIGHBOURS = 0.1  # by which the sensitivity differs from one neighbour to another
+# Neighbours differ in how they slow the call and the probe. Fits to disturbed samples alone were
+# off by up to this share of the correction, against quiet samples of the same calls.
+_BETWEEN_NEIGHBOURS = 0.7
 _LEAST_SPEED = 0.25
 _LEAST_KEPT = 9
 _MOST_FITTED = 2000
@@ -39,10 +41,13 @@ def extrapolate(costs: Floats, losses: Floats) -> Extrapolation:
     # choosing by loss would favour short calls, and gain nothing.
     fewest = min(len(costs), _LEAST_KEPT)
     kept = losses <= max(np.sort(losses)[fewest - 1], 4 * float(np.median(residuals[middle])), 0.01)
-    doubt = np.hypot((_SENSITIVITIES[high] - _SENSITIVITIES[low]) / 2, _BETWEEN_NEIGHBOURS)
+    sensitivity = _SENSITIVITIES[middle]
+    doubt = np.hypot(
+        (_SENSITIVITIES[high] - _SENSITIVITIES[low]) / 2, _BETWEEN_NEIGHBOURS * max(0.15, sensitivity)
+    )
     loss = max(0, float(np.median(losses[kept])))
-    error = float(doubt * loss / _factors(_SENSITIVITIES[middle], np.array(loss)))
-    return Extrapolation(_factors(_SENSITIVITIES[middle], losses), kept, error)
+    error = float(doubt * loss / _factors(sensitivity, np.array(loss)))
+    return Extrapolation(_factors(sensitivity, losses), kept, error)
 
 
 def _factors(sensitivity: Floats | float, losses: Floats) -> Floats:

@@ -13,11 +13,13 @@ from pqcycles.analysis.replicates import LEAST_QUIET_SAMPLES
 from pqcycles.measure.quiet_search import QuietSearch
 from pqcycles.measure.schedule import Process, plan_process
 from pqcycles.measure.session import Session
+from pqcycles.runfolder.records import StudyRecord
 
 _LOAD_WINDOW_SECONDS = 0.5
 _LONGEST_BETWEEN_REVIEWS_SECONDS = 2.0
 _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS = 0.02, 2.0  # of one process
 _RETAKES_PER_SAMPLE = 2
+_VARYING_MEAN_OVER_LEAST = 1.5  # in the gate, of an operation that the manifest says nothing of
 # These bound the memory that one scheme takes in one job.
 _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3_000_000, 50_000
 
@@ -47,15 +49,16 @@ class PairedDriver:
         session: Session,
         search: QuietSearch,
         operations: list[str],
-        precision: float,
-        budget: float,
+        study: StudyRecord,
+        varying: list[str] | None,
     ) -> None:
         self.session = session
         self._search = search
         self._operations = [_Operation(name) for name in operations]
-        self._precision = precision
+        self._precision = study.precision
+        self._varying = varying
         self._most_samples = np.clip(
-            _SAMPLES_PER_BUDGET_SECOND * budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
+            _SAMPLES_PER_BUDGET_SECOND * study.budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
         )
         self._judged_by: float | None = None
 
@@ -138,8 +141,18 @@ class PairedDriver:
         due = (o for o in self._unfinished() if o.replicates < o.goal and o.fits(left))
         return min(due, key=lambda operation: operation.priority, default=None)
 
+    def _plan(self, operation: _Operation) -> Process | None:
+        # Where the cost varies, a new input would replace long calls by short ones.
+        if self._varying is not None:
+            varies = operation.name in self._varying
+        else:
+            builds = (b for b in self.session.contestants() if b.offers(operation.name))
+            costs = [build.cost(operation.name) for build in builds]
+            varies = all(cost.mean_ns > _VARYING_MEAN_OVER_LEAST * cost.least_ns for cost in costs)
+        return plan_process(self.session, operation.name, fresh_retakes=not varies)
+
     def _run_if_quiet(self, operation: _Operation) -> None:
-        process = plan_process(self.session, operation.name)
+        process = self._plan(operation)
         # Without a quiet value, any sample may yet prove to be quiet.
         if process and not self._run(
             operation, process, may_give_up=bool(self._search.quiet_value)
@@ -147,7 +160,7 @@ class PairedDriver:
             self._run_regardless(operation)  # on the same inputs, which shows who is to blame
 
     def _run_regardless(self, operation: _Operation) -> None:
-        while process := plan_process(self.session, operation.name):
+        while process := self._plan(operation):
             if self._run(operation, process, may_give_up=False):
                 return
 

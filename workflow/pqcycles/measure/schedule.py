@@ -6,6 +6,7 @@ in the branch predictor, and its cost would depend on what else the study asks f
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pqcycles.inputs.manifest import OPERATIONS
 from pqcycles.measure.session import Arm, Session
@@ -20,7 +21,7 @@ _SHORTEST_PROBED_INSIDE_NS = 1.5e6
 _SHORTEST_SHADOWED_NS = 200e3  # few shorter samples meet a timer interrupt
 _PROBES_INSIDE = 64  # per call, as far as these periods allow
 _LEAST_PROBE_PERIOD_US, _MOST_PROBE_PERIOD_US = 500, 2000
-_NS_FOR_KEYS = 5e6
+_NS_FOR_KEYS = _NS_FOR_SPARES = 5e6
 _NS_AROUND_A_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
 _STEPS = {name for names in OPERATIONS.values() for name in names}
@@ -76,36 +77,52 @@ def _arm_ns(arm: Arm) -> float:
     return arm.contestant.cost(arm.operation).mean_ns * calls + arm.samples * _NS_AROUND_A_SAMPLE
 
 
-def _pool(session: Session, arms: list[Arm]) -> tuple[int, int, float]:
-    """The number of exchanges to draw, how many have a key of their own, and the time it takes."""
+class _Pool(NamedTuple):
+    entries: int  # exchanges to draw
+    keys: int  # of those, how many have a key of their own
+    spares: int  # inputs for retakes
+    ns: float
+
+
+def _pool(session: Session, arms: list[Arm], spares: int) -> _Pool:
     if arms[0].operation not in _STEPS:
-        return 1, 1, 0
+        return _Pool(1, 1, spares, 0)
     owners = {id(owner): owner for owner in (session.pool_owner(arm.contestant) for arm in arms)}
     costs = [item for owner in owners.values() for item in owner.passed.costs.items()]
     keygen_ns = sum(cost.mean_ns for name, cost in costs if name == "keygen")
     exchange_ns = sum(cost.mean_ns for name, cost in costs if name in _STEPS) - keygen_ns
-    entries = arms[0].samples + any(arm.warm_ups for arm in arms)  # one more, to warm up on
+    spares = min(
+        spares, int(_NS_FOR_SPARES / (exchange_ns + keygen_ns * (arms[0].operation == "keygen")))
+    )
+    entries = (
+        arms[0].samples + spares + any(arm.warm_ups for arm in arms)
+    )  # one more, to warm up on
     keys = (
         entries
         if arms[0].operation == "keygen"
         else max(1, min(entries, int(_NS_FOR_KEYS / keygen_ns)))
     )
-    return entries, keys, keys * keygen_ns + entries * exchange_ns
+    return _Pool(entries, keys, spares, keys * keygen_ns + entries * exchange_ns)
 
 
-def plan_process(session: Session, operation: str, samples: int = 0) -> Process | None:
-    """None if no sound build offers it. `samples` overrides the number that each arm takes."""
+def plan_process(
+    session: Session, operation: str, *, samples: int = 0, fresh_retakes: bool = False
+) -> Process | None:
+    """None if no sound build offers it. `samples` overrides the number that each arm takes, and
+    `fresh_retakes` adds inputs for those that have to be taken again."""
     if not (arms := _arms(session, operation, samples)):
         return None
-    entries, keys, pool_ns = _pool(session, arms)
+    retaken = fresh_retakes and not all(arm.probe_period_us for arm in arms)
+    pool = _pool(session, arms, arms[0].samples * retaken)
     settings: dict[str, object] = {
         "task": "paired",
         "probe_loops": session.calibration.probe_loops,
         "rounds": _ROUNDS,
-        "pool_entries": entries,
-        "pool_keys": keys,
+        "pool_entries": pool.entries,
+        "pool_keys": pool.keys,
+        "spare_inputs": pool.spares,
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    ns = _NS_TO_START + pool_ns + sum(map(_arm_ns, arms))
+    ns = _NS_TO_START + pool.ns + sum(map(_arm_ns, arms))
     return Process(arms, settings, ns / 1e9)

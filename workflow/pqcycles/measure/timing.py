@@ -39,8 +39,9 @@ class Timing:
             )
             if study.protocol != "paired":
                 return _taken(session, run_published(session, subject.operations, study.budget))
+            varying = next(own.varies for own in subject.plan.run.schemes if own.name == scheme)
             self._drivers[scheme] = PairedDriver(
-                session, self._search, subject.operations, study.precision, study.budget
+                session, self._search, subject.operations, study, varying
             )
         driver = self._drivers[scheme]
         self._pool.take_turn(driver)
