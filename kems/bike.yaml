@@ -8,6 +8,7 @@ licence: Apache-2.0
 note: >-
   Its IND-CCA security rests on a rate of decoding failures that is not proved, so liboqs lists it
   as IND-CPA. The AVX2 code also gains from PCLMULQDQ.
+varies: []
 source:
   crate: oqs-sys
   version: 0.11.0

@@ -8,6 +8,7 @@ licence: public domain
 note: >-
   NIST did not select it; it was taken to ISO. Key generation retries, so its time varies by
   design.
+varies: [keygen, encaps]  # both start again until the matrix or the error vector is valid
 source:
   crate: pqcrypto-mlkem
   version: 0.1.1

@@ -8,6 +8,7 @@ licence: MIT
 note: >-
   NIST did not select it; it was taken to ISO, in a later version. Nearly all of its time goes on
   AES or Keccak, so the AVX2 code's gain is mostly that of AES-NI or four-way Keccak.
+varies: []
 source:
   crate: pqcrypto-ntruprime
   version: 0.1.6

@@ -9,6 +9,7 @@ note: >-
   NIST selected HQC in 2025, and its specification has changed since this code. PQClean has no
   vector code for it.
 known_answer_generator: shake256
+varies: []
 source:
   crate: pqcrypto-mlkem
   version: 0.1.1

@@ -7,6 +7,7 @@ security: IND-CCA
 licence: CC0-1.0
 note: >-
   ML-KEM supersedes it.
+varies: []  # sampling the matrix by rejection moves the cost only slightly
 source:
   crate: pqcrypto-kyber
   version: 0.8.1

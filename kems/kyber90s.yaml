@@ -8,6 +8,7 @@ security: IND-CCA
 licence: CC0-1.0
 note: >-
   The 90s sets use AES and SHA-2 in place of Keccak. Their AVX2 code also gains from AES-NI.
+varies: []  # sampling the matrix by rejection moves the cost only slightly
 source:
   crate: pqcrypto-ntruprime
   version: 0.1.6

@@ -5,6 +5,7 @@ mathematics: lattice
 standing: withdrawn
 security: IND-CCA
 licence: CC0-1.0
+varies: []
 source:
   crate: pqcrypto-ntruprime
   version: 0.1.6

@@ -5,6 +5,7 @@ mathematics: lattice
 standing: withdrawn
 security: IND-CCA
 licence: public domain
+varies: []
 source:
   crate: pqcrypto-ntruprime
   version: 0.1.6

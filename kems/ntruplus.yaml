@@ -7,6 +7,7 @@ security: IND-CCA
 licence: MIT
 note: >-
   The code is the team's reference, as a third party packaged it in the crate kpqc.
+varies: [keygen]  # samples until its polynomials are invertible
 source:
   crate: kpqc
   version: 0.2.1

@@ -9,6 +9,7 @@ note: >-
   Prebuilt: this is the OpenSSL that the compiler finds, and no flag changes it. Each call reads
   its key from bytes, which openssl speed does only once. It is Diffie-Hellman with one ephemeral
   key and no key derivation. Points are not compressed.
+varies: []
 source: {folder: openssl}
 implementations:
   prebuilt:

@@ -9,6 +9,7 @@ note: >-
   Prebuilt: this is the OpenSSL that the compiler finds, and no flag changes it. Each call reads
   its key from bytes, which openssl speed does only once. A message has at most 190 bytes with
   2048 bits, and 318 with 3072.
+varies: [keygen]  # searches for primes
 source: {folder: openssl}
 implementations:
   prebuilt:

@@ -8,6 +8,7 @@ licence: MIT
 note: >-
   Castryck and Decru broke it in 2022. Its source has no known answers. Published timings are
   mostly of the assembly, which is the variant adx, and not of the portable code.
+varies: []
 source:
   crate: oqs-sys
   version: 0.7.1

@@ -7,6 +7,7 @@ security: IND-CCA
 licence: MIT
 note: >-
   The levels are the specification's; PQClean lists 1, 3 and 5.
+varies: []
 source:
   crate: pqcrypto-newhope
   version: 0.1.2

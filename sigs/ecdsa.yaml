@@ -9,6 +9,7 @@ note: >-
   Prebuilt: this is the OpenSSL that the compiler finds, and no flag changes it. Each call reads
   its key from bytes, which openssl speed does only once. Signatures are in DER and vary in
   length; tables give the most.
+varies: []
 source: {folder: ../kems/openssl}
 implementations:
   prebuilt:

@@ -9,6 +9,7 @@ note: >-
   The portable code emulates floating point with integers and the AVX2 code uses the processor's,
   so its gain is not from vectors alone. Signatures of the unpadded sets vary in length; tables
   give the most.
+varies: [keygen]  # samples until the NTRU equation has a short solution
 source:
   crate: pqcrypto-mlkem
   version: 0.1.1

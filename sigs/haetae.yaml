@@ -9,6 +9,7 @@ note: >-
   The code is the team's reference, as a third party packaged it in the crate kpqc. Signing
   retries, so its time varies by design. Its known signatures have a random context and ours an
   empty one, so only its keys are held to the known answers.
+varies: [keygen, sign]  # rejection sampling
 source:
   crate: kpqc
   version: 0.2.1

@@ -8,6 +8,7 @@ licence: CC0-1.0
 note: >-
   PQClean's ML-DSA is adapted from the pq-crystals code and uses PQClean's own SHAKE, which calls
   malloc. Signing is hedged, has an empty context, and retries, so its time varies by design.
+varies: [sign]  # rejection sampling
 source:
   crate: pqcrypto-mlkem
   version: 0.1.1

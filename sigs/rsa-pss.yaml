@@ -8,6 +8,7 @@ licence: Apache-2.0
 note: >-
   Prebuilt: this is the OpenSSL that the compiler finds, and no flag changes it. Each call reads
   its key from bytes, which openssl speed does only once.
+varies: [keygen]  # searches for primes
 source: {folder: ../kems/openssl}
 implementations:
   prebuilt:

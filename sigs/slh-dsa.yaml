@@ -9,6 +9,7 @@ note: >-
   Prebuilt: this is the OpenSSL that the compiler finds, and no flag changes it. Each call reads
   its key from bytes, which openssl speed does only once. It needs OpenSSL 3.5 or later. Signing
   is hedged and has an empty context.
+varies: []
 source: {folder: ../kems/openssl}
 implementations:
   prebuilt:

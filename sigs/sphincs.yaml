@@ -7,6 +7,7 @@ security: EUF-CMA
 licence: CC0-1.0
 note: >-
   SLH-DSA supersedes it, and their signatures differ.
+varies: []
 source:
   crate: pqcrypto-mlkem
   version: 0.1.1

@@ -10,6 +10,7 @@ import pandas as pd
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import entrants, leading_statistic
+from pqcycles.analysis.quality import estimates
 from pqcycles.runfolder.records import RunRecord
 from pqcycles.version import VERSION
 
@@ -44,6 +45,7 @@ def benchmark_action_bytes(summary: pd.DataFrame) -> bytes:
     A CI's machine has a new name each time, so a name has that only where there are several."""
     rows = entrants(summary)
     differing = [key for key in ("compiler", "machine") if len({row[key] for row in rows}) > 1]
+    rows = estimates(rows)  # the action would take an upper bound for a regression
     return _json([_benchmark(row, differing) for row in rows if row[leading_statistic([row])] > 0])
 
 

@@ -10,7 +10,6 @@ from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import (
     END_TO_END,
-    IMPORTED,
     Statistic,
     bounds,
     grouped_rows,
@@ -19,6 +18,7 @@ from pqcycles.analysis.entrants import (
     records,
 )
 from pqcycles.analysis.modes import Modes
+from pqcycles.analysis.quality import IMPORTED, estimates, is_noisy
 from pqcycles.analysis.significance import SAME_WITHIN
 
 IMPOSSIBLE_MEAN = "mean below half the median"
@@ -39,6 +39,7 @@ def anomaly_table(
     modes: Mapping[tuple[str, ...], Modes] | None = None,
 ) -> pd.DataFrame:
     """`rows` are entrants. Only `modes`, which is keyed by ARM, needs samples."""
+    rows = estimates(rows)
     found: list[Row] = []
     for row in rows:
         own = (modes or {}).get(key_of(row, ARM))
@@ -74,7 +75,7 @@ def _disordered(row: Row) -> Iterator[Row]:
 
 
 def _skewed(row: Row, by_design: bool) -> Iterator[Row]:
-    if row["quality"] == "noisy" or not row["median"] > 0:  # noise has a notice of its own
+    if is_noisy(row) or not row["median"] > 0:  # noise has a notice of its own
         return
     median, mean, ratio = bounds(row), bounds(row, "mean"), row["mean"] / row["median"]
     if abs(ratio - 1) > FAR and (median.below(mean) or mean.below(median)):

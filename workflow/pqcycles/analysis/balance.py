@@ -24,9 +24,9 @@ from pqcycles.analysis.entrants import (
     grouped_rows,
     leading_statistic,
     records,
-    worst_quality,
 )
 from pqcycles.analysis.intervals import Estimate
+from pqcycles.analysis.quality import inherited, is_bound
 from pqcycles.inputs.names import folded
 from pqcycles.inputs.typed import Typed
 from pqcycles.inputs.yamlfile import read_mapping
@@ -105,14 +105,14 @@ def _statistic(rows: Sequence[Row]) -> Statistic | None:
 def _total(rows: Sequence[Row], statistic: Statistic) -> Estimate:
     value = sum(row[statistic] for row in rows)
     end = "mean_ci_low" if statistic == "mean" else "ci_low"
-    if not all(row[end] > 0 for row in rows):
+    if not all(row[end] > 0 and not is_bound(row) for row in rows):
         return Estimate(value)
     ends = [bounds(row, statistic) for row in rows]
     return Estimate(value, sum(low for low, _ in ends), sum(high for _, high in ends))
 
 
 def _caveats(rows: Sequence[Row]) -> Row:
-    return {"quality": worst_quality(rows), "varies": any(row["varies"] for row in rows)}
+    return inherited(rows) | {"varies": any(row["varies"] for row in rows)}
 
 
 def _balance_row(kem: _Kem) -> Row:
@@ -144,6 +144,7 @@ def _side(parts: Sequence[_Kem], names: Sequence[str], sends: str, statistic: St
         "ci_high": cost.high,
         "sends_bytes": sum(part.sizes.get(sends, math.nan) for part in parts),
         "per_second": 1e9 / ns if ns > 0 else math.nan,
+        "upper_bound": any(map(is_bound, rows)),
     }
 
 

@@ -9,27 +9,38 @@ from typing import Any, Literal
 from pqcycles.analysis.basis import Basis, Derived
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.intervals import Estimate
+from pqcycles.analysis.quality import UPPER_BOUND, estimates, inherited, is_bound, is_noisy
 from pqcycles.inputs.claims import QUANTITIES, SPEEDUP
 from pqcycles.inputs.names import folded
 from pqcycles.inputs.variant import CONTROL
-from pqcycles.runfolder.records import ClaimRecord
+from pqcycles.runfolder.records import ClaimRecord, Method
 
 Verdict = Literal["holds", "fails", "unclear"]
 Row = dict[Any, Any]
 
 # A shared core slows two builds differently, by more than their intervals show.
 NOISY_MARGIN = 0.2
+_OF_TIMINGS = ("speedups", "balance")
 _WORST_FIRST: tuple[Verdict, ...] = ("fails", "unclear", "holds")
 
 
-def verdict(claim: ClaimRecord, measured: Estimate, *, noisy: bool) -> tuple[Verdict, str]:
+def noisy_margin(claim: ClaimRecord, method: Method) -> float:
+    """None is needed for `paired` timings, whose intervals allow for their noise."""
+    quantity = QUANTITIES.get(claim.quantity)
+    of_timings = quantity is not None and quantity.table in _OF_TIMINGS
+    return 0 if of_timings and method.protocol == "paired" else NOISY_MARGIN
+
+
+def verdict(
+    claim: ClaimRecord, measured: Estimate, *, noisy: bool, margin: float = NOISY_MARGIN
+) -> tuple[Verdict, str]:
     """With the reason, unless it holds."""
     if not math.isfinite(measured.low + measured.high):
         return "unclear", "no interval"
     least = -math.inf if claim.low is None else claim.low
     most = math.inf if claim.high is None else claim.high
-    margin = 1 + NOISY_MARGIN * noisy
-    low, high = measured.low / margin, measured.high * margin
+    widening = 1 + margin * noisy
+    low, high = measured.low / widening, measured.high * widening
     if least <= low and high <= most:
         return "holds", ""
     if high < least or low > most:
@@ -70,6 +81,7 @@ def _cases(claim: ClaimRecord, rows: _Rows, basis: Basis) -> Iterator[Row]:
     planned = claim.compilers or basis.run.study.compilers
     compilers = [basis.compilers.get(name, name) for name in planned]
     offered = {scheme.name: scheme.operations for scheme in basis.run.schemes}
+    margin = noisy_margin(claim, basis.run.method)
     for scheme in claim.schemes:
         found = [
             (row, measured)
@@ -79,9 +91,11 @@ def _cases(claim: ClaimRecord, rows: _Rows, basis: Basis) -> Iterator[Row]:
             and all(_equal(row.get(key), value) for key, value in claim.where.items())
         ]
         for row, measured in found:
-            judged, reason = verdict(claim, measured, noisy=row.get("quality") == "noisy")
+            judged, reason = verdict(claim, measured, noisy=is_noisy(row), margin=margin)
+            if is_bound(row):
+                judged, reason, measured = "unclear", "upper bound", Estimate(measured.value)
             numbers = dict(zip(("value", "ci_low", "ci_high"), measured, strict=True))
-            yield row | numbers | {"verdict": judged, "reason": reason}
+            yield row | numbers | {"verdict": judged, "reason": reason, UPPER_BOUND: is_bound(row)}
         # Of a KEM and a signature, a claim on encaps and sign asks each for its own.
         others = {name for own in claim.schemes for name in offered.get(own, [])}
         asked = [op for op in claim.operations if op in offered.get(scheme, []) or op not in others]
@@ -91,7 +105,8 @@ def _cases(claim: ClaimRecord, rows: _Rows, basis: Basis) -> Iterator[Row]:
         for case in product(basis.jobs or [""], compilers, asked or [""]):
             if case not in present:
                 named = dict(zip(("machine", "compiler", "operation"), case, strict=True))
-                yield named | {"scheme": scheme, "verdict": "unclear", "reason": "not measured"}
+                named |= {"scheme": scheme, "verdict": "unclear", "reason": "not measured"}
+                yield named | {UPPER_BOUND: False}
 
 
 def _equal(cell: object, written: str) -> bool:
@@ -114,7 +129,7 @@ def _measured(claim: ClaimRecord, scheme: str, rows: _Rows) -> Iterator[tuple[Ro
         return
     for row in rows.of(quantity.table, scheme):
         measured = _estimate(row, claim.quantity, quantity.low, quantity.high)
-        if not measured.value > 0:
+        if not (measured.value > 0 or is_bound(row)):
             continue
         if claim.quantity != SPEEDUP:
             if claim.variant in (None, row["variant"]):
@@ -141,8 +156,7 @@ def _between_schemes(own: list[Row], baselines: list[Row]) -> Iterator[tuple[Row
     for row, baseline in product(own, baselines):
         if all(row[key] == baseline[key] for key in shared) and row["median"] > 0:
             above, below = (_estimate(r, "median", "ci_low", "ci_high") for r in (baseline, row))
-            noisy = "noisy" in (row["quality"], baseline["quality"])
-            yield row | {"quality": "noisy" if noisy else row["quality"]}, _ratio(above, below)
+            yield row | inherited([row, baseline]), _ratio(above, below)
 
 
 def _overall(cases: Sequence[Mapping[str, Any]]) -> Row:
@@ -150,7 +164,7 @@ def _overall(cases: Sequence[Mapping[str, Any]]) -> Row:
     counts = Counter(case["verdict"] for case in cases)
     worst = next((name for name in _WORST_FIRST if counts[name]), "unclear")
     reasons = Counter(case["reason"] for case in cases if case["verdict"] == worst != "holds")
-    measured = [case for case in cases if "value" in case]
+    measured = [case for case in estimates(cases) if "value" in case]
     bounded = [case for case in measured if math.isfinite(case["ci_low"] + case["ci_high"])]
     return {
         "verdict": worst,

@@ -10,6 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 import pandas as pd
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.quality import IMPORTED, UPPER_BOUND, is_bound, is_noisy
 from pqcycles.inputs.manifest import OPERATIONS
 from pqcycles.inputs.variant import CONTROL
 
@@ -17,9 +18,9 @@ Statistic = Literal["median", "mean"]
 
 BUILD = ("machine", "scheme", "variant", "compiler")
 END_TO_END = frozenset(name for names in OPERATIONS.values() for name in names)
-# A noisy row's interval says how well the disturbance was measured, and that moves a median by 20%.
+# An interval of disturbed samples says how well the disturbance was measured, and that moves a
+# median by 20%.
 NOISY_MARGIN = 0.25
-IMPORTED = "imported"  # a quality
 MARGIN_WITHOUT_INTERVAL = 0.05
 
 _NUMBERS = ("q1", "median", "q3", "mean", "ci_low", "ci_high", "mean_ci_low", "mean_ci_high")
@@ -67,7 +68,11 @@ def entrants(
 ) -> list[Row]:
     """`summary` needs `scheme` and `operation`. `schemes` holds fields of a SchemeRecord."""
     blank: Row = dict.fromkeys((*BUILD, *_OF_SCHEME, *_OF_BUILD, "unit", "quality"), "")
-    blank |= dict.fromkeys(_NUMBERS, math.nan) | {"level": None, "varies": False}
+    blank |= dict.fromkeys(_NUMBERS, math.nan) | {
+        "level": None,
+        "varies": False,
+        UPPER_BOUND: False,
+    }
     of_scheme = {
         scheme["name"]: {key: scheme[key] for key in (*_OF_SCHEME, "level") if key in scheme}
         for scheme in schemes
@@ -101,16 +106,24 @@ def entrants(
 def _agreed_variation(rows: list[Row]) -> list[Row]:
     """What varies by design does so in every build. In only some, the machine is the cause."""
     operation = ("machine", "scheme", "operation")
-    steady = {key_of(r, operation) for r in rows if r["quality"] != "noisy" and not r["varies"]}
+    steady = {key_of(r, operation) for r in rows if not is_noisy(r) and not r["varies"]}
     return [r | {"varies": r["varies"] and key_of(r, operation) not in steady} for r in rows]
 
 
+def understates_noise(row: Row) -> bool:
+    """Whether it is noisy by more than its interval shows, as when a published protocol keeps
+    disturbed samples. Only `paired` allows for noise, and only it gives the mean an interval."""
+    return is_noisy(row) and math.isnan(row["mean_ci_low"])
+
+
 def bounds(row: Row, statistic: Statistic = "median") -> Bounds:
-    """Its 95% interval, widened if it is noisy. Both ends are NaN if it lacks that statistic."""
+    """Its 95% interval, or what stands in for one. Both ends are NaN if it lacks that statistic."""
     prefix = "mean_" if statistic == "mean" else ""
     value, low, high = row[statistic], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+    if is_bound(row):
+        return Bounds(0, value)
     known = not math.isnan(low)
-    margin = NOISY_MARGIN if row["quality"] == "noisy" else 0 if known else MARGIN_WITHOUT_INTERVAL
+    margin = NOISY_MARGIN if understates_noise(row) else 0 if known else MARGIN_WITHOUT_INTERVAL
     widened = Bounds(value / (1 + margin), value * (1 + margin))
     return Bounds(min(widened.low, low), max(widened.high, high)) if known else widened
 
@@ -126,8 +139,3 @@ def machine_statistics(summary: pd.DataFrame) -> dict[str, Statistic]:
     whole = summary.reindex(columns=["machine", "median", "quality"])
     lacking = set(whole["machine"][whole["median"].isna() & (whole["quality"] == IMPORTED)])
     return {name: "mean" if name in lacking else "median" for name in whole["machine"].unique()}
-
-
-def worst_quality(rows: Iterable[Row]) -> str:
-    qualities = {row["quality"] for row in rows}
-    return next((quality for quality in ("noisy", IMPORTED) if quality in qualities), "ok")

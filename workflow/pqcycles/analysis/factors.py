@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.columns import table
+from pqcycles.analysis.quality import is_bound
 from pqcycles.inputs.variant import CONTROL
 from pqcycles.runfolder.records import RunRecord
 
@@ -27,6 +28,7 @@ def factor_table(run: RunRecord, speedups: pd.DataFrame) -> pd.DataFrame:
         for baseline, variant in pairwise(chain):
             step = pairs[baseline, variant]
             name = run.variants[variant].gain_over.get(baseline, f"{baseline} to {variant}")
-            rows.append(step | {"factor": name, "share": np.log(step["speedup"]) / whole})
+            share = np.nan if is_bound(step) else np.log(step["speedup"]) / whole
+            rows.append(step | {"factor": name, "share": share})
         rows.append(total | {"factor": TOTAL, "share": whole / whole})
     return table("factors", rows)

@@ -8,7 +8,8 @@ import numpy as np
 from pqcycles.analysis.basis import Basis, Derived
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import grouped_rows, records, worst_quality
+from pqcycles.analysis.entrants import grouped_rows, records
+from pqcycles.analysis.quality import inherited, is_bound
 
 _PLACE = ("machine", "scheme", "operation", "compiler")
 _Pairs = Mapping[tuple[str, str], Row]
@@ -37,9 +38,11 @@ def _detours(basis: Basis, pairs: _Pairs) -> Iterator[tuple[str, str, str]]:
 
 def _split(pairs: _Pairs, baseline: str, through: str, variant: str) -> Row:
     whole, flags, rest = pairs[baseline, variant], pairs[baseline, through], pairs[through, variant]
-    row = whole | {"through": through, "quality": worst_quality([whole, flags, rest])}
+    row = whole | {"through": through} | inherited([whole, flags, rest])
     row |= {"gap": whole["speedup"], "by_flags": flags["speedup"], "remaining": rest["speedup"]}
-    if whole["verdict"] != "faster":  # a share of a gain that is not there would be noise
+    if is_bound(row):
+        row["verdict"] = "unclear"
+    if row["verdict"] != "faster":  # a share of a gain that is not there would be noise
         return row | dict.fromkeys(("ci_low", "ci_high"), np.nan)
     # The share is monotonic in each factor, so the corners of their intervals bound it.
     corners = list(

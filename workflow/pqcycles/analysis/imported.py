@@ -9,16 +9,10 @@ import pandas as pd
 from pqcycles.analysis.basis import Basis, Notice
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import (
-    BUILD,
-    IMPORTED,
-    grouped,
-    grouped_rows,
-    machine_statistics,
-    records,
-)
+from pqcycles.analysis.entrants import BUILD, grouped, grouped_rows, machine_statistics, records
 from pqcycles.analysis.excerpts import evenly_spaced
 from pqcycles.analysis.factors import factor_table
+from pqcycles.analysis.quality import IMPORTED
 from pqcycles.analysis.survey import survey_tables
 from pqcycles.analysis.topics import TOPICS
 from pqcycles.importing.collect import Collected, collect
@@ -118,7 +112,8 @@ def _in_order(entries: Sequence[Entry], run: RunRecord) -> list[Entry]:
 
 def _row(entry: Entry) -> Row:
     row: Row = {key: getattr(entry, key) for key in (*_ARM, "unit", "flags", "implementation")}
-    row |= {**entry.labels, **entry.values, "quality": IMPORTED, "varies": False}
+    row |= {**entry.labels, **entry.values, "quality": IMPORTED}
+    row |= {"varies": False, "upper_bound": False}
     if entry.subject == "threads":
         row |= {"threads": int(row["threads"]), "status": "ok"}
     if entry.subject == "balance":
@@ -150,7 +145,7 @@ def _speedups(summary: pd.DataFrame) -> Iterator[Row]:
     for (machine, *_), rows in rivals.items():
         for baseline, variant in combinations(rows, 2):
             speedup = baseline[statistics[machine]] / variant[statistics[machine]]
-            yield {key: variant[key] for key in (*_ARM, "quality")} | {
+            yield {key: variant[key] for key in (*_ARM, "quality", "upper_bound")} | {
                 "baseline": baseline["variant"],
                 "speedup": speedup,
                 "verdict": "unclear",  # as every ratio without an interval is

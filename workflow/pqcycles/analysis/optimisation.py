@@ -14,8 +14,9 @@ from pqcycles.analysis.entrants import (
     key_of,
     leading_statistic,
     records,
-    worst_quality,
+    understates_noise,
 )
+from pqcycles.analysis.quality import inherited, is_bound
 from pqcycles.analysis.significance import SAME_WITHIN
 
 _LEVEL = re.compile(r"-O\w*")
@@ -56,11 +57,11 @@ def _effect(o2: Row, o3: Row, paired: dict[tuple[object, ...], Row]) -> Row:
     effect = _unpaired(o2, o3)
     forward = paired.get((*place, o2["variant"], o3["variant"]))
     backward = paired.get((*place, o3["variant"], o2["variant"]))
-    quality = worst_quality([o2, o3])
-    # Contention slows two builds differently, so pairing does not rescue a noisy verdict.
-    if quality == "ok" and forward and "ci_low" in forward:
+    # Contention slows two builds differently, so pairing does not rescue disturbed samples.
+    sound = not any(is_bound(row) or understates_noise(row) for row in (o2, o3))
+    if sound and forward and "ci_low" in forward:
         effect = forward
-    elif quality == "ok" and backward and "ci_low" in backward:
+    elif sound and backward and "ci_low" in backward:
         effect = {
             "speedup": 1 / backward["speedup"],
             "ci_low": 1 / backward["ci_high"],
@@ -70,7 +71,9 @@ def _effect(o2: Row, o3: Row, paired: dict[tuple[object, ...], Row]) -> Row:
     return (
         o3
         | effect
-        | {"baseline": o2["variant"], "variant": o3["variant"], "quality": quality}
+        | {"baseline": o2["variant"], "variant": o3["variant"]}
+        | inherited([o2, o3])
+        | {"o2_upper_bound": is_bound(o2), "o3_upper_bound": is_bound(o3)}
         | {
             f"{name}_{level}": row[name]
             for level, row in (("o2", o2), ("o3", o3))
@@ -82,8 +85,11 @@ def _effect(o2: Row, o3: Row, paired: dict[tuple[object, ...], Row]) -> Row:
 def _unpaired(o2: Row, o3: Row) -> Row:
     statistic = leading_statistic([o2, o3])
     before, after = bounds(o2, statistic), bounds(o3, statistic)
+    unclear = dict.fromkeys(("speedup", "ci_low", "ci_high"), math.nan) | {"verdict": "unclear"}
+    if (is_bound(o2) or is_bound(o3)) and o3[statistic] > 0:
+        return unclear | {"speedup": o2[statistic] / o3[statistic]}
     if not after.low > 0:
-        return dict.fromkeys(("speedup", "ci_low", "ci_high"), math.nan) | {"verdict": "unclear"}
+        return unclear
     verdict = "unclear"
     if after.below(before, SAME_WITHIN):
         verdict = "faster"

@@ -6,15 +6,8 @@ import pandas as pd
 
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import (
-    IMPORTED,
-    bounds,
-    grouped_rows,
-    key_of,
-    leading_statistic,
-    records,
-    worst_quality,
-)
+from pqcycles.analysis.entrants import bounds, grouped_rows, key_of, leading_statistic, records
+from pqcycles.analysis.quality import IMPORTED, inherited, is_bound
 from pqcycles.inputs.manifest import OPERATIONS
 
 # A signing key is made once and used often. A KEM's key may serve one exchange only.
@@ -55,11 +48,11 @@ def _totals(rows: Sequence[Row]) -> Iterator[Row]:
         parts = [row for row in build if row["operation"] in counted and row[statistic] > 0]
         if parts and len(parts) == len(counted):
             low, high = map(sum, zip(*(bounds(row, statistic) for row in parts), strict=True))
-            quality = worst_quality(parts)
+            trust = inherited(parts)
             # The margin that stands in for a missing interval decides the front, and is not shown.
-            interval = {} if quality == IMPORTED else {"ci_low": low, "ci_high": high}
+            interval = {} if trust["quality"] == IMPORTED else {"ci_low": low, "ci_high": high}
             cost = sum(row[statistic] for row in parts)
-            yield parts[0] | interval | {"cost": cost, "low": low, "high": high, "quality": quality}
+            yield parts[0] | interval | trust | {"cost": cost, "low": low, "high": high}
 
 
 def _is_eligible(row: Row) -> bool:
@@ -74,4 +67,6 @@ def _with_front(rivals: Sequence[Row]) -> Iterator[Row]:
             other["wire_bytes"] <= row["wire_bytes"] and other["high"] < row["low"]
             for other in eligible
         )
-        yield row | {"eligible": _is_eligible(row), "on_front": _is_eligible(row) and not beaten}
+        # Nothing can be shown to beat an upper bound, which earns it no place.
+        on_front = _is_eligible(row) and not beaten and not is_bound(row)
+        yield row | {"eligible": _is_eligible(row), "on_front": on_front}

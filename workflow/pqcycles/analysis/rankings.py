@@ -9,6 +9,7 @@ import pandas as pd
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import Statistic, bounds, grouped_rows, leading_statistic
+from pqcycles.analysis.quality import estimates, is_bound
 
 CONTEST = ("machine", "unit", "kind", "operation")  # rows that differ in these never meet
 
@@ -39,8 +40,11 @@ def fastest(builds: Sequence[Row]) -> Row:
 
 
 def ranked(rivals: Sequence[Row]) -> list[Row]:
+    """Upper bounds come last, and have no rank."""
     statistic = leading_statistic(rivals)
-    ordered = _in_order(rivals, statistic)
+    unranked = _in_order(list(filter(is_bound, rivals)), statistic)
+    if not (ordered := _in_order(estimates(rivals), statistic)):
+        return unranked
     least = ordered[0][statistic]
     return [
         row
@@ -49,7 +53,7 @@ def ranked(rivals: Sequence[Row]) -> list[Row]:
         for row, (best, worst), (mean_best, mean_worst) in zip(
             ordered, _places(ordered, "median"), _places(ordered, "mean"), strict=True
         )
-    ]
+    ] + unranked
 
 
 def _in_order(rows: Sequence[Row], statistic: Statistic) -> list[Row]:

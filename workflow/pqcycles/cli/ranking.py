@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pqcycles.analysis.breadth import is_survey
+from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.inputs.manifest import OPERATIONS
 from pqcycles.render import numbers
+from pqcycles.render.caveats import AT_MOST
 
 TextRow = dict[str, str]
 
-_MARKS = {"~": "~ noisy", "*": "* varies by design", "=": "= ties with the fastest scheme"}
+TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
+_MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "withdrawn": "w"}
 
 
@@ -33,7 +36,7 @@ def rankings(fastest: Sequence[TextRow]) -> Iterator[Ranking]:
         if is_survey({name: _any(rows)["family"] for name, rows in schemes.items()}):
             statistic = shown_statistic(row for row in fastest if row["machine"] == machine)
             title = (
-                f"{machine}, {kind or 'schemes'}: {statistic} {unit} a call of each fastest build"
+                f"{machine}, {kind or 'schemes'}: {statistic} {unit} per call of each fastest build"
             )
             rank = "mean_rank" if statistic == "mean" else "rank"
             costs = [
@@ -49,6 +52,11 @@ def rankings(fastest: Sequence[TextRow]) -> Iterator[Ranking]:
 def shown_statistic(rows: Iterable[TextRow]) -> str:
     """Some tools report only a mean."""
     return "mean" if any(row["mean"] and not row["median"] for row in rows) else "median"
+
+
+def trust_mark(row: TextRow) -> str:
+    """To stand before a cost."""
+    return f"{AT_MOST} " if is_bound(row) else "~" * is_noisy(row)
 
 
 def _any(rows: dict[str, TextRow]) -> TextRow:
@@ -72,13 +80,15 @@ def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> Ranking:
     return Ranking(title, ["scheme", "level", *operations, "variant"], lines, used)
 
 
-def _typical(rows: dict[str, TextRow], operations: list[str]) -> float:
+def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:
+    """Schemes with upper bounds come last."""
+    bound = any(is_bound(rows[name]) for name in operations if name in rows)
     costs = [float(rows[name]["cost"] or 0) for name in operations if name in rows]
     logs = [math.log(cost) for cost in costs if cost > 0]
-    return sum(logs) / len(logs) if logs else math.inf
+    return bound, sum(logs) / len(logs) if logs else math.inf
 
 
 def _cost(row: TextRow, first_is_shared: bool) -> str:
-    marks = "~" * (row["quality"] == "noisy") + "*" * (row["varies"] == "true")
+    marks = "*" * (row["varies"] == "true")
     marks += "=" * (first_is_shared and row["rank"] == "1")
-    return marks + (numbers.compact(float(row["cost"])) if row["cost"] else "-")
+    return marks + trust_mark(row) + (numbers.compact(float(row["cost"])) if row["cost"] else "-")

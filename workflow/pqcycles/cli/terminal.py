@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.table import Table
 
 from pqcycles.analysis.breadth import FEW_SCHEMES
+from pqcycles.analysis.quality import is_bound
 from pqcycles.cli.claims import claim_lines
-from pqcycles.cli.ranking import Ranking, rankings, shown_statistic
+from pqcycles.cli.ranking import TRUST_MARKS, Ranking, rankings, shown_statistic, trust_mark
 from pqcycles.cli.threads import thread_summaries
 from pqcycles.render import numbers
 from pqcycles.render.claim_words import claim_rows
@@ -104,8 +105,11 @@ def _main_table(title: str, summary: list[dict[str, str]], steps: list[dict[str,
     last_step = {(row["scheme"], row["operation"]): row for row in steps}
     pairs = {f"{row['variant']} over {row['baseline']}" for row in last_step.values()}
     statistic = shown_statistic(summary)
-    summary = [row | {"cost": row[statistic]} for row in summary]
-    what = f"{statistic} {summary[0]['unit']} a call"
+    column = statistic
+    if all(row["min_of_means"] for row in summary):  # of which the speedups are the quotients
+        statistic, column = "least mean", "min_of_means"
+    summary = [row | {"cost": row[column]} for row in summary]
+    what = f"{statistic} {summary[0]['unit']} per call"
     table = new_table(f"{title}: {what}, lower is better", "operation")
     for heading in (
         *variants,
@@ -121,8 +125,9 @@ def _main_table(title: str, summary: list[dict[str, str]], steps: list[dict[str,
             table.add_row(
                 f" {operation}", *(cells.get(variant, "-") for variant in variants), *speedup
             )
-    legend = {"~": "~ noisy", "(": "(mean), where the cost varies by design"}
-    marks = "".join(map(_cost, summary))
+    legend = TRUST_MARKS | {"(": "(mean), where the cost varies by design"}
+    legend["?"] = "? rests on an upper bound, and is no estimate"
+    marks = "".join([*map(_cost, summary), *map(_ratio_mark, last_step.values())])
     table.caption = "; ".join(text for mark, text in legend.items() if mark in marks) or None
     return table
 
@@ -134,8 +139,16 @@ def _number(text: str) -> str:
 
 
 def _cost(row: dict[str, str]) -> str:
-    mean = f" ({_number(row['mean'])})" if row["varies"] == "true" else ""
-    return "~" * (row["quality"] == "noisy") + _number(row["cost"]) + mean
+    mean = (
+        f" ({trust_mark(row) * is_bound(row)}{_number(row['mean'])})"
+        if row["varies"] == "true"
+        else ""
+    )
+    return trust_mark(row) + _number(row["cost"]) + mean
+
+
+def _ratio_mark(step: dict[str, str]) -> str:
+    return "?" if is_bound(step) else trust_mark(step)
 
 
 def _speedup(step: dict[str, str], *, named: bool) -> list[str]:
@@ -145,4 +158,4 @@ def _speedup(step: dict[str, str], *, named: bool) -> list[str]:
     interval = (
         f"{float(step['ci_low']):.2f}-{float(step['ci_high']):.2f}" if step["ci_low"] else "-"
     )
-    return [f"{float(step['speedup']):.2f}x{pair}", interval]
+    return [f"{_ratio_mark(step)}{float(step['speedup']):.2f}x{pair}", interval]

@@ -8,11 +8,13 @@ from scipy import special
 
 from pqcycles.analysis.arrays import Floats
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import grouped_rows, worst_quality
+from pqcycles.analysis.entrants import grouped_rows
 from pqcycles.analysis.intervals import t_quantile
+from pqcycles.analysis.quality import estimates, inherited
 
 # A KEM's keygen is not pooled with a signature's, nor one scheme counted once for each variant.
 ALIKE = ("baseline", "other", "kind", "variant", "statistic", "unit", "operation")
+_STATISTICS = ("geometric_mean_ratio", "ci_low", "ci_high", "t_raw", "p_raw", "t_log", "p_log")
 
 
 def across_schemes(ratios: Sequence[Row]) -> list[Row]:
@@ -32,22 +34,26 @@ def _paired_t(differences: Floats) -> tuple[float, float]:
     return t, 2 * float(special.stdtr(len(differences) - 1, -abs(t)))
 
 
-def _summed_up(rows: Sequence[Row]) -> Row:
+def _summed_up(ratios: Sequence[Row]) -> Row:
+    rows = estimates(ratios)
+    about = {key: ratios[0][key] for key in ALIKE}
+    about |= {"schemes": len(rows), "left_out": len(ratios) - len(rows)}
+    if not rows:
+        return about | dict.fromkeys(_STATISTICS, math.nan) | {"quality": "noisy"}
     above, below = (
         np.array([r[key] for r in rows], float) for key in ("baseline_cost", "other_cost")
     )
     logs = np.log(above / below)
     centre, reach = float(logs.mean()), t_quantile(len(rows) - 1) * _error(logs)
     return (
-        {key: rows[0][key] for key in ALIKE}
+        about
         | dict(zip(("t_raw", "p_raw"), _paired_t(above - below), strict=True))
         | dict(zip(("t_log", "p_log"), _paired_t(logs), strict=True))
         | {
-            "schemes": len(rows),
             "geometric_mean_ratio": math.exp(centre),
             "ci_low": float(np.exp(centre - reach)),
             "ci_high": float(np.exp(centre + reach)),
             "lower_in_other": int((below < above).sum()),
-            "quality": worst_quality(rows),
+            "quality": inherited(rows)["quality"],
         }
     )

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import Statistic, bounds, grouped, worst_quality
+from pqcycles.analysis.entrants import Statistic, bounds, grouped
 from pqcycles.analysis.intervals import Estimate
+from pqcycles.analysis.quality import estimates, inherited, is_bound, is_noisy
 from pqcycles.analysis.significance import verdict
 from pqcycles.comparing.sides import Side
 from pqcycles.errors import BadInput
@@ -173,11 +174,16 @@ def _check_alike(
             "warning",
             f"{both} used messages of {base.message_bytes} and {other.message_bytes} bytes.",
         )
-    if noisy := sum(worst_quality(match) == "noisy" for match in matches):
+    trusts = [inherited(match) for match in matches]
+    if noisy := sum(map(is_noisy, estimates(trusts))):
+        result.tell(
+            "warning", f"Of {both}, {noisy} of {len(matches)} ratios rest on noisy measurements."
+        )
+    if bound := sum(map(is_bound, trusts)):
         result.tell(
             "warning",
-            f"Of {both}, {noisy} of {len(matches)} ratios rest on noisy measurements, and have "
-            "their intervals widened for it.",
+            f"Of {both}, {bound} of {len(matches)} ratios rest on upper bounds, as the machine was "
+            "too noisy. They are unclear, and enter no mean.",
         )
 
 
@@ -186,7 +192,8 @@ def _ratio(a: Row, b: Row, ours: Statistic, theirs: Statistic) -> Row:
     above, below = a[ours], b[theirs]
     ratio = Estimate(above / below)
     ends = {"median": "ci_low", "mean": "mean_ci_low"}
-    if a[ends[ours]] > 0 and b[ends[theirs]] > 0 and (ours, a["unit"]) == (theirs, b["unit"]):
+    known = a[ends[ours]] > 0 and b[ends[theirs]] > 0 and not (is_bound(a) or is_bound(b))
+    if known and (ours, a["unit"]) == (theirs, b["unit"]):
         first, second = bounds(a, ours), bounds(b, theirs)
         down = math.hypot(math.log(above / first.low), math.log(second.high / below))
         up = math.hypot(math.log(first.high / above), math.log(below / second.low))
@@ -210,5 +217,7 @@ def _ratio(a: Row, b: Row, ours: Statistic, theirs: Statistic) -> Row:
         "ci_low": ratio.low,
         "ci_high": ratio.high,
         "verdict": verdict(ratio, adjusted_p=0),  # by the interval alone
-        "quality": worst_quality([a, b]),
+        "baseline_upper_bound": is_bound(a),
+        "other_upper_bound": is_bound(b),
+        **inherited([a, b]),
     }

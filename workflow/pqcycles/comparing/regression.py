@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.quality import is_noisy
 
 REGRESSED, UNCLEAR, WITHIN = "regressed", "unclear", "within"
 _ROUNDING = 1e-9  # so that exactly the limit is within it
@@ -19,7 +20,7 @@ class Check:
         """By the interval where there is one, and else by the ratio itself."""
         least_ratio = 1 / (1 + self.limit) - _ROUNDING
         if math.isnan(row["ci_low"]):
-            if row["quality"] == "noisy":
+            if is_noisy(row):
                 return UNCLEAR
             return REGRESSED if row["ratio"] < least_ratio else WITHIN
         if row["ci_high"] < least_ratio:

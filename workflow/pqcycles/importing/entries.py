@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from statistics import fmean, median, quantiles
 from typing import Literal
 
+from pqcycles.analysis.quantiles import tail_statistics
 from pqcycles.inputs.yamlfile import plain_characters
 
 MAX_ENTRIES = 20_000
@@ -72,7 +73,7 @@ def statistics_of(samples: Sequence[float]) -> dict[str, float]:
     found = {"samples": len(samples), "median": median(samples), "mean": fmean(samples)}
     if len(samples) > 1:
         found["q1"], _, found["q3"] = quantiles(samples, method="inclusive")
-    return found
+    return found | tail_statistics(samples)
 
 
 def tidy(text: str) -> str:

@@ -22,13 +22,16 @@ NAMES = synonyms(
     threads="",
     placement="",
 )
-COSTS = ("q1", "median", "q3", "mean")
+COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2")
 NUMBERS: dict[Subject, dict[str, str]] = {
     "summary": synonyms(
         q1="p25 firstquartile lowerquartile",
         median="med p50 q2",
         q3="p75 thirdquartile upperquartile",
         mean="average avg",
+        p90="",
+        p99="",
+        stq2="stabilisedmedian stabilizedmedian",
         samples="n",
     ),
     "sizes": synonyms(

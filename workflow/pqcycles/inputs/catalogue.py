@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pqcycles.errors import BadInput
-from pqcycles.inputs.manifest import OPERATIONS, Manifest, ParameterSet
+from pqcycles.inputs.manifest import Manifest, ParameterSet, operations_of
 from pqcycles.inputs.names import folded, match
 from pqcycles.inputs.study import Study, layered_study
 from pqcycles.inputs.variant import CONTROL, Variant, Variants
@@ -29,8 +29,7 @@ class Scheme:
 
     @property
     def operations(self) -> list[str]:
-        inner = self.manifest.inner.operations if self.manifest.inner else []
-        return [*inner, *OPERATIONS[self.manifest.kind]]
+        return operations_of(self.manifest.kind, self.manifest.inner)
 
 
 def _yaml_files(folder: Path) -> Iterator[Path]:

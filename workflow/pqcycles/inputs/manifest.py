@@ -2,8 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
+from pqcycles.inputs.names import match
 from pqcycles.inputs.source import Source
 from pqcycles.inputs.typed import Typed
 from pqcycles.inputs.values import CName, Flags, Name, Names, Sha256, Texts, Whole, one_of
@@ -75,6 +76,10 @@ class Inner(Typed):
     operations: Annotated[Names, Field(min_length=1)]
 
 
+def operations_of(kind: Kind, inner: Inner | None) -> list[str]:
+    return [*(inner.operations if inner else []), *OPERATIONS[kind]]
+
+
 class ParameterSet(Typed):
     level: Annotated[Whole, Field(ge=0, le=5)] | None = None
     """The NIST security category."""
@@ -104,5 +109,17 @@ class Manifest(Typed):
     """Of the known answers' coins: NIST's, or SHAKE256 of the seed and a byte 1."""
     source: Source
     inner: Inner | None = None
+    varies: Names | None = None
+    """The operations whose cost varies by design. An empty list declares that none does."""
     implementations: Annotated[dict[Name, Implementation], Field(min_length=1)]
     sets: Annotated[dict[Name, ParameterSet], Field(min_length=1)]
+
+    @field_validator("varies")
+    @classmethod
+    def _own_operations(cls, names: list[str] | None, info: ValidationInfo) -> list[str] | None:
+        if (
+            names is None or not {"kind", "inner"} <= info.data.keys()
+        ):  # which have their own errors
+            return names
+        offered = operations_of(info.data["kind"], info.data["inner"])
+        return list(dict.fromkeys(match("operation", name, offered) for name in names))

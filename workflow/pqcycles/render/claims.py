@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.analyse import Analysis
-from pqcycles.analysis.claims import NOISY_MARGIN
+from pqcycles.analysis.claims import NOISY_MARGIN, noisy_margin
+from pqcycles.analysis.entrants import records
+from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.render import claim_words, numbers
 from pqcycles.render.document import Block, Column, Section, Table
 from pqcycles.render.parts import Topic
@@ -48,7 +50,11 @@ def claim_sections(analysis: Analysis) -> Iterator[Section]:
         return
     own = [claim for claim in claims if not claim["published"]]
     published = [claim for claim in claims if claim["published"]]
-    noisy = (analysis.tables["claim_cases"]["quality"] == "noisy").any()
+    cases = records(analysis.tables["claim_cases"])
+    run = analysis.run
+    noisy = any(
+        is_noisy(case) and noisy_margin(run.claims[case["claim"] - 1], run.method) for case in cases
+    )
     sentences = [
         f"Of the study's own {numbers.plural(len(own), 'claim')}, {claim_words.tally(own)}."
         * bool(own),
@@ -57,7 +63,10 @@ def claim_sections(analysis: Analysis) -> Iterator[Section]:
         "does not carry over to this setting, and need not have been wrong." * bool(published),
         "A claim holds if the interval of every case lies in its range, fails if that of any case "
         "lies outside it, and is otherwise unclear.",
-        f"A noisy case's interval is first widened by {NOISY_MARGIN:.0%} each way." * bool(noisy),
+        "Where a noisy case keeps disturbed samples, its interval is first widened by "
+        f"{NOISY_MARGIN:.0%} each way." * noisy,
+        "A case that rests on an upper bound is unclear, and is not among the measured ratios."
+        * any(map(is_bound, cases)),
     ]
     blocks: list[Block] = [" ".join(filter(None, sentences)), *claim_tables(analysis)]
     yield Section("Claims", blocks)

@@ -78,7 +78,7 @@ def _energy_cells(domain: str) -> list[Cell]:
 
 def _signed_interval(low: float, high: float) -> str:
     """With three digits of its larger end, which may be far below 1."""
-    return numbers.ratio_interval(max(abs(low), abs(high)), low, high)
+    return numbers.signed_interval(low, high, max(abs(low), abs(high)))
 
 
 def _energy_table(rows: Sequence[Row], note: str = "") -> Table | None:

@@ -49,13 +49,14 @@ _ESCAPED = (
         "\N{LEFT SINGLE QUOTATION MARK}": "`",
         "\N{RIGHT SINGLE QUOTATION MARK}": "'",
         "\N{DAGGER}": r"\dag{}",
+        "\N{DOUBLE DAGGER}": r"\ddag{}",
         "\N{NO-BREAK SPACE}": "~",
     }
 )
 # What pdfLaTeX can set without a package, besides a letter with one of these accents.
 _PLAIN = (
     "\xdf\xe6\xc6\xf8\xd8\u0153\u0152\u0142\u0141\u0131"
-    "\xa7\xa9\xae\xb0\xb2\xb3\xb7\xb9\u2014\u201c\u201d\u2021\u2026\u2122"
+    "\xa7\xa9\xae\xb0\xb2\xb3\xb7\xb9\u2014\u201c\u201d\u2026\u2122"
 )
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327"
 

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from pqcycles.analysis.quality import UPPER_BOUND
 from pqcycles.places import ROOT
+from pqcycles.render import caveats
 from pqcycles.render.cells import csv_cell
 from pqcycles.render.latex import latex_number, latex_text
-from pqcycles.render.whole import NAMES, is_numeric, shown
+from pqcycles.render.whole import NAMES, bound_marks, is_numeric, shown
 
 Cells = Mapping[str, list[str]]
 
@@ -17,6 +19,10 @@ Cells = Mapping[str, list[str]]
 _SETTINGS = ("machine", "compiler")
 _WORDS = ("unit", "verdict", "quality", "status", "cpu_model")  # that a sentence may quote too
 _LONGEST_PART = 64
+_MARKED = {  # right in text and in a formula
+    caveats.AT_MOST: r"\ensuremath{{\leq}\,}%s",
+    caveats.ON_A_BOUND: r"%s\ensuremath{{}^{\ddagger}}",
+}
 
 
 def _part(text: str) -> str:
@@ -31,6 +37,7 @@ def _row_keys(rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> list[tuple[
         name
         for name, own in cells.items()
         if name not in (*NAMES, *_WORDS)
+        and not name.endswith(UPPER_BOUND)  # a key must not depend on how busy the machine was
         and not is_numeric(rows[name])
         and max(map(len, own)) <= _LONGEST_PART
     ]
@@ -50,6 +57,7 @@ def _of_table(name: str, rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> 
     numeric = {key: rows[key].tolist() for key in cells if is_numeric(rows[key])}
     wanted = [key for key in cells if key not in NAMES and (key in numeric or key in _WORDS)]
     qualities = cells.get("quality", [""] * len(rows))
+    signs = bound_marks(rows)
     for place, key in enumerate(_row_keys(rows, cells, unsaid) if wanted else ()):
         for column in wanted:
             if not (cell := cells[column][place]):
@@ -59,6 +67,8 @@ def _of_table(name: str, rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> 
             if column in numeric:
                 printed, exact = latex_number(cell), csv_cell(numeric[column][place])
                 command = "pqc@noisy" if qualities[place] == "noisy" else command
+                if sign := signs.get((place, column)):
+                    command, printed = "pqc@bound", _MARKED[sign] % printed
             path = "/".join([_part(name), *key, _part(column)])
             yield rf"\{command}{{{path}}}{{{printed}}}{{{exact}}}"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 NONE = "\N{EN DASH}"
 TIMES = "\N{MULTIPLICATION SIGN}"
 NOISY = "\N{DAGGER}"
+_WIDEST = 100  # one end of a ratio's interval over the other
 
 
 def count(value: float) -> str:
@@ -43,7 +44,15 @@ def _outward(low: float, high: float, places: int) -> str:
 
 
 def ratio_interval(value: float, low: float, high: float) -> str:
-    return _outward(low, high, decimals(value)) if 0 < value < math.inf else ""
+    """One that reaches zero or spans orders of magnitude says nothing, and is not spelled out."""
+    if not 0 < value < math.inf:
+        return ""
+    return "[too wide]" if low <= 0 or high > _WIDEST * low else signed_interval(low, high, value)
+
+
+def signed_interval(low: float, high: float, size: float) -> str:
+    """With the decimals of a ratio of that `size`."""
+    return _outward(low, high, decimals(size)) if 0 < size < math.inf else ""
 
 
 def count_interval(low: float, high: float) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.entrants import IMPORTED
 from pqcycles.analysis.factors import TOTAL
-from pqcycles.render import numbers
+from pqcycles.analysis.quality import IMPORTED, is_bound
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Column, Table
 from pqcycles.render.imported import given_costs
 from pqcycles.render.view import View, unique
@@ -60,8 +60,9 @@ def _keys(rows: pd.DataFrame, *columns: str) -> list[str]:
     return [column for column in columns if column != "setting" or any(rows[column])]
 
 
-def _ratio_cell(row: dict[Any, Any]) -> str:
-    marks = _VERDICT_MARKS.get(row["verdict"], "") + numbers.NOISY * (row["quality"] == "noisy")
+def ratio_cell(row: dict[Any, Any]) -> str:
+    """A speedup after the marks of its verdict and its quality."""
+    marks = _VERDICT_MARKS.get(row["verdict"], "") + caveats.mark(row)
     return f"{marks}{' ' * bool(marks)}{numbers.ratio(row['speedup'])}"
 
 
@@ -74,7 +75,7 @@ def _ratio_table(
         rows, cells = rows.assign(verdict=""), {"value": "Speedup"}
     records = rows.to_dict("records")
     rows = rows.assign(
-        value=list(map(_ratio_cell, records)),
+        value=list(map(ratio_cell, records)),
         interval=[numbers.ratio_interval(r["speedup"], r["ci_low"], r["ci_high"]) for r in records],
         nothing="",
     )
@@ -85,11 +86,11 @@ def _ratio_table(
         for meaning, used in (
             ("= marks the verdict \u2018same\u2019", rows["verdict"] == "same"),
             ("? marks the verdict \u2018unclear\u2019", rows["verdict"] == "unclear"),
-            (f"{numbers.NOISY} marks a noisy measurement", rows["quality"] == "noisy"),
         )
         if used.any()
     ]
     caption += " Higher is better." + f" {'; '.join(meanings)}." * bool(meanings)
+    caption += caveats.legend(records)
     return _spread(name, caption, rows, down, across, cells)
 
 
@@ -132,19 +133,18 @@ def cost_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
     protocol = view.analysis.run.method.protocol
     value = "min_of_means" if protocol == "min-of-means" else "median"
     with_mean = rows["varies"].astype(bool) | (protocol == "repeat")
+    records = rows.to_dict("records")
     cells = [
-        f"{numbers.NOISY} " * (row["quality"] == "noisy")
-        + numbers.count(row[value])
-        + f" ({numbers.count(row['mean'])})" * mean
-        for row, mean in zip(rows.to_dict("records"), with_mean, strict=True)
+        caveats.cost(row, value) + f" ({caveats.bare_cost(row, 'mean')})" * mean
+        for row, mean in zip(records, with_mean, strict=True)
     ]
     units = unique(rows["unit"])
     down = _keys(rows, "scheme", "setting", *["unit"] * (len(units) > 1), "operation")
     caption = (
-        f"{view.statistic.capitalize()} {' or '.join(units)} a call on {view.where(rows)}. "
+        f"{view.statistic.capitalize()} {' or '.join(units)} per call on {view.where(rows)}. "
         "Lower is better."
         + " In brackets is the mean." * bool(with_mean.any())
-        + f" {numbers.NOISY} marks a noisy measurement." * bool((rows["quality"] == "noisy").any())
+        + caveats.legend(records, caveats.AT_MOST)
     )
     rows = rows.assign(value=cells, statistic=view.statistic.capitalize())
     if rows["variant"].nunique() <= _MOST_COSTS_ACROSS:
@@ -159,16 +159,44 @@ def mean_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
         return
     records = rows.to_dict("records")
     rows = rows.assign(
-        middle=[numbers.count(row["median"]) for row in records],
-        middle_ci=[numbers.count_interval(row["ci_low"], row["ci_high"]) for row in records],
-        average=[numbers.count(row["mean"]) for row in records],
-        average_ci=[numbers.count_interval(r["mean_ci_low"], r["mean_ci_high"]) for r in records],
+        middle=[caveats.cost(row, "median") for row in records],
+        middle_ci=[_cost_interval(row, "") for row in records],
+        average=[caveats.cost(row, "mean") for row in records],
+        average_ci=[_cost_interval(row, "mean_") for row in records],
         nothing="",
     )
     cells = {"middle": "Median", "middle_ci": "95% CI", "average": "Mean", "average_ci": "95% CI"}
     down = _keys(rows, "scheme", "setting", "operation", "variant", "unit")
     caption = f"Operations whose cost varies, on {view.where(rows)}. Lower is better."
+    caption += caveats.legend(records, caveats.AT_MOST)
     yield _spread("means", caption, rows, down, "nothing", cells)
+
+
+def _cost_interval(row: dict[Any, Any], prefix: str) -> str:
+    ends = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
+    return "" if is_bound(row) else numbers.count_interval(*ends)
+
+
+def tail_table(view: View, rows: pd.DataFrame, note: str = "") -> Iterator[Table]:
+    """`rows` are some or all of the view's `tailed`."""
+    if rows.empty:
+        return
+    records = rows.to_dict("records")
+    cells = {"median": "Median", "mean": "Mean", "p90": "p90", "p99": "p99"}
+    rows = rows.assign(
+        **{key: [caveats.cost(row, key) for row in records] for key in cells},
+        samples=[f"{row['samples']:,.0f}" for row in records],
+        nothing="",
+    )
+    units = unique(rows["unit"])
+    down = _keys(rows, "scheme", "setting", "operation", "variant", *["unit"] * (len(units) > 1))
+    caption = (
+        f"The tail of the cost, in {' or '.join(units)} per call on {view.where(rows)}, for "
+        "schemes with an operation that varies. One call in 10 costs more than p90, and one in 100 "
+        f"more than p99, which takes several hundred samples to know.{note}"
+        + caveats.legend(records, caveats.AT_MOST)
+    )
+    yield _spread("tails", caption, rows, down, "nothing", cells | {"samples": "Samples"})
 
 
 def build_table(view: View) -> Iterator[Table]:
@@ -187,4 +215,5 @@ def readable_tables(view: View) -> Iterator[Table]:
     yield from factor_table(view, view.factors)
     yield from cost_table(view, view.costs)
     yield from mean_table(view, view.varying)
+    yield from tail_table(view, view.tailed)
     yield from build_table(view)

@@ -56,6 +56,15 @@ class View:
         return self.costs[self.costs["varies"].astype(bool)]
 
     @property
+    def tailed(self) -> pd.DataFrame:
+        """The costs that vary, and the other end-to-end costs of their schemes: a reader who knows
+        of one long tail will ask about the rest."""
+        declared = [scheme.name for scheme in self.analysis.run.schemes if scheme.varies]
+        rows = self.costs[self.costs["p90"].notna()]
+        beside = rows["scheme"].isin([*declared, *self.varying["scheme"]])
+        return rows[rows["varies"].astype(bool) | (beside & rows["operation"].isin(END_TO_END))]
+
+    @property
     def many(self) -> bool:
         """Whether there are too many schemes to give each a colour or a panel."""
         return self.speedups["scheme"].nunique() > MOST_CASES

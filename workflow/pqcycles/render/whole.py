@@ -4,10 +4,12 @@ import math
 from collections.abc import Mapping
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from pqcycles.render import numbers
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.render import caveats, numbers
 from pqcycles.render.cells import csv_cell
 from pqcycles.render.document import Column, Table
 
@@ -59,6 +61,17 @@ def shown(rows: pd.DataFrame) -> dict[str, list[str]]:
     return columns
 
 
+def bound_marks(rows: pd.DataFrame) -> dict[tuple[int, str], str]:
+    """By row and column, for the numbers that are upper bounds or rest on one."""
+    places = np.flatnonzero(are_bounds(rows))
+    return {
+        (int(place), str(column)): sign
+        for place, row in zip(places, rows.iloc[places].to_dict("records"), strict=True)
+        for column, value in row.items()
+        if not is_missing(value) and (sign := caveats.bound_mark(row, str(column)))
+    }
+
+
 def _text(value: object) -> str:
     return value if isinstance(value, str) else csv_cell(value)
 
@@ -69,7 +82,9 @@ def whole_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
 
 def whole_table(name: str, rows: pd.DataFrame) -> Table:
     """A word that every row has goes into the caption."""
-    cells = shown(rows)
+    cells, signs = shown(rows), bound_marks(rows)
+    for (place, column), sign in signs.items():
+        cells[column][place] = caveats.marked(sign, cells[column][place])
     alike = {key: own[0] for key, own in cells.items() if len(own) > 1 and len(set(own)) == 1}
     alike = {key: value for key, value in alike.items() if not is_numeric(rows[key])}
     alike = alike if len(alike) < len(cells) else {}
@@ -80,5 +95,6 @@ def whole_table(name: str, rows: pd.DataFrame) -> Table:
     caption = f"All of {name}.csv, rounded."
     if alike:
         caption += f" In every row: {'; '.join(f'{k} {v}' for k, v in alike.items())}."
+    caption += caveats.explained(sorted(set(signs.values())))
     body = zip(*([cell or numbers.NONE for cell in cells[key]] for key in kept), strict=True)
     return Table(f"{name}.all", caption, columns, list(body))

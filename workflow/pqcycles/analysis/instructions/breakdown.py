@@ -9,6 +9,7 @@ from statistics import fmean, stdev
 from scipy import stats
 
 from pqcycles.analysis.instructions.stored import Build, Operation, Row
+from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.inputs.manifest import OPERATIONS
 
 UNEXPLAINED = "(unexplained)"
@@ -73,7 +74,7 @@ def _parts(operation: Operation, callees: Mapping[int, tuple[str, float]]) -> di
 
 def _cost(timed: Row | None) -> tuple[float, float]:
     """With the half-width of its interval. Means add up, so one stands for a cost that varies."""
-    if not timed:
+    if not timed or is_bound(timed):
         return math.nan, math.nan
     value, prefix = ("mean", "mean_") if timed["varies"] else ("median", "")
     return timed[value], (timed[f"{prefix}ci_high"] - timed[f"{prefix}ci_low"]) / 2
@@ -98,7 +99,9 @@ def _rows(build: Build, name: str, parts: Mapping[str, _Part]) -> Iterator[Row]:
         cost = sum(calls / inputs * costs[one][0] for one, calls in terms.items())
         errors = [calls / inputs * costs[one][1] for one, calls in terms.items()]
         error = math.hypot(*errors, sampling * (whole - cost if own == name else cost))
-        noisy = any(build.timed.get(one, {}).get("quality") == "noisy" for one in (name, *terms))
+        sources = [build.timed.get(one, {}) for one in (name, *terms)]
+        if any(map(is_bound, sources)):
+            cost = math.nan
         yield build.names | {
             "operation": name,
             "part": part_name,
@@ -111,6 +114,7 @@ def _rows(build: Build, name: str, parts: Mapping[str, _Part]) -> Iterator[Row]:
             "ci_low": cost - error,
             "ci_high": cost + error,
             "share": cost / whole if whole > 0 else math.nan,
-            "quality": "noisy" if noisy else timed.get("quality"),
+            "quality": "noisy" if any(map(is_noisy, sources)) else timed.get("quality"),
+            "upper_bound": any(map(is_bound, sources)),
             "emulated": build.counted.emulated,
         }

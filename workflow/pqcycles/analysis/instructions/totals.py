@@ -8,6 +8,7 @@ import pandas as pd
 
 from pqcycles.analysis.instructions.stored import BUILD, Build, Operation, Row
 from pqcycles.analysis.order import median_interval
+from pqcycles.analysis.quality import UPPER_BOUND, is_bound
 from pqcycles.runfolder.counts import OUTSIDE
 
 HOT = 0.01  # of an operation's instructions, for a function to be listed
@@ -37,14 +38,14 @@ def instruction_rows(build: Build) -> Iterator[Row]:
     """A timed operation that could not be counted has a row too, with the reason."""
     for name in build.asked:
         operation, timed = build.operations.get(name), build.timed.get(name, {})
-        row = build.names | dict(build.counted) | {"operation": name}
+        row = build.names | dict(build.counted) | {"operation": name, UPPER_BOUND: is_bound(timed)}
         if timed:
             row |= {"quality": timed["quality"], "varies": timed["varies"]}
         if timed.get("unit") == "cycles":
             row["cycles"] = timed["median"]
         if operation:
             row |= _counts(operation) | {"problem": ""}
-            if "cycles" in row and _is_typical(row):
+            if "cycles" in row and not is_bound(row) and _is_typical(row):
                 counts = _estimate(row, "instructions")
                 row |= _named("ipc", quotient(counts, _estimate(timed, "median")))
         if operation or timed or build.counted.problem:
@@ -94,7 +95,7 @@ def split_rows(speedups: pd.DataFrame, totals: Sequence[Row]) -> Iterator[Row]:
         if _is_typical(old) and _is_typical(new):
             fewer = quotient(_estimate(old, "instructions"), _estimate(new, "instructions"))
             row |= _named("instruction_ratio", fewer)
-            if "cycles" in new:
+            if "cycles" in new and not is_bound(row):
                 row |= _named("ipc_ratio", quotient(_estimate(row, "speedup"), fewer))
         for side, own in (("baseline", old), ("variant", new)):
             row |= {

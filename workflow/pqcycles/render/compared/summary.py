@@ -49,7 +49,7 @@ def change_tables(result: Compared) -> list[Table]:
     if result.check:
         groups = {
             "Over the limit.": [row for row in worst_first if row["check"] == REGRESSED],
-            "Unclear, as the interval holds the limit.": [
+            "Unclear, as the interval holds the limit or noise left none.": [
                 row for row in worst_first if row["check"] == UNCLEAR
             ],
         }

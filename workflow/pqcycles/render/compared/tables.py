@@ -4,11 +4,12 @@ import math
 from collections.abc import Sequence
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.render import numbers
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Column, Table
 from pqcycles.render.survey.tables import Cell, make_table, text, where_they_differ
 
 _PLACE = ("baseline", "other", "statistic", "unit")
+_SIGNS = caveats.AT_MOST + caveats.ON_A_BOUND
 
 
 def ratio_of(rows: Sequence[Row]) -> str:
@@ -35,15 +36,7 @@ def _test(on: str, group: str) -> list[Cell]:
 
 
 def _marked_ratio(key: str) -> Cell:
-    def write(row: Row) -> str:
-        mark = f"{numbers.NOISY} " if row["quality"] == "noisy" else ""
-        return mark + numbers.ratio(row[key])
-
-    return Column("ratio", True), write
-
-
-def _legend(rows: Sequence[Row]) -> str:
-    return f" {numbers.NOISY} Noisy." * any(row["quality"] == "noisy" for row in rows)
+    return Column("ratio", True), lambda row: caveats.ratio(row, key)
 
 
 def across_table(rows: Sequence[Row]) -> Table:
@@ -52,7 +45,9 @@ def across_table(rows: Sequence[Row]) -> Table:
     cells += [_marked_ratio("geometric_mean_ratio"), _interval("geometric_mean_ratio")]
     caption = (
         f"Geometric mean of {ratio_of(rows)}; above 1, the latter costs less. The interval and the "
-        f"paired t-tests, on costs and on their logarithms, are over schemes.{_legend(rows)}"
+        f"paired t-tests, on costs and on their logarithms, are over schemes."
+        + caveats.legend(row for row in rows if row["schemes"])
+        + " Ratios that rest on an upper bound are left out." * any(r["left_out"] for r in rows)
     )
     tests = [*_test("raw", "costs"), *_test("log", "logs")]
     return make_table("comparison", caption, [*cells, *tests], rows)
@@ -61,7 +56,7 @@ def across_table(rows: Sequence[Row]) -> Table:
 def _cost(key: str, rows: Sequence[Row]) -> Cell:
     sides = {row[key] for row in rows}
     heading = sides.pop() if len(sides) == 1 else f"{key} cost"
-    return Column(heading, True), lambda row: numbers.count(row[f"{key}_cost"])
+    return Column(heading, True), lambda row: caveats.bare_cost(row, f"{key}_cost")
 
 
 def _names_and_costs(among: Sequence[Row]) -> list[Cell]:
@@ -72,7 +67,8 @@ def _names_and_costs(among: Sequence[Row]) -> list[Cell]:
 def ratio_table(rows: Sequence[Row]) -> Table:
     cells = [*_names_and_costs(rows), _marked_ratio("ratio")]
     cells += [_interval("ratio"), text("verdict")] * any(row["ci_low"] > 0 for row in rows)
-    caption = f"Each ratio of {ratio_of(rows)}; above 1, the latter costs less.{_legend(rows)}"
+    caption = f"Each ratio of {ratio_of(rows)}; above 1, the latter costs less."
+    caption += caveats.legend(rows, _SIGNS)
     return make_table("ratios", caption, cells, rows)
 
 
@@ -88,6 +84,11 @@ def change_table(caption: str, rows: Sequence[Row], among: Sequence[Row]) -> Tab
         return f"{_change(row['ci_high'])} to {_change(row['ci_low'])}" if known else "none"
 
     cells = _names_and_costs(among)
-    cells += [(Column("change", True), lambda row: _change(row["ratio"]))]
+    cells += [
+        (
+            Column("change", True),
+            lambda row: caveats.marked(caveats.mark(row), _change(row["ratio"])),
+        )
+    ]
     cells += [(Column("95%", True), interval)]
-    return make_table("changes", caption, cells, rows)
+    return make_table("changes", caption + caveats.legend(rows, _SIGNS), cells, rows)

@@ -11,12 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.analyse import Analysis
-from pqcycles.render import numbers, style
+from pqcycles.analysis.entrants import records
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.render import caveats, numbers, style
 from pqcycles.render.axes import fitted, label_below, legend_above, name_rows, panel_inches
 from pqcycles.render.document import Block, Column, Figures, Section, Table
 from pqcycles.render.figures import marks
 from pqcycles.render.plot import Plot, new_figure
-from pqcycles.render.prose.findings import each_setting
+from pqcycles.render.prose.findings import each_setting, of_estimates
 from pqcycles.render.view import Step, View, end_to_end, pages, sheets, unique, view_of
 
 _ENDS = ["baseline", "through", "variant"]
@@ -61,14 +63,21 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     width = style.PAGE if len(cases) > 1 else marks.width_for(operations)
     figure = new_figure(width, 0.5 + len(operations) * (0.06 * len(steps) + 0.04))
     panels = figure.subplots(1, len(cases), squeeze=False, sharex=True)[0]
+    drawn = []
     for axes, case in zip(panels, cases, strict=True):
         own = view.speedups[
             (view.speedups["case"] == case) & (view.speedups["baseline"] == baseline)
         ]
         before = dict.fromkeys(operations, 1.0)
+        bound: set[str] = set()
         for step, one in zip(steps, series.values(), strict=True):
             stage = own[(own["variant"] == step.variant) & own["operation"].isin(operations)]
-            _fall(axes, stage, before, one, operations)
+            # A bar that starts from an upper bound rests on it too.
+            drawn.append(
+                stage.assign(upper_bound=are_bounds(stage) | stage["operation"].isin(bound))
+            )
+            _fall(axes, drawn[-1], before, one, operations)
+            bound = set(stage["operation"][are_bounds(stage)])
             before |= dict(zip(stage["operation"], 1 / stage["speedup"], strict=True))
         marks.no_change(axes)
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -76,7 +85,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         name_rows(axes, operations, named=axes is panels[0])
         axes.set_title(fitted(case, panel_inches(figure, operations, len(cases))))
     panels[0].set_xlim(0, max(1.04, panels[0].get_xlim()[1]))
-    legend_above(figure, marks.bar_keys(series, rows))
+    legend_above(figure, marks.bar_keys(series, pd.concat(drawn)))
     label_below(figure, f"Cost as a share of {baseline}'s; lower is better", view.where(rows))
     caption = (
         f"From {baseline} to {steps[-1].variant}. Each bar runs from the cost before a step to the "
@@ -97,9 +106,15 @@ def _fall(
     after, most, least = (
         1 / stage[key].to_numpy(float) for key in ("speedup", "ci_low", "ci_high")
     )
-    faces = ["white" if quality == "noisy" else series.colour for quality in stage["quality"]]
-    thickness = series.thickness * 0.85
-    axes.barh(heights, after - start, thickness, left=start, color=faces, edgecolor=series.colour)
+    axes.barh(
+        heights,
+        after - start,
+        series.thickness * 0.85,
+        left=start,
+        color=marks.faces(stage, series.colour),
+        edgecolor=series.colour,
+        hatch=marks.hatches(stage),
+    )
     axes.hlines(heights, least, most, color=style.INK, linewidth=0.5, zorder=4)
     axes.plot(
         [*least, *most], [*heights, *heights], "|", color=style.INK, ms=2.2, mew=0.4, zorder=4
@@ -114,8 +129,8 @@ def _line(row: dict[Any, Any]) -> list[str]:
     low, high = row["ci_low"] * 100, row["ci_high"] * 100
     return [
         row["case"],
-        row["operation"] + f" {numbers.NOISY}" * (row["quality"] == "noisy"),
-        *(numbers.ratio(row[key]) for key in ("gap", "by_flags", "remaining")),
+        f"{row['operation']} {caveats.mark(row)}".strip(),
+        *(caveats.bare_ratio(row, key) for key in ("gap", "by_flags", "remaining")),
         _share(row["share_of_saving"]),
         f"[{math.floor(low)}, {math.ceil(high)}]" if math.isfinite(low + high) else "",
         _share(row["share_of_logarithm"]),
@@ -128,7 +143,7 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
         f"The gap is the speedup of {variant} over {baseline} ({view.ratio_of(rows)}) on "
         f"{view.where(rows)}. It is the product of what flags give ({through} over {baseline}) and "
         "the rest. The flags' share is of the cost that is saved, and of the gap's logarithm."
-    ) + f" {numbers.NOISY} marks a noisy measurement." * bool((rows["quality"] == "noisy").any())
+    ) + caveats.legend(records(rows))
     columns = [
         *(Column("Scheme"), Column("Operation")),
         *(Column(heading, True, "Speedup") for heading in ("Gap", "Flags", "Rest")),
@@ -150,6 +165,10 @@ def _span(rows: pd.DataFrame, column: str, show: Callable[[float], str]) -> str:
 
 
 def _finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "comparison", _shares, "The gap")
+
+
+def _shares(rows: pd.DataFrame) -> str:
     baseline, through, variant = rows[_ENDS].iloc[0]
     gains = rows.dropna(subset="share_of_saving")
     if gains.empty:

@@ -8,13 +8,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pqcycles.analysis.analyse import Analysis
+from pqcycles.analysis.entrants import records
+from pqcycles.analysis.quality import are_bounds, estimated
 from pqcycles.files import slug
-from pqcycles.render import numbers, style
+from pqcycles.render import caveats, numbers, style
 from pqcycles.render.axes import label_below, legend_above, log_axis, shortened, wrapped
 from pqcycles.render.compilers.leading import leading_compiler
 from pqcycles.render.document import Block, Bullets, Column, Figures, Section, Table
 from pqcycles.render.figures import marks
 from pqcycles.render.plot import Plot, new_figure
+from pqcycles.render.tables import ratio_cell
 from pqcycles.render.view import Step, View, by, end_to_end, pages, unique, view_of
 from pqcycles.toolchains.pins import release
 
@@ -87,25 +90,18 @@ def _line(axes: Axes, rows: pd.DataFrame, compilers: list[str], series: marks.Se
     # Side by side, so that operations with equal gains do not hide each other.
     at = np.arange(len(compilers)) + (series.number - (series.among - 1) / 2) * 0.4 / series.among
     speedups = rows["speedup"].to_numpy(float)
+    joined = np.where(are_bounds(rows), np.nan, speedups)
     for _, family in groupby(range(len(compilers)), key=lambda n: release(compilers[n])[0]):
         members = list(family)
-        axes.plot(at[members], speedups[members], color=series.colour)
-    faces = ["white" if quality == "noisy" else series.colour for quality in rows["quality"]]
-    axes.scatter(
-        at, speedups, 13, faces, marker=series.marker, edgecolors=series.colour, lw=0.6, zorder=3
-    )
+        axes.plot(at[members], joined[members], color=series.colour)
+    marks.points(axes, rows, at.astype(float), speedups, series)
     axes.vlines(at, rows["ci_low"], rows["ci_high"], color=style.INK, linewidth=0.5, zorder=4)
 
 
 def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     operations = view.operations(rows)[-_MOST_OPERATIONS:]
-    marked = {"same": "= ", "unclear": "? "}
-    cells = {
-        (row["variant"], row["compiler"], row["operation"]): marked.get(row["verdict"], "")
-        + f"{numbers.NOISY} " * (row["quality"] == "noisy")
-        + numbers.ratio(row["speedup"])
-        for row in rows.to_dict("records")
-    }
+    shown = rows.to_dict("records")
+    cells = {(row["variant"], row["compiler"], row["operation"]): ratio_cell(row) for row in shown}
     lines = [
         [variant * (place == 0), own["baseline_compiler"].iloc[0] * (place == 0), compiler]
         + [cells.get((variant, compiler, operation), numbers.NONE) for operation in operations]
@@ -115,8 +111,8 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     caption = (
         f"Speedup of each compiler's build of {rows['scheme'].iloc[0]} over the first compiler's "
         f"build of the same variant, on {view.processor(rows['machine'].iloc[0])}. Higher is better. "
-        f"= marks the verdict \u2018same\u2019, ? \u2018unclear\u2019 and {numbers.NOISY} a noisy "
-        "measurement. tables/compilers.csv has the intervals."
+        "= marks the verdict \u2018same\u2019, and ? \u2018unclear\u2019."
+        f"{caveats.legend(shown)} tables/compilers.csv has the intervals."
     )
     columns = [Column("Variant"), Column("Over"), Column("Compiler")]
     return Table(name, caption, columns + [Column(name, True) for name in operations], lines)
@@ -165,9 +161,12 @@ def release_sections(analysis: Analysis) -> Iterator[Section]:
             first = one.main["compiler"].iloc[0]
             blocks.append(f"Other sections show {first} alone, and the CSV tables have all.")
     for view, _, rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
-        steps = [s for s in _steps(view, rows) if s.of(rows)["compiler"].nunique() > 1]
+        known = estimated(rows)
+        known = known[known.duplicated(["baseline", "variant", "operation"], keep=False)]
+        steps = [step for step in _steps(view, rows) if not step.of(known).empty]
         blocks.append(f"{rows['scheme'].iloc[0]} on {rows['machine'].iloc[0]}:" * (len(sweeps) > 1))
-        blocks.append(Bullets([_finding(step, step.of(rows)) for step in steps]))
+        blocks.append(Bullets([_finding(step, step.of(known)) for step in steps]))
+        blocks.append(caveats.left_out(records(rows), "comparison").strip() * bool(steps))
     blocks += [Figures("compilers"), *tables[:_MOST_CASES_IN_THE_PAPER]]
     if len(tables) > _MOST_CASES_IN_THE_PAPER:
         blocks.append("tables/compilers.csv and tables/speedups.csv have the other schemes.")

@@ -61,7 +61,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
 
     selects = view.analysis.run.method.protocol == "paired"
     kept = "quiet (kept)" if selects else "no load seen"
-    disturbed = "disturbed (left out, unless noisy)" if selects else "under load (kept too)"
+    disturbed = "disturbed (gives only upper bounds)" if selects else "under load (kept too)"
     keys = [(marks.marker_key("o", _KEPT), kept), (marks.marker_key("x", _DISTURBED), disturbed)]
     legend_above(figure, [*keys, *marks.dot_keys({}, control)])
     label_below(figure, view.processor(machine))

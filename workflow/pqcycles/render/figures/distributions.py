@@ -9,7 +9,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pqcycles.analysis.arrays import Floats
-from pqcycles.render import numbers, style
+from pqcycles.analysis.quality import are_bounds, estimated, is_bound, is_noisy
+from pqcycles.render import caveats, numbers, style
 from pqcycles.render.axes import (
     fitted,
     label_below,
@@ -71,13 +72,14 @@ def _draw(
         _panel(axes, rows[rows["operation"] == operation], cases, series, samples)
         name_rows(axes, cases, named=number % across == 0)
         axes.set_title(fitted(operation, panel_inches(figure, cases, across)))
-    keys = [*marks.bar_keys(series, rows), (marks.marker_key("|", style.INK), "median")]
+    keys = [*marks.bar_keys(series, estimated(rows)), (marks.marker_key("|", style.INK), "median")]
+    keys += [marks.cost_bound_key()] * bool(are_bounds(rows).any())
     if rows["varies"].any():
         keys.append((marks.marker_key("D", style.INK, hollow=True), "mean, where the cost varies"))
     legend_above(figure, keys)
     baseline = f"; the baseline is {view.main_step.baseline}" if view.main_step else ""
     unit = rows["unit"].iloc[0].replace("ns", "nanoseconds").capitalize()
-    label_below(figure, f"{unit} a call (log axis); lower is better{baseline}", view.where(rows))
+    label_below(figure, f"{unit} per call (log axis); lower is better{baseline}", view.where(rows))
     caption = (
         f"Distributions of the cost of {numbers.listed(operations)} in {numbers.listed(series)}. "
         "Each histogram is scaled to its own peak, and its median is marked and written above it. "
@@ -104,18 +106,20 @@ def _panel(
         floor = cases.index(row["case"]) + _FLOOR
         counts = np.histogram(costs, edges)[0]
         tops = floor - _PEAK * counts / max(1, counts.max())
-        filled = row["quality"] != "noisy"
         axes.stairs(
             np.where(counts, tops, np.nan),
             edges,
             baseline=floor,
-            fill=filled,
+            fill=not is_noisy(row),
             color=colour,
             alpha=0.75,
             linewidth=0.5,
         )
         median = row["median"]
         axes.plot([median] * 2, [floor, floor - _PEAK - 0.04], color=style.INK, linewidth=0.4)
+        if is_bound(row):
+            top = floor - _PEAK + 0.06
+            axes.plot(median, top, marks.COST_BOUND, color=style.INK, mfc="white", mew=0.6)
         if row["varies"]:
             axes.plot(row["mean"], floor - 0.06, "D", color=style.INK, mfc="white", mew=0.6)
         # Two medians that lie close together are written on opposite sides.
@@ -125,8 +129,9 @@ def _panel(
         if len(gaps) and abs(gaps[0]) < 0.22:
             first = series[row["variant"]].number == 0
             side = "right" if gaps[0] > 0 or (gaps[0] == 0 and first) else "left"
+        written = numbers.count(median) if median < 1e6 else numbers.compact(median)
         axes.annotate(
-            numbers.count(median) if median < 1e6 else numbers.compact(median),
+            caveats.marked(caveats.bound_mark(row, "median"), written),
             (median, floor - _PEAK - 0.06),
             xytext=({"center": 0, "right": -1.5, "left": 1.5}[side], 0),
             textcoords="offset points",

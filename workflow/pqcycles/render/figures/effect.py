@@ -7,7 +7,9 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.colors import Normalize
 
-from pqcycles.render import numbers, style
+from pqcycles.analysis.entrants import records
+from pqcycles.analysis.quality import AnyRow, are_bounds
+from pqcycles.render import caveats, numbers, style
 from pqcycles.render.axes import fitted, label_below, label_inches, shortened, text_inches
 from pqcycles.render.plot import Plot, new_figure
 from pqcycles.render.view import View, end_to_end, pages, sheets, unique
@@ -36,17 +38,18 @@ def effect_sizes(view: View) -> Iterator[Plot]:
 
 
 def _cell_inches() -> float:
-    return 0.9 * text_inches(_cell(-0.88, "noisy"))
+    return 0.9 * text_inches(_cell({"cliffs_delta": -0.88, "quality": "noisy"}))
 
 
 def _label_room(rows: pd.DataFrame) -> float:
     return label_inches(rows["case"]) + 0.65
 
 
-def _cell(delta: float, quality: str) -> str:
+def _cell(row: AnyRow) -> str:
+    delta = row["cliffs_delta"]
     # Only a complete separation may read as 1.
     shown = delta if abs(delta) == 1 else max(-0.99, min(0.99, round(delta, 2))) + 0
-    return f"{shown:.2f}".replace("-", "\N{MINUS SIGN}") + numbers.NOISY * (quality == "noisy")
+    return f"{shown:.2f}".replace("-", "\N{MINUS SIGN}") + caveats.mark(row)
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
@@ -55,7 +58,10 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     for step in unique(rows["step"]):
         lines += [(step, "")] * bool(step)
         lines += [(step, case) for case in unique(rows[rows["step"] == step]["case"])]
-    cells = rows.assign(text=list(map(_cell, rows["cliffs_delta"], rows["quality"])))
+    cells = rows.assign(
+        text=list(map(_cell, rows.to_dict("records"))),
+        cliffs_delta=rows["cliffs_delta"].mask(are_bounds(rows)),  # no colour without an estimate
+    )
     indexed = cells.set_index(["step", "case", "operation"])
     deltas, texts = (
         indexed[column].unstack().reindex(index=lines, columns=operations)
@@ -100,7 +106,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     scale = figure.colorbar(mesh, ticks=[-1, 0, 1], fraction=0.1 / width, aspect=20, pad=0.02)
     scale.outline.set_visible(False)
     subject = f"of {view.main_step}" if view.many else "of each variant over the baseline named"
-    noisy = f"; {numbers.NOISY} noisy" if (rows["quality"] == "noisy").any() else ""
+    noisy = f"; {numbers.NOISY} noisy" * caveats.any_noisy(records(rows))
+    noisy += f"; {caveats.ON_A_BOUND} rests on an upper bound" * bool(are_bounds(rows).any())
     label_below(
         figure,
         f"Cliff's delta {subject} (no unit); higher is better{noisy}",

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pqcycles.analysis.quality import are_bounds
 from pqcycles.render import numbers, style
 from pqcycles.render.axes import fitted, label_below, legend_above, name_rows, panel_inches
 from pqcycles.render.figures import marks
@@ -73,10 +74,9 @@ def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
     figure = new_figure(style.COLUMN, 0.35 + len(operations) * (0.125 * len(series) + 0.06))
     axes = figure.subplots()
     for case, own in by(rows, "case"):
-        labels = [numbers.ratio(value) + numbers.TIMES for value in own["speedup"]]
         heights = series[case].heights(own["operation"], operations)
-        marks.bars(axes, own, "speedup", heights, series[case], labels)
-    axes.set_xlim(0, 1.18 * max(1, *marks.reach(rows)))
+        marks.bars(axes, own, "speedup", heights, series[case])
+    axes.set_xlim(0, (1.24 if are_bounds(rows).any() else 1.18) * max(1, *marks.reach(rows)))
     marks.no_change(axes)
     name_rows(axes, operations)
     legend_above(figure, marks.bar_keys(series, rows))

@@ -7,14 +7,25 @@ from matplotlib.lines import Line2D
 
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.balance import SUM_OF_PARTS
+from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.quality import estimates, is_bound
 from pqcycles.render import numbers, style
 from pqcycles.render.axes import legend_above, log_axis
+from pqcycles.render.figures import marks
 from pqcycles.render.handshakes.sheets import Sheet, roles, sheets
 from pqcycles.render.plot import Plot
 from pqcycles.render.survey import wording
 from pqcycles.render.survey.fields import pages
-from pqcycles.render.survey.panels import MOST_ROWS, Point, dot_key, dots, hollow_key, scheme_panels
+from pqcycles.render.survey.panels import (
+    MOST_ROWS,
+    Point,
+    caveat_keys,
+    dot_key,
+    marked_dots,
+    scheme_panels,
+)
 
+_AT_LEAST = ">"  # a marker, of the rate that an upper bound gives
 _APART = 0.19  # of a row, each way, so that equal sides do not hide each other
 
 
@@ -36,8 +47,9 @@ def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
             hybrid = f"hybrid with {numbers.listed(row['hybrid_with'] for row in sheet.hybrids)}"
             keys.append((_ticks([], style.GREY), f"{hybrid} ({SUM_OF_PARTS})"))
             caption += f" A line leads to the {hybrid}, which is the {SUM_OF_PARTS}."
-        if any(row["quality"] == "noisy" for row in sheet.alone):
-            keys.append((hollow_key(), "noisy"))
+        keys += caveat_keys(sheet.alone, marks.cost_bound_key())
+        if "per_second" in titles and any(map(is_bound, sheet.alone)):
+            keys.append((marks.marker_key(_AT_LEAST, style.INK, hollow=True), "lower bound"))
         for page, schemes in pages(list(labels), MOST_ROWS):
             figure, panels = scheme_panels([labels[s] for s in schemes], list(titles.values()))
             for panel, quantity in zip(panels, titles, strict=True):
@@ -51,6 +63,13 @@ def _ticks(points: Sequence[Point], colour: str) -> Line2D:
     return Line2D(across, down, linestyle="", marker="|", markersize=4, color=colour)
 
 
+def _of_side(row: Row, side: str, quantity: str) -> Row:
+    """How far one of its quantities can be trusted. Bytes are exact."""
+    if quantity == "sends_bytes":
+        return {}
+    return {"quality": row["quality"], "upper_bound": row[f"{side}_upper_bound"]}
+
+
 def _draw(panel: Axes, sheet: Sheet, quantity: str, schemes: Sequence[str]) -> None:
     keys = [f"{role.side}_{quantity}" for role in roles()]
     every = [row[key] for row in (*sheet.alone, *sheet.hybrids) for key in keys]
@@ -62,10 +81,11 @@ def _draw(panel: Axes, sheet: Sheet, quantity: str, schemes: Sequence[str]) -> N
             for y, scheme in enumerate(schemes)
             if alone[scheme][key] > 0
         }
-        for hollow in (False, True):
-            own = [s for s in at if (alone[s]["quality"] == "noisy") == hollow]
-            dots(panel, [(alone[s][key], at[s]) for s in own], series, hollow=hollow)
-        if hybrids := [row for row in sheet.hybrids if row["scheme"] in at and row[key] > 0]:
+        side = {s: _of_side(alone[s], roles()[series].side, quantity) for s in at}
+        points = [(side[s], (alone[s][key], at[s])) for s in at]
+        marked_dots(panel, points, series, marks.COST_BOUND if quantity == "cost" else _AT_LEAST)
+        known = sheet.hybrids if quantity == "sends_bytes" else estimates(sheet.hybrids)
+        if hybrids := [row for row in known if row["scheme"] in at and row[key] > 0]:
             colour = style.PALETTE[series]
             heights, ends = [at[row["scheme"]] for row in hybrids], [row[key] for row in hybrids]
             starts = [alone[row["scheme"]][key] for row in hybrids]

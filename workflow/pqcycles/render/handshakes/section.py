@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.balance import handshakes
 from pqcycles.analysis.comparison import Row
-from pqcycles.render import numbers
+from pqcycles.analysis.quality import estimates, is_noisy
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Block, Figures, Section
 from pqcycles.render.handshakes import tables
 from pqcycles.render.handshakes.sheets import RATIO, Sheet, sheets
@@ -41,16 +42,18 @@ def _roles() -> str:
 
 
 def _ratio(row: Row) -> str:
-    noisy = ", noisy" * (row["quality"] == "noisy")
+    noisy = ", noisy" * is_noisy(row)
     return f"{numbers.ratio(row[RATIO])} ({row['scheme']}{noisy})"
 
 
 def _imbalance(sheet: Sheet) -> str:
-    ordered = sorted(sheet.alone, key=lambda row: row[RATIO])
+    if not (ordered := sorted(estimates(sheet.alone), key=lambda row: row[RATIO])):
+        return f"The costs{sheet.where} are upper bounds, from which no ratio follows."
     span = _ratio(ordered[0])
     if len(ordered) > 1:
         span = f"from {span} to {_ratio(ordered[-1])}"
-    return f"The ratio of the first side's cost to the other's{sheet.where} is {span}."
+    left_out = caveats.left_out(sheet.alone, "scheme")
+    return f"The ratio of the first side's cost to the other's{sheet.where} is {span}.{left_out}"
 
 
 def _limits(found: list[Sheet]) -> Iterator[str]:

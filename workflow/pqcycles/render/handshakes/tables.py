@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.balance import SUM_OF_PARTS
 from pqcycles.analysis.comparison import Row
-from pqcycles.render import numbers
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Column, Table
 from pqcycles.render.handshakes.sheets import RATIO, Sheet, roles
 from pqcycles.render.survey import wording
@@ -27,7 +27,7 @@ def _ratio_cells(rows: Sequence[Row], key: str, heading: str, group: str = "") -
     def interval(row: Row) -> str:
         return numbers.ratio_interval(row[key], row[f"{key}_ci_low"], row[f"{key}_ci_high"])
 
-    ratio: Cell = (Column(heading, True, group), lambda row: numbers.ratio(row[key]))
+    ratio: Cell = (Column(heading, True, group), lambda row: caveats.bare_ratio(row, key))
     return [ratio, *[(Column("95%", True, group), interval)] * any(map(interval, rows))]
 
 
@@ -35,7 +35,7 @@ def _side_cells(rows: Sequence[Row], side: str, unit: str, group: str) -> list[C
     """Only those that some row can fill."""
 
     def cell(key: str, heading: str) -> Cell:
-        return Column(heading, True, group), lambda row: numbers.count(row[key])
+        return Column(heading, True, group), lambda row: caveats.bare_cost(row, key)
 
     headings = {"cost": unit, "sends_bytes": "bytes", "per_second": "a second"}
     keys = {f"{side}_{quantity}": heading for quantity, heading in headings.items()}
@@ -77,7 +77,7 @@ def balance_table(rows: Sequence[Row]) -> Table:
     used = {row["statistic"] for row in rows}
     of = {"median": ", as ratios of medians", "mean": ", as ratios of means"}
     basis = of.get(used.pop(), "") if len(used) == 1 else ""
-    caption = f"The balance of each KEM{basis}.{wording.marks_legend(rows)}"
+    caption = f"The balance of each KEM{basis}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
     return make_table("balance", caption, cells, rows)
 
 

@@ -7,7 +7,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.analyse import Analysis
+from pqcycles.analysis.entrants import key_of
 from pqcycles.analysis.instructions.breakdown import UNEXPLAINED
+from pqcycles.analysis.quality import is_bound
 from pqcycles.render import style
 from pqcycles.render.axes import label_below, legend_above, name_rows
 from pqcycles.render.instructions.rows import Row, distinct, evidence_of, known, where
@@ -19,7 +21,16 @@ _COLOURS = style.PALETTE[:-1]  # the last is a grey
 
 
 def timed_parts(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if row["operation"] in END_TO_END and known(row["share"])]
+    """Without an operation of which any part is an upper bound, as the rest would not add up."""
+    whole = ("case", "variant", "operation")
+    bound = {key_of(row, whole) for row in rows if is_bound(row)}
+    return [
+        row
+        for row in rows
+        if row["operation"] in END_TO_END
+        and known(row["share"])
+        and key_of(row, whole) not in bound
+    ]
 
 
 def part_name(row: Row) -> str:

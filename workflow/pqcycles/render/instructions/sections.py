@@ -5,7 +5,7 @@ from statistics import geometric_mean
 
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.instructions.breakdown import UNEXPLAINED
-from pqcycles.render import numbers
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Figures, Section
 from pqcycles.render.instructions import tables
 from pqcycles.render.instructions.breakdown_figure import part_name, timed_parts
@@ -78,15 +78,15 @@ def _split(evidence: Evidence) -> str:
         return "This machine's unit is not cycles, so there is no IPC."
     step = evidence.view.main_step
     rows = [row for row in evidence.of_step(step) if known(row["ipc_ratio"])] if step else []
-    if not rows:
+    if not step or not rows:
         return ""
     fewer, quicker = ([row[key] for row in rows] for key in ("instruction_ratio", "ipc_ratio"))
     return (
         f"For {step}, the factor from fewer instructions is {_span(fewer)} (geometric mean "
         f"{numbers.ratio(geometric_mean(fewer))}), and that from IPC is {_span(quicker)} "
         f"({numbers.ratio(geometric_mean(quicker))}). A factor below 1 works against the speedup."
-        + " Some of these timings were noisy."
-        * bool(where(rows, quality="noisy"))
+        + " Some of these timings were noisy." * caveats.any_noisy(rows)
+        + caveats.left_out(evidence.of_step(step), "comparison")
     )
 
 

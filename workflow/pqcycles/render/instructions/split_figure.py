@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from pqcycles.analysis.analyse import Analysis
+from pqcycles.analysis.quality import is_noisy
 from pqcycles.render import style
 from pqcycles.render.axes import label_below, legend_above, name_rows, panel_inches, wrapped
 from pqcycles.render.figures import marks
@@ -78,5 +79,5 @@ def _bars(axes: Axes, rows: list[Row], operations: list[str]) -> None:
     axes.hlines([y - 0.19 for y in heights], 1, fewer, color=_FEWER, linewidth=4)
     lower = [y + 0.19 for y in heights]
     axes.hlines(lower, fewer, whole, color=_QUICKER, linewidth=4)
-    faces = ["white" if row["quality"] == "noisy" else style.INK for row in rows]
+    faces = ["white" if is_noisy(row) else style.INK for row in rows]
     axes.scatter(whole, lower, s=10, facecolors=faces, edgecolors=style.INK, lw=0.6, zorder=3)

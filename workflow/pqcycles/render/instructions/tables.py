@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 
 from pqcycles.analysis.analyse import Analysis
-from pqcycles.render import numbers
+from pqcycles.render import caveats, numbers
 from pqcycles.render.axes import shortened
 from pqcycles.render.document import Column, Table
 from pqcycles.render.instructions.breakdown_figure import part_name, timed_parts
@@ -20,7 +20,6 @@ from pqcycles.render.instructions.rows import (
 )
 
 Choice = Callable[[list[Row]], list[Row]]
-_NOISY = f"{numbers.NOISY} marks a noisy timing."
 
 
 def instruction_tables(analysis: Analysis) -> Iterable[Table]:
@@ -36,10 +35,6 @@ def _shown(value: object, form: Callable[[float], str]) -> str:
 
 def _share(value: object) -> str:
     return _shown(value, lambda share: f"{round(100 * share)}%")
-
-
-def _mark(row: Row) -> str:
-    return numbers.NOISY if row["quality"] == "noisy" else ""
 
 
 def _table(
@@ -58,21 +53,23 @@ def _table(
 
 
 def count_table(evidence: Evidence, choose: Choice) -> Table:
+    rows = choose(evidence.native)
     lines = [
         [
             *(row[key] for key in ("case", "operation", "variant")),
             numbers.count(row["instructions"]),
             numbers.count_interval(row["ci_low"], row["ci_high"]) * (row["least"] < row["most"]),
             _share(row["vector_share"]),
-            _shown(row["cycles"], numbers.count),
-            _shown(row["ipc"], lambda ipc: f"{ipc:.2f}") + _mark(row),
+            caveats.cost(row, "cycles") if known(row["cycles"]) else numbers.NONE,
+            _shown(row["ipc"], lambda ipc: f"{ipc:.2f}"),
         ]
-        for row in choose(evidence.native)
+        for row in rows
     ]
     headings = ("Instructions", "95% interval", "Vector", "Cycles", "IPC")
     caption = (
         "executed instructions a call (the median over inputs, with an interval where they differ), "
-        f"the share that are vector instructions, and instructions a cycle. {_NOISY}"
+        "the share that are vector instructions, and instructions per cycle."
+        + caveats.legend(rows, caveats.AT_MOST)
     )
     columns = [Column(heading, True) for heading in headings]
     return _table("instructions", caption, ("Operation", "Variant"), columns, lines)
@@ -87,15 +84,16 @@ def _factor(row: Row, name: str, prefix: str) -> list[str]:
 def split_table(evidence: Evidence, choose: Choice) -> Table:
     rows = [row | {"step": str(step)} for step in evidence.steps for row in evidence.of_step(step)]
     cases = distinct(rows, "case")
+    rows = choose(sorted(rows, key=lambda row: cases.index(row["case"])))
     lines = [
         [
             *(row[key] for key in ("case", "step", "operation")),
-            numbers.ratio(row["speedup"]) + _mark(row),
+            caveats.ratio(row),
             *_factor(row, "instruction_ratio", "instruction_ratio_"),
             *_factor(row, "ipc_ratio", "ipc_ratio_"),
             *(_share(row[f"{side}_vector_share"]) for side in ("baseline", "variant")),
         ]
-        for row in choose(sorted(rows, key=lambda row: cases.index(row["case"])))
+        for row in rows
     ]
     groups = {
         "": ["Speedup"],
@@ -104,25 +102,26 @@ def split_table(evidence: Evidence, choose: Choice) -> Table:
         "Vector": ["Before", "After"],
     }
     columns = [Column(heading, True, group) for group, own in groups.items() for heading in own]
-    caption = f"each speedup as the product of two factors. {_NOISY}"
+    caption = f"each speedup as the product of two factors.{caveats.legend(rows)}"
     return _table("speedup_split", caption, ("Step", "Operation"), columns, lines)
 
 
 def breakdown_table(evidence: Evidence, choose: Choice) -> Table:
+    rows = choose(timed_parts(evidence.breakdown))
     lines = [
         [
             *(row[key] for key in ("case", "operation", "variant")),
             part_name(row),
             _shown(row["calls"], lambda calls: f"{calls:,.4g}"),
-            f"{numbers.count(row['cost'])} {row['unit']}{_mark(row)}",
+            f"{caveats.cost(row, 'cost')} {row['unit']}",
             _share(row["share"]),
             _share(row["instruction_share"]),
         ]
-        for row in choose(timed_parts(evidence.breakdown))
+        for row in rows
     ]
     headings = ("Calls", "Cost", "Of its time", "Of its instructions")
     columns = [Column("Part"), *(Column(heading, True) for heading in headings)]
-    caption = f"the parts of each end-to-end operation. {_NOISY}"
+    caption = f"the parts of each end-to-end operation.{caveats.legend(rows)}"
     return _table("breakdown", caption, ("Operation", "Variant"), columns, lines)
 
 

@@ -1,12 +1,15 @@
 """Sentences that state findings. Each speaks of one machine and compiler, and of nothing else."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.entrants import IMPORTED
+from pqcycles.analysis.entrants import records
+from pqcycles.analysis.quality import IMPORTED, estimated
 from pqcycles.analysis.significance import SAME_WITHIN
+from pqcycles.render import caveats
 from pqcycles.render.numbers import TIMES, count, listed, percent, plural, ratio
 from pqcycles.render.view import END_TO_END, Step, View, by, end_to_end, with_compilers
 
@@ -59,6 +62,18 @@ def _noisy(rows: pd.DataFrame) -> str:
     return f" {which} on noisy measurements."
 
 
+def of_estimates(
+    rows: pd.DataFrame, noun: str, finding: Callable[[pd.DataFrame], str], subject: str
+) -> str:
+    """The finding of those rows that are estimates, and what it leaves out."""
+    if (known := estimated(rows)).empty:
+        return (
+            f"{subject} could not be estimated: the machine was so noisy that every {noun} rests "
+            "on an upper bound."
+        )
+    return finding(known) + caveats.left_out(records(rows), noun)
+
+
 def each_setting(rows: pd.DataFrame, finding: Callable[[pd.DataFrame], str]) -> list[str]:
     """A paragraph for each, which names it if the run has several."""
     return [
@@ -68,6 +83,10 @@ def each_setting(rows: pd.DataFrame, finding: Callable[[pd.DataFrame], str]) -> 
 
 
 def step_finding(step: Step, rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "comparison", partial(_step, step), f"The speedup of {step}")
+
+
+def _step(step: Step, rows: pd.DataFrame) -> str:
     gain = f" ({step.gain})" if step.gain else ""
     return (
         f"Against {step.baseline}, {step.variant}{gain} is {_verdicts(rows)}. "
@@ -76,12 +95,17 @@ def step_finding(step: Step, rows: pd.DataFrame) -> str:
 
 
 def main_finding(step: Step, rows: pd.DataFrame) -> str:
-    whole = end_to_end(rows)
-    mixed = not whole.empty and not rows["operation"].isin(END_TO_END).all()
+    known = estimated(rows)
+    whole = end_to_end(known)
+    mixed = not whole.empty and not known["operation"].isin(END_TO_END).all()
     return step_finding(step, rows) + (f" End to end, the speedup {_span(whole)}." if mixed else "")
 
 
 def cost_finding(view: View, rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "cost", partial(_costs, view), "The cost of a call")
+
+
+def _costs(view: View, rows: pd.DataFrame) -> str:
     statistic = view.statistic_of(rows)
     column = {"least mean": "min_of_means"}.get(statistic, statistic)
     low, high = (
@@ -104,6 +128,10 @@ def polynomial_finding(rows: pd.DataFrame) -> str:
 
 
 def mean_finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "cost", _means, "The mean over the median")
+
+
+def _means(rows: pd.DataFrame) -> str:
     rows = rows.assign(excess=rows["mean"] / rows["median"])
     return (
         f"The samples spread widely in {plural(len(rows), 'measurement')}, of "
@@ -112,6 +140,10 @@ def mean_finding(rows: pd.DataFrame) -> str:
 
 
 def published_finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "comparison", _published, "The difference from them")
+
+
+def _published(rows: pd.DataFrame) -> str:
     rows = rows.assign(relative=rows["speedup"] / rows["published"])
     return (
         f"Over {plural(len(rows), 'comparison')}, this run's speedup divided by the published one "
@@ -120,6 +152,10 @@ def published_finding(rows: pd.DataFrame) -> str:
 
 
 def control_finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "comparison", _control, "The control's difference")
+
+
+def _control(rows: pd.DataFrame) -> str:
     _, worst = _extremes(rows.assign(off=(rows["speedup"] - 1).abs()), "off")
     return (
         f"Against the build that it copies, the control is {_verdicts(rows)}. The largest "

@@ -5,6 +5,7 @@ from functools import partial
 
 import pandas as pd
 
+from pqcycles.analysis.quality import estimated
 from pqcycles.render import tables
 from pqcycles.render.document import Block, Bullets, Figures, Section, Table
 from pqcycles.render.featured import per_polynomial
@@ -71,7 +72,7 @@ def comparisons(view: View) -> Iterator[Section]:
             "From one variant to the next", [Bullets(by_step), Figures("stages"), *factors]
         )
 
-    rows = per_polynomial(view)
+    rows = estimated(per_polynomial(view))
     rows = rows.assign(
         family=rows["scheme"].map({s.name: s.family for s in view.analysis.run.schemes})
     )
@@ -107,15 +108,25 @@ def costs(view: View) -> Iterator[Section]:
             *_if_short(tables.cost_table(view, view.costs)),
         ],
     )
-    if not view.varying.empty:
+    if not (view.varying.empty and view.tailed.empty):
         yield Section(
             "Operations whose cost varies",
             [
                 "The median is the cost of a typical call. A server that makes many pays the mean.",
                 *each_setting(view.varying, findings.mean_finding),
                 *_if_short(tables.mean_table(view, view.varying)),
+                *_if_short(_tails(view)),
             ],
         )
+
+
+def _tails(view: View) -> Iterator[Table]:
+    rows = view.tailed
+    if len(rows) <= _MOST_ROWS:
+        return tables.tail_table(view, rows)
+    cheapest = rows["median"] == rows.groupby(["case", "operation"])["median"].transform("min")
+    note = " Each is shown in its cheapest variant; tables/tails.md has all."
+    return tables.tail_table(view, rows[cheapest], note)
 
 
 def _quiet_shares(view: View) -> Iterator[str]:

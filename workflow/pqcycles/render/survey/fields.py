@@ -9,6 +9,7 @@ from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import END_TO_END, Statistic, grouped_rows, machine_statistics
+from pqcycles.analysis.quality import is_bound
 from pqcycles.files import slug
 
 _KINDS = {"kem": "KEMs", "signature": "signatures", "encryption": "encryption schemes"}
@@ -48,13 +49,16 @@ class Field:
 
     @property
     def schemes(self) -> list[str]:
-        """Fastest first, by the geometric mean of their operations."""
+        """Fastest first, by the geometric mean of their operations; then those with upper bounds."""
         operations = self.operations
         logs: dict[str, list[float]] = {}
         for row in self.fastest:
             if row["operation"] in operations and row[self.statistic] > 0:
                 logs.setdefault(row["scheme"], []).append(math.log(row[self.statistic]))
-        return sorted(logs, key=lambda scheme: fmean(logs[scheme]))
+        unranked = {
+            r["scheme"] for r in self.fastest if r["operation"] in operations and is_bound(r)
+        }
+        return sorted(logs, key=lambda scheme: (scheme in unranked, fmean(logs[scheme])))
 
     def name(self, stem: str, *more: object) -> str:
         machine = [self.machine] * self.among_machines

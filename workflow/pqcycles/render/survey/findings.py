@@ -6,19 +6,34 @@ from statistics import geometric_mean
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import grouped_rows
-from pqcycles.render import numbers
+from pqcycles.analysis.quality import estimates, is_bound, is_noisy
+from pqcycles.render import caveats, numbers
 from pqcycles.render.survey import wording
 from pqcycles.render.survey.fields import Field
 from pqcycles.render.survey.pareto_figure import levels_name
 
 
 def leaders(operation: str, ranking: Sequence[Row], unit: str, statistic: str = "median") -> str:
+    if not (known := estimates(ranking)):
+        return f"{operation}: the machine was too noisy for a ranking, and gave only upper bounds."
+    text = _leaders(operation, known, unit, statistic)
+    if unranked := [
+        f"{row['scheme']} ({caveats.cost(row, statistic)})" for row in ranking if is_bound(row)
+    ]:
+        text += (
+            " This leaves out what has only an upper bound, and may be faster: "
+            f"{numbers.listed(unranked, most=4)}."
+        )
+    return text
+
+
+def _leaders(operation: str, ranking: Sequence[Row], unit: str, statistic: str) -> str:
     first, last = ranking[0], ranking[-1]
     tied = [row for row in ranking if row["rank"] == 1]
-    noisy = " (noisy)" * any(row["quality"] == "noisy" for row in tied)
+    noisy = " (noisy)" * any(map(is_noisy, tied))
     cost = f"{numbers.count(first[statistic])} {unit}{noisy}"
     if len(ranking) == 1:
-        return f"{operation}: only {first['scheme']} was timed, at {cost}."
+        return f"{operation}: only {first['scheme']} has a rank, at {cost}."
     if len(tied) == len(ranking):
         return f"{operation}: no scheme is clearly faster than another; the least is {cost}."
     names = numbers.listed(map(wording.with_caveat, tied), most=4)
@@ -32,10 +47,10 @@ def leaders(operation: str, ranking: Sequence[Row], unit: str, statistic: str = 
 def winning_builds(field: Field) -> str:
     """Among the measurements where there was a choice of builds."""
     operations = field.operations
-    builds = Counter((row["scheme"], row["operation"]) for row in field.rows("rankings"))
+    builds = Counter((row["scheme"], row["operation"]) for row in estimates(field.rows("rankings")))
     choices = [
         row
-        for row in field.fastest
+        for row in estimates(field.fastest)
         if row["operation"] in operations and builds[row["scheme"], row["operation"]] > 1
     ]
     if not choices:
@@ -53,11 +68,12 @@ def winning_builds(field: Field) -> str:
 def fronts(rows: Sequence[Row]) -> list[str]:
     sentences = []
     for (levels,), band in grouped_rows(rows, "levels").items():
-        if len(eligible := [row for row in band if row["eligible"]]) > 1:
+        if len(eligible := [row for row in estimates(band) if row["eligible"]]) > 1:
             front = [row for row in eligible if row["on_front"]]
             sentences.append(
                 f"At {levels_name(levels)}, the front holds {len(front)} of {len(eligible)} "
                 f"schemes, smallest first: {numbers.listed(map(wording.with_caveat, front), 10)}."
+                + caveats.left_out(band, "scheme")
             )
     return sentences
 
@@ -86,9 +102,7 @@ def flag_effect(title: str, pair: str, rows: Sequence[Row]) -> str:
         f"is {numbers.listed(counts)}."
     )
     text += f" {wording.NO_INTERVALS}" * wording.are_imported(rows)
-    if quiet := [
-        row["speedup"] for row in rows if row["quality"] != "noisy" and row["speedup"] > 0
-    ]:
+    if quiet := [row["speedup"] for row in rows if not is_noisy(row) and row["speedup"] > 0]:
         among = f" of the {len(quiet)} that are not noisy" * (len(quiet) < len(rows))
         text += f" The geometric mean speedup{among} is {numbers.ratio(geometric_mean(quiet))}."
     for verdict, what, pick in (("faster", "gain", max), ("slower", "loss", min)):

@@ -9,10 +9,18 @@ from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import grouped_rows
 from pqcycles.render import style
 from pqcycles.render.axes import label_below, legend_above, log_axis
+from pqcycles.render.figures import marks
 from pqcycles.render.plot import Plot
 from pqcycles.render.survey import wording
 from pqcycles.render.survey.fields import Field, all_fields, pages
-from pqcycles.render.survey.panels import LEAST_ROWS, MOST_ROWS, dot_key, dots, scheme_panels
+from pqcycles.render.survey.panels import (
+    LEAST_ROWS,
+    MOST_ROWS,
+    caveat_keys,
+    dot_key,
+    marked_dots,
+    scheme_panels,
+)
 
 _VERDICTS = {"faster": 0, "slower": 4, "same": 2, "unclear": 7}  # places in the palette
 
@@ -40,7 +48,8 @@ def flag_plots(analysis: Analysis) -> Iterator[Plot]:
                     own = [r for r in rows if r["operation"] == operation and r["scheme"] in at]
                     _draw(panel, own, at)
                 seen = {row["verdict"] for row in rows}
-                legend_above(figure, [(dot_key(n), v) for v, n in _VERDICTS.items() if v in seen])
+                keys = [(dot_key(n), v) for v, n in _VERDICTS.items() if v in seen]
+                legend_above(figure, keys + caveat_keys(rows, marks.ratio_bound_key()))
                 label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster")
                 caption = (
                     f"The speedup of -O3 over -O2 for the {field.title} ({pair}), with its "
@@ -57,4 +66,5 @@ def _draw(panel: Axes, rows: list[Row], at: dict[str, int]) -> None:
     low, high = ([row[key] for row in rows] for key in ("ci_low", "ci_high"))
     panel.hlines([at[row["scheme"]] for row in rows], low, high, color=style.INK, linewidth=0.7)
     for (verdict,), alike in grouped_rows(rows, "verdict").items():
-        dots(panel, [(row["speedup"], at[row["scheme"]]) for row in alike], _VERDICTS[verdict])
+        points = [(row, (row["speedup"], at[row["scheme"]])) for row in alike]
+        marked_dots(panel, points, _VERDICTS[verdict], marks.RATIO_BOUND)

@@ -6,9 +6,13 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.markers import MarkerStyle
 
-from pqcycles.render import style
+from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.render import caveats, style
 from pqcycles.render.axes import name_rows, shortened
+from pqcycles.render.figures.marks import Entry
 from pqcycles.render.plot import new_figure
 
 MOST_ROWS = 60
@@ -43,11 +47,33 @@ def _look(series: int, hollow: bool) -> dict[str, object]:
     }
 
 
-def dots(panel: Axes, points: Sequence[Point], series: int, *, hollow: bool = False) -> None:
+def dots(
+    panel: Axes,
+    points: Sequence[Point],
+    series: int,
+    *,
+    hollow: bool = False,
+    marker: str | MarkerStyle | None = None,
+) -> None:
     if points:
         line = Line2D([x for x, _ in points], [y for _, y in points])
-        line.update(_look(series, hollow))
+        line.update(_look(series, hollow) | ({"marker": marker} if marker else {}))
         panel.add_line(line)
+
+
+def marked_dots(
+    panel: Axes, points: Sequence[tuple[Row, Point]], series: int, bound: str | MarkerStyle
+) -> None:
+    """Hollow where the row is noisy, and with the marker `bound` where it is an upper bound."""
+    for hollow in (False, True):
+        own = [at for row, at in points if not is_bound(row) and is_noisy(row) == hollow]
+        dots(panel, own, series, hollow=hollow)
+    dots(panel, [at for row, at in points if is_bound(row)], series, hollow=True, marker=bound)
+
+
+def caveat_keys(rows: Sequence[Row], bound: Entry) -> list[Entry]:
+    noisy = [(hollow_key(), "noisy")] * caveats.any_noisy(rows)
+    return noisy + [bound] * any(map(is_bound, rows))
 
 
 def dot_key(series: int, *, hollow: bool = False) -> Artist:

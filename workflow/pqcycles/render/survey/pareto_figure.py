@@ -9,8 +9,10 @@ from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import grouped_rows
 from pqcycles.analysis.pareto import COUNTED
-from pqcycles.render import numbers, style
+from pqcycles.analysis.quality import is_bound
+from pqcycles.render import caveats, style
 from pqcycles.render.axes import label_below, legend_above, log_axis, shortened
+from pqcycles.render.figures import marks
 from pqcycles.render.plot import Plot, new_figure
 from pqcycles.render.survey.fields import Field, surveyed
 from pqcycles.render.survey.labels import label_points
@@ -18,6 +20,7 @@ from pqcycles.render.survey.panels import LEAST_ROWS, Point, dot_key, dots, holl
 
 _TALLEST = 7.2
 _LONGEST_LABEL = 28
+_BOUND = "1"  # a marker that points down, and that no series has
 
 
 def wire_parts(kind: str) -> str:
@@ -49,6 +52,8 @@ def _plot(field: Field, rows: list[Row]) -> Plot:
         _draw(panel, band, mathematics)
     keys = [(dot_key(series), shortened(name)) for series, name in enumerate(mathematics)]
     keys += [(hollow_key(), "broken or classical")] * (not all(row["eligible"] for row in rows))
+    if any(map(is_bound, rows)):
+        keys.append((marks.marker_key(_BOUND, style.INK, hollow=True), "upper bound"))
     legend_above(figure, [*keys, (Line2D([], [], color=style.INK, linewidth=0.7), "Pareto front")])
     label_below(figure, f"bytes on the wire: {wire_parts(field.kind)}")
     figure.supylabel(f"{field.unit}: {' + '.join(COUNTED[field.kind])}")
@@ -63,8 +68,7 @@ def _plot(field: Field, rows: list[Row]) -> Plot:
     )
     if any(not row["level"] > 0 for row in rows if row["levels"]):
         caption += " Schemes without a NIST level are in the first panel."
-    if any(row["quality"] == "noisy" for row in rows):
-        caption += f" {numbers.NOISY} Noisy."
+    caption += caveats.legend(rows)
     if unplaced:
         caption += f" There was no room to name {unplaced}; tables/pareto.csv has them all."
     return Plot(field.name("pareto"), caption, figure)
@@ -83,16 +87,18 @@ def _staircase(panel: Axes, rows: list[Row]) -> list[Point]:
 
 def _draw(panel: Axes, rows: list[Row], mathematics: list[str]) -> None:
     panel.plot(*zip(*_staircase(panel, rows), strict=True), color=style.INK, linewidth=0.7)
-    for (name, eligible), alike in grouped_rows(rows, "mathematics", "eligible").items():
+    looks = grouped_rows(rows, "mathematics", "eligible", "upper_bound")
+    for (name, eligible, bound), alike in looks.items():
         points = [(row["wire_bytes"], row["cost"]) for row in alike]
-        dots(panel, points, mathematics.index(name), hollow=not eligible)
+        series, marker = mathematics.index(name), _BOUND if bound else None
+        dots(panel, points, series, hollow=bound or not eligible, marker=marker)
 
 
 def _label(panel: Axes, rows: list[Row]) -> int:
     ordered = sorted(rows, key=lambda row: not row["on_front"])
     labels = [
         (
-            shortened(row["scheme"], _LONGEST_LABEL) + numbers.NOISY * (row["quality"] == "noisy"),
+            shortened(row["scheme"], _LONGEST_LABEL) + caveats.mark(row),
             bool(row["on_front"]),
         )
         for row in ordered

@@ -7,17 +7,19 @@ from matplotlib.axes import Axes
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.entrants import grouped_rows
+from pqcycles.analysis.quality import estimates
 from pqcycles.render import style
 from pqcycles.render.axes import label_below, legend_above, log_axis
+from pqcycles.render.figures import marks
 from pqcycles.render.plot import Plot
 from pqcycles.render.survey import wording
 from pqcycles.render.survey.fields import pages, surveyed
 from pqcycles.render.survey.panels import (
     LEAST_ROWS,
     MOST_ROWS,
+    caveat_keys,
     dot_key,
-    dots,
-    hollow_key,
+    marked_dots,
     scheme_panels,
 )
 
@@ -44,9 +46,9 @@ def ranking_plots(analysis: Analysis) -> Iterator[Plot]:
                 _draw(panel, own, schemes, variants, statistic)
                 _write_ranks(panel, field.ranking(operation), schemes)
             keys = [(dot_key(series), name) for series, name in enumerate(variants)]
-            keys += [(hollow_key(), "noisy")] * any(row["quality"] == "noisy" for row in rows)
+            keys += caveat_keys(rows, marks.cost_bound_key())
             legend_above(figure, keys)
-            label_below(figure, f"{statistic} {field.unit} a call, lower is better")
+            label_below(figure, f"{statistic} {field.unit} per call, lower is better")
             best = " by its best compiler" * (len(analysis.run.study.compilers) > 1)
             bar = ", and a bar through it spans the quartiles" * any(row["q1"] > 0 for row in rows)
             caption = (
@@ -62,12 +64,12 @@ def _draw(
 ) -> None:
     at = {scheme: y for y, scheme in enumerate(schemes)}
     shown = [row for row in rows if row["scheme"] in at]
-    heights = [at[row["scheme"]] for row in shown]
-    low, high = ([row[q] for row in shown] for q in ("q1", "q3"))
-    panel.hlines(heights, low, high, color=style.INK, linewidth=0.7)
-    for (variant, quality), alike in grouped_rows(shown, "variant", "quality").items():
-        points = [(row[statistic], at[row["scheme"]]) for row in alike]
-        dots(panel, points, variants.index(variant), hollow=quality == "noisy")
+    known = estimates(shown)
+    low, high = ([row[q] for row in known] for q in ("q1", "q3"))
+    panel.hlines([at[row["scheme"]] for row in known], low, high, color=style.INK, linewidth=0.7)
+    for (variant,), alike in grouped_rows(shown, "variant").items():
+        points = [(row, (row[statistic], at[row["scheme"]])) for row in alike]
+        marked_dots(panel, points, variants.index(variant), marks.COST_BOUND)
 
 
 def _write_ranks(panel: Axes, ranking: list[Row], schemes: Sequence[str]) -> None:

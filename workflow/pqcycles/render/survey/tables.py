@@ -5,7 +5,7 @@ from functools import partial
 
 from pqcycles.analysis.analyse import Analysis
 from pqcycles.analysis.comparison import Row
-from pqcycles.render import numbers
+from pqcycles.render import caveats, numbers
 from pqcycles.render.document import Column, Table
 from pqcycles.render.survey import wording
 from pqcycles.render.survey.fields import Field, kind_name, rows_of
@@ -32,7 +32,7 @@ def text(key: str, heading: str = "") -> Cell:
 
 
 def _cost(key: str, heading: str = "", group: str = "") -> Cell:
-    return Column(heading or key, True, group), lambda row: numbers.count(row[key])
+    return Column(heading or key, True, group), lambda row: caveats.bare_cost(row, key)
 
 
 def _whole(key: str, heading: str) -> Cell:
@@ -51,7 +51,7 @@ _COSTS: list[Cell] = [
     (Column("by mean", True), wording.mean_rank),
 ]
 _SPEEDUP: list[Cell] = [
-    (Column("speedup", True), lambda row: numbers.ratio(row["speedup"])),
+    (Column("speedup", True), caveats.bare_ratio),
     (
         Column("95%", True),
         lambda row: numbers.ratio_interval(row["speedup"], row["ci_low"], row["ci_high"]),
@@ -74,7 +74,7 @@ def _ranked(name: str, what: str, rows: Sequence[Row], more: Sequence[Cell] = ()
     units = numbers.listed(row["unit"] for row in rows)
     place = [*where_they_differ(rows, "machine", "unit", "kind"), text("operation"), _RANK]
     build = [text("variant"), *where_they_differ(rows, "compiler"), *more]
-    caption = f"{what}, in {units} a call. {wording.ranks(rows)}{wording.marks_legend(rows)}"
+    caption = f"{what}, in {units} per call. {wording.ranks(rows)}{wording.marks_legend(rows)}"
     return make_table(name, caption, [*place, *_ABOUT, *build, *_COSTS, text("symmetric")], rows)
 
 
@@ -93,7 +93,7 @@ def _optimisation(rows: Sequence[Row]) -> Table:
     for level in ("o2", "o3"):
         cells += [_cost(f"{key}_{level}", key, f"-{level.upper()}") for key in ("median", "mean")]
     units = numbers.listed(row["unit"] for row in rows)
-    caption = f"The effect of -O3 against -O2, in {units} a call.{wording.marks_legend(rows)}"
+    caption = f"The effect of -O3 against -O2, in {units} per call.{wording.marks_legend(rows)}"
     return make_table("optimisation", caption, [*cells, *_SPEEDUP], rows)
 
 
@@ -129,8 +129,8 @@ def ranking_table(field: Field, operation: str, symmetric: dict[str, str]) -> Ta
         (Column("sym."), lambda row: symmetric[row["symmetric"]] * any(symmetric)),
     ]
     caption = (
-        f"The {field.title} at {operation}, each by its fastest build, in {field.unit} a call. "
-        f"{wording.ranks(rows)}{' = Another of its builds ties with this one.' * tied}"
+        f"The {field.title} at {operation}, each by its fastest build, in {field.unit} per call. "
+        f"{wording.ranks(rows)}{' = Another of its builds may be as fast.' * tied}"
         f"{wording.marks_legend(rows)}"
     )
     return make_table(
@@ -172,7 +172,7 @@ def flag_table(field: Field, name: str, pair: str, rows: Sequence[Row]) -> Table
     ]
     cells = [_SCHEME, *at("-O2", first["baseline"]), *at("-O3", first["variant"]), _SPEEDUP[0]]
     caption = (
-        f"The {field.title} at {first['operation']} with -O2 and -O3 ({pair}), in {field.unit} a "
+        f"The {field.title} at {first['operation']} with -O2 and -O3 ({pair}), in {field.unit} per "
         f"call. {wording.ranks(ordered)}{wording.marks_legend(ordered)}"
     )
     return make_table(name, caption, [*cells, text("verdict")], ordered)

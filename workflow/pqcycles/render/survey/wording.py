@@ -1,10 +1,11 @@
 """Cells and captions that the survey's tables and figures share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.entrants import IMPORTED, MARGIN_WITHOUT_INTERVAL, NOISY_MARGIN
-from pqcycles.render import numbers
+from pqcycles.analysis.entrants import MARGIN_WITHOUT_INTERVAL
+from pqcycles.analysis.quality import IMPORTED, is_bound
+from pqcycles.render import caveats, numbers
 
 VARIES = "*"
 NO_INTERVALS = (
@@ -17,9 +18,11 @@ def are_imported(rows: Iterable[Row]) -> bool:
     return any(row.get("quality") == IMPORTED for row in rows)
 
 
-def ranks(rows: Iterable[Row]) -> str:
+def ranks(rows: Sequence[Row]) -> str:
     why = f". {NO_INTERVALS}" if are_imported(rows) else ": the 95% intervals overlap."
-    return f"A range of ranks is a tie{why}"
+    return f"A range of ranks is a tie{why}" + " An upper bound has no rank." * any(
+        map(is_bound, rows)
+    )
 
 
 def place(best: float, worst: float) -> str:
@@ -41,21 +44,19 @@ def whole(value: float | None) -> str:
 
 
 def marked_scheme(row: Row) -> str:
-    marks = numbers.NOISY * (row["quality"] == "noisy") + VARIES * bool(row.get("varies"))
+    marks = caveats.mark(row) + VARIES * bool(row.get("varies"))
     return f"{row['scheme']}\N{NO-BREAK SPACE}{marks}" if marks else str(row["scheme"])
 
 
-def marks_legend(rows: Iterable[Row]) -> str:
+def marks_legend(rows: Iterable[Row], signs: str = caveats.AT_MOST + caveats.ON_A_BOUND) -> str:
     shown = list(rows)
-    noisy = f" {numbers.NOISY} Noisy: it is taken to be uncertain by {NOISY_MARGIN:.0%} or more."
     varies = f" {VARIES} The cost varies by design, so read the mean too."
-    return noisy * any(row["quality"] == "noisy" for row in shown) + varies * any(
-        row.get("varies") for row in shown
-    )
+    legend = caveats.legend(shown, signs)
+    return legend + varies * any(row.get("varies") for row in shown)
 
 
 def with_caveat(row: Row) -> str:
     """A scheme's name, and what nobody should quote it without."""
-    caveats = [row["standing"]] * (row["standing"] in ("broken", "withdrawn"))
-    caveats += ["classical"] * (row["mathematics"] == "classical")
-    return str(row["scheme"]) + (f" ({', '.join(caveats)})" if caveats else "")
+    words = [row["standing"]] * (row["standing"] in ("broken", "withdrawn"))
+    words += ["classical"] * (row["mathematics"] == "classical")
+    return str(row["scheme"]) + (f" ({', '.join(words)})" if words else "")
