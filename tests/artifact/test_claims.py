@@ -6,7 +6,7 @@ import math
 import pytest
 
 from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.claims import verdict
+from pqcycles.analysis.claims import noisy_margin, verdict
 from pqcycles.analysis.columns import COLUMNS
 from pqcycles.analysis.intervals import Estimate
 from pqcycles.errors import BadInput
@@ -16,9 +16,10 @@ from pqcycles.places import ROOT
 from pqcycles.planning.claims import claims_beyond, with_claims
 from pqcycles.planning.planner import make_plan
 from pqcycles.render.claims import CLAIMS
+from support.doubts import analysed_with, every
 from support.project import SHARED, needs_shared
 from support.shipped import CATALOGUE
-from support.simulated import Noise, simulated_run
+from support.simulated import METHOD, simulated_run
 
 PAIR = {"variant": "avx2", "baseline": "ref"}
 TRUTH = {
@@ -156,12 +157,24 @@ def test_every_quantity_is_a_column_with_an_interval():
         assert {name, quantity.low, quantity.high} <= {*COLUMNS[quantity.table].split()}
 
 
-def test_a_noisy_machine_settles_only_wide_claims(tmp_path):
-    truth = {"ML-KEM-768": TRUTH["ML-KEM-768"]}
-    noisy = simulated_run(tmp_path, truth, jobs=1, noise=Noise(cpu_taken=0.5, disturbed=0))
-    analysis = judged(noisy, PAIR | {"speedup": "3 to 9"}, PAIR | {"speedup": "3.8 to 4.2"})
-    assert set(analysis.tables["claim_cases"]["quality"]) == {"noisy"}
-    assert list(analysis.tables["claims"]["verdict"]) == ["holds", "unclear"]
+def test_a_noisy_timing_is_judged_by_its_own_interval_and_an_upper_bound_not_at_all(tmp_path):
+    folder = simulated_run(tmp_path, {"ML-KEM-768": TRUTH["ML-KEM-768"]}, jobs=1)
+    judged(folder, PAIR | {"speedup": "3.8 to 4.2"}, PAIR | {"speedup": "at least 100"})
+    noisy = analysed_with(folder, noisy=every).tables
+    assert set(noisy["claim_cases"]["quality"]) == {"noisy"}
+    assert list(noisy["claims"]["verdict"]) == ["holds", "fails"]
+
+    bound = analysed_with(folder, bound=lambda *arm: "avx2" in arm).tables
+    assert list(bound["claims"]["verdict"]) == ["unclear", "unclear"]
+    assert set(bound["claim_cases"]["reason"]) == {"upper bound"}
+    assert bound["claims"]["lowest"].isna().all()
+
+
+def test_only_threads_and_published_protocols_get_a_margin_for_noise(folder):
+    (claim,) = stated(folder.record(), PAIR | {"speedup": "3 to 9"}).claims
+    assert noisy_margin(claim, METHOD) == 0
+    assert noisy_margin(claim, METHOD.model_copy(update={"protocol": "spins"})) > 0
+    assert noisy_margin(claim.model_copy(update={"quantity": "mean_slowdown"}), METHOD) > 0
 
 
 def shipped(name):

@@ -9,7 +9,7 @@ from pqcycles.errors import BadInput
 from support.importing import SAMPLES
 from support.project import needs_shared
 
-STATISTICS = ("samples", "q1", "median", "q3", "mean", "ci_low", "ci_high")
+STATISTICS = ("samples", "q1", "median", "q3", "mean", "ci_low", "ci_high", "p90", "p99")
 KEM, DSA = "ML-KEM-768", "ML-DSA-44"
 # file, rows, scheme, operation, unit, and all the statistics that it may give
 REAL = [
@@ -17,7 +17,7 @@ REAL = [
     ("liboqs/speed_sig_ml-dsa-44.txt", 3, DSA, "keygen", "ticks", {"samples": 157182, "mean": 51415}),
     ("pq-crystals/kyber_avx2_test_speed768.txt", 20, "S", "encaps", "ticks", {"median": 19318, "mean": 43488}),
     ("pq-crystals/dilithium_avx2_test_speed2.txt", 10, "S", "expand_a", "ticks", {"median": 28852, "mean": 61852}),
-    ("mlkem-native/bench_mlkem768_avx2.txt", 3, "S", "keygen", "ticks", {"median": 64141}),
+    ("mlkem-native/bench_mlkem768_avx2.txt", 3, "S", "keygen", "ticks", {"median": 64141, "p90": 81474, "p99": 101721}),
     ("openssl/speed_ml-kem.stdout.txt", 6, KEM, "encaps", "ns", {"mean": 1e9 / 55658.3}),
     ("openssl/speed_ml-kem.stderr.txt", 6, KEM, "encaps", "ns", {"mean": 0.96e9 / 53432}),
     ("openssl/speed_ml-dsa.stdout.txt", 6, DSA, "sign", "ns", {"mean": 1e9 / 2041.8}),
@@ -39,6 +39,7 @@ def test_a_real_file_gives_its_numbers_and_no_others(
     row = run.row(scheme=scheme, operation=operation)
     assert (len(run.rows()), row["unit"], row["quality"]) == (rows, unit, "imported")
     assert statistics(row) == pytest.approx(expected)
+    assert row["upper_bound"] is False
 
 
 @needs_shared
@@ -216,3 +217,11 @@ def test_a_log_from_windows_with_colours(imported, encoding):
 def test_what_cannot_be_read_is_refused_with_its_cause(imported, content, message):
     with pytest.raises(BadInput, match=message):
         imported(content, scheme="Toy")
+
+
+def test_tails_come_from_samples_or_from_a_tables_columns(imported):
+    line = "20250101 box amd64 20250101 crypto_kem toy/timingleaks enc_cycles - 30 10 20 30 40 1000"
+    row = imported(line).row(operation="encaps")
+    assert (row["p90"], row["p99"], row["stq2"]) == pytest.approx((616, 961.6, 30))
+    row = imported("scheme,operation,median,p99,unit\nA,sign,2,9,us").row(operation="sign")
+    assert row["p99"] == 9000 and "p90" not in row

@@ -6,6 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from pqcycles.analysis.analyse import analyse
+from support.doubts import analysed_with, every
 from support.simulated import CALIBRATION, METHOD, Noise, add_job, simulated_run
 
 MARKUP = r'#panic("x") $\frac$ <b>|*a*_ \input{x} 5% & [l](u) --f @ref'
@@ -123,6 +124,12 @@ def long_names(path):
 
 
 def noisy(path):
+    truth = {"toy": costs({"keygen": 2, "encaps": 4})}
+    folder = simulated_run(path, truth, noise=Noise(control=1.08), **SMALL)
+    return analysed_with(folder, noisy=every)
+
+
+def upper_bounds(path):
     return toy(path, noise=Noise(disturbed=1, control=1.08))
 
 
@@ -161,7 +168,7 @@ SHAPES = {
     for shape in (
         *(toy, ml_kem, ml_dsa, one_variant, reversed_variants, uneven),
         *(two_machines, two_units, two_compilers, many_schemes, long_names),
-        *(noisy, no_intervals, nothing_timed, markup),
+        *(noisy, upper_bounds, no_intervals, nothing_timed, markup),
     )
 } | {
     "spins": _published_protocol("spins", "ticks", spins=40, repetitions=5),

@@ -56,7 +56,7 @@ def shown_statistic(rows: Iterable[TextRow]) -> str:
 
 def trust_mark(row: TextRow) -> str:
     """To stand before a cost."""
-    return f"{AT_MOST} " if is_bound(row) else "~" * is_noisy(row)
+    return AT_MOST if is_bound(row) else "~" * is_noisy(row)
 
 
 def _any(rows: dict[str, TextRow]) -> TextRow:

@@ -111,11 +111,14 @@ def _main_table(title: str, summary: list[dict[str, str]], steps: list[dict[str,
     summary = [row | {"cost": row[column]} for row in summary]
     what = f"{statistic} {summary[0]['unit']} per call"
     table = new_table(f"{title}: {what}, lower is better", "operation")
+    crowded = any(map(trust_mark, summary))  # four variants with marks barely fit 80 columns
+    table.show_edge = not crowded
     for heading in (
         *variants,
         *([min(pairs) if len(pairs) == 1 else "speedup", "95%"] if steps else []),
     ):
-        table.add_column(heading, justify="right", overflow="fold")
+        shown = heading.replace(" over ", "\nover ") if crowded else heading
+        table.add_column(shown, justify="right", overflow="fold")
     for scheme, of_scheme in groupby(summary, key=lambda row: row["scheme"]):
         table.add_row(scheme, style="bold")
         for operation, rows in groupby(of_scheme, key=lambda row: row["operation"]):

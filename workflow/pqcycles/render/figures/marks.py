@@ -101,7 +101,7 @@ def points(axes: Axes, rows: pd.DataFrame, x: Floats, y: Floats, series: Series)
         zorder=3,
     )
     if bound.any():
-        axes.scatter(x[bound], y[bound], 18, series.colour, marker=RATIO_BOUND, lw=0.5, zorder=3)
+        axes.scatter(x[bound], y[bound], 26, series.colour, marker=RATIO_BOUND, lw=0.5, zorder=3)
 
 
 def dots(axes: Axes, rows: pd.DataFrame, heights: Floats, series: Series) -> None:
@@ -171,7 +171,9 @@ def _caveat_keys(rows: pd.DataFrame, noisy: Artist, bound: Entry) -> list[Entry]
 
 
 def ratio_bound_key() -> Entry:
-    return marker_key(RATIO_BOUND, style.INK), _NO_ESTIMATE
+    key = marker_key(RATIO_BOUND, style.INK)
+    key.set(markersize=5, markeredgewidth=0.5)
+    return key, _NO_ESTIMATE
 
 
 def cost_bound_key() -> Entry:

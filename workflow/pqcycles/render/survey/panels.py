@@ -57,7 +57,9 @@ def dots(
 ) -> None:
     if points:
         line = Line2D([x for x, _ in points], [y for _, y in points])
-        line.update(_look(series, hollow) | ({"marker": marker} if marker else {}))
+        line.update(
+            _look(series, hollow) | ({"marker": marker, "markersize": 4.6} if marker else {})
+        )
         panel.add_line(line)
 
 
