@@ -11,13 +11,14 @@ from support.project import needs_shared
 
 STATISTICS = ("samples", "q1", "median", "q3", "mean", "ci_low", "ci_high", "p90", "p99")
 KEM, DSA = "ML-KEM-768", "ML-DSA-44"
+NATIVE = {"median": 64141, "p90": 81474, "p99": 101721}
 # file, rows, scheme, operation, unit, and all the statistics that it may give
 REAL = [
     ("liboqs/speed_kem_all.txt", 9, KEM, "encaps", "ticks", {"samples": 93729, "mean": 28677}),
     ("liboqs/speed_sig_ml-dsa-44.txt", 3, DSA, "keygen", "ticks", {"samples": 157182, "mean": 51415}),
     ("pq-crystals/kyber_avx2_test_speed768.txt", 20, "S", "encaps", "ticks", {"median": 19318, "mean": 43488}),
     ("pq-crystals/dilithium_avx2_test_speed2.txt", 10, "S", "expand_a", "ticks", {"median": 28852, "mean": 61852}),
-    ("mlkem-native/bench_mlkem768_avx2.txt", 3, "S", "keygen", "ticks", {"median": 64141, "p90": 81474, "p99": 101721}),
+    ("mlkem-native/bench_mlkem768_avx2.txt", 3, "S", "keygen", "ticks", NATIVE),
     ("openssl/speed_ml-kem.stdout.txt", 6, KEM, "encaps", "ns", {"mean": 1e9 / 55658.3}),
     ("openssl/speed_ml-kem.stderr.txt", 6, KEM, "encaps", "ns", {"mean": 0.96e9 / 53432}),
     ("openssl/speed_ml-dsa.stdout.txt", 6, DSA, "sign", "ns", {"mean": 1e9 / 2041.8}),

@@ -82,8 +82,8 @@ def test_the_published_comparison_names_both_machines_and_keeps_its_direction(pl
 
 def test_costs_in_different_units_never_share_an_axis(plots_of):
     plots = plots_of("two_units")
-    assert "Cycles a call" in words(plots["distributions.1-n1"])
-    assert "Ticks a call" in words(plots["distributions.2-n2"])
+    assert "Cycles per call" in words(plots["distributions.1-n1"])
+    assert "Ticks per call" in words(plots["distributions.2-n2"])
 
 
 def test_an_operation_whose_cost_varies_is_drawn_with_its_mean(plots_of):

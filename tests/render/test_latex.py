@@ -104,6 +104,15 @@ def test_a_noisy_number_warns(quoting):
     assert "comes from a noisy measurement" in log
 
 
+def test_an_upper_bound_warns_and_prints_its_mark_in_text_and_formulas(quoting):
+    cost = "summary/toy/encaps/ref/median"
+    body = rf"\pqc{{{cost}}} $\pqc{{{cost}}} \pqc{{{ENCAPS}/speedup}}$ [\pqcraw{{{cost}}}]"
+    file = quoting(body, "upper_bounds")
+    assert "and is no estimate" in typeset(file)
+    text = printed(file).replace(" ", "")
+    assert re.match(r"(\u2264\d\d,\d{3}){2}[\d.]+\u2021\[[\d.]+\]", text)
+
+
 def test_two_runs_need_a_prefix(quoting):
     assert "share their keys" in pdflatex(quoting("x", preamble=r"\input{toy}\input{toy}"))[1]
     both = r"\input{toy}\def\pqcprefix{zen/}\input{toy}"

@@ -100,7 +100,7 @@ def test_the_abstract_ranges_over_estimates_and_says_what_it_leaves_out(mixed):
     assert "faster in all 17 comparisons" in abstract
     assert "leaves out 4 comparisons that rest on upper bounds" in abstract
     assert "(B keygen)" not in abstract
-    assert "At encaps: B is fastest" in abstract
+    assert "At encaps, among the estimates: B is fastest" in abstract
     assert f"may be faster: A ({AT_MOST}" in abstract
 
 
@@ -138,7 +138,7 @@ def test_macros_print_the_mark_and_keep_the_raw_number(mixed, folder):
         found["summary/A/encaps/avx2/median"],
         found["speedups/A/encaps/ref/avx2/speedup"],
     )
-    assert r"{\ensuremath{\leq}" in cost and r"\ddagger" in speedup
+    assert r"\leq" in cost and r"\ddagger" in speedup
     assert float(cost.rpartition("{")[2][:-1]) == pytest.approx(10_000 * SLOWED, rel=0.02)
     assert found["speedups/A/encaps/ref/avx2/verdict"].endswith("{unclear}")
     assert r"\leq" not in found["summary/A/encaps/ref/median"]

@@ -26,7 +26,7 @@ def analysed_with(folder, *, bound=none, noisy=none):
         before = {name: len(gathered.rows[name]) for name in ("summary", "speedups")}
         gather(gathered, *arguments, **options)
         costs, speedups = (gathered.rows[name][start:] for name, start in before.items())
-        arms = {(row["operation"], row["variant"]): row for row in costs}
+        arms = {(row["operation"], row["compiler"], row["variant"]): row for row in costs}
         for row in costs:
             arm = row["scheme"], row["operation"], row["variant"]
             if bound(*arm):
@@ -35,7 +35,13 @@ def analysed_with(folder, *, bound=none, noisy=none):
             if bound(*arm) or noisy(*arm):
                 row |= {"quality": "noisy", "cause": "too few replicates"}
         for row in speedups:
-            _follow(row, *(arms[row["operation"], row[side]] for side in ("baseline", "variant")))
+            _follow(
+                row,
+                *(
+                    arms[row["operation"], row["compiler"], row[side]]
+                    for side in ("baseline", "variant")
+                ),
+            )
 
     with mock.patch.object(analysing, "_gather", doubting):
         return analysing.analyse(folder)

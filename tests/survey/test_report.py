@@ -15,6 +15,7 @@ from pqcycles.render.plot import plot_files
 from pqcycles.render.survey.pareto_figure import pareto_plots
 from pqcycles.render.survey.ranking_figure import ranking_plots
 from pqcycles.render.survey.sections import ranking_headline
+from support.doubts import analysed_with, every
 from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run
 
@@ -102,8 +103,13 @@ def test_figures_are_the_same_bytes_each_time(small):
 def test_a_noisy_run_claims_no_winner(tmp_path):
     truth = {"A": flat({"ref": 20_000}), "B": flat({"ref": 23_000})}
     text = words(analyse(surveyed_run(tmp_path, truth, noise=Noise(disturbed=1))))
-    assert "no scheme is clearly faster than another" in text
-    assert "(noisy)" in text
+    assert "too noisy for a ranking" in text and "is fastest" not in text
+
+
+def test_a_noisy_winner_is_called_noisy(tmp_path):
+    truth = {"A": flat({"ref": 20_000}), "B": flat({"ref": 23_000})}
+    text = words(analysed_with(surveyed_run(tmp_path, truth), noisy=every))
+    assert "A is fastest" in text and "(noisy)" in text
 
 
 def test_no_two_labels_overlap_with_sixty_schemes(sixty):

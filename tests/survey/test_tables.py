@@ -105,9 +105,12 @@ def test_ties_are_not_transitive():
     assert places(table) == [(1, 2), (1, 3), (2, 3)]
 
 
-def test_noise_and_missing_intervals_widen_a_tie():
+def test_disturbed_samples_and_missing_intervals_widen_a_tie():
     assert places(survey(row("a", 100), row("b", 115))["rankings"]) == [(1, 1), (2, 2)]
-    assert places(survey(row("a", 100), row("b", 115, quality="noisy"))["rankings"]) == [(1, 2)] * 2
+    noisy = row("b", 115, quality="noisy")
+    assert places(survey(row("a", 100), noisy)["rankings"]) == [(1, 1), (2, 2)]
+    published = noisy | {"mean_ci_low": math.nan, "mean_ci_high": math.nan}
+    assert places(survey(row("a", 100), published)["rankings"]) == [(1, 2)] * 2
     assert places(survey(row("a", 100), row("b", 103, math.nan))["rankings"]) == [(1, 2)] * 2
 
 

@@ -10,6 +10,7 @@ from pqcycles.render.compilers.leading import leading_compiler
 from pqcycles.render.view import view_of
 from pqcycles.runfolder import records
 from support import simulated
+from support.doubts import analysed_with
 
 WHY = {
     "ntt": {"ref": 8000, "refavx2": 6000, "reflto": 2000, "avx2": 500},
@@ -103,6 +104,16 @@ def test_the_gap_has_its_figure_and_its_words(why):
     ntt = [bar for bar in plot.figure.axes[0].patches if abs(bar.get_y()) < 0.5]
     ends = [(bar.get_x(), bar.get_x() + bar.get_width()) for bar in ntt]
     assert np.allclose(ends, [(1, 0.75), (0.75, 0.25), (0.25, 0.0625)], atol=0.01)
+
+
+def test_a_gap_through_an_upper_bound_has_no_share(tmp_path):
+    folder = simulated_run(tmp_path, {"K": WHY})
+    analysis = analysed_with(folder, bound=lambda *arm: arm[1:] == ("ntt", "reflto"))
+    ntt = analysis.tables["gap"].set_index("operation").loc["ntt"]
+    assert (ntt["upper_bound"], ntt["verdict"]) == (True, "unclear")
+    assert ntt[["share_of_saving", "ci_low", "share_of_logarithm"]].isna().all()
+    _, text = text_of(analysis)
+    assert "(K ntt)" not in text and "leaves out 1 comparison" in text
 
 
 def test_a_sweep_shows_each_release_in_order_and_compares_it_with_the_first(tmp_path):

@@ -59,6 +59,7 @@ def _effect(o2: Row, o3: Row, paired: dict[tuple[object, ...], Row]) -> Row:
     backward = paired.get((*place, o3["variant"], o2["variant"]))
     # Contention slows two builds differently, so pairing does not rescue disturbed samples.
     sound = not any(is_bound(row) or understates_noise(row) for row in (o2, o3))
+    sound &= "min_of_means" not in o2  # whose speedup is not the quotient of the medians shown here
     if sound and forward and "ci_low" in forward:
         effect = forward
     elif sound and backward and "ci_low" in backward:

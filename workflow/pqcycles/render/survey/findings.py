@@ -16,7 +16,8 @@ from pqcycles.render.survey.pareto_figure import levels_name
 def leaders(operation: str, ranking: Sequence[Row], unit: str, statistic: str = "median") -> str:
     if not (known := estimates(ranking)):
         return f"{operation}: the machine was too noisy for a ranking, and gave only upper bounds."
-    text = _leaders(operation, known, unit, statistic)
+    among = ", among the estimates" * (len(known) < len(ranking))
+    text = _leaders(operation + among, known, unit, statistic)
     if unranked := [
         f"{row['scheme']} ({caveats.cost(row, statistic)})" for row in ranking if is_bound(row)
     ]:

@@ -1,0 +1,58 @@
+"""Cycles that are only an upper bound give no IPC and no share."""
+
+import math
+
+import pandas as pd
+import pytest
+
+from pqcycles.analysis.instructions.breakdown import breakdown_rows
+from pqcycles.analysis.instructions.stored import Build, Operation
+from pqcycles.analysis.instructions.totals import instruction_rows, split_rows
+from pqcycles.render.instructions.breakdown_figure import timed_parts
+from pqcycles.runfolder.counts import Counted
+
+INPUTS = 8
+PLACE = {"machine": "n1", "scheme": "toy", "compiler": "gcc"}
+
+
+def operation(own):
+    """With `own` instructions of its own, and one call of a function that has 1,000."""
+    calls = [
+        {"node": 0, "parent": -1, "offset": 0, "calls": INPUTS, "instructions": own * INPUTS},
+        {"node": 1, "parent": 0, "offset": 64, "calls": INPUTS, "instructions": 1000 * INPUTS},
+    ]
+    return Operation([own + 1000] * INPUTS, [], calls, [])
+
+
+def build(variant, bound=""):
+    timed = {
+        name: {"median": cost, "ci_low": 0 if name == bound else cost, "ci_high": cost}
+        | {"quality": "noisy" if name == bound else "ok", "upper_bound": name == bound}
+        | {"unit": "cycles", "varies": False}
+        for name, cost in (("ntt", 500.0), ("encaps", 2000.0))
+    }
+    operations = {"ntt": operation(10), "encaps": operation(3000)}
+    counted = Counted.model_construct(emulated=False, problem="")
+    return Build(PLACE | {"variant": variant}, counted, list(timed), timed, operations)
+
+
+def test_the_counts_stay_and_the_ipc_goes():
+    totals = [*instruction_rows(build("ref", bound="ntt")), *instruction_rows(build("avx2"))]
+    ntt, encaps = totals[:2]
+    assert (ntt["upper_bound"], ntt["instructions"], "ipc" in ntt) == (True, 1010, False)
+    assert encaps["ipc"] == pytest.approx(2)
+
+    step = {"operation": "ntt", "baseline": "ref", "variant": "avx2", "upper_bound": True}
+    (split,) = split_rows(pd.DataFrame([PLACE | step | {"speedup": 1.5}]), totals)
+    assert split["instruction_ratio"] == 1 and "ipc_ratio" not in split
+
+
+@pytest.mark.parametrize("bound", ["ntt", "encaps"])
+def test_a_breakdown_needs_estimates_of_the_whole_and_of_its_parts(bound):
+    def parts(of):
+        return [row | {"case": "toy"} for row in breakdown_rows(of)]
+
+    assert [row["share"] for row in timed_parts(parts(build("ref")))] == [0.25, 0.75]
+    rows = parts(build("ref", bound))
+    assert len(rows) == 2 and all(row["upper_bound"] and math.isnan(row["share"]) for row in rows)
+    assert not timed_parts(rows)
