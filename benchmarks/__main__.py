@@ -9,16 +9,21 @@ from benchmarks.costs import growth, warm_run
 from benchmarks.decisions import known_verdicts
 from benchmarks.findings import FULL, QUICK, markdown
 from benchmarks.peers import against_peers
+from benchmarks.recording import recording
 from benchmarks.rig import Rig
-from benchmarks.study import default_study
+from benchmarks.simulation.samplers import simulated_neighbour
+from benchmarks.study import default_study, survey
 from pqcycles.errors import Failure
 from pqcycles.measure.machine import Machine, granted_cpus
 
 PARTS = {
     "peers": against_peers,
     "study": default_study,
+    "survey": survey,
     "chains": known_chains,
     "verdicts": known_verdicts,
+    "recording": recording,
+    "simulated": simulated_neighbour,
     "warm": warm_run,
     "growth": growth,
 }
@@ -36,12 +41,20 @@ def main() -> int:
     )
     parser.add_argument("--study-runs", type=int, help="repetitions of the default study")
     parser.add_argument("--trials", type=int, help="of the two copies and the planted slowdown")
+    parser.add_argument(
+        "--pq-crystals", type=Path, help="Kyber's avx2/test/test_speed768, as a peer"
+    )
+    parser.add_argument("--mlkem-native", type=Path, help="its bench_mlkem768, as a peer")
+    parser.add_argument("--recording", type=Path, help="the folder of the run from a busy host")
     options = parser.parse_args()
     effort = QUICK if options.quick else FULL
     effort = replace(
         effort,
         study_runs=max(3, options.study_runs or effort.study_runs),
         trials=options.trials or effort.trials,
+        pq_crystals=options.pq_crystals,
+        mlkem_native=options.mlkem_native,
+        recording=options.recording,
     )
 
     home = Path("results", f"benchmark-{time.strftime('%Y%m%d-%H%M%S')}").absolute()

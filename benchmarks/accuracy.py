@@ -1,6 +1,7 @@
 """Work of known length, read by the whole pipeline."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import yaml
@@ -10,14 +11,14 @@ from benchmarks.rig import Rig
 
 _SOURCE = Path(__file__).parent / "chains"
 _GROUPS = (
-    ("300 to 300,000", (300, 3000, 30_000, 300_000), 0.005),
-    ("3 and 30 million", (3_000_000, 30_000_000), 0.015),
-    ("10, and of 3 billion", (10, 3_000_000_000), 0.015),
+    ("10 to 300,000", (10, 300, 3000, 30_000, 300_000)),
+    ("1 million to 3 billion", (1_000_000, 3_000_000, 30_000_000, 300_000_000, 3_000_000_000)),
 )
+_ALLOWED = 0.005
 
 
 def known_chains(rig: Rig, _: Effort) -> Iterator[Finding]:
-    operations = [f"chain_{cycles}" for _, lengths, _ in _GROUPS for cycles in lengths]
+    operations = [f"chain_{cycles}" for _, lengths in _GROUPS for cycles in lengths]
     manifest = {
         "family": "Chains",
         "kind": "kem",
@@ -27,19 +28,17 @@ def known_chains(rig: Rig, _: Effort) -> Iterator[Finding]:
         "sets": {"Chains": {}},
     }
     rig.write("kems/chains.yaml", yaml.safe_dump(manifest))
-    summary = rig.run(
-        schemes="Chains", variants="ref", operations=operations, jobs=1, budget="20s"
-    ).tables["summary"]
+    summary = rig.run(schemes="Chains", variants="ref", operations=operations, budget="30s").tables[
+        "summary"
+    ]
     read = summary[summary["variant"] == "ref"].set_index("operation").to_dict("index")
-    for name, lengths, allowed in _GROUPS:
+    for (name, lengths), statistic in product(_GROUPS, ("median", "mean")):
         rows = [read[f"chain_{cycles}"] for cycles in lengths]
-        errors = [
-            float(row["median"]) / cycles - 1 for row, cycles in zip(rows, lengths, strict=True)
-        ]
+        errors = [row[statistic] / cycles - 1 for row, cycles in zip(rows, lengths, strict=True)]
         noisy = [" (noisy)" * (row["quality"] != "ok") for row in rows]
         yield Finding(
-            f"Error on chains of {name} cycles",
+            f"Error of the {statistic} on chains of {name} cycles",
             ", ".join(f"{error:+.2%}{mark}" for error, mark in zip(errors, noisy, strict=True)),
-            f"{allowed:.1%}",
-            max(map(abs, errors)) <= allowed,
+            f"{_ALLOWED:.1%}",
+            max(map(abs, errors)) <= _ALLOWED,
         )

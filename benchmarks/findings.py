@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -20,9 +21,12 @@ class Effort:
     study_runs: int
     trials: int
     study_schemes: tuple[str, ...]
+    pq_crystals: Path | None = None  # its test_speed768
+    mlkem_native: Path | None = None  # its bench_mlkem768
+    recording: Path | None = None  # a folder with skylake-busy/ and quiet-costs.csv
 
 
-FULL = Effort(15, 15, 100, ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"))
+FULL = Effort(15, 8, 100, ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"))
 QUICK = Effort(4, 3, 15, ("ML-KEM-512",))
 
 
@@ -33,7 +37,7 @@ def variation(values: Sequence[float]) -> float:
 
 def markdown(findings: Iterable[Finding]) -> str:
     rows = [
-        f"| {f.measure} | {f.result} | {f.target} | {'yes' if f.met else '**no**'} |"
+        f"| {f.measure} | {f.result} | {f.target} | {('yes' if f.met else '**no**') * bool(f.target)} |"
         for f in findings
     ]
     return "\n".join(["| Measure | Result | Target | Met |", "|---|---|---|---|", *rows])

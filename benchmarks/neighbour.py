@@ -1,19 +1,19 @@
-"""Another user's work: busy and idle in turns of 0.05 to 1 s, wherever the kernel puts it."""
+"""Another user's work, wherever the kernel puts it: steady, or in bursts of 0.05 to 1 s."""
 
 import hashlib
 import random
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
-_LONGEST_LIFE_SECONDS = 3600
+_LONGEST_LIFE_SECONDS = 2 * 3600
 
 
 @contextmanager
-def bursty_neighbour() -> Iterator[None]:
-    process = subprocess.Popen([sys.executable, __file__])
+def _neighbour(longest_rest: float) -> Iterator[None]:
+    process = subprocess.Popen([sys.executable, __file__, str(longest_rest)])
     try:
         yield
     finally:
@@ -21,15 +21,22 @@ def bursty_neighbour() -> Iterator[None]:
         process.wait()
 
 
-def _work() -> None:
+CONDITIONS: dict[str, Callable[[], AbstractContextManager[None]]] = {
+    "the host as it is": nullcontext,
+    "a neighbour in bursts": lambda: _neighbour(1),
+    "another CPU busy": lambda: _neighbour(0),
+}
+
+
+def _work(longest_rest: float) -> None:
     turns, memory = random.Random(0), bytes(8 << 20)
     end = time.monotonic() + _LONGEST_LIFE_SECONDS
     while time.monotonic() < end:
         burst_ends = time.monotonic() + turns.uniform(0.05, 1)
         while time.monotonic() < burst_ends:
             hashlib.sha3_256(bytearray(memory)).digest()
-        time.sleep(turns.uniform(0.05, 1))
+        time.sleep(longest_rest * turns.uniform(0.05, 1))
 
 
 if __name__ == "__main__":
-    _work()
+    _work(float(sys.argv[1]))

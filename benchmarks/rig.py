@@ -10,6 +10,7 @@ from pqcycles.build.compile import Built, compile_build
 from pqcycles.build.harness import compile_harness
 from pqcycles.events import Kind, Reporter
 from pqcycles.inputs.catalogue import Catalogue
+from pqcycles.measure.machine import granted_cpus
 from pqcycles.measure.submission import run_submission
 from pqcycles.planning.pending import planned_jobs
 from pqcycles.planning.plan import Plan
@@ -34,6 +35,7 @@ class Rig:
         self.home = home
         self.catalogue = Catalogue(home)
         self.latest = RunFolder(home)
+        self.cpu = granted_cpus()[-1]
         self._toolchain = provide_toolchain(*identify_toolchains([DEFAULT], home).values())
         self._harness = compile_harness(self._toolchain)
         self._built: dict[str, Built] = {}

@@ -19,8 +19,10 @@ CHAIN(300, 50)
 CHAIN(3000, 50)
 CHAIN(30000, 50)
 CHAIN(300000, 50)
+CHAIN(1000000, 50)
 CHAIN(3000000, 50)
 CHAIN(30000000, 50)
+CHAIN(300000000, 50)
 CHAIN(3000000000, 50)
 
 static void draw(void *slot) { (void)slot; }
@@ -28,8 +30,8 @@ static void draw(void *slot) { (void)slot; }
 #define ENTRY(cycles) {"chain_" #cycles, 1, draw, chain_##cycles, PQC_KEEPS_INPUT}
 
 const struct pqc_inner pqc_inner_operations[] = {
-    ENTRY(10),      ENTRY(300),      ENTRY(3000),       ENTRY(30000),             ENTRY(300000),
-    ENTRY(3000000), ENTRY(30000000), ENTRY(3000000000), {NULL, 0, NULL, NULL, 0},
+    ENTRY(10),      ENTRY(300),      ENTRY(3000),      ENTRY(30000),      ENTRY(300000), ENTRY(1000000),
+    ENTRY(3000000), ENTRY(30000000), ENTRY(300000000), ENTRY(3000000000), {NULL, 0, NULL, NULL, 0},
 };
 
 const char *pqc_check_inner(pqc_emit emit)

@@ -43,7 +43,8 @@ def extrapolate(costs: Floats, losses: Floats) -> Extrapolation:
     kept = losses <= max(np.sort(losses)[fewest - 1], 4 * float(np.median(residuals[middle])), 0.01)
     sensitivity = _SENSITIVITIES[middle]
     doubt = np.hypot(
-        (_SENSITIVITIES[high] - _SENSITIVITIES[low]) / 2, _BETWEEN_NEIGHBOURS * max(0.15, sensitivity)
+        (_SENSITIVITIES[high] - _SENSITIVITIES[low]) / 2,
+        _BETWEEN_NEIGHBOURS * max(0.15, sensitivity),
     )
     loss = max(0, float(np.median(losses[kept])))
     error = float(doubt * loss / _factors(sensitivity, np.array(loss)))

@@ -1,5 +1,6 @@
 """Tells a running job which operations still need processes, by the code that makes the tables."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqcycles.analysis.estimates import PairedEstimates
+from pqcycles.analysis.intervals import BETWEEN_RUNS
 from pqcycles.analysis.replicates import (
     Replicates,
     arm_rows,
@@ -23,6 +25,11 @@ _DRAWS = 300
 class Progress(NamedTuple):
     replicates: int  # the quiet ones of the operation's least known arm
     precise: bool
+
+
+def precision_of_one_job(precision: float, jobs: int) -> float:
+    """What each job must reach for all of them together to reach `precision`."""
+    return math.sqrt(precision**2 + (jobs - 1) * max(0, precision**2 - BETWEEN_RUNS**2))
 
 
 def judge_progress(

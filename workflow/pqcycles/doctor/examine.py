@@ -6,7 +6,7 @@ from pqcycles.doctor import hardware, tools
 from pqcycles.doctor.findings import Examination
 from pqcycles.locks import while_nothing_is_timed
 from pqcycles.measure.machine import Machine, granted_cpus
-from pqcycles.measure.placement import choose_cpu, watch_cpus
+from pqcycles.measure.placement import choose_cpus, watch_cpus
 from pqcycles.planning.pending import this_node
 
 _WATCH_SECONDS = 0.5
@@ -15,11 +15,12 @@ _WATCH_SECONDS = 0.5
 def examine() -> Examination:
     machine = Machine()
     busy = watch_cpus(machine, _WATCH_SECONDS)
-    cpu = choose_cpu(machine, granted_cpus(), busy)
+    cpus = choose_cpus(machine, granted_cpus(), busy)
+    cpu = cpus[0]
     with while_nothing_is_timed():
         image, in_image = tools.image()
         compiler, on_host = tools.host_compiler()
-        clocks = tools.clocks(machine, cpu, in_image or on_host)
+        clocks = tools.clocks(machine, cpus, in_image or on_host)
     findings = [
         hardware.processor(machine, cpu),
         hardware.instruction_sets(machine, cpu),

@@ -4,10 +4,11 @@ import shutil
 from pathlib import Path
 
 from pqcycles.analysis.entrants import grouped
-from pqcycles.build.harness import compile_harness
+from pqcycles.build.harness import compile_harness, harness_fingerprint
 from pqcycles.cache import entry_path
 from pqcycles.cluster.preflight import node_faults
 from pqcycles.doctor.findings import Finding
+from pqcycles.doctor.probes import probes
 from pqcycles.errors import Failure
 from pqcycles.inputs.hardware import USUAL_EVENTS
 from pqcycles.measure.calibration import calibrate
@@ -18,8 +19,6 @@ from pqcycles.runfolder.records import Calibration, Method
 from pqcycles.toolchains.identify import DEFAULT, host_toolchain, identify_toolchains
 from pqcycles.toolchains.provide import provide_toolchain
 from pqcycles.toolchains.toolchain import Toolchain
-
-_METHOD = Method(protocol="paired", seed=0, clock="auto", message_bytes=1, counts={}, harness="")
 
 
 def image() -> tuple[Finding, Toolchain | None]:
@@ -48,17 +47,28 @@ def host_compiler() -> tuple[Finding, Toolchain | None]:
     return Finding("host compiler", "ok", toolchain.record.version), toolchain
 
 
-def clocks(machine: Machine, cpu: int, toolchain: Toolchain | None) -> list[Finding]:
+def clocks(machine: Machine, cpus: list[int], toolchain: Toolchain | None) -> list[Finding]:
+    method = Method(
+        protocol="paired",
+        seed=0,
+        clock="auto",
+        message_bytes=1,
+        counts={},
+        harness=harness_fingerprint(),
+    )
     try:
         if toolchain is None:
             raise Failure("there is no compiler to build the harness with")
-        with start_harness(toolchain, compile_harness(toolchain), cpu) as harness:
-            calibration = calibrate(harness, machine, _METHOD)
+        with start_harness(toolchain, compile_harness(toolchain), cpus[0]) as harness:
+            calibration = calibrate(harness, machine, method)
             events = countable(harness, machine, USUAL_EVENTS)
+            probed = probes(harness, machine, cpus, calibration, method)
     except Failure as failure:
         fix = "Mend that, and ask again."
-        return [Finding(name, "unknown", str(failure), fix) for name in ("clock", "counters")]
-    return [_clock(calibration), _counters(events)]
+        return [
+            Finding(name, "unknown", str(failure), fix) for name in ("clock", "probes", "counters")
+        ]
+    return [_clock(calibration), probed, _counters(events)]
 
 
 def _clock(calibration: Calibration) -> Finding:

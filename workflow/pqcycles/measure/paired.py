@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pqcycles.analysis.progress import LEAST_PROCESSES, judge_progress
+from pqcycles.analysis.progress import LEAST_PROCESSES, judge_progress, precision_of_one_job
 from pqcycles.analysis.quiet import DRIFT_TOLERANCE
 from pqcycles.analysis.readings import interpret
 from pqcycles.analysis.replicates import LEAST_QUIET_SAMPLES
@@ -55,7 +55,7 @@ class PairedDriver:
         self.session = session
         self._search = search
         self._operations = [_Operation(name) for name in operations]
-        self._precision = study.precision
+        self._precision = precision_of_one_job(study.precision, study.jobs)
         self._varying = varying
         self._most_samples = np.clip(
             _SAMPLES_PER_BUDGET_SECOND * study.budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
@@ -128,7 +128,8 @@ class PairedDriver:
         while time.monotonic() < until and self._next(deadline):
             window_ends = min(until, time.monotonic() + _LOAD_WINDOW_SECONDS)
             with self.session.spell():
-                self._search.scout_if_needed(self.session)
+                if not self._search.quiet_value:
+                    self._search.scout(self.session)
                 while time.monotonic() < window_ends and (operation := self._next(deadline)):
                     self._run_if_quiet(operation)
             tried = True

@@ -50,12 +50,7 @@ class QuietSearch:
         """Looks for the quiet value for up to `seconds`, and checks the probes against it."""
         deadline = time.monotonic() + seconds
         while not (self._scouted or self.quiet_value):
-            until = min(deadline, time.monotonic() + _SCOUTING_SECONDS)
-            with session.spell():
-                self._scout(session)
-                while time.monotonic() < until:
-                    self._scout(session)
-            self.learn(interpret(session.samples(), session.calibration))
+            self.survey(session, min(deadline - time.monotonic(), _SCOUTING_SECONDS))
             self._scouted = time.monotonic() >= deadline
         if self.quiet_value and session.recording.scheme not in self._checked_on:
             check = check_probes(session, self.quiet_value, self.probe_check.discards)
@@ -63,19 +58,23 @@ class QuietSearch:
                 self.probe_check = check
                 self._checked_on.add(session.recording.scheme)
 
-    def scout_if_needed(self, session: Session) -> None:
-        """Slow operations give too few probes to show the quiet value."""
-        if not self.quiet_value:
-            self._scout(session)
+    def survey(self, session: Session, seconds: float) -> None:
+        """Probes one CPU after another for so long, and learns what it can."""
+        until = time.monotonic() + seconds
+        with session.spell():
+            self.scout(session)
+            while time.monotonic() < until:
+                self.scout(session)
+        self.learn(interpret(session.samples(), session.calibration))
 
-    def _scout(self, session: Session) -> None:
-        settings = {
+    def scout(self, session: Session) -> None:
+        """One process of probes alone. Slow operations give too few to show the quiet value."""
+        settings = self.settings(may_give_up=False) | {
             "task": "paired",
             "probe_loops": session.calibration.probe_loops,
-            "probe_discards": self.probe_check.discards,
             "idle_samples": _SCOUTING_SAMPLES,
         }
-        session.run([], settings, 1)
+        self._watch(session.run([], settings, 1))
         self._move_on()
 
     def learn(self, samples: pd.DataFrame) -> None:
@@ -97,21 +96,24 @@ class QuietSearch:
 
     def note(self, answer: Answer) -> None:
         """Stays on a CPU that served a process well, and leaves any other."""
-        cpu = self._harness.cpu
-        watched, quiet = (answer.number(key) / 1e9 for key in ("watched_ns", "quiet_ns"))
-        if self.quiet_value:
-            # Its share stands for the whole process, so that short looks count in full.
-            so_far, share = self._watches[cpu], quiet / watched if watched else 0
-            self._watches[cpu] = CpuWatch(
-                seconds=round(so_far.seconds + answer.seconds, 4),
-                quiet_seconds=round(so_far.quiet_seconds + share * answer.seconds, 4),
-            )
+        served = self._watch(answer) >= _LEAST_QUIET_SHARE_TO_STAY and answer.number("complete")
         taken = answer.cpu_seconds < answer.seconds * (1 - MOST_CPU_TAKEN_PERCENT / 100)
         if taken:
-            self._avoid_until[cpu] = time.monotonic() + _AVOID_SECONDS
-        served = answer.number("complete") and quiet >= _LEAST_QUIET_SHARE_TO_STAY * watched
-        if taken or not (served and self.quiet_value):
+            self._avoid_until[self._harness.cpu] = time.monotonic() + _AVOID_SECONDS
+        if taken or not served:
             self._move_on()
+
+    def _watch(self, answer: Answer) -> float:
+        """Counts the process towards its CPU's quiet share, and gives its own."""
+        if not self.quiet_value:
+            return 0
+        share = answer.number("quiet_ns") / max(1, answer.number("watched_ns"))
+        so_far = self._watches[self._harness.cpu]
+        self._watches[self._harness.cpu] = CpuWatch(
+            seconds=round(so_far.seconds + answer.seconds, 4),
+            quiet_seconds=round(so_far.quiet_seconds + share * answer.seconds, 4),
+        )
+        return share
 
     def _move_on(self) -> None:
         at, now = self._cpus.index(self._harness.cpu) + 1, time.monotonic()

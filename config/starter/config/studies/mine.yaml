@@ -5,7 +5,7 @@ operations: [keygen, encaps, decaps]
 
 # jobs: 2          # independent submissions
 # precision: 0.5%  # stop when the 95% interval is this narrow
-# budget: 30s      # or after this long, for each scheme in each job
+# budget: 8s       # or after this long, for each scheme in each job
 
 # A change here draws again, and never measures again.
 appearance:

@@ -1,0 +1,1 @@
+"""The real sampler and driver on a simulated busy host. Its figures are never measurements."""

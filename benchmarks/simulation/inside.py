@@ -1,0 +1,47 @@
+"""Runs studies in simulated time, with whichever release of pqcycles is first on the path.
+
+python inside.py '[{"start": SECONDS, "study": {...}}, ...]'
+"""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks import rig
+from pqcycles.measure.harness import Answer, Harness, Line
+from pqcycles.measure.machine import Machine
+
+_NS_TO_START_A_PROCESS = 3e6
+_WORLD = np.memmap(os.environ["SIMULATED_WORLD"], dtype=float, mode="r+")
+_ask_really = Harness.ask
+
+
+def _sleep(seconds: float) -> None:
+    _WORLD[0] += seconds * 1e9
+
+
+def _ask(harness: Harness, request: Sequence[Line], seconds: float) -> Answer:
+    _WORLD[0] += _NS_TO_START_A_PROCESS
+    answer = _ask_really(harness, request, seconds)
+    elapsed = answer.seconds + _NS_TO_START_A_PROCESS / 1e9
+    return replace(answer, seconds=elapsed, cpu_seconds=elapsed)
+
+
+with (
+    patch.object(time, "monotonic", lambda: float(_WORLD[0]) / 1e9),
+    patch.object(time, "sleep", _sleep),
+    patch.object(Harness, "ask", _ask),
+    patch.object(Machine, "cpu_times", lambda _: {}),
+    patch.object(rig, "DEFAULT", "host"),
+):
+    bench = rig.Rig(Path.cwd())
+    for run in json.loads(sys.argv[1]):
+        _WORLD[0] = 1e9 * run["start"]
+        bench.run(**run["study"]).tables["summary"].to_csv(bench.latest.path / "summary.csv")

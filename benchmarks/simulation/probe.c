@@ -1,0 +1,27 @@
+/* Takes the place of the harness's probe.c, and of the C library's clock. */
+#include "probe.h"
+
+#include <time.h>
+
+#include "world.h"
+
+int clock_gettime(clockid_t clock, struct timespec *time)
+{
+    (void)clock;
+    work(40 + 8 * chance((uint64_t)world()->now_ns), 0);
+    const uint64_t ns = (uint64_t)world()->now_ns;
+    *time = (struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
+    return 0;
+}
+
+void probe_latency(uint64_t loops) { work(3.0 * PROBE_UNROLL * (double)loops, 0); }
+void probe_unit_chain(uint64_t loops) { work(PROBE_UNROLL * (double)loops, 0); }
+
+/* As on Skylake: four instructions per cycle, and 8% slower for a while after large code. */
+void probe_throughput(uint64_t loops)
+{
+    double *const unsettled = &world()->unsettled_loops;
+    const double slow = *unsettled < (double)loops ? *unsettled : (double)loops;
+    *unsettled -= slow;
+    work(4.0 * PROBE_UNROLL * ((double)loops + 0.08 * slow), 1);
+}

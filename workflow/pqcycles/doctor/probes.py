@@ -1,0 +1,44 @@
+"""Runs the check of the probes that a job starts with, and sees how quiet each CPU is."""
+
+import time
+
+from pqcycles.doctor.findings import Finding
+from pqcycles.measure.harness import Harness
+from pqcycles.measure.machine import Machine
+from pqcycles.measure.quiet_search import QuietSearch
+from pqcycles.measure.session import Session
+from pqcycles.render.numbers import listed
+from pqcycles.runfolder.records import Calibration, Method
+
+_SURVEY_SECONDS, _MOST_SECONDS = 0.5, 2.0
+_LEAST_QUIET_SHARE = 0.5
+
+
+def probes(
+    harness: Harness, machine: Machine, cpus: list[int], calibration: Calibration, method: Method
+) -> Finding:
+    search = QuietSearch(harness, machine, cpus, method)
+    session = Session(harness, machine, calibration, method, [], 0)
+    deadline = time.monotonic() + _MOST_SECONDS
+    search.prepare(session, _MOST_SECONDS / 2)
+    search.survey(session, _SURVEY_SECONDS)
+    while search.probe_check.outcome == "unchecked" and time.monotonic() < deadline:
+        search.survey(session, _SURVEY_SECONDS / 4)
+        search.prepare(session, 0)
+    check, watches = search.probe_check, search.take_watches()
+    if check.outcome == "unchecked":
+        fix = "Stop other work and ask again. A job that meets no quiet gives only upper bounds."
+        return Finding("probes", "unknown", "no core was quiet for long enough to check them", fix)
+    if check.outcome == "failed":
+        seen = f"they read {check.error:.1%} off after other code, even on a quiet core"
+        return Finding("probes", "noise", seen, "Expect upper bounds for the larger operations.")
+    shares = {cpu: own.quiet_seconds / own.seconds for cpu, own in watches.items()}
+    seen = (
+        f"they read quiet ({search.quiet_value:.2f}) after other code, with "
+        f"{check.discards} discarded pass{'es' * (check.discards > 1)}"
+    )
+    if shares:
+        seen += "; quiet " + listed(f"{share:.0%} on CPU {cpu}" for cpu, share in shares.items())
+    if max(shares.values(), default=1) < _LEAST_QUIET_SHARE:
+        return Finding("probes", "noise", seen, "Jobs will wait for quiet. Raise `budget`.")
+    return Finding("probes", "ok", seen)
