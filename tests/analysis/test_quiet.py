@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pqcycles.analysis.progress import judge_progress
+from pqcycles.analysis.progress import judge_progress, precision_of_one_job
 from pqcycles.analysis.quiet import Cause, causes, lowest_sharp_peak, quiet_value
 from pqcycles.analysis.readings import interpret
 from support.simulated import CALIBRATION, COMPILER, QUIET_RATIO, Noise, recording
@@ -95,14 +95,38 @@ def test_a_coarse_clocks_median_does_not_stick_to_its_steps(generator):
 )
 def test_when_a_job_goes_on(generator, options, precision, unfinished):
     raw = samples(generator, **options)
-    progress = judge_progress(raw, CALIBRATION, [("ref", COMPILER)], list(COSTS), precision)
-    assert progress.unfinished == unfinished
+    assert unfinished_operations(raw, precision) == unfinished
+
+
+def unfinished_operations(raw, precision):
+    read = interpret(raw, CALIBRATION)
+    progress = judge_progress(read, quiet_value(read), [("ref", COMPILER)], list(COSTS), precision)
+    return [name for name, own in progress.items() if not own.precise]
 
 
 def test_effort_goes_to_the_operation_that_needs_it(generator):
     raw = samples(generator)
     unsteady = np.where(raw["operation"] == "ntt", 1 + raw["process"] / 50, 1)
     raw["ticks"] = (raw["ticks"] * unsteady).astype(int)
-    assert judge_progress(raw, CALIBRATION, [("ref", COMPILER)], list(COSTS), 0.01).unfinished == [
-        "ntt"
-    ]
+    assert unfinished_operations(raw, 0.01) == ["ntt"]
+
+
+def test_jobs_share_the_work_of_reaching_the_precision():
+    assert precision_of_one_job(0.005, 1) == pytest.approx(0.005)
+    assert precision_of_one_job(0.005, 2) == pytest.approx(0.00661, abs=1e-5)
+    assert precision_of_one_job(0.001, 9) == pytest.approx(0.001)  # which no time reaches
+
+
+def test_load_elsewhere_casts_doubt_on_a_new_quiet_value_and_not_on_a_known_one(generator):
+    loaded = interpret(samples(generator, noise=Noise(neighbour_busy=1)), CALIBRATION)
+    assert quiet_value(loaded) is None
+    assert set(causes(loaded, None)) == {Cause.NEIGHBOUR_BUSY}
+    known = quiet_value(loaded.assign(known_quiet=QUIET_RATIO))
+    assert (causes(loaded, known) == Cause.QUIET).mean() == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_stall_after_a_sample_or_in_a_probe_never_makes_it_cheap(generator):
+    raw = samples(generator)
+    plain = interpret(raw, CALIBRATION)["cost"].to_numpy()
+    for stalled in (raw.assign(interrupt_ppm=860_000), raw.assign(latency_after=900_000)):
+        assert interpret(stalled, CALIBRATION)["cost"].to_numpy() == pytest.approx(plain, rel=0.01)

@@ -3,17 +3,13 @@
 import json
 import shutil
 
-import numpy as np
 import pytest
 
 import pqcycles
 from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.comparison import BuildName, compare
-from pqcycles.analysis.quiet import Cause
-from pqcycles.analysis.replicates import paired_replicates
 from pqcycles.errors import BadInput
 from pqcycles.runfolder.selection import select_jobs
-from support.simulated import CALIBRATION, METHOD, Noise, add_job, simulated_run
+from support.simulated import CALIBRATION, Noise, add_job, simulated_run
 
 COSTS = {
     "ntt": {"refo0": 32_000, "refnv": 8000, "ref": 8000, "avx2": 200},
@@ -102,13 +98,15 @@ def test_the_public_reader(folder, tables):
 @pytest.mark.parametrize(
     ("noise", "cause"), [(Noise(disturbed=1), "never found"), (Noise(cpu_taken=0.5), "same CPU")]
 )
-def test_a_run_that_is_never_quiet_is_noisy_and_still_reported(tmp_path, noise, cause):
+def test_a_run_that_is_never_quiet_gives_upper_bounds(tmp_path, noise, cause):
     analysis = analyse(simulated_run(tmp_path, {"A": SMALL}, noise=noise))
     summary = analysis.tables["summary"]
     assert (
         set(summary["quality"]) == {"noisy"}
         and (summary["samples"] == summary["samples_taken"]).all()
     )
+    assert summary["upper_bound"].all() and analysis.tables["speedups"]["upper_bound"].all()
+    assert set(analysis.tables["speedups"]["verdict"]) == {"unclear"}
     assert cause in notices(analysis)["noisy"]
 
 
@@ -162,21 +160,6 @@ def test_damaged_raw_data_is_refused_by_name(tmp_path, damage, message):
     damage(next(folder.raw.iterdir()))
     with pytest.raises(BadInput, match=f"raw/.*{message}"):
         analyse(folder)
-
-
-def test_a_noisy_arm_is_never_divided_by_a_quiet_one():
-    generator, arms = np.random.default_rng(0), {}
-    for variant, quiet_processes in (("ref", 4), ("avx2", 5)):
-        process = np.repeat(np.arange(30), 5)
-        disturbed = process >= quiet_processes
-        cost = np.where(disturbed, 1300, 1000) * generator.normal(1, 0.002, len(process))
-        rows = {"process": process, "cost": cost, "ns": cost, "cause": disturbed * Cause.CONTENTION}
-        rows["input"] = np.tile(np.arange(5), 30)
-        arms[BuildName(variant, "gcc")] = paired_replicates(rows)
-    result = compare({"encaps": arms}, None, METHOD)
-    assert [row["quality"] for row in result.summary] == ["noisy", "ok"]
-    (row,) = result.speedups
-    assert row["speedup"] == pytest.approx(1, abs=0.005) and row["quality"] == "noisy"
 
 
 def test_a_job_that_one_node_still_lacks_is_said(tmp_path):

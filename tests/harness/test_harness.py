@@ -11,7 +11,7 @@ import pytest
 from pqcycles.build.commands import ADAPTER
 from pqcycles.build.harness import FLAGS, LIBRARIES
 from pqcycles.inputs.manifest import Implementation
-from pqcycles.measure.harness import NO_ARM, SAMPLE
+from pqcycles.measure.harness import NO_ARM, PROBES, SAMPLE
 from pqcycles.measure.sections import symbols_at
 from pqcycles.places import HARNESS, ROOT
 from pqcycles.planning.binding import binding_header
@@ -124,6 +124,38 @@ def test_it_waits_for_quiet_no_longer_than_its_patience_and_then_samples(either)
     assert len(np.fromfile(either / "samples", SAMPLE)) == 9
 
 
+NEVER_QUIET = ["quiet_ppm 1", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
+
+
+@pytest.mark.parametrize("asked", [["look_ms 3"], ["patience_ms 5", "may_give_up 1"]])
+def test_it_can_leave_a_core_that_is_not_quiet_without_sampling(either, asked):
+    report = ask(either, paired(*NEVER_QUIET, *asked))
+    assert (report["complete"], report["quiet_ns"]) == ("0", "0") and int(report["watched_ns"]) > 0
+    assert len(np.fromfile(either / "samples", SAMPLE)) == 0
+
+
+@pytest.mark.parametrize(("spares", "retaken"), [(0, {0}), (3, {9, 10, 11})])
+def test_a_sample_that_fails_the_probes_is_taken_again(built, spares, retaken):
+    """No two probes of a fine clock agree for long, and here they must agree exactly."""
+    asked = ["quiet_ppm 1000000000", "drift_ppm 0", "patience_ms 1000", "retakes 500"]
+    arm = ["probe_loops 5000", f"spare_inputs {spares}", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
+    assert ask(built, paired(*asked, *arm))["complete"] == "1"
+    inputs = np.fromfile(built / "samples", SAMPLE)["input"]
+    assert 9 < len(inputs) <= 509
+    assert set(inputs) == set(range(9)) | retaken
+    assert not spares or list(inputs[inputs < 9]) == list(range(9))
+
+
+def test_the_check_of_the_probes_tries_each_arm_and_its_own_code(either):
+    request = paired(
+        "task probe_check", "probe_discards 2", "build toy.so 0 1", "arm 0 decaps 1 1 1 0"
+    )
+    assert "done" in ask(either, request)
+    trials = np.fromfile(either / "samples", SAMPLE)
+    assert list(trials["arm"]) == [0, NO_ARM] * 3
+    assert all(trials[probe].all() for probe in PROBES)
+
+
 def test_a_long_sample_is_probed_inside(built):
     request = "task paired\nclock monotonic\nprobe_loops 50\nbuild slow.so 0 1\n"
     ask(built, request + "arm 0 encaps 8 1 0 1000\narm 0 decaps 1 1 0 0\n")
@@ -231,6 +263,7 @@ def test_on_aarch64_it_reads_the_generic_timer(emulated):
 
 def test_the_benchmarks_c_has_no_warnings(tmp_path):
     (tmp_path / "binding.h").write_text("")
-    files = sorted((ROOT / "benchmarks" / "chains").glob("*.c"))
-    command = ["gcc", "-O2", *STRICT, "-fsyntax-only", f"-I{tmp_path}", f"-I{ADAPTER}", *files]
-    assert files and subprocess.run(command).returncode == 0
+    files = sorted((ROOT / "benchmarks").glob("*/*.c"))
+    search = [f"-I{folder}" for folder in (tmp_path, ADAPTER, HARNESS)]
+    command = ["gcc", "-O2", *STRICT, "-fsyntax-only", "-DSCALE=1", *search, *files]
+    assert len(files) == 4 and subprocess.run(command).returncode == 0

@@ -25,14 +25,34 @@ def measured(project, **study):
 def test_paired_keeps_probes_and_pairs_all_builds_in_each_process(project):
     raw, tables = measured(project, budget="3s")
     timed = raw[raw["operation"] != "(idle)"]
-    for _, process in timed.groupby("process"):
-        inputs = process.groupby("variant", observed=True)["input"].apply(sorted)
-        assert set(inputs.index) == {"refo0", "ref", "control"} and inputs.map(tuple).nunique() == 1
+    assert (timed.groupby("process")["cpu"].nunique() == 1).all()
+    # A process that runs out of quiet ends early, but each operation has one that is whole.
+    inputs = timed[timed["input"] < 3].groupby(["operation", "process", "variant"], observed=True)
+    whole = (inputs["input"].nunique() == 3).groupby(["operation", "process"], observed=True).sum()
+    assert dict(whole.groupby("operation", observed=True).max()) == {
+        "keygen": 3,
+        "encaps": 3,
+        "decaps": 3,
+    }
     assert (raw[["latency_before", "throughput_after"]] > 0).all(axis=None)
     assert tables["summary"]["samples_taken"].sum() == len(timed)
     (job,) = project.jobs()
-    assert job["affinity"] == [job["cpu"]] and job["cpu"] in os.sched_getaffinity(0)
+    assert job["affinity"] == job["cpus"] == sorted(set(raw["cpu"]))
+    assert job["cpu"] == raw["cpu"].value_counts().idxmax()
+    assert set(job["cpus"]) <= os.sched_getaffinity(0)
     assert job["container"] is None
+
+
+def test_the_key_cpu_keeps_a_job_on_one_cpu(project):
+    cpu = min(os.sched_getaffinity(0))
+    raw, _ = measured(project, cpu=cpu)
+    (job,) = project.jobs()
+    assert (job["cpu"], job["cpus"], job["affinity"], set(raw["cpu"])) == (cpu, [cpu], [cpu], {cpu})
+
+
+def test_a_cpu_that_was_not_granted_is_refused(project):
+    project.study(cpu=8000)
+    assert "may not use CPU 8000" in " ".join(project.run(*ONLY_MEASURE, status=2).split())
 
 
 def test_spins_is_the_published_procedure(project):
@@ -63,13 +83,13 @@ def test_repeat_takes_its_count_as_a_setting_and_says_when_the_budget_cut_it_sho
     assert row["cut_short"] and row["unit"] == "ns" and "budget" in set(tables["notices"]["topic"])
 
 
-def test_an_operation_that_outlasts_the_budget_is_timed_once_and_gets_no_interval(project):
+def test_an_operation_that_outlasts_the_budget_is_timed_once_and_is_noisy(project):
     project.add_toy("Toy", "TOY_WORK=20000000")
     raw, tables = measured(project, budget="1ms", variants="ref", operations="encaps")
     assert (raw.query("operation == 'encaps'")["latency_inside"] > 0).all()
-    assert (
-        set(tables["summary"]["quality"]) == {"noisy"} and tables["summary"]["ci_low"].isna().all()
-    )
+    summary = tables["summary"]
+    assert set(summary["quality"]) == {"noisy"} and set(summary["replicates"]) == {1}
+    assert (summary["ci_low"] < 0.91 * summary["median"]).all()
     assert set(tables["speedups"]["verdict"]) == {"unclear"}
 
 
@@ -106,7 +126,8 @@ def test_a_busy_process_on_the_same_cpu_makes_the_answer_noisy(project):
             assert "on the same CPU" in text and "Stop it" in text
 
 
-def test_a_busy_process_on_the_other_cpu_makes_the_answer_noisy(project):
+def test_a_busy_process_on_the_other_cpu_keeps_a_new_quiet_value_from_being_trusted(project):
+    project.environment["PQCYCLES_CACHE"] = str(project.path / "cache")
     machine, (*others, cpu) = Machine(), sorted(os.sched_getaffinity(0))
     neighbours = machine.siblings(cpu) or (others if machine.virtual() else [])
     if not 0 < len(neighbours) < 8 or len(others) + 1 != os.cpu_count():

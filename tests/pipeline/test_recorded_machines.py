@@ -4,7 +4,7 @@ import pytest
 
 from pqcycles.doctor import hardware
 from pqcycles.measure.machine import Machine, parse_cpu_list
-from pqcycles.measure.placement import choose_cpu
+from pqcycles.measure.placement import choose_cpu, choose_cpus
 
 CPU = "sys/devices/system/cpu"
 # Four cores, whose threads are numbered n and n + 4.
@@ -37,6 +37,13 @@ def test_a_small_core_is_the_last_resort(tmp_path):
     hybrid = machine(tmp_path, {"sys/devices/cpu_atom/cpus": "2-5"})
     assert choose_cpu(hybrid, [1, 4], {1: 0.5}) == 1
     assert choose_cpu(hybrid, [3, 4], {}) == 4
+
+
+def test_a_job_moves_among_separate_cores_of_one_kind(tmp_path):
+    assert choose_cpus(machine(tmp_path, SMT), list(range(8)), {7: 1}) == [6, 5, 4, 7]
+    hybrid = machine(tmp_path / "hybrid", {"sys/devices/cpu_atom/cpus": "2-5"})
+    assert choose_cpus(hybrid, list(range(6)), {}) == [1, 0]
+    assert len(choose_cpus(machine(tmp_path / "many", {}), list(range(128)), {})) == 8
 
 
 def findings(machine, busy):

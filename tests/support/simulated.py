@@ -40,6 +40,10 @@ class Noise:
     process: float = 0.003
     disturbed: float = 0.1  # the share of samples that a neighbour slows by a third
     cpu_taken: float = 0
+    neighbour_busy: float = 0
+    known_quiet: float = 0
+    step: float = 1  # what costs are multiplied by in the later half of the processes
+    slow_inputs: float = 0  # the share of inputs that take three times as long
     control: float = 1  # what the control's cost is multiplied by
 
 
@@ -66,6 +70,9 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
         spread = np.exp(generator.normal(0, noise.sample, count)) * np.where(shared, 4 / 3, 1)
         if noise.input:
             spread *= np.exp(generator.normal(0, noise.input, samples))[rows["input"]]
+        if noise.slow_inputs:
+            spread *= np.where(generator.random(samples) < noise.slow_inputs, 3, 1)[rows["input"]]
+        spread *= noise.step if process >= processes / 2 else 1
         if noise.layout:
             spread *= np.exp(generator.normal(0, noise.layout))
         rows["ticks"] = np.round(cycles[rows["arm"]] * bias * spread * tick + OVERHEAD)
@@ -74,8 +81,9 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
             jitter = generator.normal(1, 0.001, (2, count))
             rows[f"latency_{when}"] = np.round(6000 * tick * jitter[0] + OVERHEAD)
             rows[f"throughput_{when}"] = np.round(6000 * tick * ratio * jitter[1] + OVERHEAD)
-        result.add(labels, rows, OVERHEAD, 0)
-    result.close_spell(noise.cpu_taken, 0)
+        result.add(labels, rows, 1, OVERHEAD, 0)
+    result.close_spell({1: (noise.cpu_taken, noise.neighbour_busy)})
+    result.known_quiet = noise.known_quiet
     return result
 
 

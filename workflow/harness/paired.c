@@ -29,8 +29,7 @@ struct sampler {
 
 static bool is_quiet(const struct sampler *sampler, struct probes probes)
 {
-    const double limit = (double)sampler->request->quiet_ppm / 1e6;
-    return probes.throughput - sampler->overhead <= limit * (probes.latency - sampler->overhead);
+    return probes_are_quiet(probes, sampler->overhead, sampler->request->quiet_ppm);
 }
 
 /* Each probe speaks for the time since the one before. */

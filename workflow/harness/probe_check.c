@@ -1,12 +1,12 @@
 /* Shows whether the probes mistake our own code for a neighbour. Each trial is stored as a
- * sample: probes before some code, straight after it (`inside`), and well after it. */
+ * sample: probes before some code, straight after it (`inside`), and once they have settled. */
 #include "arm.h"
 #include "probing.h"
 #include "report.h"
 #include "sample.h"
 #include "tasks.h"
 
-enum { SETTLING_PROBES = 8, VECTOR_LOOPS = 2000 };
+enum { MOST_SETTLING_PROBES = 64, VECTOR_LOOPS = 2000 };
 
 #ifdef __x86_64__
 #define FILLER "xor %1, %0\njmp 1f\n1:\n"
@@ -26,11 +26,12 @@ __attribute__((noinline)) static void unsettle(uint64_t value)
 #endif
 }
 
-static struct probes settled_probes(void)
+static struct probes settled_probes(double overhead, uint64_t quiet_ppm)
 {
-    for (int i = 0; i < SETTLING_PROBES; i++)
-        probing_take();
-    return probing_take();
+    struct probes probes = probing_take();
+    for (int i = 0; i < MOST_SETTLING_PROBES && !probes_are_quiet(probes, overhead, quiet_ppm); i++)
+        probes = probing_take();
+    return probes;
 }
 
 void task_probe_check(const struct request *request, const struct clock *clock, const struct clock *counter)
@@ -39,7 +40,8 @@ void task_probe_check(const struct request *request, const struct clock *clock, 
     uint8_t *work = allocate(arms_work_bytes(arms, request->arm_count));
     struct sample *samples = allocate(request->rounds * (request->arm_count + 1) * sizeof *samples), *next = samples;
     probing_set_up(clock, counter, request->probe_loops, request->probe_discards);
-    struct probes settled = settled_probes();
+    const double overhead = clock_overhead(clock, NULL);
+    struct probes settled = settled_probes(overhead, request->quiet_ppm);
     for (uint64_t round = 0; round < request->rounds; round++) {
         for (size_t index = 0; index <= request->arm_count; index++, next++) {
             const bool is_arm = index < request->arm_count;
@@ -50,9 +52,9 @@ void task_probe_check(const struct request *request, const struct clock *clock, 
             else
                 unsettle(round);
             next->inside = probing_take();
-            next->after = settled = settled_probes();
+            next->after = settled = settled_probes(overhead, request->quiet_ppm);
         }
     }
     samples_write(samples, (size_t)(next - samples));
-    report("overhead %.2f", clock_overhead(clock, NULL));
+    report("overhead %.2f", overhead);
 }

@@ -3,11 +3,19 @@
 #ifndef PQC_PROBING_H
 #define PQC_PROBING_H
 
+#include <stdbool.h>
+
 #include "clock.h"
 #include "sample.h"
 
 void probing_set_up(const struct clock *clock, const struct clock *counter, uint64_t loops, uint64_t discards);
 struct probes probing_take(void);
+
+/* Whether their ratio is at most `quiet_ppm` millionths. */
+static inline bool probes_are_quiet(struct probes probes, double overhead, uint64_t quiet_ppm)
+{
+    return probes.throughput - overhead <= (double)quiet_ppm / 1e6 * (probes.latency - overhead);
+}
 
 void probing_start_timer(uint64_t period_us);
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from pqcycles.analysis.quiet import CONTENTION_TOLERANCE, DRIFT_TOLERANCE
+from pqcycles.analysis.quiet import CONTENTION_TOLERANCE
 from pqcycles.measure.schedule import plan_process
 from pqcycles.measure.session import Session
 from pqcycles.runfolder.records import ProbeCheck
 
 _MOST_DISCARDS = 32
+_MOST_ERROR = CONTENTION_TOLERANCE / 2
 _TRIALS = 24
 _LEAST_QUIET_TRIALS = 6
 _LONGEST_CALL_NS = 1e6  # a longer one seldom has quiet on both sides
@@ -20,39 +21,31 @@ def check_probes(session: Session, quiet: float, discards: int) -> ProbeCheck:
     """Doubles `discards` until the probes read quiet straight after our own synthetic code and
     after each build of the session, whenever the core is quiet before and after."""
     while True:
-        trials, overhead = _run_trials(session, discards)
-        errors = probe_errors(trials, overhead, quiet)
-        if errors is None:
+        error = probe_error(*_run_trials(session, quiet, discards), quiet)
+        if error is None:
             return ProbeCheck(discards=discards)
-        contention, drift = errors
-        passed = contention <= CONTENTION_TOLERANCE / 2 and drift <= DRIFT_TOLERANCE
-        if passed or discards >= _MOST_DISCARDS:
-            outcome = "passed" if passed else "failed"
-            return ProbeCheck.model_validate(
-                {"outcome": outcome, "discards": discards, "error": round(max(errors), 4)}
-            )
+        if error <= _MOST_ERROR:
+            return ProbeCheck(outcome="passed", discards=discards, error=error)
+        if discards >= _MOST_DISCARDS:
+            return ProbeCheck(outcome="failed", discards=discards, error=error)
         discards *= 2
 
 
-def probe_errors(
-    trials: NDArray[np.void], overhead: float, quiet: float
-) -> tuple[float, float] | None:
-    """How far the ratio and the latency probe are off after the code that moves them most. None
-    if too few trials were quiet to tell."""
+def probe_error(trials: NDArray[np.void], overhead: float, quiet: float) -> float | None:
+    """How far the probes are off after the code that moves them most. None if too few trials
+    were quiet to tell."""
     moments = ("before", "inside", "after")
     latency = np.array([trials[f"latency_{when}"] - overhead for when in moments])
     ratio = np.array([trials[f"throughput_{when}"] - overhead for when in moments]) / latency
     calm = (np.abs(ratio[[0, 2]] / quiet - 1) <= CONTENTION_TOLERANCE).all(axis=0)
-    errors = np.array([ratio[1] / ratio[2], latency[1] / latency[2]]) - 1
-    groups = [calm & (trials["arm"] == arm) for arm in np.unique(trials["arm"])]
-    medians = [np.median(errors[:, g], axis=1) for g in groups if g.sum() >= _LEAST_QUIET_TRIALS]
-    if not medians:
-        return None
-    contention, drift = np.abs(medians).max(axis=0)
-    return float(contention), float(drift)
+    errors = np.maximum(np.abs(ratio[1] / quiet - 1), np.abs(latency[1] / latency[2] - 1))
+    groups = [errors[calm & (trials["arm"] == arm)] for arm in np.unique(trials["arm"])]
+    # Our own code would move the probes in every trial, and a neighbour only in some.
+    usual = [np.percentile(own, 25) for own in groups if len(own) >= _LEAST_QUIET_TRIALS]
+    return round(float(max(usual)), 4) if usual else None
 
 
-def _run_trials(session: Session, discards: int) -> tuple[NDArray[np.void], float]:
+def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[np.void], float]:
     """Of the operation that runs most code among those that are short enough."""
     costs = session.contestants()[0].candidate.passed.costs if session.contestants() else {}
     short = [name for name, cost in costs.items() if cost.mean_ns < _LONGEST_CALL_NS]
@@ -67,6 +60,7 @@ def _run_trials(session: Session, discards: int) -> tuple[NDArray[np.void], floa
         "task": "probe_check",
         "probe_loops": session.calibration.probe_loops,
         "probe_discards": discards,
+        "quiet_ppm": round(1e6 * quiet * (1 + CONTENTION_TOLERANCE)),
         "rounds": _TRIALS,
     }
     answer = session.ask(arms, settings, 1 + (process.seconds if process else 0))
