@@ -1,14 +1,24 @@
 /* Takes the place of the harness's probe.c, and of the C library's clock. */
 #include "probe.h"
 
+#include <string.h>
 #include <time.h>
 
 #include "world.h"
 
+/* How often a server wakes depends on the real machine, so its clock reads take no time. */
+static bool is_server;
+
+__attribute__((constructor)) static void note_role(int count, char **arguments)
+{
+    is_server = count > 1 && strcmp(arguments[1], "serve") == 0;
+}
+
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
     (void)clock;
-    work(40 + 8 * chance((uint64_t)world()->now_ns), 0);
+    if (!is_server)
+        work(40 + 8 * chance((uint64_t)world()->now_ns), 0);
     const uint64_t ns = (uint64_t)world()->now_ns;
     *time = (struct timespec){(time_t)(ns / 1000000000), (long)(ns % 1000000000)};
     return 0;

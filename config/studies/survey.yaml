@@ -6,7 +6,7 @@ variants: [ref, avx2, native-avx2, adx, prebuilt]
 operations: [keygen, encaps, decaps]
 jobs: 1
 precision: 1%
-budget: 30s
+budget: 12s
 # Orders that Zakrajsek's medians show on both machines, for the second round's code.
 claims:
   - &order {variant: ref, speedup: at least 1, published: "Zakrajsek, on Raspberry Pis",

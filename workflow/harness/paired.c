@@ -32,13 +32,14 @@ static bool is_quiet(const struct sampler *sampler, struct probes probes)
     return probes_are_quiet(probes, sampler->overhead, sampler->request->quiet_ppm);
 }
 
-/* Each probe speaks for the time since the one before. */
+/* The time between two probes counts as quiet if both are: an interrupt can make one look so. */
 static struct probes probe(struct sampler *sampler)
 {
+    const bool was_quiet = sampler->latest.latency && is_quiet(sampler, sampler->latest);
     sampler->latest = probing_take();
     const uint64_t now = wall_ns(), elapsed = now - sampler->latest_ns;
     sampler->watched_ns += elapsed;
-    sampler->quiet_ns += is_quiet(sampler, sampler->latest) ? elapsed : 0;
+    sampler->quiet_ns += was_quiet && is_quiet(sampler, sampler->latest) ? elapsed : 0;
     sampler->latest_ns = now;
     return sampler->latest;
 }
