@@ -26,7 +26,7 @@ class Effort:
     recording: Path | None = None  # a folder with skylake-busy/ and quiet-costs.csv
 
 
-FULL = Effort(15, 8, 100, ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"))
+FULL = Effort(10, 8, 100, ("ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"))
 QUICK = Effort(4, 3, 15, ("ML-KEM-512",))
 
 

@@ -12,14 +12,15 @@ Inputs come from a seeded generator (seed #run.seed).
   We use the _paired_ protocol. A process holds every build of a scheme and times one operation in
   each of them in turn, in random order and on the same inputs. A sample is a batch of calls
   between two readings of the clock, less the cost of reading it. Short probes before and after each
-  sample tell whether the core was shared or changed its speed; while it is shared, sampling waits.
-  #if "cycles" in run.units [Without a cycle counter, they also convert the clock's ticks to cycles.]
-  A sample is _quiet_ if its probes and the kernel's accounting show no disturbance, and only quiet
-  samples count. A measurement with too few of them is called _noisy_, and is reported from all its
-  samples.
+  sample tell whether the core was shared or changed its speed. While it is shared, sampling waits or
+  moves to another core, and a disturbed sample is taken again.
+  #if "cycles" in run.units [Without a cycle counter, the probes also convert the clock's ticks to cycles.]
+  Only _quiet_ samples, whose probes show no disturbance, count. A call that outlasts the quiet
+  periods is probed inside, and corrected for the share of it that was disturbed. A cost is _noisy_
+  if it rests on few processes, or if they disagree. With no quiet sample it is only an upper bound.
 
-  The replicate is a fresh process, with its own memory layout and inputs. A job aims at intervals of
-  ±#run.precision, within a budget of #run.budget s for each scheme. A cost is the median of the
+  The replicate is a fresh process, with its own memory layout and inputs. The jobs aim at intervals of
+  ±#run.precision, and each has a budget of #run.budget s per scheme. A cost is the median of the
   processes' medians. Its 95% interval comes from #run.draws bootstrap draws of processes within each
   job, the same ones for all builds, and is widened where processes are few or jobs disagree.
 ] else [

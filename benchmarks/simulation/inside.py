@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
@@ -15,6 +16,7 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import rig
+from pqcycles.measure import submission
 from pqcycles.measure.harness import Answer, Harness, Line
 from pqcycles.measure.machine import Machine
 
@@ -40,6 +42,7 @@ with (
     patch.object(Harness, "ask", _ask),
     patch.object(Machine, "cpu_times", lambda _: {}),
     patch.object(rig, "DEFAULT", "host"),
+    patch.object(submission, "machine_to_ourselves", nullcontext),
 ):
     bench = rig.Rig(Path.cwd())
     for run in json.loads(sys.argv[1]):
