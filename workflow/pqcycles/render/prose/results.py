@@ -136,7 +136,7 @@ def _quiet_shares(view: View) -> Iterator[str]:
     for machine, own in jobs[jobs["used"].astype(bool)].groupby("machine", sort=False):
         if not (shares := own["quiet_share"].dropna()).empty:
             span = " to ".join(dict.fromkeys([percent(shares.min()), percent(shares.max())]))
-            yield f"On {machine}, {span} of a job's samples were quiet."
+            yield f"On {machine}, the core was quiet for {span} of a scheme's turn."
 
 
 def trust(view: View) -> Iterator[Section]:
