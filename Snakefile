@@ -3,8 +3,8 @@ import sys
 from snakemake.utils import min_version
 
 from pqcycles.pipeline import receipts
-from pqcycles.pipeline.exhibits import exhibits
-from pqcycles.pipeline.mends import mend_executors
+from pqcycles.pipeline.report_items import exhibits
+from pqcycles.pipeline.slurm_patches import mend_executors
 from pqcycles.pipeline.wiring import Wiring
 
 min_version("9.0")

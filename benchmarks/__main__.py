@@ -13,8 +13,8 @@ from benchmarks.recording import recording
 from benchmarks.rig import Rig
 from benchmarks.simulation.samplers import simulated_neighbour
 from benchmarks.study import default_study, survey
-from pqcycles.errors import Failure
-from pqcycles.measure.machine import Machine, granted_cpus
+from pqcycles.runner.machine import Machine, granted_cpus
+from pqcycles.util.errors import Failure
 
 PARTS = {
     "peers": against_peers,

@@ -11,10 +11,10 @@ import yaml
 
 from benchmarks.findings import Effort, Finding
 from benchmarks.rig import COMMAND, Rig
-from pqcycles.errors import Failure
-from pqcycles.events import Listener
-from pqcycles.files import fingerprint
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import fingerprint
+from pqcycles.util.progress import Listener
 
 _COUNTED = ("compiling", "measuring", "rendering")
 _PLANNED_BUILDS = 2000

@@ -7,7 +7,7 @@ import yaml
 
 from benchmarks.findings import Effort, Finding
 from benchmarks.rig import Rig
-from pqcycles.errors import Failure
+from pqcycles.util.errors import Failure
 
 _PLANTED = 0.02
 _ARM = {"schemes": "ML-KEM-768", "operations": "encaps", "jobs": 1}

@@ -4,12 +4,12 @@ import re
 import shutil
 from pathlib import Path
 
-from pqcycles.cache import cached
-from pqcycles.errors import Failure
-from pqcycles.places import scratch_folder
-from pqcycles.planning.plan import SourcePlan
-from pqcycles.programs import require
-from pqcycles.sources.fetch import fetch_source
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.model.plan import SourcePlan
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import Failure
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import require
 
 _CRATE = SourcePlan(
     kind="crate",

@@ -10,8 +10,8 @@ from benchmarks.findings import Effort, Finding, variation
 from benchmarks.liboqs import build_speed_kem, encaps_cycles
 from benchmarks.neighbour import CONDITIONS
 from benchmarks.rig import Rig, measuring_seconds
-from pqcycles.errors import Failure
-from pqcycles.programs import require
+from pqcycles.util.errors import Failure
+from pqcycles.util.programs import require
 
 _ARM = {"schemes": "ML-KEM-768", "variants": "avx2", "operations": "encaps"}
 _CALLS_IN_A_SPIN = 20

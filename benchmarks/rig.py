@@ -5,20 +5,20 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from pqcycles.analysis.analyse import Analysis, analyse
 from pqcycles.build.compile import Built, compile_build
 from pqcycles.build.harness import compile_harness
-from pqcycles.events import Kind, Reporter
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.measure.machine import granted_cpus
-from pqcycles.measure.submission import run_submission
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.toolchains.identify import DEFAULT, identify_toolchains
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.pipeline.measuring.submission import run_submission
 from pqcycles.planning.pending import planned_jobs
-from pqcycles.planning.plan import Plan
 from pqcycles.planning.planner import make_plan
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.toolchains.identify import DEFAULT, identify_toolchains
-from pqcycles.toolchains.provide import provide_toolchain
+from pqcycles.results.analyse import Analysis, analyse
+from pqcycles.runner.machine import granted_cpus
+from pqcycles.util.progress import Kind, Reporter
 
 COMMAND = [sys.executable, "-m", "pqcycles"]
 

@@ -8,8 +8,8 @@ import pandas as pd
 from benchmarks.findings import Effort, Finding
 from benchmarks.neighbour import CONDITIONS
 from benchmarks.rig import Rig, measuring_seconds
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.places import ROOT
 
 _ARM = ["scheme", "operation", "variant"]
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from pqcycles.places import cache_folder
+from pqcycles.util.places import cache_folder
 from support.project import Project
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)

@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 import yaml
 
-from pqcycles.analysis.arrays import Floats
-from pqcycles.measure.machine import granted_cpus
-from pqcycles.places import ROOT
-from pqcycles.programs import require
+from pqcycles.runner.machine import granted_cpus
+from pqcycles.stats.arrays import Floats
+from pqcycles.util.places import ROOT
+from pqcycles.util.programs import require
 
 _HERE = Path(__file__).parent
 _PARTS = ("workflow", "config", "envs", "containers", "benchmarks")

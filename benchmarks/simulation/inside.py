@@ -16,9 +16,9 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import rig
-from pqcycles.measure import submission
-from pqcycles.measure.harness import Answer, Harness, Line
-from pqcycles.measure.machine import Machine
+from pqcycles.pipeline.measuring import submission
+from pqcycles.runner.harness import Answer, Harness, Line
+from pqcycles.runner.machine import Machine
 
 _NS_TO_START_A_PROCESS = 3e6
 _WORLD = np.memmap(os.environ["SIMULATED_WORLD"], dtype=float, mode="r+")

@@ -7,8 +7,8 @@ import numpy as np
 from benchmarks.findings import Effort, Finding
 from benchmarks.rig import Rig
 from benchmarks.simulation.host import BIN_SECONDS, recorded_trace, simulate
-from pqcycles.render.numbers import plural
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.util.numbers import plural
 
 _ONE_CPU_RELEASE = "581389e"
 _CALM_QUIET_SHARE = 0.95

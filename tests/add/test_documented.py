@@ -5,9 +5,9 @@ import re
 import pytest
 
 import pqcycles
-from pqcycles.inputs.manifest import Api, Implementation, Inner, Manifest, ParameterSet
-from pqcycles.inputs.source import Source
-from pqcycles.places import ROOT
+from pqcycles.model.manifest import Api, Implementation, Inner, Manifest, ParameterSet
+from pqcycles.model.source import Source
+from pqcycles.util.places import ROOT
 from support.project import ONLY_MEASURE
 
 PAGE = (ROOT / "docs" / "adding.md").read_text()

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from pqcycles.errors import BadInput
+from pqcycles.util.errors import BadInput
 from support.trees import (
     KEM_C,
     MASK_C,

@@ -9,9 +9,9 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pyarrow as pa
 import pytest
 
-from pqcycles.errors import BadInput, Failure
-from pqcycles.files import sha256_file
-from pqcycles.sources import archives
+from pqcycles.build.sources import archives
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import sha256_file
 from support.trees import commit_all, gate, inside, kem, lay_out, manifest, tarred, zipped
 
 

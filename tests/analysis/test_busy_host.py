@@ -7,12 +7,12 @@ import pytest
 import pqcycles
 from benchmarks.recording import recorded_errors
 from pqcycles.analysis.advice import noise_notices
-from pqcycles.analysis.analyse import analyse
 from pqcycles.analysis.comparison import BuildName, compare
-from pqcycles.analysis.long_calls import extrapolate
-from pqcycles.analysis.quiet import Cause
-from pqcycles.analysis.replicates import paired_replicates
-from pqcycles.analysis.steps import find_step
+from pqcycles.results.analyse import analyse
+from pqcycles.stats.long_calls import extrapolate
+from pqcycles.stats.quiet import Cause
+from pqcycles.stats.replicates import paired_replicates
+from pqcycles.stats.steps import find_step
 from support.project import SHARED, needs_shared
 from support.simulated import METHOD, QUIET_RATIO, Noise, simulated_run
 

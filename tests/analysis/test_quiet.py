@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from pqcycles.analysis.progress import judge_progress, precision_of_one_job
-from pqcycles.analysis.quiet import Cause, causes, lowest_sharp_peak, quiet_value
-from pqcycles.analysis.readings import interpret
+from pqcycles.stats.progress import judge_progress, precision_of_one_job
+from pqcycles.stats.quiet import Cause, causes, lowest_sharp_peak, quiet_value
+from pqcycles.stats.readings import interpret
 from support.simulated import CALIBRATION, COMPILER, QUIET_RATIO, Noise, recording
 
 COSTS = {"encaps": {"ref": 30_000}, "ntt": {"ref": 200}}

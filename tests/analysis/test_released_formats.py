@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from pqcycles.runfolder.records import FORMAT
+from pqcycles.model.runfolder.records import FORMAT
 
 DATA = Path(__file__).parents[1] / "data"
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from pqcycles.analysis import significance
-from pqcycles.analysis.intervals import BETWEEN_RUNS, Estimate, PairedBootstrap, mean_estimate
-from pqcycles.analysis.published import IndependentBootstrap, resampled_medians
-from pqcycles.analysis.quiet import Cause
-from pqcycles.analysis.replicates import from_groups
+from pqcycles.stats import significance
+from pqcycles.stats.intervals import BETWEEN_RUNS, Estimate, PairedBootstrap, mean_estimate
+from pqcycles.stats.published import IndependentBootstrap, resampled_medians
+from pqcycles.stats.quiet import Cause
+from pqcycles.stats.replicates import from_groups
 
 values = st.lists(st.integers(1, 12), min_size=1, max_size=25).map(lambda v: np.array(v, float))
 

@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 import pqcycles
-from pqcycles.analysis.analyse import analyse
-from pqcycles.errors import BadInput
-from pqcycles.runfolder.selection import select_jobs
+from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
 from support.simulated import CALIBRATION, Noise, add_job, simulated_run
 
 COSTS = {

@@ -6,9 +6,9 @@ import tarfile
 
 import pytest
 
-from pqcycles.artifact import archive
-from pqcycles.artifact.archive import unpack, write_archive
-from pqcycles.errors import BadInput
+from pqcycles.exchange.artifact import archive
+from pqcycles.exchange.artifact.archive import unpack, write_archive
+from pqcycles.util.errors import BadInput
 
 
 def entry(name, **fields):

@@ -5,17 +5,17 @@ import math
 
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.claims import noisy_margin, verdict
 from pqcycles.analysis.columns import COLUMNS
-from pqcycles.analysis.intervals import Estimate
-from pqcycles.errors import BadInput
-from pqcycles.inputs.claims import QUANTITIES
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
-from pqcycles.planning.claims import claims_beyond, with_claims
+from pqcycles.features.claims.keys import QUANTITIES
+from pqcycles.features.claims.report import CLAIMS
+from pqcycles.features.claims.resolve import claims_beyond, with_claims
+from pqcycles.features.claims.tables import noisy_margin, verdict
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
-from pqcycles.render.claims import CLAIMS
+from pqcycles.results.analyse import analyse
+from pqcycles.stats.intervals import Estimate
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT
 from support.doubts import analysed_with, every
 from support.project import SHARED, needs_shared
 from support.shipped import CATALOGUE

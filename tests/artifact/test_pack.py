@@ -17,21 +17,21 @@ import pypdf
 import pytest
 
 import pqcycles
-from pqcycles.artifact.again import fill_cache
-from pqcycles.artifact.anonymous import Anonymiser
-from pqcycles.artifact.kept import Kept, keep_inputs, read_kept, what_it_lacks
-from pqcycles.artifact.offline import source_members
-from pqcycles.artifact.packing import Choices
-from pqcycles.artifact.verification import verify_run
+from pqcycles.build.sources.crates import crate_file
 from pqcycles.cli.pack import pack_run
 from pqcycles.cli.remeasure import compare_claims
 from pqcycles.cli.verify import verify_artifact
-from pqcycles.errors import BadInput, Failure
-from pqcycles.files import write_atomically
-from pqcycles.places import ROOT, cache_folder
+from pqcycles.exchange.artifact.anonymous import Anonymiser
+from pqcycles.exchange.artifact.kept import Kept, keep_inputs, read_kept, what_it_lacks
+from pqcycles.exchange.artifact.offline import source_members
+from pqcycles.exchange.artifact.packing import Choices
+from pqcycles.exchange.artifact.replan import fill_cache
+from pqcycles.exchange.artifact.verification import verify_run
+from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.planning.planner import make_plan
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.sources.crates import crate_file
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import write_atomically
+from pqcycles.util.places import ROOT, cache_folder
 from support.project import Project
 from support.runs import ODD
 from support.shipped import CATALOGUE

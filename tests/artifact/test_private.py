@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from pqcycles.artifact.private import Private, users_in
-from pqcycles.artifact.private_keys import without_places
+from pqcycles.exchange.artifact.private import Private, users_in
+from pqcycles.exchange.artifact.private_keys import without_places
 
 PRIVATE = Private(
     {"ada": "hidden", "lovelace": "hidden", "n17": "machine1", "falcon": "machine2", "cycles": "x"},

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.artifact.differences import differences
-from pqcycles.artifact.verification import verify_run
 from pqcycles.cli.verify import verify_artifact
-from pqcycles.errors import Failure
-from pqcycles.files import write_atomically
-from pqcycles.render.cells import csv_bytes
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.provenance import record_provenance
+from pqcycles.exchange.artifact.differences import differences
+from pqcycles.exchange.artifact.verification import verify_run
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.provenance import record_provenance
+from pqcycles.report.cells import csv_bytes
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import write_atomically
 
 OLD_RUN = Path(__file__).parents[1] / "data" / "format-1"
 JOB = "raw/" + next(OLD_RUN.glob("raw/*")).name

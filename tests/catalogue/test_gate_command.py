@@ -6,9 +6,9 @@ import hashlib
 import pytest
 import yaml
 
-from pqcycles.gate.answers import WrongAnswer, check_answers
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.places import ROOT
+from pqcycles.runner.gate.answers import WrongAnswer, check_answers
+from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.places import ROOT
 from support.shipped import FAMILIES, plan_of
 
 # The toy, with a key generation that outlasts the time for round trips and says when it runs.

@@ -7,8 +7,8 @@ import pytest
 import yaml
 
 from pqcycles.build.commands import matching_files
-from pqcycles.places import ROOT
-from pqcycles.sources.fetch import fetch_source
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.util.places import ROOT
 from support.shipped import CATALOGUE, DISTINCT_VARIANTS, FAMILIES, plan_of
 
 MANIFESTS = {scheme.path: scheme.manifest for scheme in CATALOGUE.schemes.values()}

@@ -3,12 +3,12 @@
 import pytest
 import yaml
 
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.manifest import Manifest
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.manifest import Manifest
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT
 
 FALCON = read_mapping(ROOT / "sigs" / "falcon.yaml")
 

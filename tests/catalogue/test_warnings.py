@@ -5,8 +5,8 @@ import shlex
 import pytest
 
 from pqcycles.build.commands import ADAPTER, matching_files
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.toolchains.provide import provide_toolchain
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.toolchains.provide import provide_toolchain
 from support.shipped import FAMILIES, plan_of
 
 PLAN, BUILDS = plan_of(schemes[0].name for schemes in FAMILIES.values())

@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 from support.runs import finish
 
 SLURM = ("--profile", "slurm")

@@ -2,8 +2,8 @@ from itertools import count
 
 import pytest
 
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.places import ROOT
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.util.places import ROOT
 from support.importing import Imported
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from scipy import stats
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.comparing.ratios import Terms
-from pqcycles.comparing.regression import Check
-from pqcycles.comparing.result import compared
-from pqcycles.comparing.sides import pairs_of, sides_of
-from pqcycles.errors import BadInput
-from pqcycles.render.compared.summary import headline, pull_request
+from pqcycles.exchange.compare.ratios import Terms
+from pqcycles.exchange.compare.regression import Check
+from pqcycles.exchange.compare.report.summary import headline, pull_request
+from pqcycles.exchange.compare.result import compared
+from pqcycles.exchange.compare.sides import pairs_of, sides_of
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
 from support.importing import PUBLISHED
 from support.project import needs_shared
 from support.simulated import Noise, simulated_run

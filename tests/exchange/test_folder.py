@@ -11,10 +11,10 @@ import pytest
 
 from pqcycles import open_run
 from pqcycles.cli.export import export_run
-from pqcycles.errors import BadInput
-from pqcycles.render import report
-from pqcycles.render.view import view_of
-from pqcycles.runfolder.claim import require_usable
+from pqcycles.model.runfolder.lock import require_usable
+from pqcycles.report.view import view_of
+from pqcycles.results import report
+from pqcycles.util.errors import BadInput
 
 MEASURED = Path(__file__).parents[1] / "data" / "format-1"
 MARKUP = "x #y <b>$y$ \\z"

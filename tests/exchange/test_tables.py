@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.errors import BadInput
 from pqcycles.importing.collect import collect
 from pqcycles.importing.entries import MAX_ENTRIES
 from pqcycles.importing.numerals import Numerals
 from pqcycles.importing.recognise import Original, read
-from pqcycles.render.cells import csv_bytes
+from pqcycles.report.cells import csv_bytes
+from pqcycles.util.errors import BadInput
 from support.importing import PUBLISHED
 from support.project import needs_shared
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pqcycles import open_run
-from pqcycles.errors import BadInput
+from pqcycles.util.errors import BadInput
 from support.importing import SAMPLES
 from support.project import needs_shared
 

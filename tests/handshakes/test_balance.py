@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pqcycles.analysis.balance import balance_tables
-from pqcycles.render.cells import csv_bytes
+from pqcycles.features.handshakes.tables import balance_tables
+from pqcycles.report.cells import csv_bytes
 from support.project import SHARED, needs_shared
 
 RATIO = "keygen_plus_decaps_over_encaps"

@@ -5,15 +5,15 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.balance import balance_tables
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
+from pqcycles.features.handshakes.report import HANDSHAKES
+from pqcycles.features.handshakes.tables import balance_tables
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
-from pqcycles.render import style
-from pqcycles.render.document import Table
-from pqcycles.render.handshakes import HANDSHAKES
+from pqcycles.report import style
+from pqcycles.report.document import Table
+from pqcycles.results.analyse import analyse
+from pqcycles.util.places import ROOT
 from support.surveyed import flat, surveyed_run
 
 

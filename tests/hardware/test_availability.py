@@ -9,14 +9,19 @@ from pathlib import Path
 import pytest
 
 from pqcycles.doctor import hardware, tools
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.hardware import USUAL_EVENTS
-from pqcycles.measure.events import countable, refusal
-from pqcycles.measure.harness import Answer
-from pqcycles.measure.machine import Machine
-from pqcycles.measure.powercap import KERNELS_TREE, Zone, find_zones, update_seconds
-from pqcycles.planning.hardware import hardware_passes
+from pqcycles.features.hardware.measure.perf_events import countable, refusal
+from pqcycles.features.hardware.measure.powercap import (
+    KERNELS_TREE,
+    Zone,
+    find_zones,
+    update_seconds,
+)
+from pqcycles.features.hardware.passes import hardware_passes
+from pqcycles.features.hardware.settings import USUAL_EVENTS
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.runner.harness import Answer
+from pqcycles.runner.machine import Machine
+from pqcycles.util.errors import BadInput
 from support.powercap import RANGE, powercap_tree
 
 GUEST = {"proc/cpuinfo": "processor : 0\nflags : hypervisor"}

@@ -7,11 +7,11 @@ import pandas as pd
 import pypdf
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.inputs.hardware import EVENTS, USUAL_EVENTS
-from pqcycles.measure.machine import Machine
-from pqcycles.render.hardware import HARDWARE
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.features.hardware.report import HARDWARE
+from pqcycles.features.hardware.settings import EVENTS, USUAL_EVENTS
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
+from pqcycles.runner.machine import Machine
 from support.powercap import powercap_tree
 from support.project import ONLY_MEASURE, Project
 from support.runs import need

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pqcycles.analysis.counters import counts_a_call
-from pqcycles.analysis.energy import energy_a_call
+from pqcycles.features.hardware.tables.counters import counts_a_call
+from pqcycles.features.hardware.tables.energy import energy_a_call
 from support.powercap import RANGE
 
 ARM = {"operation": "ntt", "variant": "ref", "compiler": "gcc"}

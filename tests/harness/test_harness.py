@@ -10,11 +10,11 @@ import pytest
 
 from pqcycles.build.commands import ADAPTER
 from pqcycles.build.harness import FLAGS, LIBRARIES
-from pqcycles.inputs.manifest import Implementation
-from pqcycles.measure.harness import NO_ARM, PROBES, SAMPLE
-from pqcycles.measure.sections import symbols_at
-from pqcycles.places import HARNESS, ROOT
+from pqcycles.model.manifest import Implementation
 from pqcycles.planning.binding import binding_header
+from pqcycles.runner.harness import NO_ARM, PROBES, SAMPLE
+from pqcycles.runner.sections import symbols_at
+from pqcycles.util.places import HARNESS, ROOT
 from support.project import TOY
 from support.runs import need
 

@@ -9,12 +9,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.schemas import FOLDER, schemas
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.schemas import FOLDER, schemas
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT
 
 CLEAN = "name: mine\nschemes: [ML-KEM-768]\nvariants: [ref, avx2]\nbudget: 90s\nprecision: 0.5%\nseed: 10\n"
 CATALOGUE = Catalogue(ROOT)

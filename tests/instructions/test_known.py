@@ -7,9 +7,9 @@ import pytest
 from pypdf import PdfReader
 
 import pqcycles
-from pqcycles.analysis.analyse import analyse
-from pqcycles.errors import BadInput
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
 from support.known import KERNEL, KNOWN
 
 VARIANTS = ["refo0", "ref", "refsve", "refrvv"]

@@ -6,15 +6,15 @@ import subprocess
 import pytest
 from scipy import stats
 
-from pqcycles.analysis.instructions.totals import quotient
-from pqcycles.analysis.order import median_interval
-from pqcycles.counting import inputs
-from pqcycles.counting.counter import PLUGIN
-from pqcycles.counting.loops import find_loops
-from pqcycles.counting.profile import place_loop
-from pqcycles.counting.remarks import parse_remarks
-from pqcycles.counting.trace import Site, Trace
-from pqcycles.counting.vector import is_vector
+from pqcycles.features.instructions.measure import inputs
+from pqcycles.features.instructions.measure.counter import PLUGIN
+from pqcycles.features.instructions.measure.loops import find_loops
+from pqcycles.features.instructions.measure.remarks import parse_remarks
+from pqcycles.features.instructions.measure.rows import place_loop
+from pqcycles.features.instructions.measure.trace import Site, Trace
+from pqcycles.features.instructions.measure.vector import is_vector
+from pqcycles.features.instructions.tables.totals import quotient
+from pqcycles.stats.order import median_interval
 from support.runs import need
 
 # Vector instructions, and others that could be taken for them.

@@ -8,12 +8,12 @@ import pytest
 
 from pqcycles.build.compile import compile_build
 from pqcycles.build.emulation import prepare_emulation
-from pqcycles.counting.binary import read_code
-from pqcycles.counting.counter import open_counter, request_text
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.features.instructions.measure.binary import read_code
+from pqcycles.features.instructions.measure.counter import open_counter, request_text
+from pqcycles.features.instructions.stored import OUTSIDE
 from pqcycles.planning.planner import make_plan
-from pqcycles.runfolder.counts import OUTSIDE
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.toolchains.provide import provide_toolchain
 from support.shipped import CATALOGUE
 
 INPUTS = {"ref": {"ntt": 1, "noise_eta1": 2}, "avx2": {"ntt": 2, "indcpa_dec": 1, "encaps": 1}}

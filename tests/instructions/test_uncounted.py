@@ -1,8 +1,8 @@
 """What cannot be counted leaves empty columns and a reason, and the rest of the run stands."""
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.render.instructions import INSTRUCTIONS
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.features.instructions.report import INSTRUCTIONS
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
 from support.runs import Site
 
 WITHOUT_PLUGINS = (

@@ -5,11 +5,11 @@ import math
 import pandas as pd
 import pytest
 
-from pqcycles.analysis.instructions.breakdown import breakdown_rows
-from pqcycles.analysis.instructions.stored import Build, Operation
-from pqcycles.analysis.instructions.totals import instruction_rows, split_rows
-from pqcycles.render.instructions.breakdown_figure import timed_parts
-from pqcycles.runfolder.counts import Counted
+from pqcycles.features.instructions.report.breakdown_figure import timed_parts
+from pqcycles.features.instructions.stored import Counted
+from pqcycles.features.instructions.tables.breakdown import breakdown_rows
+from pqcycles.features.instructions.tables.builds import Build, Operation
+from pqcycles.features.instructions.tables.totals import instruction_rows, split_rows
 
 INPUTS = 8
 PLACE = {"machine": "n1", "scheme": "toy", "compiler": "gcc"}

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from pqcycles.gate.agreement import require_agreement
-from pqcycles.gate.candidate import Candidate
-from pqcycles.measure.blame import Judge
-from pqcycles.measure.harness import Answer, Fault
+from pqcycles.runner.blame import Judge
+from pqcycles.runner.gate.agreement import require_agreement
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.harness import Answer, Fault
 
 MISMATCH = Answer([], Fault(0, "wrong", "encaps gave another output for the same input"), "", 0, 0)
 

@@ -1,8 +1,8 @@
 import pytest
 
-from pqcycles.measure import quiet_memory
-from pqcycles.measure.calibration import calibrate
-from pqcycles.measure.harness import Answer, HarnessError
+from pqcycles.runner.calibration import calibrate
+from pqcycles.runner.harness import Answer, HarnessError
+from pqcycles.runner.paired import quiet_memory
 from support.simulated import METHOD
 
 ZEN = {"vendor_id": "AuthenticAMD", "cpu family": "25"}

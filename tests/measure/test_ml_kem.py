@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from pqcycles.files import sha256_file
-from pqcycles.places import cache_folder
+from pqcycles.util.files import sha256_file
+from pqcycles.util.places import cache_folder
 from support.project import SHARED, Project, needs_shared
 
 SCHEMES = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]

@@ -9,9 +9,9 @@ import pandas as pd
 import pypdf
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.measure.machine import Machine
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
+from pqcycles.runner.machine import Machine
 from support.project import ONLY_MEASURE
 
 

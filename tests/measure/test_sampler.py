@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.simulation.host import BIN_SECONDS, SCHEMES, recorded_trace, simulate
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
 
 FEW = {"operations": ["work_1250", "work_8000"], "variants": ["x6", "x1"], "jobs": 1}
 ONE = FEW | {"schemes": SCHEMES[:1], "budget": "2s"}

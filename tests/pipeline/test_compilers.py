@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pqcycles.toolchains import conda, spack
-from pqcycles.toolchains.identify import DEFAULT, identify_toolchains
-from pqcycles.toolchains.image import pinned_image
+from pqcycles.build.toolchains import conda, spack
+from pqcycles.build.toolchains.identify import DEFAULT, identify_toolchains
+from pqcycles.build.toolchains.image import pinned_image
 from support.runs import ODD, need
 
 

@@ -3,8 +3,8 @@
 import pytest
 
 from pqcycles.doctor import hardware
-from pqcycles.measure.machine import Machine, parse_cpu_list
-from pqcycles.measure.placement import choose_cpu, choose_cpus
+from pqcycles.runner.machine import Machine, parse_cpu_list
+from pqcycles.runner.placement import choose_cpu, choose_cpus
 
 CPU = "sys/devices/system/cpu"
 # Four cores, whose threads are numbered n and n + 4.

@@ -5,7 +5,7 @@ import re
 
 import yaml
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 from support.runs import ODD, SNAKEMAKE, finish
 
 

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 import yaml
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 from pqcycles.version import VERSION
 from support.latex import printed, typeset
 from support.project import ONLY_MEASURE

@@ -9,19 +9,19 @@ from matplotlib.text import Text
 from pypdf import PdfReader
 
 from pqcycles.cli.appearance import change_appearance
-from pqcycles.errors import BadInput
-from pqcycles.inputs.appearance import AppearanceKeys
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.places import ROOT
+from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.planning.appearance import resolve_appearance
-from pqcycles.render import style
-from pqcycles.render.cells import csv_bytes
-from pqcycles.render.finish import finish
-from pqcycles.render.naming import Naming, in_chosen_order
-from pqcycles.render.plot import new_figure
-from pqcycles.render.report import plots, report_files
-from pqcycles.render.view import view_of
-from pqcycles.runfolder.appearance import Appearance
+from pqcycles.report import style
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.finish import finish
+from pqcycles.report.naming import Naming, in_chosen_order
+from pqcycles.report.plot import new_figure
+from pqcycles.report.view import view_of
+from pqcycles.results.report import plots, report_files
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT
 from support.latex import document, printed, typeset
 from support.legibility import require_legible
 from support.shapes import SMALL, costs

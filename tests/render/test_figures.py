@@ -3,9 +3,9 @@ import pytest
 from matplotlib.collections import PathCollection
 from matplotlib.text import Text
 
-from pqcycles.render import style
-from pqcycles.render.report import FIGURES
-from pqcycles.render.view import view_of
+from pqcycles.report import style
+from pqcycles.report.view import view_of
+from pqcycles.results.report import FIGURES
 from support.legibility import require_legible
 from support.shapes import SHAPES
 

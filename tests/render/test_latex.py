@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.render.cells import csv_cell
-from pqcycles.render.document import Column, Table
-from pqcycles.render.latex import latex
-from pqcycles.render.macros import macro_file
-from pqcycles.render.tables import readable_tables
-from pqcycles.render.view import view_of
-from pqcycles.render.whole import rounded, whole_table, whole_tables
+from pqcycles.features.speedup.report.tables import readable_tables
+from pqcycles.report.cells import csv_cell
+from pqcycles.report.document import Column, Table
+from pqcycles.report.full_tables import rounded, whole_table, whole_tables
+from pqcycles.report.latex import latex
+from pqcycles.report.macros import macro_file
+from pqcycles.report.view import view_of
 from support.latex import document, pdflatex, printed, typeset
 from support.shapes import MARKUP, SHAPES
 

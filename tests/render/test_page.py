@@ -3,8 +3,8 @@
 import pytest
 from selenium.webdriver.common.by import By
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.render import report
+from pqcycles.results import report
+from pqcycles.results.analyse import analyse
 from support.browser import start_browser
 from support.shapes import MARKUP, toy
 from support.surveyed import large_run

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from pqcycles.render.paper import paper_pdf
-from pqcycles.render.prose.facts import facts
-from pqcycles.render.report import sections
-from pqcycles.render.view import view_of
+from pqcycles.report.paper import paper_pdf
+from pqcycles.report.view import view_of
+from pqcycles.results.facts import facts
+from pqcycles.results.report import sections
 from support.shapes import MARKUP, SHAPES
 
 

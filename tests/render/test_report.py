@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 from pypdf import PdfReader
 
-from pqcycles.render import style
-from pqcycles.render.report import write_report
-from pqcycles.render.sharing import in_two_processes
+from pqcycles.report import style
+from pqcycles.report.sharing import in_two_processes
+from pqcycles.results.report import write_report
 from support.runs import wait_until
 from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pqcycles.render import numbers
-from pqcycles.render.document import Column, Table, one_line
-from pqcycles.render.markup import markdown
-from pqcycles.render.tables import readable_tables
-from pqcycles.render.view import view_of
+from pqcycles.features.speedup.report.tables import readable_tables
+from pqcycles.report.document import Column, Table, one_line
+from pqcycles.report.markup import markdown
+from pqcycles.report.view import view_of
+from pqcycles.util import numbers
 from support.shapes import MARKUP
 
 

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.quantiles import stabilised_median
-from pqcycles.render.document import Table
-from pqcycles.render.report import sections
-from pqcycles.render.view import view_of
+from pqcycles.report.document import Table
+from pqcycles.report.view import view_of
+from pqcycles.results.analyse import analyse
+from pqcycles.results.report import sections
+from pqcycles.stats.quantiles import stabilised_median
 from support.shapes import KEM, SIGNATURE, SMALL, costs
 from support.simulated import simulated_run
 

@@ -5,27 +5,27 @@ import math
 
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.entrants import bounds, entrants
+from pqcycles.analysis.summary_rows import bounds, entrants
 from pqcycles.cli.terminal import show_results
-from pqcycles.comparing.ratios import Terms
-from pqcycles.comparing.regression import Check
-from pqcycles.comparing.result import compared
-from pqcycles.comparing.sides import pairs_of, sides_of
-from pqcycles.exporting import benchmark_action_bytes
-from pqcycles.render import numbers
-from pqcycles.render.caveats import AT_MOST, ON_A_BOUND
-from pqcycles.render.cells import csv_bytes
-from pqcycles.render.compared.files import comparison_files
-from pqcycles.render.figures.polynomial import polynomial_operations
-from pqcycles.render.figures.speedup import operation_speedups
-from pqcycles.render.macros import macro_file
-from pqcycles.render.prose.facts import facts
-from pqcycles.render.report import report_files
-from pqcycles.render.style import styled
-from pqcycles.render.tables import readable_tables
-from pqcycles.render.view import view_of
-from pqcycles.render.whole import whole_table
+from pqcycles.exchange.compare.ratios import Terms
+from pqcycles.exchange.compare.regression import Check
+from pqcycles.exchange.compare.report.files import comparison_files
+from pqcycles.exchange.compare.result import compared
+from pqcycles.exchange.compare.sides import pairs_of, sides_of
+from pqcycles.exchange.export import benchmark_action_bytes
+from pqcycles.features.speedup.report.polynomial_figure import polynomial_operations
+from pqcycles.features.speedup.report.speedup_figure import operation_speedups
+from pqcycles.features.speedup.report.tables import readable_tables
+from pqcycles.report.caveats import AT_MOST, ON_A_BOUND
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.full_tables import whole_table
+from pqcycles.report.macros import macro_file
+from pqcycles.report.style import styled
+from pqcycles.report.view import view_of
+from pqcycles.results.analyse import analyse
+from pqcycles.results.facts import facts
+from pqcycles.results.report import report_files
+from pqcycles.util import numbers
 from support.doubts import SLOWED, analysed_with, every
 from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run

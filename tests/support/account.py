@@ -10,7 +10,7 @@ import tempfile
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 
 
 def _link_or_copy(source, target):

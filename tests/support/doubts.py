@@ -3,8 +3,8 @@
 import math
 from unittest import mock
 
-from pqcycles.analysis import analyse as analysing
 from pqcycles.analysis import comparison
+from pqcycles.results import analyse as analysing
 
 SLOWED = 1.5  # an upper bound over the truth
 _COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2", "median_ns")

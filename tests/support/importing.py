@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.entrants import records
+from pqcycles.analysis.summary_rows import records
 from pqcycles.cli.importing import store_files
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
 from support.project import SHARED
 
 SAMPLES, PUBLISHED = SHARED / "samples", SHARED / "published"

@@ -2,7 +2,7 @@
 
 import shutil
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 from support.project import TOY
 
 KNOWN = ROOT / "tests" / "instructions" / "known"

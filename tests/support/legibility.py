@@ -4,8 +4,8 @@ import itertools
 
 from matplotlib.text import Text
 
-from pqcycles.render import style
-from pqcycles.render.finish import finish
+from pqcycles.report import style
+from pqcycles.report.finish import finish
 
 
 def printed_texts(figure):

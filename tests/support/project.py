@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from pqcycles.places import ROOT
+from pqcycles.util.places import ROOT
 
 TOY = Path(__file__).parent / "toy"
 SHARED = ROOT.parent / "shared"

@@ -10,9 +10,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from pqcycles.places import ROOT, cache_folder
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.selection import select_jobs
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.util.places import ROOT, cache_folder
 from support.project import COMMAND, ONLY_MEASURE, Project
 
 ODD = "é 'q' \"d\" $HOME `x` 5%j,a:b {c}"

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pqcycles.analysis.analyse import analyse
+from pqcycles.results.analyse import analyse
 from support.doubts import analysed_with, every
 from support.simulated import CALIBRATION, METHOD, Noise, add_job, simulated_run
 

@@ -1,8 +1,8 @@
 """The catalogue as it is shipped."""
 
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.places import ROOT
+from pqcycles.model.catalogue import Catalogue
 from pqcycles.planning.planner import make_plan
+from pqcycles.util.places import ROOT
 
 CATALOGUE = Catalogue(ROOT)
 FAMILIES = {}

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from pqcycles.files import fingerprint
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.measure.harness import SAMPLE
-from pqcycles.measure.recording import ArmLabel, Recording
-from pqcycles.runfolder import records
-from pqcycles.runfolder.folder import SAMPLES, RunFolder
-from pqcycles.runfolder.samples import encode_samples
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder import records
+from pqcycles.model.runfolder.folder import SAMPLES, RunFolder
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.runner.harness import SAMPLE
+from pqcycles.runner.recording import ArmLabel, Recording
+from pqcycles.util.files import fingerprint
 
 COMPILER = "gcc-13.3.0"
 OVERHEAD = 60

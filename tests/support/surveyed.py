@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.manifest import OPERATIONS
-from pqcycles.places import ROOT
-from pqcycles.runfolder import records
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.runfolder import records
+from pqcycles.util.places import ROOT
 from support.simulated import simulated_run
 
 NAMES = ("Alder", "Birch-Prime-", "Cedar", "DogwoodKEM-SHAKE-", "Elm+")

@@ -4,7 +4,7 @@ Which CPUs share a core and a socket is as util-linux's tests of lscpu record it
 of the hybrid are those without a sibling; its capacities are made up.
 """
 
-from pqcycles.measure.machine import Machine
+from pqcycles.runner.machine import Machine
 
 _CPU = "sys/devices/system/cpu"
 _METEOR_LAKE = [0, 1, 1, 2, 2, 0, 3, 3, 4, 4, 5, 5, *range(6, 16)]

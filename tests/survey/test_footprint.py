@@ -2,9 +2,9 @@
 
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.render.cells import csv_bytes
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.report.cells import csv_bytes
+from pqcycles.results.analyse import analyse
 from support.project import ONLY_MEASURE, Project
 
 ROOMY = r"""

@@ -6,15 +6,16 @@ from itertools import combinations
 import pytest
 from rich.console import Console
 
-from pqcycles.analysis.analyse import analyse
 from pqcycles.cli import terminal
-from pqcycles.render import style, survey
-from pqcycles.render.cells import csv_bytes
-from pqcycles.render.document import Bullets, Table
-from pqcycles.render.plot import plot_files
-from pqcycles.render.survey.pareto_figure import pareto_plots
-from pqcycles.render.survey.ranking_figure import ranking_plots
-from pqcycles.render.survey.sections import ranking_headline
+from pqcycles.features.survey import report as survey
+from pqcycles.features.survey.report.pareto_figure import pareto_plots
+from pqcycles.features.survey.report.ranking_figure import ranking_plots
+from pqcycles.features.survey.report.sections import ranking_headline
+from pqcycles.report import style
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.document import Bullets, Table
+from pqcycles.report.plot import plot_files
+from pqcycles.results.analyse import analyse
 from support.doubts import analysed_with, every
 from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run

@@ -1,6 +1,6 @@
 import subprocess
 
-from pqcycles.measure.sections import section_sizes
+from pqcycles.runner.sections import section_sizes
 
 
 def test_our_files_are_not_counted_and_a_namesake_of_the_schemes_is(tmp_path):

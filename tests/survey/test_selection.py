@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
+from pqcycles.model.catalogue import Catalogue
 from pqcycles.planning.planner import make_plan
+from pqcycles.util.errors import BadInput
 
 
 @pytest.fixture

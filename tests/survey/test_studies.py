@@ -2,10 +2,10 @@
 
 import pytest
 
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.util.places import ROOT
 
 CATALOGUE = Catalogue(ROOT)
 

@@ -6,12 +6,17 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.analysis.anomalies import LEVELS_INVERTED, SKEWED, SLOWER_AT_O3, TWO_MODES
-from pqcycles.analysis.modes import two_modes
-from pqcycles.analysis.quiet import Cause
-from pqcycles.analysis.replicates import from_groups
-from pqcycles.analysis.survey import survey_tables
+from pqcycles.features.survey.tables import survey_tables
+from pqcycles.features.survey.tables.anomalies import (
+    LEVELS_INVERTED,
+    SKEWED,
+    SLOWER_AT_O3,
+    TWO_MODES,
+)
+from pqcycles.results.analyse import analyse
+from pqcycles.stats.modes import two_modes
+from pqcycles.stats.quiet import Cause
+from pqcycles.stats.replicates import from_groups
 from support.project import SHARED, needs_shared
 from support.simulated import add_job
 from support.surveyed import flat, surveyed_run

@@ -2,12 +2,12 @@
 
 import pytest
 
-from pqcycles.cluster import resources
-from pqcycles.cluster.preflight import check_plan
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.slurm import resources
+from pqcycles.slurm.preflight import check_plan
+from pqcycles.util.errors import BadInput
 
 
 def planned(project, text):

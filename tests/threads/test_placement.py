@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.measure.machine import Machine, parse_cpu_list
-from pqcycles.measure.threads.schedule import fit_counts, plan_layouts
-from pqcycles.measure.threads.topology import Topology
-from pqcycles.runfolder.threads import Counts
+from pqcycles.features.threads.measure.schedule import fit_counts, plan_layouts
+from pqcycles.features.threads.measure.topology import Topology
+from pqcycles.features.threads.stored import Counts
+from pqcycles.runner.machine import Machine, parse_cpu_list
 from support.topologies import RECORDED, recorded_machine
 
 HYBRID = "Core Ultra 9 185H"

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import pqcycles
-from pqcycles.measure.machine import Machine
+from pqcycles.runner.machine import Machine
 from support.runs import Site
 
 COUNTS = {"warm_ups": 2, "means": 3, "calls": 100}

@@ -7,25 +7,25 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.cli.threads import thread_summaries
-from pqcycles.gate.candidate import Cost
-from pqcycles.measure.harness import SAMPLE, Answer
-from pqcycles.measure.subject import Subject
-from pqcycles.measure.threads import driver, schedule
-from pqcycles.places import ROOT
-from pqcycles.render import style
-from pqcycles.render.cells import csv_bytes
-from pqcycles.render.document import Picture
-from pqcycles.render.paper import paper_pdf
-from pqcycles.render.plot import plot_files
-from pqcycles.render.prose.facts import facts
-from pqcycles.render.threads import THREADS
-from pqcycles.render.threads.published import publication
-from pqcycles.render.view import view_of
-from pqcycles.runfolder.records import PassRecord
-from pqcycles.runfolder.selection import select_jobs
-from pqcycles.runfolder.threads import Counts, Settings
+from pqcycles.features.threads.measure import driver, schedule
+from pqcycles.features.threads.report import THREADS
+from pqcycles.features.threads.report.published import publication
+from pqcycles.features.threads.stored import Counts, Settings
+from pqcycles.features.threads.terminal import thread_summaries
+from pqcycles.model.runfolder.records import PassRecord
+from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.report import style
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.document import Picture
+from pqcycles.report.paper import paper_pdf
+from pqcycles.report.plot import plot_files
+from pqcycles.report.view import view_of
+from pqcycles.results.analyse import analyse
+from pqcycles.results.facts import facts
+from pqcycles.runner.gate.candidate import Cost
+from pqcycles.runner.harness import SAMPLE, Answer
+from pqcycles.runner.passes import Subject
+from pqcycles.util.places import ROOT
 from support.project import SHARED, needs_shared
 from support.simulated import CALIBRATION, simulated_run
 from support.topologies import recorded_machine

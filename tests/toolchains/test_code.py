@@ -7,10 +7,10 @@ import subprocess
 import pytest
 
 from pqcycles.build.compile import compile_build
-from pqcycles.gate.untimed import gate_plan
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.pipeline.gate_only import gate_plan
 from pqcycles.planning.planner import make_plan
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.toolchains.provide import provide_toolchain
 from support.runs import need
 from support.shipped import CATALOGUE
 

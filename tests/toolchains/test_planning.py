@@ -4,12 +4,12 @@ import platform
 
 import pytest
 
-from pqcycles.errors import BadInput, Failure
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
+from pqcycles.build.toolchains.image import pinned_image
+from pqcycles.build.toolchains.pins import PINS, pinned_compilers
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
-from pqcycles.toolchains.image import pinned_image
-from pqcycles.toolchains.pins import PINS, pinned_compilers
+from pqcycles.util.errors import BadInput, Failure
 from support.shipped import CATALOGUE
 
 

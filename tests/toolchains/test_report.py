@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.render import style
-from pqcycles.render.compilers import COMPILERS
-from pqcycles.render.compilers.leading import leading_compiler
-from pqcycles.render.view import view_of
-from pqcycles.runfolder import records
+from pqcycles.features.compilers.report import COMPILERS
+from pqcycles.model.runfolder import records
+from pqcycles.report import style
+from pqcycles.report.leading_compiler import leading_compiler
+from pqcycles.report.view import view_of
+from pqcycles.results.analyse import analyse
 from support import simulated
 from support.doubts import analysed_with
 

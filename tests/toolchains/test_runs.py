@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.samples import read_samples
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.samples import read_samples
+from pqcycles.results.analyse import analyse
 from support.project import ONLY_MEASURE
 from support.runs import need
 

@@ -13,14 +13,14 @@ class Run:
     """A run folder. Nothing here writes to it."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        from pqcycles.runfolder.folder import RunFolder
+        from pqcycles.model.runfolder.folder import RunFolder
 
         self._folder = RunFolder(Path(path))
         self._folder.record()
 
     @cached_property
     def _tables(self) -> "dict[str, pd.DataFrame]":
-        from pqcycles.analysis.analyse import analyse
+        from pqcycles.results.analyse import analyse
 
         return analyse(self._folder).tables
 
@@ -32,11 +32,11 @@ class Run:
         """The raw samples of the jobs that count, with `machine`, `job`, `unit` and `cost`."""
         import pandas as pd
 
-        from pqcycles.analysis.readings import interpret
-        from pqcycles.runfolder.samples import IDLE, read_samples
+        from pqcycles.model.runfolder.samples import IDLE, read_samples
+        from pqcycles.stats.readings import interpret
 
         if self._folder.record().imports:
-            from pqcycles.analysis.imported import imported_samples
+            from pqcycles.results.imported import imported_samples
 
             return imported_samples(self._folder)
         jobs = self.table("jobs")

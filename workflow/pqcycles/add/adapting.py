@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from pqcycles.add.ctext import IDENTIFIER, Declaration
-from pqcycles.inputs.manifest import Kind
+from pqcycles.model.manifest import Kind
 
 ROLES = ("keygen", "seal", "open")
 _SEED_BYTES = 64

@@ -9,9 +9,9 @@ from typing import Any
 
 from pqcycles.add.build import Build
 from pqcycles.add.tree import Tree, ancestors, is_within, listed, words
-from pqcycles.errors import BadInput
-from pqcycles.gate.answers import first_record
-from pqcycles.inputs.yamlfile import read_mapping
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.runner.gate.answers import first_record
+from pqcycles.util.errors import BadInput
 
 # How the first seed of NIST's generator begins. The gate can reproduce no other.
 _FIRST_SEED = "061550234D158C5E"

@@ -10,9 +10,9 @@ from pqcycles.add.parameters import find_choices, fixed_choice, with_choice
 from pqcycles.add.preprocess import Preprocessor
 from pqcycles.add.sizes import identity
 from pqcycles.add.tree import Tree, is_foreign, listed, shared_start
-from pqcycles.errors import BadInput
-from pqcycles.inputs.names import folded
-from pqcycles.sources.archives import is_archive_name
+from pqcycles.build.sources.archives import is_archive_name
+from pqcycles.model.names import folded
+from pqcycles.util.errors import BadInput
 
 MAX_SETS = 64
 _NOT_C = {".cpp": "C++", ".cc": "C++", ".py": "Python", ".sage": "Sage", ".rs": "Rust", ".go": "Go"}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pqcycles.add.makefile import Makefile, read_makefile
 from pqcycles.add.tree import Tree, ancestors, is_auxiliary, is_within, words
-from pqcycles.inputs.manifest import Kind
+from pqcycles.model.manifest import Kind
 
 _DEFINITION = re.compile(r"\b(\w+)\s*\)?\s*\([^;{}()]*(?:\([^;{}()]*\)[^;{}()]*)*\)\s*\{")
 _KEYGEN = "(keypair|keygen|key_gen)"

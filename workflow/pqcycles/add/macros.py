@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pqcycles.errors import BadInput
+from pqcycles.util.errors import BadInput
 
 _TOKEN = re.compile(r""""(?:\\.|[^"\\])*"|\w+|##|&&|\|\||<<|>>|[<>=!]=|\.\.\.|\S""")
 _MAX_TOKENS = 500_000

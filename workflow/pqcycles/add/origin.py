@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from pqcycles.errors import BadInput
-from pqcycles.files import sha256_file
-from pqcycles.inputs.source import Source, is_url
-from pqcycles.sources.archives import is_archive_name
-from pqcycles.sources.downloads import download
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.sources.git import resolve_commit
-from pqcycles.sources.identify import SourceIdentifier
+from pqcycles.build.sources.archives import is_archive_name
+from pqcycles.build.sources.downloads import download
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.sources.git import resolve_commit
+from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.model.source import Source, is_url
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import sha256_file
 
 # A forge's page for a commit, or for a folder at a commit.
 _PAGE = re.compile(r"(https?://[^/]+/.+?)(?:/-)?/(?:tree|commit)/([^/]+)/?(.*)")

@@ -11,7 +11,7 @@ from pqcycles.add.layout import Site
 from pqcycles.add.macros import Macro, expand, holds, parse_definition
 from pqcycles.add.standins import NAMESPACES, stand_in
 from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within
-from pqcycles.errors import BadInput
+from pqcycles.util.errors import BadInput
 
 _MAX_DEPTH = 64
 _MAX_INCLUDES = 5000

@@ -6,7 +6,7 @@ from pqcycles.add.ctext import split_arguments
 from pqcycles.add.linking import entry_units
 from pqcycles.add.macros import expand, value_of
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.inputs.manifest import Kind
+from pqcycles.model.manifest import Kind
 
 _BYTES = "_?(BYTES?|SIZE|LEN|LENGTH)"
 _OTHER_SPELLINGS = {

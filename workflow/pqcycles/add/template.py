@@ -6,7 +6,7 @@ from typing import Any
 
 from pqcycles.add.build import Build
 from pqcycles.add.tree import shared_start
-from pqcycles.inputs.manifest import Implementation
+from pqcycles.model.manifest import Implementation
 from pqcycles.planning.binding import binding_header
 
 # Stands in a list for a set that needs no such item.

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from pqcycles.add.ctext import without_comments
-from pqcycles.sources.identify import source_files
+from pqcycles.build.sources.identify import source_files
 
 _MAX_TEXT_BYTES = 32 * 2**20
 _AUXILIARY = re.compile(r"tests?|testing|(nist)?kats?|bench(mark)?s?|examples?|speed|docs?")

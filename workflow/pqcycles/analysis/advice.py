@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from pqcycles.analysis.basis import Notice
-from pqcycles.analysis.estimates import ENOUGH_PROCESSES, SCATTERED, TOO_FEW, UNSTEADY
-from pqcycles.analysis.intervals import BETWEEN_RUNS
-from pqcycles.analysis.progress import LEAST_PROCESSES
-from pqcycles.render.numbers import listed
-from pqcycles.runfolder.records import JobRecord, RunRecord
+from pqcycles.analysis.context import Notice
+from pqcycles.model.runfolder.records import JobRecord, RunRecord
+from pqcycles.stats.estimates import ENOUGH_PROCESSES, SCATTERED, TOO_FEW, UNSTEADY
+from pqcycles.stats.intervals import BETWEEN_RUNS
+from pqcycles.stats.progress import LEAST_PROCESSES
+from pqcycles.util.numbers import listed
 
 _AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
 _OTHER_MACHINE = "Measure at a calmer time, or on a machine that is not shared."

@@ -8,15 +8,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pqcycles.analysis import significance
-from pqcycles.analysis.estimates import PairedEstimates, PublishedEstimates
-from pqcycles.analysis.intervals import Estimate
-from pqcycles.analysis.means import paired_mean
-from pqcycles.analysis.quantiles import tail_statistics
-from pqcycles.analysis.replicates import Replicates
-from pqcycles.analysis.varying import varies_with_input
-from pqcycles.inputs.variant import CONTROL
-from pqcycles.runfolder.records import Method
+from pqcycles.model.runfolder.records import Method
+from pqcycles.model.variant import CONTROL
+from pqcycles.stats import significance
+from pqcycles.stats.estimates import PairedEstimates, PublishedEstimates
+from pqcycles.stats.intervals import Estimate
+from pqcycles.stats.means import paired_mean
+from pqcycles.stats.quantiles import tail_statistics
+from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.varying import varies_with_input
 
 Row = dict[str, Any]
 

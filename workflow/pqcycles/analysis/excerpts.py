@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.arrays import Floats
 from pqcycles.analysis.comparison import BuildName
-from pqcycles.analysis.quiet import Cause
-from pqcycles.analysis.replicates import ARM, Replicates
+from pqcycles.stats.arrays import Floats
+from pqcycles.stats.quiet import Cause
+from pqcycles.stats.replicates import ARM, Replicates
 
 _POINTS_OF_AN_ARM = 400
 _POINTS_OF_A_JOB = 1500

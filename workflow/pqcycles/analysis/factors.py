@@ -7,8 +7,8 @@ import pandas as pd
 
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.quality import is_bound
-from pqcycles.inputs.variant import CONTROL
-from pqcycles.runfolder.records import RunRecord
+from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.model.variant import CONTROL
 
 TOTAL = "total"
 

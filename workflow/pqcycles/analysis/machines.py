@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pqcycles.runfolder.records import BuildEntry, BuildRecord, JobRecord, RunRecord, Status
-from pqcycles.runfolder.selection import Selection
+from pqcycles.model.runfolder.records import BuildEntry, BuildRecord, JobRecord, RunRecord, Status
+from pqcycles.model.runfolder.selection import Selection
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from itertools import product
 import pandas as pd
 
 from pqcycles.analysis.advice import arm_names, noise_notices, probe_notices, quiet_shares
-from pqcycles.analysis.basis import Notice
 from pqcycles.analysis.columns import table
-from pqcycles.inputs.variant import CONTROL
-from pqcycles.render.numbers import listed
-from pqcycles.runfolder.records import BuildRecord, JobRecord, RunRecord
-from pqcycles.runfolder.selection import Selection
+from pqcycles.analysis.context import Notice
+from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
+from pqcycles.model.runfolder.selection import Selection
+from pqcycles.model.variant import CONTROL
+from pqcycles.util.numbers import listed
 
 
 def notice_table(

@@ -8,10 +8,14 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from pqcycles.analysis.comparison import BuildName
-from pqcycles.analysis.published import published_replicates
-from pqcycles.analysis.quiet import load_causes, lower_peak, quiet_value
-from pqcycles.analysis.readings import interpret
-from pqcycles.analysis.replicates import (
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import JobRecord
+from pqcycles.model.runfolder.samples import read_samples
+from pqcycles.model.variant import CONTROL
+from pqcycles.stats.published import published_replicates
+from pqcycles.stats.quiet import load_causes, lower_peak, quiet_value
+from pqcycles.stats.readings import interpret
+from pqcycles.stats.replicates import (
     ARM,
     OF_A_SAMPLE,
     Replicates,
@@ -21,10 +25,6 @@ from pqcycles.analysis.replicates import (
     paired_replicates,
     without_stale_controls,
 )
-from pqcycles.inputs.variant import CONTROL
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.records import JobRecord
-from pqcycles.runfolder.samples import read_samples
 
 
 @dataclass(frozen=True)

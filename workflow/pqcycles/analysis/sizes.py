@@ -6,7 +6,7 @@ import pandas as pd
 
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.runfolder.records import (
+from pqcycles.model.runfolder.records import (
     Footprint,
     GateRecord,
     JobRecord,

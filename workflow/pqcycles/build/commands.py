@@ -4,9 +4,9 @@ import shlex
 from functools import cache
 from pathlib import Path
 
-from pqcycles.files import fingerprint, fingerprint_files
-from pqcycles.places import HARNESS
-from pqcycles.planning.plan import Recipe
+from pqcycles.model.plan import Recipe
+from pqcycles.util.files import fingerprint, fingerprint_files
+from pqcycles.util.places import HARNESS
 
 ADAPTER = HARNESS / "adapter"
 OUTPUT = "build.so"

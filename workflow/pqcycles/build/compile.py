@@ -13,15 +13,15 @@ from pqcycles.build.commands import (
     matching_files,
 )
 from pqcycles.build.emulation import Emulation, prepare_emulation
-from pqcycles.cache import cached, recorded_sha256
-from pqcycles.errors import Failure
-from pqcycles.files import fingerprint
-from pqcycles.model import Record
-from pqcycles.places import scratch_folder
-from pqcycles.planning.plan import Recipe
-from pqcycles.programs import last_words, raise_if_disk_full
-from pqcycles.runfolder.records import BuildEntry, BuildRecord, Status
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import Recipe
+from pqcycles.model.runfolder.records import BuildEntry, BuildRecord, Status
+from pqcycles.util.cache import cached, recorded_sha256
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import fingerprint
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import last_words, raise_if_disk_full
+from pqcycles.util.record import Record
 
 _MAX_SECONDS = 1800
 _MAX_LOG = 20_000

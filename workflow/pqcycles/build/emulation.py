@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pqcycles.build.harness import compile_harness, harness_fingerprint
-from pqcycles.cache import cached
-from pqcycles.errors import Failure
-from pqcycles.files import fingerprint
-from pqcycles.model import Record
-from pqcycles.places import scratch_folder
-from pqcycles.programs import last_words, raise_if_disk_full, require
-from pqcycles.toolchains.architectures import architectures
-from pqcycles.toolchains.conda import find_program
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.build.toolchains.architectures import architectures
+from pqcycles.build.toolchains.conda import find_program
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import fingerprint
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import last_words, raise_if_disk_full, require
+from pqcycles.util.record import Record
 
 _LIBRARIES = ("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0")
 

@@ -5,12 +5,12 @@ import shutil
 from functools import cache
 from pathlib import Path
 
-from pqcycles.cache import cached
-from pqcycles.errors import Failure
-from pqcycles.files import fingerprint, fingerprint_files
-from pqcycles.places import HARNESS, scratch_folder
-from pqcycles.programs import last_words, raise_if_disk_full
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import fingerprint, fingerprint_files
+from pqcycles.util.places import HARNESS, scratch_folder
+from pqcycles.util.programs import last_words, raise_if_disk_full
 
 FLAGS = ["-O2", "-std=gnu11", "-D_GNU_SOURCE", "-fPIE", "-pie"]
 LIBRARIES = ["-ldl", "-lpthread"]

@@ -10,14 +10,14 @@ from pqcycles.add.draft import Draft, draft_manifest
 from pqcycles.add.family import Family, find_family
 from pqcycles.add.origin import open_origin
 from pqcycles.add.tree import Tree
-from pqcycles.errors import BadInput
-from pqcycles.files import write_atomically
-from pqcycles.inputs.manifest import Manifest
-from pqcycles.inputs.names import folded
-from pqcycles.inputs.typed import Typed
-from pqcycles.inputs.values import Name
-from pqcycles.inputs.yamlfile import plain_characters, read_mapping
-from pqcycles.places import ROOT
+from pqcycles.model.manifest import Manifest
+from pqcycles.model.names import folded
+from pqcycles.model.typed import Typed
+from pqcycles.model.values import Name
+from pqcycles.model.yamlfile import plain_characters, read_mapping
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import write_atomically
+from pqcycles.util.places import ROOT
 
 _FOLDERS = ("kems", "sigs")
 

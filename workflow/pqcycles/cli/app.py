@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from pqcycles.cli.commands import project, runs, studies
-from pqcycles.errors import BadInput, Failure, describe_os_error
+from pqcycles.util.errors import BadInput, Failure, describe_os_error
 from pqcycles.version import VERSION
 
 app = typer.Typer(

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pqcycles.errors import BadInput
-from pqcycles.inputs.appearance import AppearanceKeys
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.names import folded
-from pqcycles.inputs.yamlfile import read_mapping
+from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import folded
+from pqcycles.model.runfolder.appearance import Appearance
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
-from pqcycles.runfolder.appearance import Appearance
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.util.errors import BadInput
 
 _OPTIONS = "the command line"
 

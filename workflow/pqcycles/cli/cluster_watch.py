@@ -6,9 +6,9 @@ from contextlib import suppress
 from typing import Self
 
 from pqcycles.cli.terminal import say, warn
-from pqcycles.cluster.queue import Queue, Queued
-from pqcycles.errors import Failure
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.slurm.queue import Queue, Queued
+from pqcycles.util.errors import Failure
 
 _FIRST_LOOK_SECONDS = 2
 _LONGEST_LOOK_SECONDS = 60

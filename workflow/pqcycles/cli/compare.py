@@ -3,23 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pqcycles.analysis.analyse import analyse
 from pqcycles.cli.terminal import console, new_table, say, warn
-from pqcycles.comparing.ratios import Terms
-from pqcycles.comparing.regression import Check
-from pqcycles.comparing.result import Compared, compared
-from pqcycles.comparing.sides import MAX_SIDES, pairs_of, sides_of
-from pqcycles.errors import BadInput, Failure
-from pqcycles.files import write_atomically
-from pqcycles.inputs.names import match
-from pqcycles.inputs.values import parse_fraction
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.render.compared.files import comparison_files
-from pqcycles.render.compared.summary import change_tables, headline
-from pqcycles.render.compared.tables import across_table
-from pqcycles.render.document import Table
-from pqcycles.runfolder.claim import require_writable
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.exchange.compare.ratios import Terms
+from pqcycles.exchange.compare.regression import Check
+from pqcycles.exchange.compare.report.files import comparison_files
+from pqcycles.exchange.compare.report.summary import change_tables, headline
+from pqcycles.exchange.compare.report.tables import across_table
+from pqcycles.exchange.compare.result import Compared, compared
+from pqcycles.exchange.compare.sides import MAX_SIDES, pairs_of, sides_of
+from pqcycles.model.names import match
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.lock import require_writable
+from pqcycles.model.values import parse_fraction
+from pqcycles.report.document import Table
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import write_atomically
+from pqcycles.util.locks import while_nothing_is_timed
 
 
 def terms_of(statistic: str | None, wall_time: bool, allow_unlike: bool) -> Terms:

@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from pqcycles.cli.terminal import console, new_table, say
-from pqcycles.cluster.preflight import check_submission
-from pqcycles.cluster.profile import find_profile
 from pqcycles.doctor import remote
 from pqcycles.doctor.examine import examine
 from pqcycles.doctor.findings import Examination
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.planning.plan import Submission
-from pqcycles.runfolder.claim import require_writable_cache
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Submission
+from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.slurm.preflight import check_submission
+from pqcycles.slurm.profile import find_profile
+from pqcycles.util.errors import BadInput
 
 _STYLES = {"noise": "yellow", "missing": "yellow", "unknown": "dim"}
 

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqcycles.analysis.analyse import analyse
-from pqcycles.errors import BadInput
-from pqcycles.exporting import benchmark_action_bytes, json_bytes, parquet_bytes
-from pqcycles.files import write_atomically
-from pqcycles.inputs.names import match, match_all
-from pqcycles.locks import while_nothing_is_timed
+from pqcycles.exchange.export import benchmark_action_bytes, json_bytes, parquet_bytes
+from pqcycles.model.names import match, match_all
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.lock import require_writable
 from pqcycles.reading import open_run
-from pqcycles.runfolder.claim import require_writable
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import write_atomically
+from pqcycles.util.locks import while_nothing_is_timed
 
 _ACTION = "github-action-benchmark"
 _DEFAULT_NAMES = {"parquet": "parquet", "json": "tables.json", _ACTION: f"{_ACTION}.json"}

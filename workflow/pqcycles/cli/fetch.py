@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.sources.identify import describe_source
+from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.cli.terminal import say
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.places import cache_folder
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
-from pqcycles.runfolder.claim import require_writable_cache
-from pqcycles.sources.fetch import fetch_source
-from pqcycles.sources.identify import describe_source
-from pqcycles.toolchains.provide import provide_toolchain
+from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.places import cache_folder
 
 
 def fetch_ahead(study: str) -> None:

@@ -6,22 +6,22 @@ from pathlib import Path
 
 import pandas as pd
 
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.cli.terminal import console, new_table, say, warn
-from pqcycles.errors import Failure
-from pqcycles.files import slug, write_atomically
-from pqcycles.gate.candidate import Candidate
-from pqcycles.gate.untimed import gate_plan
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.places import cache_folder
-from pqcycles.planning.plan import Plan
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.lock import require_writable
+from pqcycles.model.runfolder.records import BuildEntry, Status
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.pipeline.gate_only import gate_plan
 from pqcycles.planning.planner import make_plan
-from pqcycles.render.cells import csv_bytes
-from pqcycles.runfolder.claim import require_writable
-from pqcycles.runfolder.records import BuildEntry, Status
-from pqcycles.toolchains.provide import provide_toolchain
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.report.cells import csv_bytes
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import slug, write_atomically
+from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.places import cache_folder
 
 
 @dataclass(frozen=True)

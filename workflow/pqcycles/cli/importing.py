@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
-from pqcycles.errors import BadInput
 from pqcycles.importing import store
 from pqcycles.importing.collect import collect
 from pqcycles.importing.describe import describe
@@ -12,11 +11,12 @@ from pqcycles.importing.entries import tidy
 from pqcycles.importing.headings import column
 from pqcycles.importing.recognise import Original, read
 from pqcycles.importing.vocabulary import UNIT_CHOICES, known_unit
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.runfolder.claim import claimed, require_usable, require_writable
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.records import RunRecord
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.lock import claimed, require_usable, require_writable
+from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.util.errors import BadInput
+from pqcycles.util.locks import while_nothing_is_timed
 
 _MARKS = {"point": ".", "dot": ".", ".": ".", "comma": ",", ",": ","}
 
@@ -111,7 +111,7 @@ def import_files(
 ) -> None:
     store_files(files, folder, options, title)
     from pqcycles.cli.terminal import say, show_results
-    from pqcycles.render.report import write_report
+    from pqcycles.results.report import write_report
 
     with claimed(folder), while_nothing_is_timed():
         analysis = write_report(folder)

@@ -5,9 +5,9 @@ import shlex
 from pathlib import Path
 
 from pqcycles.cli.terminal import say
-from pqcycles.files import write_atomically
-from pqcycles.places import ROOT
-from pqcycles.runfolder.claim import require_writable
+from pqcycles.model.runfolder.lock import require_writable
+from pqcycles.util.files import write_atomically
+from pqcycles.util.places import ROOT
 
 _STARTER = ROOT / "config" / "starter"
 _RENAMED = {"gitignore": ".gitignore"}  # under that name it would act on our own repository

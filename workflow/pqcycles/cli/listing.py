@@ -4,14 +4,14 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from pqcycles.build.toolchains.architectures import architectures
+from pqcycles.build.toolchains.identify import OTHER_FORMS
+from pqcycles.build.toolchains.pins import pinned_compilers
 from pqcycles.cli.terminal import console, new_table
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.names import match
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import match
 from pqcycles.planning.recipes import implementation_names
-from pqcycles.toolchains.architectures import architectures
-from pqcycles.toolchains.identify import OTHER_FORMS
-from pqcycles.toolchains.pins import pinned_compilers
+from pqcycles.util.errors import BadInput
 
 Rows = Sequence[tuple[str, ...]]
 

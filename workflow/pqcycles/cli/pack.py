@@ -5,14 +5,14 @@ import tempfile
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from pqcycles.artifact.archive import write_archive
-from pqcycles.artifact.packing import Choices, gather
 from pqcycles.cli.terminal import say, warn
-from pqcycles.errors import BadInput
-from pqcycles.files import sha256_file
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.runfolder.claim import claimed, default_folder, require_writable
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.exchange.artifact.archive import write_archive
+from pqcycles.exchange.artifact.packing import Choices, gather
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.lock import claimed, default_folder, require_writable
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import sha256_file
+from pqcycles.util.locks import while_nothing_is_timed
 
 
 def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:

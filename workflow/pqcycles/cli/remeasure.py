@@ -7,17 +7,17 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from pqcycles.artifact.again import fill_cache, lend_cache, plan_again
-from pqcycles.artifact.kept import require_kept
 from pqcycles.cli.run import run_study
 from pqcycles.cli.terminal import console, new_table, say, warn
-from pqcycles.cluster.profile import SHIPPED, find_profile
-from pqcycles.errors import BadInput, Failure
-from pqcycles.places import CACHE_VARIABLE, cache_folder
-from pqcycles.render import claim_words
-from pqcycles.render.numbers import listed, plural
-from pqcycles.runfolder.claim import default_folder, require_writable, require_writable_cache
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.exchange.artifact.kept import require_kept
+from pqcycles.exchange.artifact.replan import fill_cache, lend_cache, plan_again
+from pqcycles.features.claims import wording as claim_words
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.lock import default_folder, require_writable, require_writable_cache
+from pqcycles.slurm.profile import SHIPPED, find_profile
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.numbers import listed, plural
+from pqcycles.util.places import CACHE_VARIABLE, cache_folder
 
 Rows = Sequence[claim_words.Row]
 

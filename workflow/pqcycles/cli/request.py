@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pqcycles.cluster.profile import Profile
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.study import Study
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.planning.plan import Plan
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.study import Study
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.slurm.profile import Profile
+from pqcycles.util.errors import BadInput
 
 
 def resolve_study(

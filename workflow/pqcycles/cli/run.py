@@ -7,24 +7,24 @@ import shutil
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
-from pqcycles.artifact.kept import keep_inputs
 from pqcycles.cli.cluster_watch import Abandoned, ClusterWatch
 from pqcycles.cli.snakemake_process import Snakemake, only_looks
 from pqcycles.cli.terminal import say, show_results, warn
-from pqcycles.cluster import resources
-from pqcycles.cluster.preflight import check_plan
-from pqcycles.cluster.profile import Profile
-from pqcycles.errors import Failure
-from pqcycles.events import Event
+from pqcycles.exchange.artifact.kept import keep_inputs
+from pqcycles.features.claims.resolve import claims_beyond
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.freshness import report_is_fresh
+from pqcycles.model.runfolder.lock import claimed, require_usable, require_writable_cache
+from pqcycles.model.runfolder.results import require_anything_timed
 from pqcycles.pipeline import receipts
-from pqcycles.planning.claims import claims_beyond
 from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs, this_node, work_seconds
-from pqcycles.planning.plan import Plan
-from pqcycles.render.numbers import listed
-from pqcycles.runfolder.claim import claimed, require_usable, require_writable_cache
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.freshness import report_is_fresh
-from pqcycles.runfolder.results import require_anything_timed
+from pqcycles.slurm import resources
+from pqcycles.slurm.preflight import check_plan
+from pqcycles.slurm.profile import Profile
+from pqcycles.util.errors import Failure
+from pqcycles.util.numbers import listed
+from pqcycles.util.progress import Event
 
 _FULL_BELOW_BYTES = 1 << 20
 _DRAWING = {"--dag", "--rulegraph", "--filegraph", "--d3dag"}  # their output is for other programs

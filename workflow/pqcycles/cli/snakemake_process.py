@@ -10,18 +10,18 @@ from contextlib import suppress
 from typing import IO
 
 from pqcycles.cli.terminal import say, warn
-from pqcycles.cluster.preflight import has_accounting, outside_any_allocation
-from pqcycles.cluster.profile import SHIPPED, Profile
-from pqcycles.cluster.queue import Queue
-from pqcycles.errors import Failure
-from pqcycles.events import Event, Listener
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.measure.machine import granted_cpus
-from pqcycles.pipeline.lifetime import end_with_parent
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.pipeline.wiring import PLAN_VARIABLE, SUBMITS_VARIABLE
-from pqcycles.places import ROOT, cache_folder
-from pqcycles.planning.plan import Plan
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.runner.machine import granted_cpus
+from pqcycles.slurm.preflight import has_accounting, outside_any_allocation
+from pqcycles.slurm.profile import SHIPPED, Profile
+from pqcycles.slurm.queue import Queue
+from pqcycles.util.errors import Failure
+from pqcycles.util.lifetime import end_with_parent
+from pqcycles.util.places import ROOT, cache_folder
+from pqcycles.util.progress import Event, Listener
 
 _POLL_SECONDS = 0.25
 _STOP_SECONDS = 10

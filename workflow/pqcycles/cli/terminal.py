@@ -10,13 +10,19 @@ from rich.table import Table
 
 from pqcycles.analysis.breadth import FEW_SCHEMES
 from pqcycles.analysis.quality import is_bound
-from pqcycles.cli.claims import claim_lines
-from pqcycles.cli.ranking import TRUST_MARKS, Ranking, rankings, shown_statistic, trust_mark
-from pqcycles.cli.threads import thread_summaries
-from pqcycles.render import numbers
-from pqcycles.render.claim_words import claim_rows
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.results import table_rows
+from pqcycles.features.claims.terminal import claim_lines
+from pqcycles.features.claims.wording import claim_rows
+from pqcycles.features.survey.terminal import (
+    TRUST_MARKS,
+    Ranking,
+    rankings,
+    shown_statistic,
+    trust_mark,
+)
+from pqcycles.features.threads.terminal import thread_summaries
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.results import table_rows
+from pqcycles.util import numbers
 
 _WIDTH_IN_A_FILE = 160
 _LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns

@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pqcycles.artifact.archive import unpack
-from pqcycles.cli.claims import claim_lines
 from pqcycles.cli.terminal import say, warn
-from pqcycles.errors import BadInput, Failure
-from pqcycles.files import sha256_file
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.render.numbers import plural
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.provenance import this_maker
+from pqcycles.exchange.artifact.archive import unpack
+from pqcycles.features.claims.terminal import claim_lines
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.provenance import this_maker
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import sha256_file
+from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.numbers import plural
 
 if TYPE_CHECKING:
-    from pqcycles.artifact.verification import Verification
+    from pqcycles.exchange.artifact.verification import Verification
 
 _MOST_SHOWN = 100
 
@@ -27,7 +27,7 @@ def verify_artifact(target: Path, *, remeasure: bool, out: Path | None) -> None:
     if out and not remeasure:
         raise BadInput("--out says where --remeasure puts its run. Give that too.")
     with _opened(target) as folder:
-        from pqcycles.artifact.verification import verify_run
+        from pqcycles.exchange.artifact.verification import verify_run
 
         with while_nothing_is_timed():
             found = verify_run(folder, packed=target.is_file())

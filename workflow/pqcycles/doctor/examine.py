@@ -4,10 +4,10 @@ import os
 
 from pqcycles.doctor import hardware, tools
 from pqcycles.doctor.findings import Examination
-from pqcycles.locks import while_nothing_is_timed
-from pqcycles.measure.machine import Machine, granted_cpus
-from pqcycles.measure.placement import choose_cpus, watch_cpus
 from pqcycles.planning.pending import this_node
+from pqcycles.runner.machine import Machine, granted_cpus
+from pqcycles.runner.placement import choose_cpus, watch_cpus
+from pqcycles.util.locks import while_nothing_is_timed
 
 _WATCH_SECONDS = 0.5
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from pqcycles.model import Record
+from pqcycles.util.record import Record
 
 # `unknown` is for what cannot be read, which must never pass for `ok`.
 State = Literal["ok", "noise", "missing", "unknown"]

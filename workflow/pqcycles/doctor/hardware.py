@@ -4,8 +4,8 @@ import platform
 from collections.abc import Mapping
 
 from pqcycles.doctor.findings import Finding
-from pqcycles.measure.machine import Machine
-from pqcycles.measure.powercap import find_zones
+from pqcycles.features.hardware.measure.powercap import find_zones
+from pqcycles.runner.machine import Machine
 
 _INSTRUCTION_SETS = "avx2 bmi2 aes sha_ni avx512f vaes asimd sha2 sha3 sve"
 _VECTORS = {"avx2", "asimd"}

@@ -3,12 +3,12 @@
 import time
 
 from pqcycles.doctor.findings import Finding
-from pqcycles.measure.harness import Harness
-from pqcycles.measure.machine import Machine
-from pqcycles.measure.quiet_search import QuietSearch
-from pqcycles.measure.session import Session
-from pqcycles.render.numbers import listed
-from pqcycles.runfolder.records import Calibration, Method
+from pqcycles.model.runfolder.records import Calibration, Method
+from pqcycles.runner.harness import Harness
+from pqcycles.runner.machine import Machine
+from pqcycles.runner.paired.quiet_search import QuietSearch
+from pqcycles.runner.session import Session
+from pqcycles.util.numbers import listed
 
 _SURVEY_SECONDS, _MOST_SECONDS = 0.5, 2.0
 _LEAST_QUIET_SHARE = 0.5

@@ -5,12 +5,12 @@ import sys
 
 from pydantic import ValidationError
 
-from pqcycles.cluster.preflight import outside_any_allocation, sbatch_options
 from pqcycles.doctor.findings import Examination
-from pqcycles.errors import Failure
-from pqcycles.places import cache_folder
-from pqcycles.planning.plan import Submission
-from pqcycles.programs import last_words
+from pqcycles.model.plan import Submission
+from pqcycles.slurm.preflight import outside_any_allocation, sbatch_options
+from pqcycles.util.errors import Failure
+from pqcycles.util.places import cache_folder
+from pqcycles.util.programs import last_words
 
 MINUTES = 5
 MEGABYTES = 1000

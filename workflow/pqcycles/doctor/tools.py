@@ -3,22 +3,22 @@
 import shutil
 from pathlib import Path
 
-from pqcycles.analysis.entrants import grouped
+from pqcycles.analysis.summary_rows import grouped
 from pqcycles.build.harness import compile_harness, harness_fingerprint
-from pqcycles.cache import entry_path
-from pqcycles.cluster.preflight import node_faults
+from pqcycles.build.toolchains.identify import DEFAULT, host_toolchain, identify_toolchains
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.doctor.findings import Finding
 from pqcycles.doctor.probes import probes
-from pqcycles.errors import Failure
-from pqcycles.inputs.hardware import USUAL_EVENTS
-from pqcycles.measure.calibration import calibrate
-from pqcycles.measure.events import Countable, countable
-from pqcycles.measure.harness import start_harness
-from pqcycles.measure.machine import Machine
-from pqcycles.runfolder.records import Calibration, Method
-from pqcycles.toolchains.identify import DEFAULT, host_toolchain, identify_toolchains
-from pqcycles.toolchains.provide import provide_toolchain
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.features.hardware.measure.perf_events import Countable, countable
+from pqcycles.features.hardware.settings import USUAL_EVENTS
+from pqcycles.model.runfolder.records import Calibration, Method
+from pqcycles.runner.calibration import calibrate
+from pqcycles.runner.harness import start_harness
+from pqcycles.runner.machine import Machine
+from pqcycles.slurm.preflight import node_faults
+from pqcycles.util.cache import entry_path
+from pqcycles.util.errors import Failure
 
 
 def image() -> tuple[Finding, Toolchain | None]:

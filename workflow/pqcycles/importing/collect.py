@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from pqcycles.errors import BadInput
 from pqcycles.importing.entries import MAX_ENTRIES, UNKNOWN, UNNAMED, Entry, tidy
 from pqcycles.importing.headings import COSTS
 from pqcycles.importing.recognise import Reading
 from pqcycles.importing.vocabulary import base_unit, known_operation
-from pqcycles.inputs.names import folded
-from pqcycles.inputs.variant import CONTROL
+from pqcycles.model.names import folded
+from pqcycles.model.variant import CONTROL
+from pqcycles.util.errors import BadInput
 
 MAX_NAME = 200
 MAX_REPEATS = 50

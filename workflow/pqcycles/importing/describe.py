@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
-from pqcycles.errors import BadInput
-from pqcycles.files import fingerprint
 from pqcycles.importing.collect import Collected
 from pqcycles.importing.entries import UNKNOWN, UNNAMED, Entry
-from pqcycles.inputs.catalogue import Scheme
-from pqcycles.inputs.manifest import OPERATIONS
-from pqcycles.inputs.names import folded
-from pqcycles.runfolder.records import (
+from pqcycles.model.catalogue import Scheme
+from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.names import folded
+from pqcycles.model.runfolder.records import (
     BuildEntry,
     ImportRecord,
     Method,
@@ -19,6 +17,8 @@ from pqcycles.runfolder.records import (
     StudyRecord,
     VariantRecord,
 )
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import fingerprint
 from pqcycles.version import VERSION
 
 PROTOCOL = "imported"

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from statistics import fmean, median, quantiles
 from typing import Literal
 
-from pqcycles.analysis.quantiles import tail_statistics
-from pqcycles.inputs.yamlfile import plain_characters
+from pqcycles.model.yamlfile import plain_characters
+from pqcycles.stats.quantiles import tail_statistics
 
 MAX_ENTRIES = 20_000
 UNNAMED = "unnamed"  # a machine or variant

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pqcycles.importing.entries import Subject, Unreadable
 from pqcycles.importing.grid import Grid, Line
 from pqcycles.importing.vocabulary import known_operation, known_unit, synonyms
-from pqcycles.inputs.names import folded
+from pqcycles.model.names import folded
 
 NAMES = synonyms(
     scheme="algorithm alg primitive parameterset",

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqcycles.errors import BadInput
 from pqcycles.importing.decoding import decoded
 from pqcycles.importing.entries import Format, Found, Unreadable
 from pqcycles.importing.formats.google_benchmark import GOOGLE_BENCHMARK
@@ -17,6 +16,7 @@ from pqcycles.importing.formats.supercop import SUPERCOP
 from pqcycles.importing.grid import Grid, is_workbook, text_grid, workbook_grids
 from pqcycles.importing.headings import find_heading
 from pqcycles.importing.table import read_table
+from pqcycles.util.errors import BadInput
 
 FORMATS = (LIBOQS, PQ_CRYSTALS, MLKEM_NATIVE, SUPERCOP, OPENSSL, GOOGLE_BENCHMARK, PQM4)
 

@@ -4,11 +4,11 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from pqcycles.errors import BadInput
-from pqcycles.files import slug, write_if_changed
 from pqcycles.importing.recognise import Original
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.records import ImportRecord
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import ImportRecord
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import slug, write_if_changed
 
 MAX_BYTES = 32 * 2**20
 MAX_FILES = 500

@@ -9,7 +9,7 @@ from pqcycles.importing.grid import Cell, Grid, Line
 from pqcycles.importing.headings import COSTS, NAMES, NUMBERS, Column, chosen, column, columns_of
 from pqcycles.importing.numerals import Numerals, is_absent
 from pqcycles.importing.vocabulary import UNIT_CHOICES, base_unit, known_kind, known_unit
-from pqcycles.inputs.names import folded
+from pqcycles.model.names import folded
 
 _SUBJECTS = {name: subject for subject, words in NUMBERS.items() for name in words.values()}
 _LABELS: dict[Subject, tuple[str, ...]] = {

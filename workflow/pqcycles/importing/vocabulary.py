@@ -2,7 +2,7 @@
 
 import re
 
-from pqcycles.inputs.names import folded
+from pqcycles.model.names import folded
 
 
 def synonyms(**words: str) -> dict[str, str]:

@@ -7,8 +7,8 @@ entries are never outputs of a rule, since Snakemake deletes those.
 import shutil
 from pathlib import Path
 
-from pqcycles.model import Record
-from pqcycles.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.util.record import Record
 
 FOLDER = ".work/receipts"
 PLAN = FOLDER + "/{plan}/plan.json"

@@ -9,18 +9,18 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from pqcycles.errors import Failure, describe_os_error
-from pqcycles.events import Reporter
-from pqcycles.files import write_atomically
-from pqcycles.locks import while_nothing_is_timed
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.pipeline import receipts
-from pqcycles.pipeline.lifetime import end_with_parent
 from pqcycles.pipeline.receipts import Located
 from pqcycles.planning.pending import Job, entries_by_scheme_key
-from pqcycles.planning.plan import Plan
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.records import BuildEntry
-from pqcycles.toolchains.toolchain import Toolchain
+from pqcycles.util.errors import Failure, describe_os_error
+from pqcycles.util.files import write_atomically
+from pqcycles.util.lifetime import end_with_parent
+from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.progress import Reporter
 
 _HERE = RunFolder(Path())
 
@@ -38,15 +38,15 @@ class Steps:
         return Toolchain.read(self._receipt(receipts.TOOLCHAIN, key=key))
 
     def describe(self) -> None:
-        from pqcycles.artifact.kept import keep_inputs
+        from pqcycles.exchange.artifact.kept import keep_inputs
 
         keep_inputs(self._plan, _HERE)
         self._plan.run.save(_HERE.record_file)
         write_atomically(self._receipt(receipts.DESCRIBED), b"")
 
     def source(self, key: str) -> None:
-        from pqcycles.sources.fetch import fetch_source
-        from pqcycles.sources.identify import describe_source
+        from pqcycles.build.sources.fetch import fetch_source
+        from pqcycles.build.sources.identify import describe_source
 
         with while_nothing_is_timed():
             tree = fetch_source(self._plan.sources[key])
@@ -54,7 +54,7 @@ class Steps:
         Located(path=tree).save(self._receipt(receipts.SOURCE, key=key))
 
     def toolchain(self, key: str) -> None:
-        from pqcycles.toolchains.provide import provide_toolchain
+        from pqcycles.build.toolchains.provide import provide_toolchain
 
         planned = self._plan.toolchains[key]
         served = any(
@@ -103,7 +103,7 @@ class Steps:
     def measure(self, target: str, number: str) -> None:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin
         from pqcycles.build.compile import Built
-        from pqcycles.measure.submission import run_submission
+        from pqcycles.pipeline.measuring.submission import run_submission
 
         run_submission(
             self._plan,
@@ -120,7 +120,7 @@ class Steps:
 def report(reporter: Reporter) -> None:
     reporter.say("progress", "Making the tables, figures and paper")
     with while_nothing_is_timed(), reporter.spending("rendering"):
-        from pqcycles.render.report import write_report
+        from pqcycles.results.report import write_report
 
         write_report(_HERE)
 

@@ -9,22 +9,22 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pqcycles.cluster import resources
-from pqcycles.cluster.preflight import check_plan
-from pqcycles.cluster.profile import profile_given_to_snakemake
-from pqcycles.errors import BadInput, Failure
-from pqcycles.files import fingerprint
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.yamlfile import read_mapping
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.freshness import report_is_fresh
+from pqcycles.model.runfolder.lock import claimed, default_folder, require_usable
+from pqcycles.model.runfolder.records import BuildEntry
+from pqcycles.model.runfolder.results import require_anything_timed
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.pipeline import receipts
 from pqcycles.planning.pending import Job, Work, entries_by_scheme_key, pending_work, planned_jobs
-from pqcycles.planning.plan import Plan
 from pqcycles.planning.planner import make_plan
-from pqcycles.runfolder.claim import claimed, default_folder, require_usable
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.freshness import report_is_fresh
-from pqcycles.runfolder.records import BuildEntry
-from pqcycles.runfolder.results import require_anything_timed
+from pqcycles.slurm import resources
+from pqcycles.slurm.preflight import check_plan
+from pqcycles.slurm.profile import profile_given_to_snakemake
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import fingerprint
 
 # Set by `pqcycles run`, which has already made the plan, checked it and claimed the folder.
 PLAN_VARIABLE = "PQCYCLES_PLAN"

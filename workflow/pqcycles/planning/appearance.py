@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pqcycles.inputs.appearance import AppearanceKeys
-from pqcycles.inputs.catalogue import Catalogue
-from pqcycles.inputs.names import folded, unknown
-from pqcycles.inputs.yamlfile import read_mapping
-from pqcycles.places import ROOT
-from pqcycles.runfolder.appearance import Appearance
+from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import folded, unknown
+from pqcycles.model.runfolder.appearance import Appearance
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.places import ROOT
 
 _OF_A_PRESET = {"width", "column_width", "height", "font", "font_size"}
 _LEAST_EMS = {"width": 38, "column_width": 24}  # less leaves no room beside the names

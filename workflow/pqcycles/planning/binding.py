@@ -1,6 +1,6 @@
 """binding.h: the names under which the adapter finds one implementation."""
 
-from pqcycles.inputs.manifest import Implementation, Kind
+from pqcycles.model.manifest import Implementation, Kind
 
 _FUNCTIONS: dict[Kind, tuple[str, str, str]] = {
     "kem": ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec"),

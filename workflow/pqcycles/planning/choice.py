@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from pqcycles.inputs.catalogue import Catalogue, Scheme
-from pqcycles.inputs.names import folded, match, match_all
-from pqcycles.inputs.selector import LOWEST, Selector
-from pqcycles.inputs.study import Study
-from pqcycles.inputs.variant import CONTROL
+from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.names import folded, match, match_all
+from pqcycles.model.selector import LOWEST, Selector
+from pqcycles.model.study import Study
+from pqcycles.model.variant import CONTROL
 from pqcycles.planning.compilers import is_native
 
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import product
 
-from pqcycles.inputs.variant import Variant
-from pqcycles.planning.plan import ToolchainPlan
-from pqcycles.toolchains.architectures import architecture_name, host_architecture
-from pqcycles.toolchains.identify import cross_toolchain, toolchain_key
+from pqcycles.build.toolchains.architectures import architecture_name, host_architecture
+from pqcycles.build.toolchains.identify import cross_toolchain, toolchain_key
+from pqcycles.model.plan import ToolchainPlan
+from pqcycles.model.variant import Variant
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pqcycles.inputs.catalogue import Catalogue, Scheme
-from pqcycles.inputs.yamlfile import read_text
-from pqcycles.places import ROOT
-from pqcycles.planning.plan import ToolchainPlan
-from pqcycles.toolchains.image import DEFINITION
+from pqcycles.build.toolchains.image import DEFINITION
+from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.plan import ToolchainPlan
+from pqcycles.model.yamlfile import read_text
+from pqcycles.util.places import ROOT
 
 STUDY = "study.yaml"
 

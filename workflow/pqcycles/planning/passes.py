@@ -1,11 +1,11 @@
 """Which passes a study asks for besides the timing. measure/passes.py has the code of each."""
 
-from pqcycles.inputs.study import Study
-from pqcycles.planning.counting import counting_pass
-from pqcycles.planning.hardware import hardware_passes
-from pqcycles.planning.threads import plan_threads
-from pqcycles.runfolder.records import PassRecord
-from pqcycles.runfolder.threads import PASS as THREADS
+from pqcycles.features.hardware.passes import hardware_passes
+from pqcycles.features.instructions.settings import counting_pass
+from pqcycles.features.threads.settings import plan_threads
+from pqcycles.features.threads.stored import PASS as THREADS
+from pqcycles.model.runfolder.records import PassRecord
+from pqcycles.model.study import Study
 
 
 def plan_passes(study: Study) -> dict[str, PassRecord]:

@@ -5,11 +5,11 @@ import socket
 from dataclasses import dataclass
 from itertools import chain
 
-from pqcycles.files import fingerprint
-from pqcycles.planning.plan import Plan
-from pqcycles.runfolder.folder import RunFolder
-from pqcycles.runfolder.records import BuildEntry
-from pqcycles.runfolder.selection import compiled_entries, select_jobs
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import BuildEntry
+from pqcycles.model.runfolder.selection import compiled_entries, select_jobs
+from pqcycles.util.files import fingerprint
 
 # Targets that are no node's name, which cannot start with an underscore.
 HERE = "_here"

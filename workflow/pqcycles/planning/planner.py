@@ -4,21 +4,14 @@ from collections.abc import Iterator
 
 from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
-from pqcycles.errors import BadInput
-from pqcycles.files import fingerprint
-from pqcycles.inputs.catalogue import Catalogue, Scheme
-from pqcycles.inputs.names import match_all
-from pqcycles.inputs.study import MAX_BUILDS, MAX_BUILDS_OF_A_SCHEME, Study
-from pqcycles.planning.appearance import resolve_appearance
-from pqcycles.planning.choice import choose_schemes, choose_variants
-from pqcycles.planning.claims import with_claims
-from pqcycles.planning.compilers import Pairing, pair_compilers
-from pqcycles.planning.inputs import input_texts
-from pqcycles.planning.passes import plan_passes
-from pqcycles.planning.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
-from pqcycles.planning.recipes import find_implementation, make_recipe
-from pqcycles.planning.threads import whole_operations
-from pqcycles.runfolder.records import (
+from pqcycles.build.sources.identify import SourceIdentifier, describe_source
+from pqcycles.build.toolchains.identify import identify_toolchains
+from pqcycles.features.claims.resolve import with_claims
+from pqcycles.features.threads.settings import whole_operations
+from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.names import match_all
+from pqcycles.model.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
+from pqcycles.model.runfolder.records import (
     BuildEntry,
     Method,
     RunRecord,
@@ -27,8 +20,15 @@ from pqcycles.runfolder.records import (
     StudyRecord,
     VariantRecord,
 )
-from pqcycles.sources.identify import SourceIdentifier, describe_source
-from pqcycles.toolchains.identify import identify_toolchains
+from pqcycles.model.study import MAX_BUILDS, MAX_BUILDS_OF_A_SCHEME, Study
+from pqcycles.planning.appearance import resolve_appearance
+from pqcycles.planning.choice import choose_schemes, choose_variants
+from pqcycles.planning.compilers import Pairing, pair_compilers
+from pqcycles.planning.inputs import input_texts
+from pqcycles.planning.passes import plan_passes
+from pqcycles.planning.recipes import find_implementation, make_recipe
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import fingerprint
 from pqcycles.version import VERSION
 
 _COUNTS = {

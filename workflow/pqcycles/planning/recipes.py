@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pqcycles.errors import BadInput
-from pqcycles.inputs.catalogue import Scheme
-from pqcycles.inputs.manifest import Implementation
-from pqcycles.inputs.names import folded, match_all, unknown
-from pqcycles.inputs.variant import Variant
+from pqcycles.build.toolchains.architectures import architecture_name
+from pqcycles.model.catalogue import Scheme
+from pqcycles.model.manifest import Implementation
+from pqcycles.model.names import folded, match_all, unknown
+from pqcycles.model.plan import Recipe
+from pqcycles.model.variant import Variant
 from pqcycles.planning.binding import binding_header
-from pqcycles.planning.plan import Recipe
-from pqcycles.toolchains.architectures import architecture_name
+from pqcycles.util.errors import BadInput
 
 
 def implementation_names(scheme: Scheme) -> list[str]:

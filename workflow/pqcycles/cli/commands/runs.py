@@ -36,10 +36,10 @@ def report(
     """Make the tables, figures and paper again, from the raw samples alone."""
     from pqcycles.cli.appearance import change_appearance
     from pqcycles.cli.terminal import show_results
-    from pqcycles.locks import while_nothing_is_timed
-    from pqcycles.runfolder.claim import claimed, require_writable
-    from pqcycles.runfolder.folder import RunFolder
-    from pqcycles.runfolder.results import require_anything_timed
+    from pqcycles.model.runfolder.folder import RunFolder
+    from pqcycles.model.runfolder.lock import claimed, require_writable
+    from pqcycles.model.runfolder.results import require_anything_timed
+    from pqcycles.util.locks import while_nothing_is_timed
 
     folder = RunFolder(run.expanduser())
     folder.record()
@@ -48,7 +48,7 @@ def report(
     choices = {"preset": preset, "font": font, "formats": formats, "labels": labels, "order": order}
     with claimed(folder), while_nothing_is_timed():
         change_appearance(folder, appearance, sizes | choices)
-        from pqcycles.render.report import write_report
+        from pqcycles.results.report import write_report
 
         write_report(folder)
     show_results(folder)
@@ -73,9 +73,9 @@ def pack(
     ] = None,
 ) -> None:
     """Write a run as one reproducible archive, with an inventory and an artifact appendix."""
-    from pqcycles.artifact.packing import Choices
     from pqcycles.cli.pack import pack_run
-    from pqcycles.runfolder.folder import RunFolder
+    from pqcycles.exchange.artifact.packing import Choices
+    from pqcycles.model.runfolder.folder import RunFolder
 
     pack_run(RunFolder(run.expanduser()), out, Choices(sources, image, anonymous, hide or []))
 
@@ -150,7 +150,7 @@ def import_(
 ) -> None:
     """Make a run folder of other tools' results, with its tables, figures and paper."""
     from pqcycles.cli.importing import import_files
-    from pqcycles.runfolder.folder import RunFolder
+    from pqcycles.model.runfolder.folder import RunFolder
 
     given = {"scheme": scheme, "variant": variant, "machine": machine, "compiler": compiler}
     given |= {"unit": unit, "values": values, "decimal": decimal}

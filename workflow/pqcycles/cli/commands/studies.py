@@ -46,9 +46,9 @@ def run(
     """Build, gate and time a study, and write its tables, figures and paper."""
     from pqcycles.cli.request import resolve_plan
     from pqcycles.cli.run import run_study
-    from pqcycles.cluster.profile import find_profile
-    from pqcycles.runfolder.claim import default_folder
-    from pqcycles.runfolder.folder import RunFolder
+    from pqcycles.model.runfolder.folder import RunFolder
+    from pqcycles.model.runfolder.lock import default_folder
+    from pqcycles.slurm.profile import find_profile
 
     slurm: dict[str, Any] = {
         "partition": partition,

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable, numbered_lines
-from pqcycles.inputs.manifest import OPERATIONS
+from pqcycles.model.manifest import OPERATIONS
 
 _NUMBER = r"(\d{1,15}(?:\.\d{1,15})?)"
 _HEADING = r"keygen\s+(encaps|signs)\s+\w+\s+keygens/s"

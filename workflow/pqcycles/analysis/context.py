@@ -1,0 +1,31 @@
+"""What a topic's analysis starts from, and what it adds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
+
+Notice = tuple[str, str, str]  # level (warning or note), topic, text
+
+
+@dataclass(frozen=True)
+class Basis:
+    folder: RunFolder
+    run: RunRecord
+    builds: Mapping[str, BuildRecord]  # by key
+    compilers: Mapping[str, str]  # the name in tables of each that was planned
+    jobs: Mapping[str, Sequence[JobRecord]]  # all that count, by machine
+    tables: Mapping[str, pd.DataFrame]  # of the timing, and of earlier topics
+
+    def jobs_of(self, pass_name: str) -> Iterator[tuple[str, JobRecord]]:
+        for machine, jobs in self.jobs.items():
+            yield from ((machine, job) for job in jobs if job.pass_name == pass_name)
+
+
+@dataclass(frozen=True)
+class Derived:
+    tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
+    notices: Sequence[Notice] = ()

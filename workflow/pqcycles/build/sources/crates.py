@@ -1,0 +1,64 @@
+"""Crates that carry C sources, downloaded by cargo and held to their checksums."""
+
+import os
+import shutil
+from pathlib import Path
+
+from pqcycles.build.sources.archives import unpack_tar
+from pqcycles.build.toolchains.conda import find_program
+from pqcycles.model.plan import SourcePlan
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import sha256_file, write_atomically
+from pqcycles.util.places import cache_folder, scratch_folder
+from pqcycles.util.programs import attempt, last_words, raise_if_disk_full
+
+
+def unpack_crate(source: SourcePlan, tree: Path) -> None:
+    unpacked = tree.with_name("unpacked")
+    unpack_tar(crate_file(source), unpacked)
+    next(unpacked.iterdir()).rename(tree)
+    unpacked.rmdir()
+
+
+def crate_file(source: SourcePlan) -> Path:
+    """The .crate with the right checksum, which a user may also have put in place."""
+    kept = cache_folder() / "downloads" / f"{source.location}-{source.version}.crate"
+    for candidate in kept.parent.glob(f"{source.location}-{source.version}*.crate"):
+        if sha256_file(candidate) == source.digest:
+            return candidate
+    try:
+        write_atomically(kept, _download(source))
+    except Failure as error:
+        raise Failure(
+            f"cannot get the crate {source.location} {source.version}: {error}. Give the same "
+            f"command again when the network works, or put the file at {kept}."
+        ) from None
+    return kept
+
+
+def _download(source: SourcePlan) -> bytes:
+    cargo = find_program("cargo", package="rust")
+    with scratch_folder() as home:
+        # A private home keeps the user's own clean; their mirror and proxy settings still apply.
+        settings = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "config.toml"
+        if settings.is_file():
+            shutil.copyfile(settings, home / "config.toml")
+        private = {"CARGO_HOME": str(home), "PATH": f"{cargo.parent}:{os.environ.get('PATH', '')}"}
+        wanted = f"{source.location}@{source.version}"
+        result = attempt(
+            [cargo, "info", "--quiet", wanted], cwd=home, environment=private, timeout=900
+        )
+        is_too_old = "no such" in result.stderr and "command" in result.stderr  # before 1.82
+        if is_too_old or "is replaced with" in result.stderr:  # `info` refuses a mirror
+            (home / "Cargo.toml").write_text(
+                '[package]\nname = "fetch"\nversion = "0.0.0"\n[lib]\npath = "none.rs"\n'
+                f'[dependencies]\n{source.location} = "={source.version}"\n'
+            )
+            result = attempt([cargo, "fetch"], cwd=home, environment=private, timeout=900)
+        raise_if_disk_full(result)
+        files = list(home.glob(f"registry/cache/*/{source.location}-{source.version}*.crate"))
+        if not files:
+            raise Failure(last_words(result).rstrip("."))
+        if (found := sha256_file(files[0])) != source.digest:
+            raise Failure(f"its SHA-256 is {found}, and the manifest says {source.digest}")
+        return files[0].read_bytes()

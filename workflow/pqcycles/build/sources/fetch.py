@@ -1,0 +1,56 @@
+"""Brings a source into the cache. Builds read only that copy."""
+
+import shutil
+from pathlib import Path
+
+from pqcycles.build.sources.archives import unpack_archive
+from pqcycles.build.sources.crates import unpack_crate
+from pqcycles.build.sources.downloads import download, kept_download
+from pqcycles.build.sources.git import check_out
+from pqcycles.build.sources.identify import folder_digest, source_files
+from pqcycles.model.plan import SourcePlan
+from pqcycles.model.source import is_url
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import sha256_file
+
+
+def source_key(source: SourcePlan) -> str:
+    return source.digest[:32]
+
+
+def fetch_source(source: SourcePlan) -> Path:
+    """The folder that holds the source's files."""
+    fill = {"crate": unpack_crate, "git": check_out, "archive": _unpack, "folder": _copy_folder}[
+        source.kind
+    ]
+    return (
+        cached("sources", source_key(source), lambda stage: fill(source, stage / "tree")) / "tree"
+    )
+
+
+def _unpack(source: SourcePlan, tree: Path) -> None:
+    archive = Path(source.location)
+    if is_url(source.location):
+        archive = kept_download(source.digest)
+        if not archive.is_file() or sha256_file(archive) != source.digest:
+            archive = download(source.location)
+    elif not archive.is_file():
+        raise BadInput(f"{archive}: no such file. Correct `source.archive` in the manifest.")
+    if (found := sha256_file(archive)) != source.digest:
+        raise BadInput(
+            f"{source.location}: its SHA-256 is {found}, and the manifest says {source.digest}. "
+            "If it was meant to change, correct `source.sha256`."
+        )
+    unpack_archive(archive, tree, source.location)
+
+
+def _copy_folder(source: SourcePlan, tree: Path) -> None:
+    folder = Path(source.location)
+    tree.mkdir()
+    for file in source_files(folder):
+        copy = tree / file.relative_to(folder)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    if folder_digest(tree) != source.digest:
+        raise Failure(f"{folder} changed while the run started. Give the same command again.")

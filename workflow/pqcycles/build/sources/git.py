@@ -1,0 +1,52 @@
+"""Git repositories, held to one commit."""
+
+import shutil
+from pathlib import Path
+
+from pqcycles.model.plan import SourcePlan
+from pqcycles.model.source import is_url
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import attempt, require
+
+_QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
+
+
+def _clone(location: str, folder: Path, how: str) -> None:
+    command: list[str | Path] = ["git", "clone", "--quiet", how, "--", location, folder]
+    try:
+        require(f"clone {location}", command, environment=_QUIET)
+    except Failure as failure:
+        if is_url(location):
+            raise
+        raise BadInput(f"{failure}. Give the top folder of a git repository.") from None
+
+
+def check_out(source: SourcePlan, tree: Path) -> None:
+    _clone(source.location, tree, "--no-checkout")
+    require(
+        f"get commit {source.digest[:12]} of {source.location}",
+        ["git", "-C", tree, "-c", "core.autocrlf=false", "checkout", "--quiet", source.digest],
+    )
+    shutil.rmtree(tree / ".git")
+
+
+def resolve_commit(location: str, revision: str | None) -> str:
+    """All the digits of a branch, tag or short commit; by default, of the newest commit."""
+    wanted = (revision or "HEAD").strip()
+    with scratch_folder() as folder:
+        _clone(location, folder, "--bare")
+        found = attempt(
+            [
+                "git",
+                "-C",
+                folder,
+                "rev-parse",
+                "--verify",
+                "--end-of-options",
+                f"{wanted}^{{commit}}",
+            ]
+        )
+    if found.returncode:
+        raise BadInput(f"{location} has no commit, tag or branch `{wanted}`. Check --commit.")
+    return found.stdout.strip()

@@ -1,0 +1,78 @@
+"""Names a source by its content, without downloading it."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+from pqcycles.build.sources.limits import MAX_BYTES, MAX_FILES
+from pqcycles.model.plan import SourcePlan
+from pqcycles.model.source import Source, is_url
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import fingerprint, fingerprint_files
+
+_KINDS: Final = ("crate", "git", "archive", "folder")
+# A build reads none of these, so editing or making one changes no source.
+_NOT_SOURCE = {".o", ".so", ".md", ".pdf", ".yaml", ".yml", ".log", ".json", ".parquet"}
+
+
+def describe_source(source: SourcePlan) -> str:
+    if source.kind in ("folder", "archive"):
+        return f"{source.kind} {Path(source.location).name}"
+    return f"{source.location} {source.version}".strip()
+
+
+def source_files(folder: Path) -> Iterator[Path]:
+    """The files of a user's folder that a build might read."""
+    count = size = 0
+    for parent, folders, names in os.walk(folder, followlinks=True):
+        folders[:] = [
+            name
+            for name in folders
+            if not name.startswith(".")
+            and not os.path.exists(f"{parent}/{name}/.work")  # a run folder
+            and not Path(parent).resolve().is_relative_to(Path(parent, name).resolve())
+        ]
+        for path in (Path(parent, name) for name in names if not name.startswith(".")):
+            if path.is_file() and path.suffix.lower() not in _NOT_SOURCE:
+                count, size = count + 1, size + path.stat().st_size
+                if count > MAX_FILES or size > MAX_BYTES:
+                    raise BadInput(
+                        f"{folder}: more than the limit of {MAX_FILES:,} files or 1 GiB. "
+                        "Name the folder that holds the scheme alone."
+                    )
+                yield path
+
+
+def folder_digest(folder: Path) -> str:
+    return fingerprint_files(folder, list(source_files(folder)))
+
+
+class SourceIdentifier:
+    """Collects a study's sources, looking at each once."""
+
+    def __init__(self) -> None:
+        self.found: dict[str, SourcePlan] = {}
+
+    def identify(self, source: Source, manifest: Path) -> str:
+        """The source's key in `found`."""
+        location = source.crate or _located(source.folder or source.archive or source.git, manifest)
+        key = fingerprint(location, source.version, source.commit, source.sha256)
+        if key not in self.found:
+            if source.folder and not Path(location).is_dir():
+                raise BadInput(f"{manifest}: source.folder: {location} is not a folder.")
+            self.found[key] = SourcePlan(
+                kind=next(kind for kind in _KINDS if getattr(source, kind) is not None),
+                location=location,
+                version=source.version or "",
+                digest=source.commit or source.sha256 or folder_digest(Path(location)),
+            )
+        return key
+
+
+def _located(written: str | None, manifest: Path) -> str:
+    if not written:
+        raise BadInput(f"{manifest}: source: its path or URL is empty.")
+    if is_url(written) or written.startswith("file://"):
+        return written
+    return str((manifest.parent / os.path.expanduser(written)).resolve())

@@ -1,0 +1,131 @@
+"""The one place that builds `apptainer exec` arguments."""
+
+import atexit
+import csv
+import io
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+from pqcycles.build.toolchains.conda import installed_package
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import Failure
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import attempt, last_words, require
+from pqcycles.util.record import Record
+
+PACKAGE = "apptainer=1.4.5"
+WORK = "/work"
+
+
+class Container(Record):
+    """A way into an image that has been seen to work on this host."""
+
+    apptainer: Path
+    image: Path
+    user_namespace: bool
+
+    def command(self, work: Path, links: Mapping[str, Path], program: list[str]) -> list[str]:
+        """Runs `program` in `work`, where each of `links` shows a folder, read-only."""
+        # Apptainer passes these paths through a shell, so it gets links with plain names.
+        plain = work / ".paths"
+        plain.mkdir(exist_ok=True)
+        mounts = ["--mount", _mount(work, WORK)]
+        for name, target in {**links, "image": self.image}.items():
+            (plain / name).unlink(missing_ok=True)
+            (plain / name).symlink_to(target)
+        for name in links:
+            (work / name).mkdir(exist_ok=True)
+            mounts += ["--mount", _mount(plain / name, f"{WORK}/{name}") + ",ro"]
+        mode = ["--userns"] if self.user_namespace else []
+        if re.search("[,:]", str(self.apptainer)):  # its overlay's mount options would split there
+            mode.append("--underlay")
+        return [
+            *(str(self.apptainer), "--silent", "exec", *mode, "--contain", "--cleanenv"),
+            *("--no-eval", *mounts, "--pwd", WORK, str(plain / "image"), *program),
+        ]
+
+
+def _mount(source: Path, destination: str) -> str:
+    line = io.StringIO()
+    csv.writer(line, lineterminator="").writerow(
+        ["type=bind", f"src={source}", f"dst={destination}"]
+    )
+    return line.getvalue()
+
+
+def find_apptainer() -> Path:
+    if found := shutil.which("apptainer"):
+        return Path(found).absolute()
+    return installed_package(PACKAGE, needed_for="apptainer") / "bin" / "apptainer"
+
+
+def helper_path(apptainer: Path) -> dict[str, str]:
+    """conda-forge's Apptainer looks for its helpers, such as mksquashfs, on PATH."""
+    return {
+        "PATH": f"{os.environ.get('PATH', os.defpath)}:{_fit_for_path(apptainer.parent)}",
+        # Our images have one owner. A range of ids would need newuidmap, which a host may lack.
+        "APPTAINER_IGNORE_SUBUID": "1",
+    }
+
+
+@cache
+def _fit_for_path(folder: Path) -> Path:
+    """PATH cannot hold a colon, so such a folder gets a link for as long as we run."""
+    if os.pathsep not in str(folder):
+        return folder
+    link = Path(tempfile.mkdtemp(prefix="pqcycles-"), "bin")
+    atexit.register(shutil.rmtree, link.parent, ignore_errors=True)
+    link.symlink_to(folder)
+    return link
+
+
+def open_container(sif: Path, sha256: str) -> Container:
+    """Mounts the SIF if this host can, and otherwise runs an unpacked copy of it."""
+    apptainer = find_apptainer()
+    try:
+        return _first_that_runs(apptainer, sif)
+    except Failure:
+        unpacked = cached(
+            "unpacked-images", sha256[:16], lambda stage: _unpack(apptainer, sif, stage)
+        )
+        return _first_that_runs(apptainer, unpacked / "root")
+
+
+def _first_that_runs(apptainer: Path, image: Path) -> Container:
+    for user_namespace in (False, True):
+        container = Container(apptainer=apptainer, image=image, user_namespace=user_namespace)
+        with scratch_folder() as work:
+            command = container.command(work, {}, ["/bin/sh", "-c", ":"])
+            result = attempt(command, cwd=work, environment=helper_path(apptainer), timeout=120)
+        if result.returncode == 0:
+            return container
+    raise Failure(f"Apptainer cannot run an image here: {last_words(result, 2)}")
+
+
+def _unpack(apptainer: Path, sif: Path, stage: Path) -> None:
+    # `apptainer build --sandbox` needs the very capabilities whose lack brings us here.
+    listing = require(f"read the image {sif}", [apptainer, "sif", "list", sif])
+    position = re.search(r"\|\s*(\d+)-\d+\s*\|\s*FS \(Squashfs", listing)
+    if not position:
+        raise Failure(f"the image {sif} holds no SquashFS file system")
+    require(
+        f"unpack the image {sif}",
+        [
+            "unsquashfs",
+            "-no-progress",
+            "-no-xattrs",
+            "-offset",
+            position[1],
+            "-dest",
+            stage / "root",
+            sif,
+        ],
+        environment=helper_path(apptainer),
+    )
+    # A distribution's image has files that not even their owner may read or remove.
+    require(f"unpack the image {sif}", ["chmod", "-R", "u+rwX", stage / "root"])

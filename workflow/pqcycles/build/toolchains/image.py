@@ -1,0 +1,116 @@
+"""Builds a compiler's image from its pins, with neither root nor a container registry."""
+
+import shutil
+from pathlib import Path
+
+from pqcycles.build.toolchains.apptainer import find_apptainer, helper_path
+from pqcycles.build.toolchains.architectures import host_architecture
+from pqcycles.build.toolchains.conda import install
+from pqcycles.build.toolchains.pins import PINNED_HOST
+from pqcycles.model.plan import ToolchainPlan
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.cache import cached, recorded_sha256
+from pqcycles.util.errors import Failure
+from pqcycles.util.places import ROOT, scratch_folder
+from pqcycles.util.programs import require
+
+DEFINITION = ROOT / "containers" / "toolchain.def"
+_SIF = "image.sif"
+_PREFIX = "opt/tc"
+_TOOLS = "gcc cc cpp gcc-ar gcc-ranlib as ld ar ranlib nm objdump readelf size strip"
+# What schemes may use. The compiler and the loader look in the sysroot, so it gets links to these.
+_OFFERED = {
+    "include/openssl": "usr/include",
+    "include/gmp.h": "usr/include",
+    "lib/libcrypto.so*": "lib64",
+    "lib/libgmp.so*": "lib64",
+}
+# What a C build never reads. Python is there only because util-linux depends on it.
+_UNUSED = (
+    "conda-meta man share/doc share/info share/locale share/man include/python* lib/python* "
+    "lib/libpython* bin/python* bin/pip* bin/pydoc* bin/idle* bin/2to3* bin/wheel* "
+    "libexec/gcc/*/*/cc1obj* */sysroot/usr/lib64/locale */sysroot/usr/share/locale"
+)
+
+
+def pinned_image(toolchain: ToolchainPlan) -> tuple[Path, str]:
+    """The SIF and its SHA-256. Two builds hold the same files, but their checksums differ."""
+    if (host := host_architecture()) != PINNED_HOST:
+        raise Failure(f"the image's packages are pinned for x86-64, and this is {host}")
+    entry = cached(
+        "images", f"{toolchain.name}-{toolchain.recipe}", lambda stage: _build(toolchain, stage)
+    )
+    return entry / _SIF, recorded_sha256(entry, _SIF)
+
+
+def _build(toolchain: ToolchainPlan, stage: Path) -> None:
+    apptainer = find_apptainer()
+    with scratch_folder() as work:
+        root = work / "rootfs"
+        packages = read_mapping(Path(toolchain.location))["dependencies"]
+        install(packages, root / _PREFIX, Path("/", _PREFIX), toolchain.name)
+        _lay_out(root, toolchain.cross or PINNED_HOST)
+        # Level 1 packs eight times as fast as the default, into a tenth more space.
+        packing = ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
+        shutil.copyfile(DEFINITION, work / DEFINITION.name)
+        require(
+            f"build the image of {toolchain.name}",
+            [apptainer, "build", *packing, _SIF, DEFINITION.name],
+            cwd=work,
+            environment=helper_path(apptainer),
+        )
+        shutil.move(work / _SIF, stage / _SIF)
+
+
+def _lay_out(root: Path, architecture: str) -> None:
+    prefix = root / _PREFIX
+    host, target = (f"{name}-conda-linux-gnu" for name in (PINNED_HOST, architecture))
+    sysroot = f"{_PREFIX}/{host}/sysroot"
+    for path in [path for pattern in _UNUSED.split() for path in prefix.glob(pattern)]:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            path.unlink()
+    for folder in ("bin", "usr/bin", "etc", "tmp", "var/tmp", "work"):
+        (root / folder).mkdir(parents=True)
+    links = {
+        "lib64": f"{sysroot}/lib64",  # the sysroot doubles as the C library
+        "bin/sh": f"../{_PREFIX}/bin/bash",
+        "bin/bash": f"../{_PREFIX}/bin/bash",
+        "usr/bin/env": f"../../{_PREFIX}/bin/env",
+    }
+    for tool in _TOOLS.split():
+        if (prefix / f"bin/{target}-{tool}").exists():
+            links[f"{_PREFIX}/bin/{tool}"] = f"{target}-{tool}"
+    for clang in prefix.glob("bin/clang-[0-9]*"):
+        _write_driver(prefix / "bin/clang", clang.name, target)
+    for pattern, folder in _OFFERED.items():
+        for path in prefix.glob(pattern):
+            links[f"{sysroot}/{folder}/{path.name}"] = f"/{path.relative_to(root)}"
+    for link, target in links.items():
+        if not (root / link).exists():
+            (root / link).symlink_to(target)
+    # Apptainer adds the calling user to these two, provided that they exist.
+    (root / "etc/passwd").write_text("root:x:0:0::/:/bin/sh\n")
+    (root / "etc/group").write_text("root:x:0:\n")
+
+
+def _write_driver(path: Path, clang: str, target: str) -> None:
+    """GCC knows its sysroot and start files. Clang's releases differ, so each is told."""
+    places = f"--target={target} --sysroot=/{_PREFIX}/{target}/sysroot --gcc-toolchain=/{_PREFIX}"
+    if not any(path.parents[1].glob(f"lib/gcc/{target}/*/libgcc.a")):
+        places += _without_runtime(path.parents[1])
+    path.unlink(missing_ok=True)
+    path.write_text(f'#!/bin/sh\nexec {clang} {places} "$@"\n')
+    path.chmod(0o755)
+
+
+def _without_runtime(prefix: Path) -> str:
+    """Empty files for GCC's run-time library. Code that does need it then fails to link."""
+    (prefix / "no-runtime").mkdir()
+    for name in ("crtbeginS.o", "crtendS.o", "libgcc.a", "libgcc_s.so"):
+        (prefix / "no-runtime" / name).write_text("/* an empty linker script */\n")
+    folder = f"/{_PREFIX}/no-runtime"
+    return (
+        f" --start-no-unused-arguments -fuse-ld=lld -B{folder} -L{folder} --end-no-unused-arguments"
+    )

@@ -1,0 +1,72 @@
+"""Makes a planned compiler ready, and falls back to the host's where a study allows it."""
+
+import re
+import shlex
+from pathlib import Path
+
+from pqcycles.build.toolchains.identify import host_toolchain
+from pqcycles.build.toolchains.image import pinned_image
+from pqcycles.build.toolchains.site import prefix_compiler
+from pqcycles.build.toolchains.spack import spack_prefix
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import ToolchainPlan
+from pqcycles.model.runfolder.records import CompilerRecord
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import sha256_file
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import last_words
+
+
+def provide_toolchain(plan: ToolchainPlan, *, keep_to_image: bool = False) -> Toolchain:
+    """`keep_to_image` forbids the fallback, for a run that the image has already served."""
+    try:
+        return _provide(plan, None)
+    except ValueError as error:
+        raise Failure(f"{plan.name}: {error}") from None
+    except Failure as failure:
+        if keep_to_image or not plan.may_fall_back:
+            raise Failure(f"no compiler {plan.name}: {failure}") from None
+        try:
+            return _provide(host_toolchain(), str(failure))
+        except ValueError as error:
+            raise Failure(f"no image of {plan.name} ({failure}), and {error}") from None
+
+
+def _provide(plan: ToolchainPlan, fallback: str | None) -> Toolchain:
+    sif, sha256, candidates = None, None, [plan.location]
+    if plan.origin == "image":
+        (sif, sha256), candidates = pinned_image(plan), [plan.name.partition("-")[0]]
+    elif plan.origin == "own image":
+        sif, candidates = Path(plan.location), ["gcc", "clang", "cc"]
+        sha256 = sha256_file(sif)
+    elif plan.origin == "spack":
+        candidates = [str(prefix_compiler(spack_prefix(plan)))]
+    record = CompilerRecord(
+        name=plan.name,
+        origin=plan.origin,
+        version="",
+        target="",
+        recipe=plan.recipe,
+        image_sha256=sha256,
+        fallback=fallback,
+    )
+    toolchain = Toolchain(
+        record=record, compiler="", variables=plan.environment, sif=sif, cross=bool(plan.cross)
+    )
+    return _asked(toolchain, candidates)
+
+
+def _asked(toolchain: Toolchain, candidates: list[str]) -> Toolchain:
+    """With the first of `candidates` that exists, and what it says of itself."""
+    toolchain = toolchain.on_this_host()
+    script = (
+        f'for cc in {shlex.join(candidates)}; do command -v "$cc" >/dev/null && break; done\n'
+        'printf "%s\\n" "$cc"; "$cc" -dumpmachine; "$cc" --version'
+    )
+    with scratch_folder() as work:
+        result = toolchain.run_script(work, {}, script, timeout=120)
+    if result.returncode or len(lines := result.stdout.splitlines()) < 3:
+        raise Failure(f"its compiler does not run: {last_words(result)}")
+    version = re.sub(r" \(\w+://.*?\)", "", lines[2])  # Clang adds its packager's repository
+    record = toolchain.record.model_copy(update={"target": lines[1], "version": version})
+    return toolchain.model_copy(update={"compiler": lines[0], "record": record})

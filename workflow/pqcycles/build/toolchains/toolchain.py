@@ -1,0 +1,59 @@
+"""A compiler that is ready to use, and how to run a program where it lives."""
+
+import socket
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from pqcycles.build.toolchains.apptainer import Container, helper_path, open_container
+from pqcycles.build.toolchains.architectures import architecture_name
+from pqcycles.model.runfolder.records import CompilerRecord
+from pqcycles.util.programs import attempt
+from pqcycles.util.record import Record
+
+
+class Toolchain(Record):
+    record: CompilerRecord
+    compiler: str
+    variables: dict[str, str] = {}
+    sif: Path | None = None
+    container: Container | None = None
+    tried_on: str = ""
+    cross: bool = False  # its code is for another architecture
+
+    @property
+    def is_clang(self) -> bool:
+        return "clang" in self.record.version.lower()
+
+    @property
+    def architecture(self) -> str:
+        """Of the code that it makes."""
+        return architecture_name(self.record.target.partition("-")[0])
+
+    @property
+    def environment(self) -> dict[str, str]:
+        helpers = helper_path(self.container.apptainer) if self.container else {}
+        return self.variables | helpers | {"LC_ALL": "C"}
+
+    def on_this_host(self) -> "Toolchain":
+        """A compute node may not mount what the submitting host does."""
+        if self.sif is None or self.tried_on == socket.gethostname():
+            return self
+        container = open_container(self.sif, str(self.record.image_sha256))
+        return self.model_copy(update={"container": container, "tried_on": socket.gethostname()})
+
+    def command(self, work: Path, links: Mapping[str, Path], program: list[str]) -> list[str]:
+        """To be run in `work`, which then has each of `links` as a folder. Relative paths
+        are therefore the same everywhere, and so are the binaries."""
+        if self.container:
+            return self.container.command(work, links, program)
+        for name, target in links.items():
+            (work / name).symlink_to(target)
+        return program
+
+    def run_script(
+        self, work: Path, links: Mapping[str, Path], script: str, timeout: float
+    ) -> subprocess.CompletedProcess[str]:
+        (work / "script.sh").write_text(f'set -e\nexport TMPDIR="$PWD" LC_ALL=C\n{script}\n')
+        command = self.command(work, links, ["/bin/sh", "script.sh"])
+        return attempt(command, cwd=work, environment=self.environment, timeout=timeout)

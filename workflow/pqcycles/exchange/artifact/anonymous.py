@@ -1,0 +1,217 @@
+"""Copies a run's measurement and inputs without user, host and path names. No number changes."""
+
+import codecs
+import hashlib
+import io
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pandas as pd
+
+from pqcycles.exchange.artifact.kept import KEPT, Kept, read_kept
+from pqcycles.exchange.artifact.private import HIDDEN, Private, own_names, own_paths, users_in
+from pqcycles.exchange.artifact.private_keys import without_places
+from pqcycles.importing.entries import UNNAMED
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.provenance import files_under, measurement_files
+from pqcycles.model.runfolder.records import JobRecord, RunRecord
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.model.source import is_url
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import fingerprint, slug, write_atomically
+from pqcycles.util.places import ROOT
+from pqcycles.util.record import Record
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
+
+_ANY_NODE = "any node"
+_COMMENTS_AND_STRINGS = re.compile(r'/\*.*?\*/|//[^\n]*|"[^"\n]*"', re.DOTALL)
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class Anonymiser:
+    def __init__(self, folder: RunFolder, also: Sequence[str] = ()) -> None:
+        self._folder = folder
+        self._run, self._jobs, self._kept = folder.record(), folder.jobs(), read_kept(folder)
+        plan = self._kept.plan if self._kept else None
+        # Another tool's files say which machine they are from, each in its own way.
+        self._imported = analyse(folder).tables["summary"] if self._run.imports else None
+        others = plan.submission.nodes if plan else []
+        if self._imported is not None:
+            others = [name.partition("#")[0] for name in self._imported["machine"]]
+        targets = (job.target for job in self._jobs if not job.target.startswith(_ANY_NODE))
+        # In their order, which is that of the tables' rows.
+        nodes = sorted({*(job.node for job in self._jobs), *targets, *others} - {UNNAMED})
+        digits = len(str(len(nodes)))
+        self._machines = {node: f"machine{n:0{digits}}" for n, node in enumerate(nodes, start=1)}
+        submitted = dict.fromkeys(job.slurm_job_id for job in self._jobs if job.slurm_job_id)
+        self._slurm_ids = {real: str(number) for number, real in enumerate(submitted, start=1)}
+        names = [*own_names(), *self._recorded_names(plan), *also]
+        self.private = Private(
+            dict.fromkeys(names, HIDDEN) | self._machines,
+            [*own_paths(), folder.path.absolute(), folder.path.resolve(), *_paths(plan)],
+            _vocabulary(self._run, self._jobs, plan),
+        )
+
+    def _recorded_names(self, plan: Plan | None) -> Iterator[str]:
+        root = self._folder.path
+        for name in (*measurement_files(self._folder), *files_under(root, self._folder.inputs)):
+            if not name.endswith(".parquet"):
+                yield from users_in((root / name).read_text(errors="replace"))
+        yield from (job.target.removeprefix(_ANY_NODE) for job in self._jobs)
+        if plan:
+            site = plan.submission
+            yield from f"{site.account or ''},{site.partition or ''}".split(",")
+
+    def copy_to(self, copy: RunFolder) -> None:
+        self._copy_run(copy).save(copy.record_file)
+        for name in files_under(self._folder.path, self._folder.path / "builds"):
+            stem, gate, node = name.removesuffix(".json").partition(".gate.")
+            alias = next((a for n, a in self._machines.items() if slug(n) == node), None)
+            if name.endswith(".json") and (alias or not gate):  # else of a job that is gone
+                content = self._content(self._folder.path / name)
+                write_atomically(copy.path / f"{stem}{gate}{alias or ''}.json", content)
+        for place, job in enumerate(self._jobs):
+            self._copy_job(job, place, copy)
+        if self._kept:
+            self._copy_inputs(self._kept, copy)
+        if self._imported is not None:
+            self._require_same_numbers(self._imported, analyse(copy).tables["summary"])
+
+    def _require_same_numbers(self, before: pd.DataFrame, after: pd.DataFrame) -> None:
+        then, now = (
+            sorted(map(repr, rows.select_dtypes("number").to_numpy().tolist()))
+            for rows in (before, after)
+        )
+        if then != now:
+            raise BadInput(
+                f"{self._folder.path}: taking the names out of its imported files would change a "
+                "number. Rename the machines there and import them again, or leave out --anonymous."
+            )
+
+    def _copy_run(self, copy: RunFolder) -> RunRecord:
+        imports = []
+        for number, own in enumerate(self._run.imports, start=1):
+            name = f"imported-{number}/file{self.private.without(Path(own.file).suffix)}"
+            content = self._content(self._folder.raw / own.file)
+            write_atomically(copy.raw / name, content)
+            imports.append(self._record(own, file=name, sha256=_sha256(content)))
+        return self._study(self._run).model_copy(update={"imports": imports})
+
+    def _study(self, run: RunRecord) -> RunRecord:
+        sources = [
+            self._record(own, name=re.sub(r"^(folder|archive) .*", rf"\1 {HIDDEN}", own.name))
+            for own in run.sources
+        ]
+        return self._record(run.model_copy(update={"sources": sources}))
+
+    def _copy_job(self, job: JobRecord, place: int, copy: RunFolder) -> None:
+        files = {name: self._content(self._folder.raw / job.name / name) for name in job.files}
+        node = self._machines[job.node]
+        label = slug(".".join(filter(None, (job.scheme, job.pass_name, node, str(job.number)))))
+        hidden = self._record(
+            job,
+            # The name's own hash would confirm a guess at the host.
+            name=f"{label[:60]}.{fingerprint(job.started, place)}",
+            node=node,
+            target=self._machines.get(job.target, _ANY_NODE),
+            slurm_job_id=self._slurm_ids.get(job.slurm_job_id or ""),
+            kernel=re.split(r"(?<=\d)[^\d.]", job.kernel)[0],  # a site's build has its name
+            files={name: _sha256(content) for name, content in files.items()},
+        )
+        hidden.save(copy.raw / hidden.name / "job.json")
+        for name, content in files.items():
+            write_atomically(copy.raw / hidden.name / name, content)
+
+    def _copy_inputs(self, kept: Kept, copy: RunFolder) -> None:
+        hashes = {}
+        for name in kept.files:
+            text, shipped = (self._folder.inputs / name).read_text(), ROOT / name
+            if not shipped.is_file() or shipped.read_text() != text:
+                if name.lower().endswith((".yaml", ".yml")):
+                    text = without_places(text)
+                text = self.private.without(text)
+            hashes[self.private.without(name)] = _sha256(text.encode())
+            write_atomically(copy.inputs / self.private.without(name), text.encode())
+        plan = kept.plan
+        site = dict.fromkeys(("partition", "account", "qos", "constraint"))
+        nodes = [self._machines[node] for node in plan.submission.nodes]
+        hidden = self._record(
+            plan,
+            run=self._study(plan.run),
+            submission=self._record(plan.submission, nodes=nodes, extra_options="", **site),
+        )
+        kept.model_copy(update={"files": hashes, "plan": hidden}).save(copy.inputs / KEPT)
+
+    def _record(self, record: AnyRecord, /, **fields: Any) -> AnyRecord:
+        hidden = record.model_validate(_mapped(record.model_dump(), self.private.without))
+        return hidden.model_copy(update=fields)
+
+    def _content(self, file: Path) -> bytes:
+        """The same bytes, where there is nothing to hide."""
+        content, without = file.read_bytes(), self.private.without
+        if file.suffix == ".parquet":
+            return _parquet(content, without)
+        with suppress(ValueError):
+            value = json.loads(content)
+            hidden = _mapped(value, without)
+            return content if hidden == value else json.dumps(hidden, indent=1).encode()
+        if content.startswith(_UTF16):
+            return without(content.decode("utf-16", errors="replace")).encode("utf-16")
+        if b"\0" in content:
+            raise BadInput(
+                f"{file}: it is not text, so names cannot be taken out of it. "
+                "Save it as CSV and import that, or pack without --anonymous."
+            )
+        return without(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _mapped(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {_mapped(key, change): _mapped(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_mapped(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _parquet(content: bytes, change: Callable[[str], str]) -> bytes:
+    frame, changed = pd.read_parquet(io.BytesIO(content)), False
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        texts = {text: change(text) for text in frame[column].unique() if isinstance(text, str)}
+        if any(old != new for old, new in texts.items()):
+            hidden = frame[column].astype(object).replace(texts)
+            is_categorical = isinstance(frame[column].dtype, pd.CategoricalDtype)
+            frame[column], changed = hidden.astype("category") if is_categorical else hidden, True
+    return encode_samples(frame) if changed else content
+
+
+def _paths(plan: Plan | None) -> list[Path]:
+    places = [source.location for source in plan.sources.values()] if plan else []
+    places += [toolchain.location for toolchain in plan.toolchains.values()] if plan else []
+    return [Path(place.removeprefix("file://")) for place in places if not is_url(place)]
+
+
+def _vocabulary(run: RunRecord, jobs: Sequence[JobRecord], plan: Plan | None) -> str:
+    """What the tables and the builds cannot do without."""
+    words = [*run.study.schemes, *run.study.variants, *run.study.operations, *run.passes]
+    words += [name for name in (*run.study.compilers, *run.toolchains) if ":" not in name]
+    words += [f"{scheme.kind} {scheme.standing} {scheme.mathematics}" for scheme in run.schemes]
+    words += [run.method.protocol, run.method.clock, "control idle samples.parquet"]
+    words += [job.cpu_model for job in jobs]
+    for recipe in plan.recipes.values() if plan else ():
+        words += [*recipe.files, *recipe.exclude, *recipe.includes, *recipe.requires]
+        words += [*recipe.libraries, *recipe.own_files, recipe.binding]
+        code = (recipe.inner_code or "", *recipe.own_files.values())
+        words += [_COMMENTS_AND_STRINGS.sub(" ", text) for text in code]
+    words += [s.location for s in plan.sources.values() if s.kind == "crate"] if plan else []
+    return "\n".join(dict.fromkeys(words))

@@ -1,0 +1,152 @@
+"""ARTIFACT.md: what an evaluator needs, what to type, and what to expect."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from pqcycles.build.sources.identify import describe_source
+from pqcycles.exchange.artifact.inventory import INVENTORY
+from pqcycles.exchange.artifact.kept import Kept, read_kept, what_it_lacks
+from pqcycles.exchange.artifact.offline import IMAGES, SOURCES
+from pqcycles.features.claims import wording as claim_words
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.provenance import Provenance
+from pqcycles.model.runfolder.records import JobRecord, RunRecord
+from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.model.source import is_url
+from pqcycles.planning.pending import TIMING, work_seconds
+from pqcycles.report.document import Column, Table
+from pqcycles.report.markup import markdown, markdown_text
+from pqcycles.util.numbers import listed, plural
+
+APPENDIX = "ARTIFACT.md"
+_REPORT = "pqcycles report ."
+_CONTENTS = {
+    "paper.pdf": "The results, written up",
+    "report.html": "The same, to browse",
+    "run.json": "The resolved study and its claims, with hashes of sources and compilers",
+    "raw": "All that was measured, with the state of the machine",
+    "builds": "Each build's flags, hash and log, and how it fared in the gate",
+    "inputs": "The study file, manifests and pins, and the plan made from them",
+    "tables": "CSV, with LaTeX and Markdown beside it",
+    "figures": "As listed below",
+    "provenance.json": "Which code made the tables, figures and paper, and from what",
+    SOURCES: "The schemes' code, under its own licences",
+    IMAGES: "The compilers' Apptainer images",
+    INVENTORY: f"Every file's hash, which sha256sum --check {INVENTORY} checks too",
+}
+
+
+def appendix_text(
+    folder: RunFolder, provenance: Provenance, members: Collection[str], *, anonymous: bool
+) -> str:
+    run, kept = folder.record(), read_kept(folder)
+    selection = select_jobs(run, folder.build_records(run), folder.jobs())
+    jobs = [job for kind in (selection.used, selection.passes) for j in kind.values() for job in j]
+    parts = {Path(name).parts[0] for name in members} | {INVENTORY}
+    lacks = what_it_lacks(folder)
+    usable = None if lacks else kept
+    blocks = [
+        f"# Artifact appendix: {markdown_text(run.study.title or run.study.name)}",
+        markdown_text(f"{_scope(run, jobs)} {lacks}"),
+        "User, host and path names have been taken out. No number was changed." * anonymous,
+        "## Contents",
+        _table("", ("Path", "Holds"), [item for item in _CONTENTS.items() if item[0] in parts]),
+        "## Requirements",
+        "\n".join(f"- {markdown_text(t)}" for t in _needs(folder, provenance, usable, parts)),
+        "## Commands",
+        _table("In the unpacked folder:", ("Command", "Does", "Takes"), [*_commands(usable, jobs)]),
+        *_claims(folder),
+        "## Figures and tables",
+        _table(
+            f"{_REPORT} makes all of these from raw/, in one go.",
+            ("Name", "Formats", "Command"),
+            _outputs(provenance),
+        ),
+    ]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _table(caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return markdown(Table("", caption, [*map(Column, headings)], rows)).strip()
+
+
+def _scope(run: RunRecord, jobs: Sequence[JobRecord]) -> str:
+    study = run.study
+    what = f"{plural(len(study.operations), 'operation')} of {listed(study.schemes)}"
+    if not jobs:
+        return f"This run is about {what}."
+    return (
+        f"pqcycles {run.pqcycles} timed {what}, built as {listed(study.variants)}, "
+        f"on {listed(job.cpu_model for job in jobs)}, by the protocol {study.protocol}."
+    )
+
+
+def _needs(
+    folder: RunFolder, provenance: Provenance, kept: Kept | None, parts: Collection[str]
+) -> Iterator[str]:
+    yield (
+        "To verify and to draw: Linux, Python 3.11.4 or later, and pqcycles. No compiler, cluster "
+        f"or network. The tables are from {provenance.made_by}; another version may differ."
+    )
+    if not kept:
+        return
+    plan, built = kept.plan, folder.build_records(kept.plan.run).values()
+    features = sorted({name for recipe in plan.recipes.values() for name in recipe.requires})
+    yield "To measure: one idle machine, without root or SLURM." + (
+        f" A build is reported as unsupported where the processor lacks what it needs of "
+        f"{listed(features, most=20)}." * bool(features)
+    )
+    for compiler in dict.fromkeys(record.compiler for record in built):
+        yield f"{compiler.version}: " + (
+            f"the measuring host's own ({compiler.name}); yours stands in if you lack it."
+            if not compiler.image_sha256
+            else "in images/. Apptainer runs it; without a network it must be installed already."
+            if IMAGES in parts
+            else "an image that is not included."
+            if compiler.origin == "own image"
+            else "an image, built from conda-forge. That needs a network, and micromamba or conda."
+        )
+    for source in plan.sources.values() if SOURCES not in parts else ():
+        is_public = source.kind == "crate" or is_url(source.location)
+        name = describe_source(source)
+        yield f"{name}: " + ("downloaded when needed." if is_public else "not included.")
+
+
+def _commands(kept: Kept | None, jobs: Sequence[JobRecord]) -> Iterator[tuple[str, str, str]]:
+    yield "pqcycles verify .", "Checks every hash, and derives the tables again", "seconds"
+    yield _REPORT, "Makes the tables, figures and paper again", "about a minute"
+    if not kept or not jobs:
+        return
+    run = kept.plan.run
+    work = dict.fromkeys((TIMING, *run.passes), run.study.operations)
+    most = work_seconds(kept.plan, work) * len(run.schemes) * run.study.jobs
+    taken = sum(job.seconds for job in jobs) / len({job.target for job in jobs})
+    yield (
+        "pqcycles verify . --remeasure",
+        "Also builds and times all on your machine, and judges the claims there",
+        f"{plural(len(kept.plan.recipes), 'build')}, then at most about {math.ceil(most / 60)} min "
+        f"of measuring; it took {math.ceil(taken / 60)} min",
+    )
+
+
+def _claims(folder: RunFolder) -> list[str]:
+    if not (claims := claim_words.claim_rows(folder)):
+        return []
+    rows = [
+        (row["claim"], claim_words.stated(row), claim_words.measured(row), row["verdict"])
+        for row in claims
+    ]
+    caption = (
+        f"In this run, {claim_words.tally(claims)}. Cycle counts will differ on another processor; "
+        "the claims say what should not. One with a name after it is from a published paper."
+    )
+    return ["## Claims", _table(caption, ("No.", "Claim", "Measured", "Verdict"), rows)]
+
+
+def _outputs(provenance: Provenance) -> list[tuple[str, str, str]]:
+    formats = defaultdict(list)
+    for name in map(Path, provenance.wrote):
+        formats[str(name.with_suffix(""))].append(name.suffix[1:])
+    return [(name, ", ".join(suffixes), _REPORT) for name, suffixes in formats.items()]

@@ -1,0 +1,82 @@
+"""Finds the names of users, hosts and paths in text, and takes them out."""
+
+import getpass
+import json
+import os
+import pwd
+import re
+import socket
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from pqcycles.exchange.artifact.kept import Kept
+from pqcycles.model.runfolder.records import BuildRecord, JobRecord
+from pqcycles.util.places import ROOT, cache_folder
+
+HIDDEN = "hidden"
+_NOBODYS = ("root", "localhost")  # and lattice code is full of roots
+_SHORTEST_INSIDE_A_WORD = 6
+_SYSTEM = "usr|bin|lib|lib64|etc|dev|proc|sys|opt/tc"  # the last is the compiler in an image
+_START = r"""(?:^|(?<=[\s"'`=(\[,:;\u2018\u201c])|(?<=file://)|(?<=-[ILB])|(?<=-isystem))"""
+_REST = r"""[^\s"'`,:;()\[\]\u2019\u201d]*"""
+_ANY_PATH = rf"{_START}(?:~[\w.-]*/|[A-Z]:\\|/(?!(?:{_SYSTEM})/)[\w.][\w.+@-]*/){_REST}"
+_HOME = re.compile(r"[/\\](?:home|users)\w*[/\\]+([\w.-]+)", re.IGNORECASE)
+
+
+def own_names() -> list[str]:
+    """Of this user and this host."""
+    host = socket.gethostname()
+    names = [host, host.partition(".")[0], Path.home().name]
+    with suppress(KeyError, OSError):  # a user whom a container does not know
+        names.append(getpass.getuser())
+        account = pwd.getpwuid(os.getuid())
+        names += [account.pw_name, account.pw_gecos.partition(",")[0]]
+    return [name for name in names if name not in _NOBODYS]
+
+
+def own_paths() -> list[Path]:
+    return [Path.home(), Path.cwd(), cache_folder(), ROOT]
+
+
+def users_in(text: str) -> list[str]:
+    """Whoever measured need not be the one who packs."""
+    return _HOME.findall(text)
+
+
+def _word(name: str) -> str:
+    whole = rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
+    return re.escape(name) if len(name) >= _SHORTEST_INSIDE_A_WORD else whole
+
+
+class Private:
+    """`names` gives what stands in for each. One that `vocabulary` or a record's format uses is
+    left alone, since a host may well be called falcon, or cycles."""
+
+    def __init__(self, names: Mapping[str, str], paths: Iterable[Path], vocabulary: str) -> None:
+        formats = (json.dumps(own.model_json_schema()) for own in (Kept, BuildRecord, JobRecord))
+        public = "\n".join([vocabulary, *formats, HIDDEN, *names.values()])
+        given = {name.strip(): alias for name, alias in names.items() if name.strip()}
+        self.left = [name for name in given if re.search(_word(name), public, re.IGNORECASE)]
+        self._aliases = {n.lower(): alias for n, alias in given.items() if n not in self.left}
+        words = "|".join(map(_word, sorted(self._aliases, key=len, reverse=True)))
+        self._names = re.compile(words or "(?!)", re.IGNORECASE)
+        # These may hold spaces and quotes, at which any other path is taken to end.
+        known = {str(path) for path in paths if path.is_absolute() and path.name}
+        whole = (
+            _START * (path.count("/") < 2) + rf"{re.escape(path)}(?![\w-]){_REST}"
+            for path in sorted(known, key=len, reverse=True)
+            if not re.match(rf"/({_SYSTEM})(/|$)", path)
+        )
+        self._known_paths = re.compile("|".join(whole) or "(?!)", re.MULTILINE)
+        self._paths = re.compile(_ANY_PATH, re.MULTILINE)
+
+    def without(self, text: str) -> str:
+        text = self._paths.sub(f"/{HIDDEN}", self._known_paths.sub(f"/{HIDDEN}", text))
+        return self._names.sub(lambda found: self._aliases.get(found[0].lower(), HIDDEN), text)
+
+    def found_in(self, content: bytes) -> str | None:
+        """For what cannot be rewritten. Another's path there may be any example, so it passes."""
+        text = content.decode(errors="replace")
+        found = self._known_paths.search(text) or self._names.search(text)
+        return found[0] if found else None

@@ -1,0 +1,145 @@
+"""From a run's kept plan to one that measures the same on this machine."""
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from pqcycles.build.commands import build_method
+from pqcycles.build.harness import harness_fingerprint
+from pqcycles.build.sources.fetch import source_key
+from pqcycles.build.sources.identify import describe_source
+from pqcycles.build.toolchains.identify import cross_toolchain, host_toolchain, identify_toolchains
+from pqcycles.exchange.artifact import offline
+from pqcycles.exchange.artifact.kept import Kept
+from pqcycles.model.plan import Plan, SourcePlan, Submission, ToolchainPlan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.source import is_url
+from pqcycles.util.cache import cached, entry_path
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT, cache_folder
+from pqcycles.version import VERSION
+
+Warn = Callable[[str], None]
+
+
+def plan_again(folder: RunFolder, kept: Kept, warn: Warn) -> Plan:
+    plan = kept.plan
+    for source in plan.sources.values():
+        _require_source(folder, source)
+    toolchains = {key: _toolchain(folder, t, plan, warn) for key, t in plan.toolchains.items()}
+    if plan.run.method.harness != harness_fingerprint():
+        warn(f"The harness is not that of the run, which pqcycles {plan.run.pqcycles} made.")
+    builds = [
+        entry.model_copy(
+            update={
+                "parts": entry.parts
+                | {"compiler": toolchains[recipe.toolchain].recipe, "harness": build_method()}
+            }
+        )
+        if (recipe := plan.recipes.get(entry.key))
+        else entry
+        for entry in plan.run.builds
+    ]
+    recipes = {old.name: toolchains[key].recipe for key, old in plan.toolchains.items()}
+    run = plan.run.model_copy(
+        update={
+            "pqcycles": VERSION,
+            "appearance": folder.record().appearance,
+            "method": plan.run.method.model_copy(update={"harness": harness_fingerprint()}),
+            "toolchains": plan.run.toolchains | recipes,
+            "builds": builds,
+        }
+    )
+    nowhere = dict.fromkeys(("partition", "account", "qos", "constraint", "time_limit"))
+    return plan.model_copy(
+        update={
+            "run": run,
+            "toolchains": toolchains,
+            "submission": Submission.model_validate(
+                nowhere | {"nodes": [], "exclusive": True, "submit_builds": False}
+            ),
+            "inputs": {name: (folder.inputs / name).read_text() for name in kept.files},
+        }
+    )
+
+
+def _require_source(folder: RunFolder, source: SourcePlan) -> None:
+    if not (
+        source.kind == "crate"
+        or is_url(source.location)
+        or (folder.path / offline.source_member(source)).exists()
+        or Path(source.location.removeprefix("file://")).exists()
+        or entry_path("sources", source_key(source)).exists()
+    ):
+        raise BadInput(
+            f"the source ({describe_source(source)}) is neither in the archive nor on this machine. "
+            "Ask for an archive from `pqcycles pack --sources`."
+        )
+
+
+def _toolchain(folder: RunFolder, old: ToolchainPlan, plan: Plan, warn: Warn) -> ToolchainPlan:
+    packed = folder.path / offline.image_member(old)
+    if old.origin == "image":
+        # Given the image, only it will do.
+        may_fall_back = old.may_fall_back and not packed.is_file()
+        return offline.with_pins(folder, old).model_copy(update={"may_fall_back": may_fall_back})
+    if packed.is_file():
+        return old.model_copy(update={"location": str(packed.absolute())})
+    try:
+        found = _found_again(old)
+    except ValueError as error:
+        if len(plan.run.study.compilers) > 1 or old.origin == "host":
+            raise BadInput(f"the compiler {old.name} is not on this machine: {error}") from None
+        warn(f"The compiler {old.name} is not on this machine, so the host's stands in.")
+        return _toolchain(folder, old.model_copy(update={"origin": "host"}), plan, lambda _: None)
+    if found.recipe != old.recipe:
+        warn(f"The compiler {old.name} is another here than the one that the run used.")
+    return found
+
+
+def _found_again(old: ToolchainPlan) -> ToolchainPlan:
+    if old.origin == "host":
+        return cross_toolchain(host_toolchain(), old.cross) if old.cross else host_toolchain()
+    name = {
+        "own image": f"image:{old.location}",
+        "prefix": f"prefix:{old.location}",
+    }.get(old.origin, old.name)
+    (found,) = identify_toolchains([name], Path.cwd()).values()
+    return found.model_copy(update={"name": old.name})
+
+
+def lend_cache(folder: RunFolder, plan: Plan, cache: Path) -> None:
+    """Makes `cache` a cache with no builds in it, and lends it the rest of the user's. What an
+    archive brings goes into `cache` alone, so that no later study can take it for its own."""
+    lent = ["locks", "programs", "quiet"]
+    if not (folder.path / offline.SOURCES).is_dir():
+        lent += ["downloads", "sources"]
+    pinned = [t for t in plan.toolchains.values() if t.origin == "image"]
+    ours = all(Path(t.location).is_relative_to(ROOT / "envs") for t in pinned)
+    if ours and not (folder.path / offline.IMAGES).is_dir():
+        lent += ["images", "unpacked-images"]
+    cache.mkdir(parents=True, exist_ok=True)
+    for kind in lent:
+        (cache_folder() / kind).mkdir(parents=True, exist_ok=True)
+        (cache / kind).symlink_to(cache_folder() / kind)
+
+
+def fill_cache(folder: RunFolder, plan: Plan) -> None:
+    """With the sources and images that `folder` holds."""
+    for source in plan.sources.values():
+        packed = folder.path / offline.source_member(source)
+        if packed.is_file():
+            (cache_folder() / "downloads").mkdir(exist_ok=True)
+            shutil.copyfile(packed, cache_folder() / "downloads" / packed.name)
+        elif packed.is_dir():
+            cached("sources", source_key(source), partial(_copy, packed, "tree"))
+    for toolchain in plan.toolchains.values():
+        packed = folder.path / offline.image_member(toolchain)
+        if toolchain.origin == "image" and packed.is_file():
+            key = f"{toolchain.name}-{toolchain.recipe}"
+            cached("images", key, partial(_copy, packed, "image.sif"))
+
+
+def _copy(packed: Path, name: str, stage: Path) -> None:
+    (shutil.copytree if packed.is_dir() else shutil.copyfile)(packed, stage / name)

@@ -1,0 +1,101 @@
+"""Whether a run is whole, and whether its tables follow from its raw samples."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from pqcycles.exchange.artifact.differences import Row, differences, read_csv
+from pqcycles.exchange.artifact.hashes import Hashes
+from pqcycles.exchange.artifact.kept import what_it_lacks
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.provenance import read_provenance, this_maker
+from pqcycles.report.cells import csv_bytes
+from pqcycles.results.analyse import analyse
+from pqcycles.util.errors import BadInput
+from pqcycles.util.numbers import listed
+from pqcycles.version import VERSION
+
+_MOST_CHANGES_OF_A_TABLE = 5
+
+
+@dataclass
+class Verification:
+    files: int = 0  # whose hashes were checked
+    tables: int = 0  # that came out equal
+    faults: list[str] = field(default_factory=list)
+    of_versions: list[str] = field(default_factory=list)  # differences that those can explain
+    other_maker: str = ""  # of the stored tables, if it is not this pqcycles
+    notes: list[str] = field(default_factory=list)
+    claims: list[Row] = field(default_factory=list)  # as derived now
+
+
+def verify_run(folder: RunFolder, *, packed: bool) -> Verification:
+    found, hashes = Verification(), Hashes(folder)
+    wrong: dict[str, str] = {}
+    checks: list[Callable[[], dict[str, str]]] = [
+        lambda: hashes.of_inventory(whole=packed),
+        hashes.of_report,
+        hashes.of_inputs,
+        hashes.of_raw,
+    ]
+    unreadable = []
+    for check in checks:
+        try:
+            wrong |= check()
+        except BadInput as error:
+            unreadable.append(str(error))
+    found.files = len(hashes.checked)
+    found.faults = [f"{name}: {cause}." for name, cause in sorted(wrong.items())]
+    try:
+        if lacks := what_it_lacks(folder):
+            found.notes.append(lacks)
+        _compare_tables(folder, found, altered=set(wrong))
+    except BadInput as error:
+        found.notes.append("The tables could not be derived again.")
+        unreadable += [] if any(name in str(error) for name in wrong) else [str(error)]
+    found.faults += (text.replace(f"{folder.path}/", "") for text in dict.fromkeys(unreadable))
+    return found
+
+
+def _compare_tables(folder: RunFolder, found: Verification, altered: set[str]) -> None:
+    provenance, run = read_provenance(folder), folder.record()
+    derived = {name: csv_bytes(table) for name, table in analyse(folder).tables.items()}
+    found.claims = read_csv(derived.get("claims", b""))[1]
+    if provenance and provenance.made_by != this_maker():
+        found.other_maker = str(provenance.made_by)
+    elif not provenance and run.pqcycles != VERSION:
+        found.other_maker = f"pqcycles {run.pqcycles}"
+    stored = {file.stem: file for file in sorted(folder.tables.glob("[!.]*.csv"))}
+    if not stored:
+        found.notes.append("It holds no tables to compare; `pqcycles report` makes them.")
+        return
+    if not provenance:
+        found.notes.append(
+            "It has no provenance.json, so neither its figures and paper can be checked, "
+            "nor exactly which code derived its tables."
+        )
+    # Tables and columns only grow, so their lack tells an earlier pqcycles from this one.
+    may_lack = bool(found.other_maker) or not provenance
+    newer = []
+    for name, content in derived.items():
+        file, changes = f"tables/{name}.csv", []
+        if name in stored:
+            differing = differences(stored[name].read_bytes(), content)
+            changes = differing.changes
+            lacking = [f"{column} of {file}" for column in differing.new_columns]
+        else:
+            lacking = [file]
+        if may_lack:
+            newer += lacking
+        elif file not in altered:
+            changes += [f"it lacks {what}" for what in lacking]
+        found.tables += name in stored and not changes
+        if (more := len(changes) - _MOST_CHANGES_OF_A_TABLE) > 0:
+            changes = [*changes[:_MOST_CHANGES_OF_A_TABLE], f"and {more:,} more"]
+        explained = found.other_maker and not altered
+        (found.of_versions if explained else found.faults).extend(f"{file}: {c}." for c in changes)
+    if newer:
+        found.notes.append(f"This version also derives what it does not hold: {listed(newer)}.")
+    if beyond := [f"tables/{name}.csv" for name in stored if name not in derived]:
+        found.notes.append(
+            f"This version does not derive, and so cannot confirm, {listed(beyond)}."
+        )

@@ -1,0 +1,22 @@
+"""Every file of a comparison's folder."""
+
+from pqcycles.exchange.compare.report.figure import ratio_plots
+from pqcycles.exchange.compare.report.summary import pull_request
+from pqcycles.exchange.compare.report.tables import across_table, ratio_table
+from pqcycles.exchange.compare.result import Compared
+from pqcycles.report import style
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.full_tables import whole_tables
+from pqcycles.report.markup import data_files, table_files
+from pqcycles.report.plot import plot_files
+
+
+def comparison_files(result: Compared) -> dict[str, bytes]:
+    files = {f"tables/{name}.csv": csv_bytes(table) for name, table in result.tables.items()}
+    files |= table_files(across_table(result.across)) | table_files(ratio_table(result.ratios))
+    files |= data_files(result.tables, whole_tables(result.tables), {})
+    files["comparison.md"] = pull_request(result).encode()
+    with style.styled():
+        for plot in ratio_plots(result):
+            files |= plot_files(plot)
+    return files

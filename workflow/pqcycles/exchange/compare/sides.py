@@ -1,0 +1,105 @@
+"""What is compared with what. A side is one run's results on one machine with one compiler."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.summary_rows import entrants, grouped_rows, records
+from pqcycles.importing.entries import UNNAMED
+from pqcycles.model.names import folded, unknown
+from pqcycles.results.analyse import Analysis
+from pqcycles.util.errors import BadInput
+
+MAX_SIDES = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Side:
+    run: str
+    machine: str
+    compiler: str
+    rows: Sequence[Row]  # entrants
+    failures: Sequence[Row]  # of builds.csv
+    method: str
+    processor: str
+    message_bytes: int  # 0 if it is not known
+    variant: str = ""  # the only one, if it was asked for
+    label: str = ""
+
+
+def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
+    tables, run = analysis.tables, analysis.run
+    rows = entrants(tables["summary"], tables["builds"], map(dict, run.schemes))
+    if not rows:
+        raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
+    failures = [
+        row for row in records(tables["builds"]) if row["status"] not in ("ok", "unsupported")
+    ]
+    if variant:
+        known = list(dict.fromkeys(row["variant"] for row in rows))
+        rows = [row for row in rows if folded(row["variant"]) == folded(variant)]
+        failures = [row for row in failures if folded(row["variant"]) == folded(variant)]
+        if not rows:
+            raise BadInput(f"{name}: {unknown('variant', variant, known, 'tables/summary.csv')}")
+    tools = " and ".join(dict.fromkeys(tables["imports"]["tool"])) if run.imports else ""
+    return [
+        Side(
+            name,
+            machine,
+            compiler,
+            own,
+            [row for row in failures if (row["machine"], row["compiler"]) == (machine, compiler)],
+            method=f"imported ({tools})" if tools else f"the {run.method.protocol} protocol",
+            processor=next((job.cpu_model for job in analysis.machines.get(machine, [])), ""),
+            message_bytes=run.method.message_bytes,
+            variant=own[0]["variant"] if variant else "",
+        )
+        for (machine, compiler), own in grouped_rows(rows, "machine", "compiler").items()
+    ]
+
+
+def _labelled(runs: Sequence[Sequence[Side]], by_run: bool) -> list[list[Side]]:
+    """By as little as tells them apart."""
+    sides = [side for own in runs for side in own]
+    if len(sides) > MAX_SIDES:
+        raise BadInput(f"more than the limit of {MAX_SIDES} machines and compilers. Compare fewer.")
+    choices = [["machine"], ["compiler"], ["variant"], ["run"], ["machine", "compiler"]]
+    choices += [["run", "machine"], ["run", "compiler"], ["run", "machine", "compiler"]]
+    if by_run or any(side.machine == UNNAMED for side in sides):
+        choices.insert(0, ["run"])
+
+    def label(side: Side, parts: Sequence[str]) -> str:
+        return ", ".join(getattr(side, part) for part in parts)
+
+    parts = next(p for p in choices if len({label(side, p) for side in sides}) == len(sides))
+    return [[replace(side, label=label(side, parts)) for side in own] for own in runs]
+
+
+def _counterpart(side: Side, first: Sequence[Side]) -> Side:
+    """The first run's side that is most like it."""
+    return max(first, key=lambda one: (one.machine == side.machine, one.compiler == side.compiler))
+
+
+def pairs_of(
+    runs: Sequence[Sequence[Side]], baseline: str = "", *, by_run: bool = False
+) -> list[tuple[Side, Side]]:
+    """Each as (baseline, other). `by_run` names them so even if their machines differ."""
+    first, *later = _labelled(runs, by_run)
+    sides = [*first, *(side for own in later for side in own)]
+    if len(sides) < 2:
+        raise BadInput(
+            f"{first[0].run}: it has one machine and one compiler, so there is nothing to set "
+            "beside it. Give a second run. Its own variants are compared in tables/speedups.csv."
+        )
+    if baseline or not later:
+        base = _named(baseline, sides) if baseline else first[0]
+        return [(base, side) for side in sides if side is not base]
+    return [(_counterpart(side, first), side) for side in sides[len(first) :]]
+
+
+def _named(name: str, sides: Sequence[Side]) -> Side:
+    for part in ("label", "run", "machine", "compiler"):
+        if len(fitting := [s for s in sides if folded(getattr(s, part)) == folded(name)]) == 1:
+            return fitting[0]
+    labels = [side.label for side in sides]
+    raise BadInput(f"--baseline: {unknown('side', name, labels, 'compare without --baseline')}")

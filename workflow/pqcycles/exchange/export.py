@@ -1,0 +1,62 @@
+"""A run's tables in the formats that other programs read."""
+
+import io
+import json
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.quality import estimates
+from pqcycles.analysis.summary_rows import entrants, leading_statistic
+from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.version import VERSION
+
+
+def parquet_bytes(table: pd.DataFrame) -> bytes:
+    content = io.BytesIO()
+    table.to_parquet(content, index=False)
+    return content.getvalue()
+
+
+def _plain(value: object) -> object:
+    """JSON has no NaN, and whole numbers are written without a fraction."""
+    if isinstance(value, float):
+        return None if not math.isfinite(value) else int(value) if value.is_integer() else value
+    return None if value is pd.NA else value
+
+
+def _json(document: Any) -> bytes:
+    return (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
+
+
+def json_bytes(run: RunRecord, tables: Mapping[str, pd.DataFrame]) -> bytes:
+    rows = {
+        name: [{key: _plain(cell) for key, cell in row.items()} for row in table.to_dict("records")]
+        for name, table in tables.items()
+    }
+    return _json({"pqcycles": VERSION, "run": run.model_dump(mode="json"), "tables": rows})
+
+
+def benchmark_action_bytes(summary: pd.DataFrame) -> bytes:
+    """For github-action-benchmark's customSmallerIsBetter, which follows a result by its name.
+    A CI's machine has a new name each time, so a name has that only where there are several."""
+    rows = entrants(summary)
+    differing = [key for key in ("compiler", "machine") if len({row[key] for row in rows}) > 1]
+    rows = estimates(rows)  # the action would take an upper bound for a regression
+    return _json([_benchmark(row, differing) for row in rows if row[leading_statistic([row])] > 0])
+
+
+def _benchmark(row: Row, differing: list[str]) -> Row:
+    statistic = leading_statistic([row])
+    value = row[statistic]
+    entry = {
+        "name": "/".join(row[key] for key in ("scheme", "operation", "variant", *differing)),
+        "unit": row["unit"],
+        "value": _plain(round(float(value), 3)),
+        "extra": f"{statistic}; quality: {row['quality']}; {row['machine']}; {row['compiler']}",
+    }
+    reach = max(value - row["ci_low"], row["ci_high"] - value)
+    return entry | ({"range": f"\N{PLUS-MINUS SIGN} {reach:.1f}"} if reach >= 0 else {})

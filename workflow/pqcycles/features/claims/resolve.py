@@ -1,0 +1,126 @@
+"""Resolves a study's claims into the cases that they are about, and words each as a sentence."""
+
+from collections.abc import Sequence
+
+from pqcycles.features.claims.keys import QUANTITIES, SPEEDUP, Claim
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import folded, match, match_all
+from pqcycles.model.runfolder.records import ClaimRecord, RunRecord
+from pqcycles.util.errors import BadInput
+from pqcycles.util.numbers import listed
+
+
+def with_claims(
+    run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue, origin: object
+) -> RunRecord:
+    """A name that does not exist is refused. One that the study leaves out is not, so that a copy
+    of a study can be narrowed; its claim is then unclear."""
+    records = []
+    for number, claim in enumerate(claims, start=1):
+        try:
+            records.append(_record(_spelled(claim, run, catalogue), run))
+        except ValueError as error:
+            raise BadInput(f"{origin}: claims: claim {number}: {error}") from None
+    return run.model_copy(update={"claims": records})
+
+
+def claims_beyond(run: RunRecord) -> list[int]:
+    """The numbers of the claims that name something which the study leaves out."""
+    study = run.study
+    return [
+        number
+        for number, claim in enumerate(run.claims, start=1)
+        if not claim.schemes
+        or {*claim.schemes, claim.baseline_scheme} - {None, *study.schemes}
+        or {claim.variant, claim.baseline} - {None, *study.variants}
+        or {*claim.operations} - {*study.operations}
+    ]
+
+
+def _spelled(claim: Claim, run: RunRecord, catalogue: Catalogue) -> Claim:
+    operations = dict.fromkeys(name for s in catalogue.schemes.values() for name in s.operations)
+    variant = claim.variant and match("variant", claim.variant, catalogue.variants)
+    other = claim.baseline_scheme and match("scheme", claim.baseline_scheme, catalogue.schemes)
+    baseline = claim.baseline and match("variant", claim.baseline, catalogue.variants)
+    if baseline and baseline == variant and not other:
+        raise ValueError(f"it compares {variant} with itself. Name another `baseline`.")
+    if claim.where:
+        from pqcycles.analysis.columns import COLUMNS
+
+        columns = COLUMNS["summary" if other else QUANTITIES[claim.quantity].table].split()
+    return claim.model_copy(
+        update={
+            "variant": variant,
+            "baseline": baseline or (other and variant),
+            "baseline_scheme": other,
+            "schemes": match_all("scheme", claim.schemes or [], catalogue.schemes),
+            "operations": match_all("operation", claim.operations or [], operations),
+            "compilers": [c for name in claim.compilers or [] for c in _compilers(name, run)],
+            "where": {match("column", key, columns): value for key, value in claim.where.items()},
+        }
+    )
+
+
+def _compilers(name: str, run: RunRecord) -> list[str]:
+    """As in the study's own `compilers`, gcc-13 stands for gcc-13.3.0."""
+    known = run.study.compilers
+    begun = [full for full in known if f"{folded(full)}.".startswith(f"{folded(name)}.")]
+    return begun or [match("compiler", name, known)]
+
+
+def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
+    compiled = {(entry.scheme, entry.variant) for entry in run.builds if not entry.lacking}
+    offered = {scheme.name: scheme.operations for scheme in run.schemes}
+
+    def is_timed(scheme: str) -> bool:
+        builds = {(scheme, claim.variant), (claim.baseline_scheme or scheme, claim.baseline)}
+        return (
+            scheme != claim.baseline_scheme
+            and all(build in compiled for build in builds if build[1])
+            and (not claim.operations or bool({*claim.operations} & {*offered.get(scheme, [])}))
+        )
+
+    low, high = claim.limits
+    return ClaimRecord(
+        statement=_statement(claim),
+        published=claim.published,
+        quantity=claim.quantity,
+        low=low,
+        high=high,
+        variant=claim.variant,
+        baseline=claim.baseline,
+        baseline_scheme=claim.baseline_scheme,
+        schemes=claim.schemes or list(filter(is_timed, offered)),
+        operations=claim.operations or [],
+        compilers=claim.compilers or [],
+        where=claim.where,
+    )
+
+
+def _statement(claim: Claim) -> str:
+    low, high = claim.limits
+    limits = (
+        f"at most {high:g}"
+        if low is None
+        else f"at least {low:g}"
+        if high is None
+        else f"{low:g} to {high:g}"
+    )
+    subject, baseline = claim.variant, claim.baseline
+    if claim.baseline_scheme:
+        subject = f"{subject} of {listed(claim.schemes or ['every other scheme'])}"
+        baseline = f"{baseline} of {claim.baseline_scheme}"
+    if claim.quantity != SPEEDUP:
+        text = f"{QUANTITIES[claim.quantity].words} is {limits}" + f" in {subject}" * bool(subject)
+    elif claim.within:
+        text = f"{subject} and {baseline} are within {claim.within * 100:g}%"
+    else:
+        times = limits.removesuffix(" 1") if {low, high} == {1, None} else f"{limits} times"
+        text = f"{subject} is {times} as fast as {baseline}"
+    scope = {
+        "on": claim.operations,
+        "for": None if claim.baseline_scheme else claim.schemes,
+        "with": claim.compilers,
+        "where": [f"{key.replace('_', ' ')} is {value}" for key, value in claim.where.items()],
+    }
+    return text + "".join(f" {word} {listed(names)}" for word, names in scope.items() if names)

@@ -1,0 +1,201 @@
+"""What the gap between portable and rewritten code is made of."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.analysis.summary_rows import records
+from pqcycles.features.speedup.report.findings import each_setting, of_estimates
+from pqcycles.report import caveats, marks, style
+from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
+from pqcycles.report.document import Block, Column, Figures, Section, Table
+from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.view import Step, View, end_to_end, pages, sheets, unique, view_of
+from pqcycles.results.analyse import Analysis
+from pqcycles.util import numbers
+
+_ENDS = ["baseline", "through", "variant"]
+_MOST_PANELS = 3
+_MOST_OPERATIONS = 18
+_MOST_ROWS_IN_THE_PAPER = 45
+
+
+def _gaps(analysis: Analysis) -> Iterator[tuple[View, str, pd.DataFrame]]:
+    """Each gap's name and rows, labelled as the view's are."""
+    if "gap" not in analysis.tables:
+        return
+    view = view_of(analysis)
+    labels = view.speedups[["machine", "scheme", "compiler", "case", "setting", "unit"]]
+    groups = analysis.tables["gap"].merge(labels.drop_duplicates()).groupby(_ENDS, sort=False)
+    for number, (_, rows) in enumerate(groups, start=1):
+        yield view, f"gap-{number}" if number > 1 else "gap", rows
+
+
+def _steps(view: View, rows: pd.DataFrame) -> list[Step]:
+    baseline, _, variant = rows[_ENDS].iloc[0]
+    run, timed = view.analysis.run, set(view.speedups["variant"])
+    order = run.study.variants
+    later = [v for v in order[order.index(baseline) + 1 : order.index(variant) + 1] if v in timed]
+    return [
+        Step(a, b, run.variants[b].gain_over.get(a, "")) for a, b in pairwise([baseline, *later])
+    ]
+
+
+def gap_plots(analysis: Analysis) -> Iterator[Plot]:
+    for view, gap, rows in _gaps(analysis):
+        for sheet, own in sheets(gap, rows) if not view.many else ():
+            for part, some in pages(sheet, own, "case", _MOST_PANELS):
+                for name, page in pages(part, some, "operation", _MOST_OPERATIONS):
+                    yield _draw(view, name, page)
+
+
+def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
+    steps, operations, cases = _steps(view, rows), view.operations(rows), unique(rows["case"])
+    baseline = steps[0].baseline
+    series = marks.series_of([f"{s.variant} ({s.gain})" if s.gain else s.variant for s in steps])
+    width = style.PAGE if len(cases) > 1 else marks.width_for(operations)
+    figure = new_figure(width, 0.5 + len(operations) * (0.06 * len(steps) + 0.04))
+    panels = figure.subplots(1, len(cases), squeeze=False, sharex=True)[0]
+    drawn = []
+    for axes, case in zip(panels, cases, strict=True):
+        own = view.speedups[
+            (view.speedups["case"] == case) & (view.speedups["baseline"] == baseline)
+        ]
+        before = dict.fromkeys(operations, 1.0)
+        bound: set[str] = set()
+        for step, one in zip(steps, series.values(), strict=True):
+            stage = own[(own["variant"] == step.variant) & own["operation"].isin(operations)]
+            # A bar that starts from an upper bound rests on it too.
+            drawn.append(
+                stage.assign(upper_bound=are_bounds(stage) | stage["operation"].isin(bound))
+            )
+            _fall(axes, drawn[-1], before, one, operations)
+            bound = set(stage["operation"][are_bounds(stage)])
+            before |= dict(zip(stage["operation"], 1 / stage["speedup"], strict=True))
+        marks.no_change(axes)
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        axes.xaxis.grid(True)
+        name_rows(axes, operations, named=axes is panels[0])
+        axes.set_title(fitted(case, panel_inches(figure, operations, len(cases))))
+    panels[0].set_xlim(0, max(1.04, panels[0].get_xlim()[1]))
+    legend_above(figure, marks.bar_keys(series, pd.concat(drawn)))
+    label_below(figure, f"Cost as a share of {baseline}'s; lower is better", view.where(rows))
+    caption = (
+        f"From {baseline} to {steps[-1].variant}. Each bar runs from the cost before a step to the "
+        f"cost after it, so its length is what that step saves, or adds. {marks.about_intervals(rows)}"
+    )
+    return Plot(name, caption, figure)
+
+
+def _fall(
+    axes: Axes,
+    stage: pd.DataFrame,
+    before: dict[str, float],
+    series: marks.Series,
+    operations: list[str],
+) -> None:
+    heights = series.heights(stage["operation"], operations)
+    start = np.array([before[operation] for operation in stage["operation"]])
+    after, most, least = (
+        1 / stage[key].to_numpy(float) for key in ("speedup", "ci_low", "ci_high")
+    )
+    axes.barh(
+        heights,
+        after - start,
+        series.thickness * 0.85,
+        left=start,
+        color=marks.faces(stage, series.colour),
+        edgecolor=series.colour,
+        hatch=marks.hatches(stage),
+    )
+    axes.hlines(heights, least, most, color=style.INK, linewidth=0.5, zorder=4)
+    axes.plot(
+        [*least, *most], [*heights, *heights], "|", color=style.INK, ms=2.2, mew=0.4, zorder=4
+    )
+
+
+def _share(value: float) -> str:
+    return f"{round(value * 100)}%" if math.isfinite(value) else numbers.NONE
+
+
+def _line(row: dict[Any, Any]) -> list[str]:
+    low, high = row["ci_low"] * 100, row["ci_high"] * 100
+    return [
+        row["case"],
+        f"{row['operation']} {caveats.mark(row)}".strip(),
+        *(caveats.bare_ratio(row, key) for key in ("gap", "by_flags", "remaining")),
+        _share(row["share_of_saving"]),
+        f"[{math.floor(low)}, {math.ceil(high)}]" if math.isfinite(low + high) else "",
+        _share(row["share_of_logarithm"]),
+    ]
+
+
+def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
+    baseline, through, variant = rows[_ENDS].iloc[0]
+    caption = (
+        f"The gap is the speedup of {variant} over {baseline} ({view.ratio_of(rows)}) on "
+        f"{view.where(rows)}. It is the product of what flags give ({through} over {baseline}) and "
+        "the rest. The flags' share is of the cost that is saved, and of the gap's logarithm."
+    ) + caveats.legend(records(rows))
+    columns = [
+        *(Column("Scheme"), Column("Operation")),
+        *(Column(heading, True, "Speedup") for heading in ("Gap", "Flags", "Rest")),
+        *(Column(heading, True, "Flags' share") for heading in ("Saving", "95% CI", "Log")),
+    ]
+    return Table(name, caption, columns, [_line(row) for row in rows.to_dict("records")])
+
+
+def gap_tables(analysis: Analysis) -> Iterator[Table]:
+    return (_table(*gap) for gap in _gaps(analysis))
+
+
+def _span(rows: pd.DataFrame, column: str, show: Callable[[float], str]) -> str:
+    ordered = rows.sort_values(column, kind="stable").to_dict("records")
+    ends = [
+        f"{show(r[column])} ({r['scheme']} {r['operation']})" for r in (ordered[0], ordered[-1])
+    ]
+    return ends[0] if len(rows) == 1 else f"from {ends[0]} to {ends[1]}"
+
+
+def _finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "comparison", _shares, "The gap")
+
+
+def _shares(rows: pd.DataFrame) -> str:
+    baseline, through, variant = rows[_ENDS].iloc[0]
+    gains = rows.dropna(subset="share_of_saving")
+    if gains.empty:
+        return (
+            f"Since {variant} is nowhere clearly faster than {baseline}, there is no gap to split."
+        )
+    whole, noisy = end_to_end(gains), int((gains["quality"] == "noisy").sum())
+    text = (
+        f"Of the cost that {variant} saves over {baseline}, {through} saves "
+        f"{_span(gains, 'share_of_saving', _share)}, with no change to the code. That is clearly "
+        f"more than half in {(gains['ci_low'] > 0.5).sum():,} of "
+        f"{numbers.plural(len(gains), 'comparison')}."
+    )
+    if 0 < len(whole) < len(gains):
+        text += f" End to end, it saves {_span(whole, 'share_of_saving', _share)}."
+    left = _span(gains, "remaining", lambda value: numbers.ratio(value) + numbers.TIMES)
+    text += f" The speedup that is left to {variant} is {left}."
+    return text + f" Measurements were noisy in {numbers.plural(noisy, 'comparison')}." * bool(
+        noisy
+    )
+
+
+def gap_sections(analysis: Analysis) -> Iterator[Section]:
+    blocks: list[Block] = []
+    for view, name, rows in _gaps(analysis):
+        blocks += [*each_setting(rows, _finding), Figures(name)]
+        short = len(rows) <= _MOST_ROWS_IN_THE_PAPER
+        blocks.append(_table(view, name, rows) if short else f"tables/{name}.md has every share.")
+    if blocks:
+        yield Section("What the gap is made of", blocks)

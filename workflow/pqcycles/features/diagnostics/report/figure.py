@@ -1,0 +1,113 @@
+"""What happened on each machine while it measured: samples, probes and the control."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from pqcycles.report import marks, style
+from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.view import View, by
+from pqcycles.stats.significance import SAME_WITHIN
+from pqcycles.util import numbers
+from pqcycles.util.files import slug
+
+_MOST_POINTS = 9000
+_MOST_BOUNDARIES = 40
+_KEPT, _DISTURBED = style.PALETTE[0], style.PALETTE[1]
+_TRACES = {
+    "relative_cost": "Samples: cost over their median; lower is faster",
+    "relative_contention": "Probes: contention over its usual value; 1 is best",
+}
+
+
+def diagnostics(view: View) -> Iterator[Plot]:
+    timeline = view.analysis.timeline
+    machines = [] if timeline.empty else by(timeline, "machine")
+    for number, (machine, rows) in enumerate(machines, start=1):
+        suffix = f".{number}-{slug(machine)}" if len(machines) > 1 else ""
+        yield _draw(view, f"diagnostics{suffix}", machine, rows)
+
+
+def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
+    lengths = rows.groupby("job")["seconds"].max()
+    lengths = lengths[[j.name for j in view.analysis.machines[machine] if j.name in lengths]]
+    starts = lengths.cumsum() - lengths
+    rows = rows.assign(seconds=rows["seconds"] + rows["job"].map(starts))
+    rows = rows.iloc[:: -(-len(rows) // _MOST_POINTS)]
+    traces = [column for column in _TRACES if np.isfinite(rows[column].astype(float)).any()]
+    control = view.control[view.control["machine"] == machine]
+
+    figure = new_figure(style.PAGE, 0.4 + 1.0 * max(1, len(traces)))
+    grid = figure.add_gridspec(
+        max(1, len(traces)), 1 + (not control.empty), width_ratios=[5, 2][: 1 + (not control.empty)]
+    )
+    for place, column in enumerate(traces):
+        axes = figure.add_subplot(grid[place, 0])
+        _trace(axes, rows, column)
+        if len(starts) <= _MOST_BOUNDARIES:
+            for start in starts.iloc[1:]:
+                axes.axvline(start, color=style.INK, linewidth=0.4)
+        axes.set(xlim=(0, lengths.sum() or 1), title=_TRACES[column])
+        if column == traces[-1]:
+            axes.set_xlabel("Seconds of measuring, one job after another")
+        else:
+            axes.tick_params(labelbottom=False)
+    if not control.empty:
+        _control(figure.add_subplot(grid[:, 1]), control)
+
+    selects = view.analysis.run.method.protocol == "paired"
+    kept = "quiet (kept)" if selects else "no load seen"
+    disturbed = "disturbed (gives only upper bounds)" if selects else "under load (kept too)"
+    keys = [(marks.marker_key("o", _KEPT), kept), (marks.marker_key("x", _DISTURBED), disturbed)]
+    legend_above(figure, [*keys, *marks.dot_keys({}, control)])
+    label_below(figure, view.processor(machine))
+    caption = (
+        f"Diagnostics of {machine}. An even excerpt of the samples"
+        f"{' and of their probes' * (len(traces) > 1)} over time; points beyond an axis lie on its edge."
+    )
+    if not control.empty:
+        caption += (
+            " Right: each operation's control, which should be 1. The band spans "
+            f"{SAME_WITHIN:.0%} each way. {marks.about_intervals(control)}"
+        )
+    return Plot(name, caption, figure)
+
+
+def _trace(axes: Axes, rows: pd.DataFrame, column: str) -> None:
+    values = rows[column].to_numpy(float)
+    usable = values[np.isfinite(values) & (values > 0)]
+    ends = np.percentile(usable, [0.5, 99.5]) if len(usable) else [1, 1]
+    low, high = min(ends[0], 0.97), max(ends[1], 1.03)
+    kept = rows["kept"].to_numpy(bool)
+    for chosen, marker, colour in ((~kept, "x", _DISTURBED), (kept, "o", _KEPT)):
+        axes.plot(
+            rows["seconds"].to_numpy(float)[chosen],
+            np.clip(values[chosen], low, high),
+            marker,
+            color=colour,
+            markersize=1.2,
+            markeredgewidth=0.25 * (marker == "x"),
+            alpha=0.7,
+            rasterized=True,
+        )
+    log_axis(axes, "y", [low, high], most_ticks=5)
+
+
+def _control(axes: Axes, control: pd.DataFrame) -> None:
+    ordered = control.sort_values("speedup", kind="stable")
+    axes.axvspan(1 - SAME_WITHIN, 1 + SAME_WITHIN, color=style.FAINT, linewidth=0, zorder=0)
+    marks.dots(axes, ordered, np.arange(len(ordered), dtype=float), marks.Series(2))
+    marks.no_change(axes)
+    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.set(
+        title="Control: 1 is best",
+        xlabel="Speedup of a copy over its original",
+        ylabel=f"{numbers.plural(len(ordered), 'operation')}, in order",
+        yticks=[],
+        ylim=(-1, len(ordered)),
+    )

@@ -1,0 +1,49 @@
+"""The pass `counters`: hardware events of each operation, in user space."""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import pandas as pd
+
+from pqcycles.analysis.comparison import Row
+from pqcycles.features.hardware.measure.perf_events import countable, event_settings, refusal
+from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obstacles
+from pqcycles.model.runfolder.records import Ending
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
+from pqcycles.runner.passes import Subject, Taken
+
+_ROUNDS = 12  # processes for each operation and group of events
+
+
+def count_events(subject: Subject) -> Taken:
+    names = subject.settings["events"]
+    assert isinstance(names, list)
+    groups, refused = countable(subject.harness, subject.machine, list(map(str, names)))
+    session = paired_session(subject)
+    deadline = time.monotonic() + subject.plan.run.study.budget
+    rows: list[Row] = []
+    ended_by: Ending = "counts" if groups else "nothing to time"
+    for done, operation, group in product(range(_ROUNDS), subject.operations, groups):
+        if done and time.monotonic() > deadline:
+            ended_by = "budget"
+            break
+        if ran := run_untimed(session, operation, event_settings(group)):
+            if number := int(ran.answer.number("refused")):
+                refused |= dict.fromkeys(group, refusal(subject.machine, number))
+            rows += _rows(ran, group)
+    return Taken(
+        files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
+        found=stored_obstacles(refused),
+        ended_by=ended_by,
+        affinity=session.take_affinity(),
+    )
+
+
+def _rows(ran: Ran, group: Sequence[str]) -> Iterator[Row]:
+    for line in ran.answer.all("window"):
+        arm, calls, enabled, running, *counts = map(int, line.split())
+        window = ran.label(arm) | {"calls": calls, "enabled_ns": enabled, "running_ns": running}
+        for event, count in zip(group, counts, strict=True):
+            yield window | {"event": event, "count": count}

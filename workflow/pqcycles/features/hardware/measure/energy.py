@@ -1,0 +1,76 @@
+"""The pass `energy`: RAPL readings around long windows of calls, and of sleep."""
+
+import os
+import time
+from collections.abc import Iterator, Mapping
+from itertools import product
+
+import pandas as pd
+
+from pqcycles.analysis.comparison import Row
+from pqcycles.features.hardware.measure.powercap import (
+    Zone,
+    find_zones,
+    other_tree,
+    unreadable,
+    update_seconds,
+)
+from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obstacles
+from pqcycles.model.runfolder.records import Ending
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.runner.machine import busy_shares
+from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
+from pqcycles.runner.passes import Subject, Taken
+
+_UPDATES_IN_A_WINDOW = 100  # a reading is up to one update old, so this errs by 1% at most
+_WINDOWS_AN_ARM = 5  # with their run-ins, and its share of the idle ones
+_READINGS = ("batches", "wall_ns", "cpu_ns", "before_uj", "after_uj")
+
+
+def measure_energy(subject: Subject) -> Taken:
+    least, rounds, budget = (
+        float(str(subject.settings[k])) for k in ("window", "rounds", "budget")
+    )
+    harness, machine = subject.harness, subject.machine
+    zones, refused = find_zones(machine, harness.cpu)
+    if not zones:
+        return Taken(found=stored_obstacles(refused), ended_by="nothing to time")
+    window = max(least, *(_UPDATES_IN_A_WINDOW * (update_seconds(z) or 0) for z in zones.values()))
+    for number, zone in enumerate(zones.values()):
+        (link := harness.work / f"zone{number}").unlink(missing_ok=True)
+        link.symlink_to(zone.counter.resolve())  # an image shows /sys, but no link outside it
+    settings = {"task": "energy", "zones": len(zones), "window_us": round(window * 1e6)}
+
+    session = paired_session(subject)
+    deadline = time.monotonic() + budget
+    rows: list[Row] = []
+    ended_by: Ending = "counts"
+    for _, operation in product(range(int(rounds)), subject.operations):
+        if rows and time.monotonic() > deadline:
+            ended_by = "budget"
+            break
+        before = machine.cpu_times()
+        if not (ran := run_untimed(session, operation, settings, _WINDOWS_AN_ARM * window)):
+            continue
+        if error := int(ran.answer.number("refused")):
+            refused |= dict.fromkeys(zones, unreadable(os.strerror(error)))
+            break
+        busy = busy_shares(before, machine.cpu_times())
+        others = sum(share for cpu, share in busy.items() if cpu != harness.cpu)
+        rows += (row | {"other_cpus_busy": others} for row in _rows(ran, zones))
+    return Taken(
+        files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
+        found=stored_obstacles(refused) | {"other_tree": str(other_tree() or "")},
+        ended_by=ended_by,
+        affinity=session.take_affinity(),
+    )
+
+
+def _rows(ran: Ran, zones: Mapping[str, Zone]) -> Iterator[Row]:
+    for arm, activity, zone, *readings in map(str.split, ran.answer.all("window")):
+        domain = list(zones)[int(zone)]
+        row = ran.label(int(arm)) | {"batch": ran.arms[int(arm)].batch}
+        if activity == "idle":
+            row |= {"variant": "", "compiler": "", "batch": 0}
+        row |= {"activity": activity, "domain": domain, "range_uj": zones[domain].range_uj}
+        yield row | dict(zip(_READINGS, map(int, readings), strict=True))

@@ -1,0 +1,131 @@
+"""The pass itself. What cannot be counted is stored as a problem, and never fails the job."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+import pandas as pd
+from pydantic import JsonValue
+
+from pqcycles.build.emulation import prepare_emulation
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.features.instructions.measure.binary import read_code
+from pqcycles.features.instructions.measure.counter import Counter, open_counter
+from pqcycles.features.instructions.measure.inputs import count_enough
+from pqcycles.features.instructions.measure.remarks import ask_compiler
+from pqcycles.features.instructions.measure.rows import Profile, Row, place_loop
+from pqcycles.features.instructions.measure.trace import Trace
+from pqcycles.features.instructions.measure.vector import ARCHITECTURES
+from pqcycles.features.instructions.stored import FILES, Counted
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.passes import Subject, Taken
+from pqcycles.util.errors import Failure
+
+_SLOWDOWN = 200  # the most that counting is expected to slow a call by
+_LEAST_SECONDS = 300
+
+
+def count_instructions(subject: Subject) -> Taken:
+    counting = _Counting(subject)
+    found: dict[str, JsonValue] = {
+        candidate.entry.key: counting.count(candidate).model_dump()
+        for candidate in (*subject.sound, *subject.emulated)
+    }
+    frames = {
+        name: pd.DataFrame(counting.rows[name], columns=["build", "operation", *columns.split()])
+        for name, columns in FILES.items()
+    }
+    return Taken({f"{name}.parquet": encode_samples(rows) for name, rows in frames.items()}, found)
+
+
+class _Counting:
+    def __init__(self, subject: Subject) -> None:
+        self.subject = subject
+        self.rows: dict[str, list[Row]] = defaultdict(list)
+        self._counters: dict[str, Counter | Failure] = {}
+        self._toolchains = {subject.plan.harness_toolchain: subject.toolchain}
+
+    def count(self, candidate: Candidate) -> Counted:
+        counted = Counted(architecture=candidate.architecture, emulated=candidate.emulated)
+        if libraries := candidate.recipe.libraries:
+            problem = f"the library {libraries[0]} may choose other code under an emulator"
+            return counted.model_copy(update={"problem": problem})
+        try:
+            counter = self._counter(candidate)
+        except Failure as failure:
+            return counted.model_copy(update={"problem": str(failure), "lacks_counter": True})
+        emulation = counter.emulation
+        bits = emulation.vector_bits if _scales(candidate) else None
+        counted = counted.model_copy(
+            update={"counter": f"{emulation.version}, -cpu {emulation.cpu}", "vector_bits": bits}
+        )
+        try:
+            profiles = self._profiles(candidate, counter)
+        except Failure as failure:
+            return counted.model_copy(update={"problem": str(failure)})
+        for operation, profile in profiles.items():
+            self._add("inputs", candidate, operation, profile.inputs())
+            self._add("functions", candidate, operation, profile.functions())
+            self._add("calls", candidate, operation, profile.calls())
+        return counted.model_copy(update={"remarks_problem": self._add_loops(candidate, profiles)})
+
+    def _counter(self, candidate: Candidate) -> Counter:
+        """A native build is counted with the harness and C library that it was timed with."""
+        emulation, native = candidate.built.emulation, self.subject.toolchain
+        key = str(emulation.folder) if emulation else ""
+        if key not in self._counters:
+            try:
+                if candidate.architecture not in ARCHITECTURES:
+                    raise Failure(f"{candidate.architecture} instructions cannot be counted")
+                self._counters[key] = open_counter(emulation or prepare_emulation(native), native)
+            except Failure as failure:
+                self._counters[key] = failure
+        if isinstance(counter := self._counters[key], Failure):
+            raise counter
+        return counter
+
+    def _toolchain(self, key: str) -> Toolchain:
+        if key not in self._toolchains:
+            self._toolchains[key] = provide_toolchain(self.subject.plan.toolchains[key])
+        return self._toolchains[key]
+
+    def _profiles(self, candidate: Candidate, counter: Counter) -> dict[str, Profile]:
+        binary, costs = candidate.built.binary, candidate.passed.costs
+        assert binary
+        code = read_code(binary)
+        seconds = _LEAST_SECONDS + _SLOWDOWN * 2e-9 * sum(cost.mean_ns for cost in costs.values())
+
+        def count(inputs: Mapping[str, int]) -> dict[str, Trace]:
+            return counter.count(binary, code.starts, inputs, self.subject.plan.run.method, seconds)
+
+        traces = count_enough(count, [name for name in self.subject.operations if name in costs])
+        return {name: Profile(one, code, candidate.architecture) for name, one in traces.items()}
+
+    def _add_loops(self, candidate: Candidate, profiles: Mapping[str, Profile]) -> str:
+        """Says why they have no remarks, if so."""
+        hot = [(name, *found) for name, one in profiles.items() for found in one.hot_loops()]
+        if not hot:
+            return ""
+        code = next(iter(profiles.values())).code
+        controls = {offset for _, loop, _ in hot for offset in loop.controls}
+        try:
+            toolchain = self._toolchain(candidate.recipe.toolchain)
+            (places, remarks), problem = ask_compiler(candidate, toolchain, code, controls), ""
+        except Failure as failure:
+            places, remarks, problem = {}, {}, str(failure)
+        for operation, loop, row in hot:
+            lines = [places[offset] for offset in loop.controls if offset in places]
+            said = place_loop(lines, remarks, vector=row["vector"] > 0)
+            self._add("loops", candidate, operation, [row | said])
+        return problem
+
+    def _add(self, file: str, candidate: Candidate, operation: str, rows: list[Row]) -> None:
+        self.rows[file] += [
+            row | {"build": candidate.entry.key, "operation": operation} for row in rows
+        ]
+
+
+def _scales(candidate: Candidate) -> bool:
+    """Whether its counts depend on the length of the processor's vectors."""
+    return not {"sve", "sve2", "v"}.isdisjoint(candidate.recipe.requires)

@@ -1,0 +1,36 @@
+"""Which operations the figures single out."""
+
+import pandas as pd
+
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.report.view import View, unique
+from pqcycles.util.places import ROOT
+
+_MOST_DISTRIBUTIONS = 6
+
+
+def _featured(key: str, rows: pd.DataFrame) -> list[str]:
+    timed = unique(rows["operation"])
+    return [name for name in read_mapping(ROOT / "config" / "figures.yaml")[key] if name in timed]
+
+
+def per_polynomial(view: View) -> pd.DataFrame:
+    """The main step's speedups, of such operations as were timed in several schemes."""
+    rows = view.main[view.main["operation"].isin(_featured("per_polynomial", view.main))]
+    return rows[rows.groupby(["setting", "operation"])["scheme"].transform("nunique") > 1]
+
+
+def distribution_operations(view: View, rows: pd.DataFrame) -> list[str]:
+    """`rows` are the main step's speedups or, where nothing is compared, costs."""
+    chosen = _featured("distributions", rows)
+    if not chosen:
+        measure = "speedup" if "speedup" in rows else "median"
+        typical = rows.groupby("operation", sort=False)[measure].median()
+        ranked = list(typical.sort_values(ascending=False, kind="stable").index)
+        picked = {ranked[0], ranked[len(ranked) // 2], ranked[-1]}
+        chosen = [name for name in view.operations(rows) if name in picked]
+    # A cost that varies by design does so in every variant.
+    everywhere = view.costs.groupby(["case", "operation"])["varies"].transform("all")
+    varying = unique(view.costs[everywhere]["operation"])
+    chosen += [name for name in view.operations(rows) if name in varying]
+    return list(dict.fromkeys(chosen))[:_MOST_DISTRIBUTIONS]

@@ -1,0 +1,60 @@
+"""The operations on one polynomial, across parameter sets."""
+
+import math
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.features.speedup.report.featured import per_polynomial
+from pqcycles.report import caveats, marks, style
+from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
+from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.view import MOST_CASES, Step, View, by, sheets, unique
+from pqcycles.util import numbers
+
+_KEY = ["machine", "scheme", "compiler", "operation"]
+
+
+def polynomial_operations(view: View) -> Iterator[Plot]:
+    rows = per_polynomial(view).merge(view.costs[_KEY].drop_duplicates())
+    if "mean" in view.statistic_of(rows).split(" or "):
+        return
+    if view.main_step and 0 < rows["scheme"].nunique() <= MOST_CASES:
+        for name, own in sheets("per-polynomial", rows):
+            yield _draw(view, name, own, view.main_step)
+
+
+def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
+    operations = view.operations(rows)
+    series = marks.series_of(unique(rows["case"]))
+    costs = view.costs.drop(columns="case").merge(rows[[*_KEY, "case"]])
+    if view.statistic != "median":  # a speedup is the quotient of the costs beside it
+        costs = costs.assign(median=costs["min_of_means"], ci_low=math.nan, ci_high=math.nan)
+    lower = f"{view.statistic.capitalize()} {rows['unit'].iloc[0]}; lower is better"
+    panels = [
+        (variant, lower, costs[costs["variant"] == variant], "median")
+        for variant in (step.baseline, step.variant)
+    ] + [(str(step), "Speedup; higher is better", rows, "speedup")]
+    figure = new_figure(style.PAGE, 0.65 + len(operations) * (0.115 * len(series) + 0.05))
+    every = figure.subplots(1, len(panels))
+    for axes, (title, label, shown, value) in zip(every, panels, strict=True):
+        for case, own in by(shown, "case"):
+            heights = series[case].heights(own["operation"], operations)
+            marks.bars(axes, own, value, heights, series[case])
+        room = 1.34 if are_bounds(shown).any() else 1.24
+        axes.set(xlim=(0, room * max(marks.reach(shown, value))), xlabel=label)
+        axes.set_title(fitted(title, panel_inches(figure, operations, len(panels))))
+        axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: numbers.compact(tick)))
+        name_rows(axes, operations, named=axes is every[0])
+    legend_above(figure, marks.bar_keys(series, rows))
+    label_below(figure, view.where(rows))
+    caption = (
+        f"Operations on a single polynomial: their cost in {step.baseline} and in {step.variant}, "
+        f"each on its own scale, and the speedup ({view.ratio_of(rows)}). "
+        + marks.about_intervals(rows)
+        + caveats.explained((caveats.AT_MOST, caveats.ON_A_BOUND) * bool(are_bounds(rows).any()))
+    )
+    return Plot(name, caption, figure)

@@ -1,0 +1,94 @@
+"""The terminal's view of a study of many schemes: a line for each, within 80 columns."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pqcycles.analysis.breadth import is_survey
+from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.model.manifest import OPERATIONS
+from pqcycles.report.caveats import AT_MOST
+from pqcycles.util import numbers
+
+TextRow = dict[str, str]
+
+TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
+_MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
+_STANDINGS = {"broken": "!", "withdrawn": "w"}
+
+
+@dataclass(frozen=True)
+class Ranking:
+    title: str
+    headings: list[str]
+    lines: list[list[str]]
+    legend: str
+
+
+def rankings(fastest: Sequence[TextRow]) -> Iterator[Ranking]:
+    """From the rows of fastest.csv, one for each machine and kind that has rivals."""
+    fields: dict[tuple[str, str, str], dict[str, dict[str, TextRow]]] = {}
+    for row in fastest:
+        schemes = fields.setdefault((row["machine"], row["kind"], row["unit"]), {})
+        schemes.setdefault(row["scheme"], {})[row["operation"]] = row
+    for (machine, kind, unit), schemes in fields.items():
+        if is_survey({name: _any(rows)["family"] for name, rows in schemes.items()}):
+            statistic = shown_statistic(row for row in fastest if row["machine"] == machine)
+            title = (
+                f"{machine}, {kind or 'schemes'}: {statistic} {unit} per call of each fastest build"
+            )
+            rank = "mean_rank" if statistic == "mean" else "rank"
+            costs = [
+                {
+                    name: row | {"cost": row[statistic], "rank": row[rank]}
+                    for name, row in rows.items()
+                }
+                for rows in schemes.values()
+            ]
+            yield _ranking(title, costs)
+
+
+def shown_statistic(rows: Iterable[TextRow]) -> str:
+    """Some tools report only a mean."""
+    return "mean" if any(row["mean"] and not row["median"] for row in rows) else "median"
+
+
+def trust_mark(row: TextRow) -> str:
+    """To stand before a cost."""
+    return AT_MOST if is_bound(row) else "~" * is_noisy(row)
+
+
+def _any(rows: dict[str, TextRow]) -> TextRow:
+    return next(iter(rows.values()))
+
+
+def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> Ranking:
+    timed = list(dict.fromkeys(name for rows in schemes for name in rows))
+    operations = [n for n in timed if any(n in names for names in OPERATIONS.values())] or timed[:3]
+    firsts = Counter(name for rows in schemes for name, row in rows.items() if row["rank"] == "1")
+    lines = []
+    for rows in sorted(schemes, key=lambda rows: _typical(rows, operations)):
+        about = _any(rows)
+        costs = [_cost(rows[n], firsts[n] > 1) if n in rows else "-" for n in operations]
+        variants = dict.fromkeys(rows[name]["variant"] for name in operations if name in rows)
+        level = (about["level"] or "-") + _STANDINGS.get(about["standing"], " ")
+        lines.append([about["scheme"], level, *costs, ", ".join(variants)])
+    marks = "".join(cell for line in lines for cell in line[1:-1])
+    legend = _MARKS | {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
+    used = "; ".join(text for mark, text in legend.items() if mark in marks)
+    return Ranking(title, ["scheme", "level", *operations, "variant"], lines, used)
+
+
+def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:
+    """Schemes with upper bounds come last."""
+    bound = any(is_bound(rows[name]) for name in operations if name in rows)
+    costs = [float(rows[name]["cost"] or 0) for name in operations if name in rows]
+    logs = [math.log(cost) for cost in costs if cost > 0]
+    return bound, sum(logs) / len(logs) if logs else math.inf
+
+
+def _cost(row: TextRow, first_is_shared: bool) -> str:
+    marks = "*" * (row["varies"] == "true")
+    marks += "=" * (first_is_shared and row["rank"] == "1")
+    return marks + trust_mark(row) + (numbers.compact(float(row["cost"])) if row["cost"] else "-")

@@ -1,0 +1,233 @@
+"""Checks each build, and then runs rounds of every experiment until the budget is spent."""
+
+import math
+import random
+import time
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from pqcycles.analysis.summary_rows import END_TO_END
+from pqcycles.features.threads.measure import schedule
+from pqcycles.features.threads.measure.safety import changing_symbols
+from pqcycles.features.threads.measure.topology import Topology
+from pqcycles.features.threads.measure.workers import (
+    BuildFailed,
+    Load,
+    exchange_seconds,
+    most_on_one_cpu,
+    run_load,
+)
+from pqcycles.features.threads.stored import (
+    MEANS,
+    UNFILLED,
+    WORKERS,
+    Counts,
+    Found,
+    Outcome,
+    Settings,
+)
+from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.machine import granted_cpus
+from pqcycles.runner.passes import Subject, Taken
+from pqcycles.util.files import fingerprint
+
+_PILOT_SECONDS = 0.004  # of one mean of each operation
+_PILOT_MEANS = 5
+_SLOW_SECONDS = 0.05  # of an exchange, which a pilot then runs once
+_PROCESS_SECONDS = 0.01
+_PLANNED_SHARE = 0.85  # of the budget; the rest is for the filler and for contention
+_MOST_SYMBOLS = 12
+
+
+class _Race(Exception):
+    """Threads failed where processes do not."""
+
+
+def run_threads(subject: Subject) -> Taken:
+    wanted = [name for name in subject.operations if name in END_TO_END]
+    steps = next(names for names in OPERATIONS.values() if set(wanted) <= set(names))
+    if operations := [name for name in steps if name in wanted]:
+        return _Driver(subject, operations).run()
+    return Taken(ended_by="nothing to time")
+
+
+class _Driver:
+    def __init__(self, subject: Subject, operations: list[str]) -> None:
+        self._deadline = time.monotonic() + subject.plan.run.study.budget
+        self._subject, self._operations = subject, operations
+        self._settings = settings = Settings.model_validate(subject.settings)
+        self._forked = settings.workers == "processes"
+        self._topology = Topology(subject.machine, granted_cpus(), subject.harness.cpu)
+        self._layouts, self._smt = schedule.plan_layouts(self._topology, settings.threads)
+        self._round = schedule.plan_round(len(self._layouts), len(settings.threads), operations)
+        self._outcomes: dict[str, Outcome] = {}
+        self._frames: dict[str, list[pd.DataFrame]] = {MEANS: [], WORKERS: []}
+        self._costs: dict[str, dict[str, float]] = {}  # seconds a call, by build and operation
+        self._least: dict[str, float] = {}  # the sum of the logarithms of its least means
+
+    def run(self) -> Taken:
+        queues = self._queues()
+        # The quickest go first, as they leave time to the others.
+        queues.sort(key=lambda queue: sum(self._costs[queue[0].entry.key].values()))
+        for done, queue in enumerate(queues):
+            for candidate in queue:
+                seconds = (self._deadline - time.monotonic()) / (len(queues) - done)
+                if self._attempt(candidate, seconds):
+                    break
+        return self._taken()
+
+    def _queues(self) -> list[list[Candidate]]:
+        """Of each, the first build that stands the load is measured."""
+        queues: dict[str, list[Candidate]] = {}
+        fastest = self._settings.variants == "fastest"
+        for candidate in self._subject.sound:
+            try:
+                self._pilot(candidate)
+            except BuildFailed as failure:
+                self._fail(candidate, failure)
+                continue
+            entry = candidate.entry
+            queues.setdefault(entry.compiler if fastest else entry.key, []).append(candidate)
+        return [sorted(queue, key=lambda c: self._least[c.entry.key]) for queue in queues.values()]
+
+    def _pilot(self, candidate: Candidate) -> None:
+        """The gate's costs may be from another day, and under another load."""
+        seconds = exchange_seconds(candidate)
+        counts = Counts(
+            warm_ups=0,
+            means=1 if seconds > _SLOW_SECONDS else _PILOT_MEANS,
+            calls=max(1, int(_PILOT_SECONDS / seconds)),
+        )
+        load = Load(self._layouts[0].cpus, self._operations, counts, keys=1, seed=self._seed())
+        means, _ = run_load(self._subject, candidate, load)
+        per_call = means["ticks"] / counts.calls / self._subject.calibration.ticks_per_second
+        by_operation = per_call.groupby(means["operation"])
+        key = candidate.entry.key
+        self._costs[key] = {str(name): cost for name, cost in by_operation.median().items()}
+        self._least[key] = sum(math.log(max(cost, 1e-9)) for cost in by_operation.min())
+
+    def _attempt(self, candidate: Candidate, seconds: float) -> bool:
+        subject, key = self._subject, candidate.entry.key
+        outcome = Outcome(key=key)
+        try:
+            symbols = changing_symbols(subject.harness, candidate, subject.plan.run.method)
+            outcome = Outcome(key=key, symbols=symbols, reason=_changes(symbols))
+            if symbols and not self._forked:
+                raise _Race(outcome.reason)
+            counts = self._fit(candidate, seconds)
+            self._rounds(candidate, counts, time.monotonic() + seconds)
+        except BuildFailed as failure:
+            self._fail(candidate, failure)
+        except _Race as race:
+            unsafe = {"status": "thread-unsafe", "reason": str(race)}
+            self._outcomes[key] = outcome.model_copy(update=unsafe)
+        else:
+            self._outcomes[key] = outcome.model_copy(update={"counts": counts})
+        return self._outcomes[key].status == "ok"
+
+    def _fail(self, candidate: Candidate, failure: BuildFailed) -> None:
+        key, fault = candidate.entry.key, failure.fault
+        candidate.refuse(fault.status, f"under load, {fault.reason}", failure.printed)
+        self._outcomes[key] = Outcome(key=key, status="failed", reason=fault.reason)
+
+    def _fit(self, candidate: Candidate, seconds: float) -> Counts:
+        costs = self._costs[candidate.entry.key]
+        exchange = max(sum(costs.values()), 0 if len(costs) == 3 else exchange_seconds(candidate))
+        fixed = a_call = 0.0
+        for trial in (trial for trials in self._round for trial in trials):
+            layout = self._layouts[trial.layout]
+            # Siblings may gain nothing from sharing a core.
+            turns = max(most_on_one_cpu(layout.cpus), math.ceil(layout.threads_per_core))
+            fixed += _PROCESS_SECONDS + (1 + 1.5 * turns) * exchange  # keys, and the last check
+            a_call += turns * sum(costs[name] for name in trial.operations)
+        of_a_round = _PLANNED_SHARE * seconds / schedule.ENOUGH_ROUNDS
+        return schedule.fit_counts(self._settings.counts, (of_a_round - fixed) / max(a_call, 1e-9))
+
+    def _rounds(self, candidate: Candidate, counts: Counts, deadline: float) -> None:
+        """Always one, and then as many as fit. A build that fails leaves no samples."""
+        began = time.monotonic()
+        taken: list[Mapping[str, pd.DataFrame]] = []
+        for number in range(schedule.MOST_ROUNDS):
+            now = time.monotonic()
+            if number and now + (now - began) / number > deadline:
+                break
+            taken += self._one_round(candidate, counts, number)
+        for name, frames in self._frames.items():
+            frames += [files[name] for files in taken]
+
+    def _one_round(
+        self, candidate: Candidate, counts: Counts, number: int
+    ) -> Iterator[dict[str, pd.DataFrame]]:
+        """Trials that are compared run next to each other, in a random order."""
+        sizes, seed = candidate.passed.sizes, self._seed(number)
+        exchange_bytes = sum(dict(sizes).values()) + 3 * self._subject.plan.run.method.message_bytes
+        keys = schedule.keys_of_a_worker(counts, max(self._settings.threads), exchange_bytes)
+        shuffler = random.Random(seed)
+        for trials in shuffler.sample(self._round, len(self._round)):
+            for trial in shuffler.sample(trials, len(trials)):
+                cpus, filler = self._layouts[trial.layout].cpus, trial.experiment != UNFILLED
+                load = Load(cpus, trial.operations, counts, keys, seed, filler, self._forked)
+                means, workers = self._run(candidate, load)
+                labels: dict[str, str | int] = {
+                    "variant": candidate.entry.variant,
+                    "compiler": candidate.entry.compiler,
+                    "round": number,
+                    "experiment": trial.experiment,
+                    "layout": trial.layout,
+                    "operations": " ".join(trial.operations),
+                }
+                yield {MEANS: means.assign(**labels), WORKERS: workers.assign(**labels)}
+
+    def _run(self, candidate: Candidate, load: Load) -> tuple[pd.DataFrame, pd.DataFrame]:
+        try:
+            return run_load(self._subject, candidate, load)
+        except BuildFailed as failure:
+            if load.forked or len(load.cpus) == 1:
+                raise
+            run_load(self._subject, candidate, replace(load, forked=True))  # on the same inputs
+            raise _Race(
+                f"on {len(load.cpus)} threads {failure.fault.reason}, and not in as many processes"
+            ) from None
+
+    def _seed(self, *parts: int) -> int:
+        subject = self._subject
+        scheme = subject.candidates[0].entry.scheme
+        return int(fingerprint(subject.plan.run.method.seed, scheme, subject.job_number, parts), 16)
+
+    def _taken(self) -> Taken:
+        keys = (candidate.entry.key for candidate in self._subject.candidates)
+        outcomes = [self._outcomes[key] for key in keys if key in self._outcomes]
+        found = Found(
+            layouts=self._layouts,
+            smt=self._smt,
+            cores=len(self._topology.cores),
+            cpus=len(self._topology.cpus),
+            siblings_withheld=self._topology.siblings_withheld,
+            operations=self._operations,
+            outcomes=outcomes,
+        )
+        tables = {
+            name: pd.concat(frames, ignore_index=True)
+            for name, frames in self._frames.items()
+            if frames
+        }
+        if not tables:
+            return Taken(found=found.model_dump(mode="json"), ended_by="nothing to time")
+        full = all(outcome.counts in (None, self._settings.counts) for outcome in outcomes)
+        return Taken(
+            files={name: encode_samples(table) for name, table in tables.items()},
+            found=found.model_dump(mode="json"),
+            ended_by="counts" if full else "budget",
+            affinity=sorted(set(tables[WORKERS]["cpu"].tolist())),
+        )
+
+
+def _changes(symbols: list[str]) -> str:
+    if not symbols:
+        return ""
+    more = f" and {len(symbols) - _MOST_SYMBOLS} more" * (len(symbols) > _MOST_SYMBOLS)
+    return f"static data changes during calls: {', '.join(symbols[:_MOST_SYMBOLS])}{more}"

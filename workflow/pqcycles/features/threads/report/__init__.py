@@ -1,0 +1,18 @@
+"""Figures, tables and sections on schemes that run on many threads at once."""
+
+from pqcycles.features.threads.report.figures import (
+    published_plots,
+    slowdown_plots,
+    throughput_plots,
+)
+from pqcycles.features.threads.report.sections import thread_headline, thread_sections
+from pqcycles.features.threads.report.tables import thread_tables
+from pqcycles.report.parts import Topic
+
+THREADS = Topic(
+    figures=[slowdown_plots, throughput_plots, published_plots],
+    tables=[thread_tables],
+    sections=[thread_sections],
+    abstract=[thread_headline],
+    leads=True,
+)

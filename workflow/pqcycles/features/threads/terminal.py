@@ -1,0 +1,50 @@
+"""The terminal's view of a study of threads: a line for each build and thread count."""
+
+from collections.abc import Iterator
+
+from pqcycles.features.survey.terminal import Ranking, TextRow
+from pqcycles.features.threads.stored import PASS, SINGLE
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.results import table_rows
+from pqcycles.util import numbers
+
+
+def thread_summaries(folder: RunFolder) -> Iterator[Ranking]:
+    """One for each machine and compiler, of each scheme's last operation."""
+    if PASS not in folder.record().passes:
+        return
+    settings: dict[tuple[str, str], dict[str, list[TextRow]]] = {}
+    for row in table_rows(folder, "threads"):
+        if row["experiment"] == SINGLE:
+            builds = settings.setdefault((row["machine"], row["compiler"]), {})
+            builds.setdefault(f"{row['scheme']} {row['variant']}", []).append(row)
+    for (machine, compiler), builds in settings.items():
+        lines = [line for build, rows in builds.items() for line in _lines(build, rows)]
+        shown = numbers.listed(rows[-1]["operation"] for rows in builds.values())
+        workers = next(iter(builds.values()))[0]["workers"]
+        noisy = any("~" in cell for line in lines for cell in line[1:])
+        yield Ranking(
+            f"{machine}, {compiler}: {shown} on many {workers}",
+            ["build", workers, "slowdown", "a second", "latency", "placement"],
+            lines,
+            "slowdown: mean (largest); latency: normalised" + "; ~ noisy" * noisy,
+        )
+
+
+def _lines(build: str, rows: list[TextRow]) -> Iterator[list[str]]:
+    if rows[0]["status"] != "ok":
+        yield [build, "", "", "", "", rows[0]["status"]]
+        return
+    for number, row in enumerate(r for r in rows if r["operation"] == rows[-1]["operation"]):
+        mean, most, latency = (
+            f"{float(row[key]):.2f}" if row[key] else "-"
+            for key in ("mean_slowdown", "max_slowdown", "normalised_latency")
+        )
+        yield [
+            "" if number else build,
+            row["threads"],
+            "~" * (row["quality"] == "noisy") + f"{mean} ({most})",
+            numbers.compact(float(row["operations_per_second"])),
+            latency,
+            row["placement"],
+        ]

@@ -1,0 +1,125 @@
+"""A manifest: one family of schemes, where its source is, and how it is compiled."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from pqcycles.model.names import match
+from pqcycles.model.source import Source
+from pqcycles.model.typed import Typed
+from pqcycles.model.values import CName, Flags, Name, Names, Sha256, Texts, Whole, one_of
+
+Kind = Literal["kem", "signature", "encryption"]
+Standing = Literal["standard", "candidate", "withdrawn", "broken", "unknown"]
+Generator = Literal["ctr-drbg", "shake256"]
+Security = Literal["IND-CCA", "IND-CPA", "EUF-CMA", "SUF-CMA", "unknown"]
+
+OPERATIONS: dict[Kind, tuple[str, str, str]] = {
+    "kem": ("keygen", "encaps", "decaps"),
+    "signature": ("keygen", "sign", "verify"),
+    "encryption": ("keygen", "encrypt", "decrypt"),
+}
+
+
+class Api(Typed):
+    """Names that differ from the NIST API's. `prefix` is not put before these."""
+
+    keygen: CName | None = None
+    seal: CName | None = None
+    """Encapsulate, sign or encrypt."""
+    open: CName | None = None
+    """Decapsulate, verify or decrypt."""
+    public_key_bytes: str | None = None
+    secret_key_bytes: str | None = None
+    sealed_bytes: str | None = None
+    """Of a ciphertext or signature."""
+    secret_bytes: str | None = None
+
+
+class Implementation(Typed):
+    """One body of code. Paths are within the source, and may hold * and {placeholders}."""
+
+    name: str
+    symmetric: str = "its own"
+    """Whose Keccak, AES and SHA-2 it uses."""
+    source: Source | None = None
+    """By default, the family's."""
+    files: Annotated[Texts, Field(min_length=1)]
+    exclude: Texts = []
+    includes: Texts = []
+    glue: Texts = []
+    """Files beside the manifest. They are on the include path, and .c files are compiled."""
+    generated: dict[str, str] = {}
+    """More such files, by name, with their text."""
+    headers: Texts = ["api.h"]
+    prefix: CName = ""
+    api: Api = Api()
+    defines: Texts = []
+    flags: Flags = []
+    """What the code needs in order to compile, such as -mavx2."""
+    libraries: Names = []
+    architecture: Name | None = None
+    requires: Names = []
+    """Processor features, as /proc/cpuinfo names them."""
+    own_outputs: bool = False
+    """Its keys differ from the other implementations' for the same coins."""
+    has_inner: bool = True
+    """Whether the family's file of inner operations fits it."""
+    lacks: Names = []
+    """The inner operations that it has no function for."""
+
+
+class Inner(Typed):
+    """Operations inside the scheme, exposed by a C file beside the manifest."""
+
+    file: str
+    operations: Annotated[Names, Field(min_length=1)]
+
+
+def operations_of(kind: Kind, inner: Inner | None) -> list[str]:
+    return [*(inner.operations if inner else []), *OPERATIONS[kind]]
+
+
+class ParameterSet(Typed):
+    level: Annotated[Whole, Field(ge=0, le=5)] | None = None
+    """The NIST security category."""
+    security: Annotated[Security, one_of("security notion", Security)] | None = None
+    known_answer: Sha256 | None = None
+    """The SHA-256 of the first record of its NIST known-answer file."""
+    known_answer_file: str | None = None
+    """A .rsp file within the source."""
+    lacks: Names = []
+    """The implementations that the source does not have for this set."""
+    placeholders: dict[str, str] = {}
+
+
+class Manifest(Typed):
+    """A family of schemes."""
+
+    family: str
+    kind: Annotated[Kind, one_of("kind", Kind)]
+    specification: str = "unknown"
+    mathematics: str = "unknown"
+    standing: Annotated[Standing, one_of("standing", Standing)] = "unknown"
+    security: Annotated[Security, one_of("security notion", Security)] = "unknown"
+    licence: str = "unknown"
+    note: str = ""
+    """What a reader of its timings should know."""
+    known_answer_generator: Annotated[Generator, one_of("generator", Generator)] = "ctr-drbg"
+    """Of the known answers' coins: NIST's, or SHAKE256 of the seed and a byte 1."""
+    source: Source
+    inner: Inner | None = None
+    varies: Names | None = None
+    """The operations whose cost varies by design. An empty list declares that none does."""
+    implementations: Annotated[dict[Name, Implementation], Field(min_length=1)]
+    sets: Annotated[dict[Name, ParameterSet], Field(min_length=1)]
+
+    @field_validator("varies")
+    @classmethod
+    def _own_operations(cls, names: list[str] | None, info: ValidationInfo) -> list[str] | None:
+        if (
+            names is None or not {"kind", "inner"} <= info.data.keys()
+        ):  # which have their own errors
+            return names
+        offered = operations_of(info.data["kind"], info.data["inner"])
+        return list(dict.fromkeys(match("operation", name, offered) for name in names))

@@ -1,0 +1,36 @@
+"""Matches names whatever their letter case and separators."""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+from pqcycles.model.yamlfile import plain_characters
+
+
+def folded(name: str) -> str:
+    return re.sub(r"[\s_-]", "", plain_characters(name)).casefold()
+
+
+def unknown(what: str, name: str, known: Iterable[str], listed_by: str = "pqcycles list") -> str:
+    """A sentence that refuses `name` and offers the nearest of `known`."""
+    choices = {folded(choice): choice for choice in known}
+    nearest = difflib.get_close_matches(folded(name[:100]), choices, n=1, cutoff=0.4)
+    hint = f" Did you mean `{choices[nearest[0]]}`?" if nearest else ""
+    if len(choices) > 24:
+        return f"unknown {what} `{name[:100]}`.{hint} `{listed_by}` shows them all."
+    return f"unknown {what} `{name[:100]}`.{hint} Choose from: {', '.join(choices.values())}."
+
+
+def match_all(what: str, names: Iterable[str], known: Iterable[str]) -> list[str]:
+    """The known spelling of each name, once each. Raises ValueError for one that has none."""
+    choices = {folded(choice): choice for choice in known}
+    matched = []
+    for name in names:
+        if folded(name) not in choices:
+            raise ValueError(unknown(what, name, choices.values()))
+        matched.append(choices[folded(name)])
+    return list(dict.fromkeys(matched))
+
+
+def match(what: str, name: str, known: Iterable[str]) -> str:
+    return match_all(what, [name], known)[0]

@@ -1,0 +1,87 @@
+"""A plan: a study with every name resolved. Steps read nothing else that a user wrote."""
+
+from functools import cached_property
+from typing import Literal
+
+from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.util.files import fingerprint
+from pqcycles.util.record import Record
+
+Origin = Literal["image", "own image", "host", "prefix", "module", "spack"]
+
+
+class SourcePlan(Record):
+    kind: Literal["crate", "git", "archive", "folder"]
+    location: str  # a crate's name, a URL or a path
+    version: str
+    digest: str
+
+
+class ToolchainPlan(Record):
+    name: str
+    origin: Origin
+    location: str  # the pins, a SIF, a compiler or a Spack environment
+    recipe: str
+    environment: dict[str, str] = {}
+    may_fall_back: bool = False
+    cross: str = ""  # the architecture that it compiles for, if not the host's
+
+
+class Recipe(Record):
+    """How to compile and gate one build."""
+
+    source: str  # keys of the plan's sources and toolchains
+    toolchain: str
+    files: list[str]
+    exclude: list[str]
+    includes: list[str]
+    defines: list[str]
+    flags: list[str]
+    clang_flags: list[str]
+    libraries: list[str]
+    binding: str
+    own_files: dict[str, str]  # glue and generated files, by name
+    inner_code: str | None
+    architecture: str | None
+    requires: list[str]
+    output_group: str  # builds of one group give the same output for the same coins
+    tamper_proof: bool
+    known_answer: str | None
+    known_answer_file: str | None
+    known_answer_generator: str = "ctr-drbg"
+    lacks: list[str] = []  # inner operations
+
+
+class Submission(Record):
+    nodes: list[str]
+    partition: str | None
+    account: str | None
+    qos: str | None
+    constraint: str | None
+    time_limit: float | None
+    exclusive: bool
+    submit_builds: bool
+    extra_options: str = ""  # the site profile's own `slurm_extra`
+    cpu: int | None = None  # the only one to time on
+    hardware_threads: bool = False  # the job needs every one of its node's
+
+
+class Plan(Record):
+    run: RunRecord
+    timeout: float
+    sources: dict[str, SourcePlan]
+    toolchains: dict[str, ToolchainPlan]
+    recipes: dict[str, Recipe]  # by build key
+    submission: Submission
+    inputs: dict[str, str] = {}  # the text of the files that it was made from, by name
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(self.model_dump_json())
+
+    @property
+    def harness_toolchain(self) -> str:
+        """Host-built code may need the host's libraries, and image-built code runs on the host."""
+        native = {key: t for key, t in self.toolchains.items() if not t.cross}
+        on_host = (key for key, t in native.items() if t.origin not in ("image", "own image"))
+        return next(on_host, next(iter(native)))

@@ -1,0 +1,115 @@
+"""Where things are in a run folder, and how they get there."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pqcycles.model.runfolder.records import FORMAT, BuildEntry, BuildRecord, JobRecord, RunRecord
+from pqcycles.util.errors import BadInput
+from pqcycles.util.files import slug, temporary_name, write_atomically
+
+SAMPLES = "samples.parquet"
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @property
+    def record_file(self) -> Path:
+        return self.path / "run.json"
+
+    @property
+    def provenance_file(self) -> Path:
+        return self.path / "provenance.json"
+
+    @property
+    def raw(self) -> Path:
+        return self.path / "raw"
+
+    @property
+    def inputs(self) -> Path:
+        return self.path / "inputs"
+
+    @property
+    def tables(self) -> Path:
+        return self.path / "tables"
+
+    @property
+    def figures(self) -> Path:
+        return self.path / "figures"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    @property
+    def paper(self) -> Path:
+        return self.path / "paper.pdf"
+
+    @property
+    def work(self) -> Path:
+        """Locks, plans and receipts. Nothing in it is needed to read the run."""
+        return self.path / ".work"
+
+    def record(self) -> RunRecord:
+        if not self.record_file.is_file():
+            raise BadInput(
+                f"{self.path}: not a run folder, as it has no run.json. "
+                "Give the folder that `pqcycles run` wrote, such as results/simd."
+            )
+        _require_known_format(self.record_file)
+        return RunRecord.read(self.record_file)
+
+    def build_file(self, entry: BuildEntry) -> Path:
+        return self.path / "builds" / slug(entry.scheme) / f"{slug(entry.variant)}-{entry.key}.json"
+
+    def build_records(self, run: RunRecord) -> dict[str, BuildRecord]:
+        """By key, of those of the run's builds that have been tried."""
+        files = ((entry.key, self.build_file(entry)) for entry in run.builds)
+        return {key: BuildRecord.read(file) for key, file in files if file.is_file()}
+
+    def jobs(self) -> list[JobRecord]:
+        """Every finished job, in the order in which they ran."""
+        jobs = []
+        for file in self.raw.glob("[!.]*/job.json"):
+            _require_known_format(file)
+            job = JobRecord.read(file)
+            if job.name != file.parent.name:
+                raise BadInput(
+                    f"{file.parent}: this is a copy of the job {job.name}, which must not count "
+                    "twice. Move it out of raw/, or give it that name back."
+                )
+            jobs.append(job)
+        return sorted(jobs, key=lambda job: (job.started, job.name))
+
+    def store_job(self, job: JobRecord, files: Mapping[str, bytes]) -> None:
+        """Puts a finished job under raw/, whole or not at all, and never over another."""
+        self.raw.mkdir(exist_ok=True)
+        stage = temporary_name(self.work / "incoming" / job.name)
+        try:
+            for name, content in files.items():
+                write_atomically(stage / name, content)
+            name, twin = job.name, 1
+            while (self.raw / name).exists():  # the same job, from a run that was thought dead
+                twin += 1
+                name = f"{job.name}-{twin}"
+            job.model_copy(update={"name": name}).save(stage / "job.json")
+        except OSError:
+            shutil.rmtree(stage, ignore_errors=True)
+            raise
+        os.rename(stage, self.raw / name)
+
+
+def _require_known_format(file: Path) -> None:
+    try:
+        version = json.loads(file.read_bytes()).get("format")
+    except (ValueError, AttributeError):
+        return  # loading it words the damage
+    if isinstance(version, int) and version > FORMAT:
+        raise BadInput(
+            f"{file}: it has format {version}, and this pqcycles reads up to {FORMAT}. Upgrade it."
+        )

@@ -1,0 +1,278 @@
+"""Format 1 of a run folder's records. docs/run-folder.md describes it.
+
+A released folder must open in every later release: add fields with defaults, and
+neither rename nor reinterpret one.
+"""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from pqcycles.model.runfolder.appearance import Appearance
+from pqcycles.util.record import Record
+
+FORMAT = 1
+
+Status = Literal["ok", "unsupported", "build-failed", "wrong", "crashed", "timeout"]
+Unit = Literal["cycles", "ticks", "ns"]
+Ending = Literal["precision", "budget", "counts", "nothing to time"]
+
+
+class Method(Record):
+    """What samples must share, besides their binaries, to be pooled."""
+
+    protocol: str
+    seed: int
+    clock: str
+    message_bytes: int
+    counts: dict[str, int]
+    harness: str
+
+
+class StudyRecord(Record):
+    name: str
+    title: str | None = None
+    schemes: list[str]
+    variants: list[str]
+    operations: list[str]
+    compilers: list[str]
+    protocol: str
+    jobs: int
+    precision: float
+    budget: float
+    timeout: float = 0
+    seed: int
+
+
+class SchemeRecord(Record):
+    name: str
+    family: str
+    kind: str
+    level: int | None
+    security: str
+    specification: str
+    mathematics: str
+    standing: str
+    licence: str
+    note: str
+    operations: list[str]  # of the study's, those that it offers
+    lacks: list[str]  # those that the study names and it does not offer
+    varies: list[str] | None = None  # those whose cost varies by design; None if not declared
+
+
+class VariantRecord(Record):
+    description: str
+    gain_over: dict[str, str]
+
+
+class SourceRecord(Record):
+    name: str
+    digest: str  # a crate's SHA-256, a commit, or a hash of a folder's files
+
+
+class BuildEntry(Record):
+    """A build that the study asks for. `key` is a hash of its names and `parts`."""
+
+    key: str
+    scheme: str
+    variant: str
+    compiler: str
+    implementation: str
+    symmetric: str
+    parts: dict[str, str]
+    lacking: str | None = None  # why there is nothing to compile
+
+
+class PassRecord(Record):
+    """Work on each scheme besides its timing, such as counting instructions."""
+
+    settings: dict[str, JsonValue] = {}  # a change sets its earlier jobs aside
+    every_job: bool = True  # or else only the first on each machine
+    seconds: float = 0  # about the most that it takes for one scheme
+    emulates: bool = False  # it has work to do on builds of another architecture
+
+
+class ClaimRecord(Record):
+    """That a quantity lies between `low` and `high`. An empty list narrows nothing."""
+
+    statement: str
+    published: str  # by whom; empty for the study's own
+    quantity: str
+    low: float | None
+    high: float | None
+    variant: str | None
+    baseline: str | None
+    baseline_scheme: str | None
+    schemes: list[str]  # always spelt out
+    operations: list[str]
+    compilers: list[str]
+    where: dict[str, str]
+
+
+class ImportRecord(Record):
+    """Another tool's file, kept as it came, and the options that it was imported with."""
+
+    file: str  # within raw/
+    sha256: str
+    options: dict[str, str] = {}
+
+
+class RunRecord(Record):
+    """run.json"""
+
+    format: int = FORMAT
+    pqcycles: str
+    study: StudyRecord
+    method: Method
+    schemes: list[SchemeRecord]
+    variants: dict[str, VariantRecord]
+    sources: list[SourceRecord]
+    toolchains: dict[str, str]  # each compiler's recipe, hashed
+    builds: list[BuildEntry]
+    claims: list[ClaimRecord] = []
+    imports: list[ImportRecord] = []  # a run that has any has no jobs, and nothing was built
+    passes: dict[str, PassRecord] = {}
+    appearance: Appearance = Appearance()
+
+
+class CompilerRecord(Record):
+    name: str
+    origin: str  # image, own image, host, prefix, module or spack
+    version: str
+    target: str
+    recipe: str
+    image_sha256: str | None = None
+    fallback: str | None = None  # why the host's compiler stood in for the image
+
+
+class BuildRecord(Record):
+    """builds/*.json"""
+
+    key: str
+    status: Status
+    reason: str = ""
+    compiler: CompilerRecord
+    flags: list[str]
+    link_flags: list[str]
+    sha256: str | None = None
+    file_bytes: int | None = None
+    log: str = ""
+
+
+class Sizes(Record):
+    public_key_bytes: int
+    secret_key_bytes: int
+    sealed_bytes: int
+    secret_bytes: int
+
+
+class Peak(Record):
+    """The most that one call of an operation used."""
+
+    stack_bytes: int
+    heap_bytes: int
+
+
+class Footprint(Record):
+    """The room that a build takes. What could not be measured is absent."""
+
+    code_bytes: int | None = None
+    static_bytes: int | None = None
+    libraries: list[str] = []  # whose code is not counted
+    peaks: dict[str, Peak] = {}  # by operation
+    longest_sealed_bytes: int | None = None  # a ciphertext or signed message, whole
+    problem: str = ""
+
+
+class GateRecord(Record):
+    """How one build fared in one job: in the gate, and then while it was timed."""
+
+    key: str
+    variant: str
+    compiler: str
+    parts: dict[str, str]
+    sha256: str | None
+    status: Status
+    reason: str = ""
+    checks: list[str] = []
+    sizes: Sizes | None = None
+    footprint: Footprint | None = None
+    log: str = ""
+    emulator: str = ""  # under which a build of another architecture ran; it is never timed
+
+
+class Calibration(Record):
+    clock: str  # which times the probes, and the samples unless there is a counter
+    counter: str | None
+    unit: Unit
+    why: str  # why the unit is not cycles
+    ticks_per_second: float
+    step: float
+    probe_loops: int
+    probe_cycles: float | None  # the length of the latency probe, where it is known
+
+
+class ProbeCheck(Record):
+    """Whether the probes read quiet on a quiet core straight after other code."""
+
+    outcome: Literal["passed", "failed", "unchecked"] = "unchecked"
+    discards: int = 1  # whole passes of the throughput probe before the one that is timed
+    error: float | None = None  # by which they were still off
+
+
+class CpuWatch(Record):
+    """How long a CPU was tried, and how much of that time its probes read quiet."""
+
+    seconds: float = 0
+    quiet_seconds: float = 0
+
+
+class JobRecord(Record):
+    """raw/*/job.json: one turn of a scheme's timing, or one other pass, in one submission."""
+
+    format: int = FORMAT
+    name: str
+    scheme: str
+    operations: list[str]
+    method: Method
+    target: str
+    number: int
+    started: str
+    seconds: float
+    ended_by: Ending
+    precision: float
+    budget: float
+    timeout: float = 0
+    builds: list[GateRecord]
+    control: str | None  # the key of the build that was timed twice
+    node: str
+    slurm_job_id: str | None
+    exclusive: bool | None
+    granted: list[int]
+    cpu: int
+    affinity: list[int]
+    siblings: list[int]
+    cpu_model: str
+    container: str | None
+    clock: str
+    calibration: Calibration
+    governor: str | None
+    turbo: bool | None
+    smt: bool | None
+    virtual: bool | None
+    kernel: str
+    microcode: str | None
+    load: float | None
+    files: dict[str, str]  # each raw file's SHA-256
+    pass_name: str = ""  # empty for the timing
+    settings: dict[str, JsonValue] = {}  # the pass's
+    found: dict[str, JsonValue] = {}  # what the pass has to say besides its files
+    part: int = 1  # which of the scheme's turns in this job
+    owed: list[str] = []  # the schemes that the job had yet to give the rest of their budget
+    cpus: list[int] = []  # all that it sampled on; `cpu` is the one most used
+    watches: dict[int, CpuWatch] = {}  # by CPU
+    probe_check: ProbeCheck | None = None
+
+    @property
+    def used_cpus(self) -> list[int]:
+        return self.cpus or [self.cpu]

@@ -1,0 +1,56 @@
+"""An entry of a study's `schemes` that describes schemes instead of naming one."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, Self, get_args
+
+from pydantic import AfterValidator, Field, model_validator
+
+from pqcycles.model.manifest import Kind, Standing
+from pqcycles.model.names import folded, match_all
+from pqcycles.model.typed import Typed
+from pqcycles.model.values import Names
+
+LOWEST = "lowest"
+_LEVELS = (LOWEST, *"012345")
+
+SomeNames = Annotated[Names, Field(min_length=1, max_length=500)]
+
+
+def _levels(given: list[str]) -> list[str]:
+    levels = match_all("level", (re.sub(r"^l(evel)?(?=\d)", "", folded(n)) for n in given), _LEVELS)
+    if LOWEST in levels and len(levels) > 1:
+        raise ValueError(f"give `{LOWEST}` or numbers, not both.")
+    return levels
+
+
+def _among(what: str, literal: Any) -> AfterValidator:
+    return AfterValidator(lambda names: match_all(what, names, get_args(literal)))
+
+
+class Selector(Typed):
+    """The schemes that meet every key. A key with a list is met by any of its values."""
+
+    kind: Annotated[SomeNames, _among("kind", Kind)] | None = None
+    family: SomeNames | None = None
+    mathematics: SomeNames | None = None
+    standing: Annotated[SomeNames, _among("standing", Standing)] | None = None
+    level: Annotated[SomeNames, AfterValidator(_levels)] | None = None
+    """NIST categories, or `lowest`: the first set of each family's lowest level."""
+    without: SomeNames | None = None
+    """Families or schemes to leave out."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _require_values(cls, given: Any) -> Any:
+        # Elsewhere a key with no value is absent. Here that would quietly select far more.
+        for key, value in given.items() if isinstance(given, Mapping) else ():
+            if value is None:
+                raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
+        return given
+
+    @model_validator(mode="after")
+    def _require_a_key(self) -> Self:
+        if not self.model_fields_set:
+            raise ValueError("this selection is empty. Give it a key, as in {kind: kem}.")
+        return self

@@ -1,0 +1,39 @@
+"""Where a manifest's code comes from."""
+
+import re
+from typing import Self
+
+from pydantic import model_validator
+
+from pqcycles.model.typed import Typed
+from pqcycles.model.values import Commit, Name, Sha256
+
+
+def is_url(location: str) -> bool:
+    """As opposed to a path on this machine. user@host:path is one, as it is to git."""
+    return bool(re.match(r"(?!file:)[a-z][a-z+]*://|[\w.-]+@[\w.-]+:", location))
+
+
+class Source(Typed):
+    """A crate with its version and checksum, an archive with its checksum, a git URL with a
+    commit, or a folder."""
+
+    crate: Name | None = None
+    version: Name | None = None
+    archive: str | None = None
+    """A zip or tar file: a URL, or a path relative to the manifest."""
+    sha256: Sha256 | None = None
+    git: str | None = None
+    commit: Commit | None = None
+    folder: str | None = None
+    """Relative to the manifest."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        given = {key for key, value in self if value is not None}
+        kinds = {"crate", "version", "sha256"}, {"archive", "sha256"}, {"git", "commit"}, {"folder"}
+        if given not in kinds:
+            raise ValueError(
+                "give crate, version and sha256; or archive and sha256; or git and commit; or folder."
+            )
+        return self

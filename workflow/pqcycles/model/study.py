@@ -1,0 +1,165 @@
+"""A study: what to measure, how, and where."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, PlainValidator, TypeAdapter, field_validator
+
+from pqcycles.features.claims.keys import Claims
+from pqcycles.features.hardware.settings import Counters, Energy
+from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.selector import Selector
+from pqcycles.model.typed import Typed
+from pqcycles.model.values import (
+    WHOLE_NUMBERS,
+    Constraint,
+    Fraction,
+    Names,
+    Nodes,
+    Seconds,
+    SecondsWithUnit,
+    SlurmName,
+    Whole,
+    one_of,
+)
+from pqcycles.util.errors import BadInput
+
+MAX_JOBS = 100
+MAX_NODES = 64
+MAX_BUILDS = 5000
+MAX_BUILDS_OF_A_SCHEME = 200
+MAX_THREADS = 1024  # MAX_WORKERS of harness/request.h
+MAX_CPU_NUMBER = 8191  # also of harness/request.h
+MAX_THREAD_COUNTS = 32
+_DAY = 86_400
+
+Protocol = Literal["paired", "spins", "min-of-means", "repeat"]
+Clock = Literal["auto", "cycles", "tsc", "cntvct", "monotonic"]
+Count = Annotated[Whole, Field(ge=1, le=100_000)]
+Workers = Literal["threads", "processes"]
+ThreadVariants = Literal["all", "fastest"]
+ThreadCounts = Annotated[
+    list[Annotated[int, Field(ge=1, le=MAX_THREADS)]],
+    Field(min_length=1, max_length=MAX_THREAD_COUNTS),
+    WHOLE_NUMBERS,
+]
+
+
+def _schemes(given: object) -> list[str | Selector]:
+    items = given if isinstance(given, list) else [given]
+    if len(items) > MAX_BUILDS:
+        raise ValueError(f"more than the limit of {MAX_BUILDS}.")
+    entries: list[str | Selector] = []
+    for item in items:
+        if isinstance(item, Mapping | Selector):
+            entries.append(Selector.model_validate(item))
+        else:
+            entries += _NAMES.validate_python([item])
+    if not entries:
+        raise ValueError("it is empty. Give at least one.")
+    return entries
+
+
+_NAMES = TypeAdapter(Names)
+Schemes = Annotated[
+    list[str | Selector],
+    PlainValidator(_schemes, json_schema_input_type=str | Selector | list[str | Selector]),
+]
+
+
+class Counts(Typed):
+    """The counts of the published protocols."""
+
+    spins: Count
+    repetitions: Annotated[Whole, Field(ge=1, le=100)]
+    warm_ups: Annotated[Whole, Field(ge=0, le=100_000)]
+    means: Annotated[Whole, Field(ge=1, le=1000)]
+    calls: Annotated[Whole, Field(ge=1, le=10_000)]
+    repeats: Count
+
+
+class Slurm(Typed):
+    """What measuring jobs ask of SLURM."""
+
+    partition: SlurmName | None = None
+    account: SlurmName | None = None
+    qos: SlurmName | None = None
+    constraint: Constraint | None = None
+    time_limit: Annotated[SecondsWithUnit, Field(gt=0, le=365 * _DAY)] | None = None
+    """By default it is worked out from the budget."""
+    exclusive: bool = True
+    submit_builds: bool = False
+    """Compile in SLURM jobs, not on the submitting host."""
+
+
+class Study(Typed):
+    """A study. config/config.yaml holds the defaults."""
+
+    name: Annotated[str, Field(min_length=1, max_length=100)]
+    title: Annotated[str, Field(max_length=200)] | None = None
+    """The paper's title."""
+    schemes: Schemes
+    """Names, a selection such as {kind: kem, level: lowest}, or a list of both."""
+    variants: Annotated[Names, Field(min_length=1, max_length=MAX_BUILDS_OF_A_SCHEME)] | None = None
+    operations: Annotated[Names, Field(min_length=1, max_length=200)] | None = None
+    compilers: Annotated[Names, Field(min_length=1, max_length=32)] | None = None
+    protocol: Annotated[Protocol, one_of("protocol", Protocol)]
+    jobs: Annotated[Whole, Field(ge=1, le=MAX_JOBS)]
+    """Independent submissions on each machine."""
+    precision: Fraction
+    """The half-width of the 95% interval at which sampling stops."""
+    budget: Annotated[Seconds, Field(gt=0, le=_DAY)]
+    """A job's measuring time for each scheme. What one does not need goes to the others."""
+    timeout: Annotated[Seconds, Field(gt=0, le=_DAY)]
+    """The most time that one build may take in the gate."""
+    seed: Annotated[Whole, Field(ge=0, lt=2**64)]
+    message_bytes: Annotated[Whole, Field(ge=1, le=2**20)]
+    """The length of what is signed or encrypted."""
+    clock: Annotated[Clock, one_of("clock", Clock)]
+    counts: Counts
+    instructions: bool = False
+    """Also count the instructions that each operation executes."""
+    threads: ThreadCounts | None = None
+    """Also run each scheme on this many threads at once."""
+    workers: Annotated[Workers, one_of("kind of worker", Workers)] = "threads"
+    """With `processes`, each of those threads is a process, so that none shares static data."""
+    thread_variants: Annotated[ThreadVariants, one_of("choice", ThreadVariants)] = "all"
+    """Which of a scheme's variants run on threads."""
+    counters: Counters = []
+    """Also read hardware counters: true, or a list of events."""
+    energy: Energy = None
+    """Also measure energy with RAPL: true, or its settings."""
+    claims: Claims = []
+    """What the results are said to show."""
+    cpu: Annotated[Whole, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None
+    """Time on this CPU only. By default a job moves to whichever of its CPUs is quiet."""
+    nodes: Annotated[Nodes, Field(max_length=MAX_NODES)] = []
+    slurm: Slurm = Slurm()
+    appearance: AppearanceKeys = AppearanceKeys()
+
+    @field_validator("precision")
+    @classmethod
+    def _sensible(cls, precision: float) -> float:
+        if not 0.0001 <= precision <= 0.5:
+            raise ValueError(f"it must be from 0.01% to 50%, not {precision * 100:g}%.")
+        return precision
+
+
+def layered_study(layers: Iterable[tuple[object, Mapping[str, Any]]]) -> Study:
+    """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
+    merged: dict[str, Any] = {"schemes": "to come"}
+    for origin, given in layers:
+        try:
+            layer = Study.spelled(given)
+            for key, model in (
+                ("counts", Counts),
+                ("slurm", Slurm),
+                ("appearance", AppearanceKeys),
+            ):
+                if isinstance(layer.get(key), Mapping):
+                    layer[key] = merged.get(key, {}) | model.spelled(layer[key])
+        except ValueError as error:
+            raise BadInput(f"{origin}: {error}") from None
+        merged |= layer
+        study = Study.parse(merged, origin)
+    return study

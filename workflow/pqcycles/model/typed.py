@@ -1,0 +1,67 @@
+"""Checks what a user typed against a model, and words the first mistake."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from pqcycles.model.names import match
+from pqcycles.util.errors import BadInput
+
+
+class Typed(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        defer_build=True,
+        coerce_numbers_to_str=True,
+        use_attribute_docstrings=True,
+    )
+
+    @classmethod
+    def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
+        """`given` under our spelling of its keys. A key with no value counts as absent."""
+        result = {}
+        for typed, value in given.items():
+            key = match("key", str(typed), cls.model_fields)
+            if key in result:
+                raise ValueError(f"`{key}` is given twice. Keep one.")
+            result[key] = value
+        return {key: value for key, value in result.items() if value is not None}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell_keys(cls, given: Any) -> Any:
+        return cls.spelled(given) if isinstance(given, Mapping) else given
+
+    @classmethod
+    def parse(cls, given: object, origin: object) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            raise BadInput(f"{origin}: {_describe(error.errors()[0])}") from None
+
+
+def _describe(error: ErrorDetails) -> str:
+    keys = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
+    where = f"{'.'.join(keys)}: " if keys else ""
+    context = error.get("ctx", {})
+    limits = {"ge": "at least", "gt": "more than", "le": "at most"}
+    if error["type"] == "missing":
+        return f"`{'.'.join(keys)}` is missing. Add it."
+    if error["type"] == "value_error":
+        return where + str(context["error"])
+    if error["type"] in ("model_type", "dict_type"):
+        return where + "it must hold indented lines of the form `key: value`."
+    if error["type"] == "too_short":
+        return where + "it is empty. Give at least one."
+    if error["type"] == "too_long":
+        return where + f"more than the limit of {context['max_length']}."
+    for bound, words in limits.items():
+        if bound in context:
+            return (
+                where
+                + f"it must be {words} {context[bound]:,.10g}, not {str(error['input'])[:40]}."
+            )
+    return where + error["msg"].replace("Input should", "it should") + "."

@@ -1,0 +1,178 @@
+"""One measuring job: gates a scheme, makes a pass over it, and stores that at once."""
+
+import hashlib
+import os
+import platform
+import time
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pqcycles.build.compile import Built
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import Calibration, GateRecord, JobRecord
+from pqcycles.model.runfolder.selection import compiled_entries
+from pqcycles.pipeline.measuring.passes import PASSES
+from pqcycles.planning.pending import HERE, Job, recorded_target, this_node
+from pqcycles.runner.footprint import measure_footprint
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.gate.gate import gate_builds
+from pqcycles.runner.harness import Harness
+from pqcycles.runner.machine import Machine, granted_cpus
+from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.timing import Timing
+from pqcycles.util.files import fingerprint, slug
+from pqcycles.util.progress import Reporter
+
+
+@dataclass(frozen=True)
+class Bench:
+    """A harness that is pinned and calibrated, and the job that it serves."""
+
+    plan: Plan
+    folder: RunFolder
+    job: Job
+    toolchain: Toolchain
+    program: Path
+    harness: Harness
+    machine: Machine
+    calibration: Calibration
+    container: str | None
+    reporter: Reporter
+    timing: Timing
+    parts: Counter[str]  # of each scheme's timing in this job, stored so far
+
+    def gate(
+        self, scheme: str, pass_name: str, operations: list[str], built: Callable[[str], Built]
+    ) -> tuple[Subject, list[Candidate]]:
+        """What the pass works on, and every build of the scheme with the gate's outcome."""
+        plan = self.plan
+        candidates = [
+            Candidate(entry, plan.recipes[entry.key], built(entry.key))
+            for entry in compiled_entries(plan.run)[scheme]
+        ]
+        with self.reporter.spending("gating"):
+            gate_builds(self.harness, self.machine, candidates, plan.run.method, plan.timeout)
+            _require_operations(candidates, operations)
+
+        subject = Subject(
+            plan=plan,
+            scheme=scheme,
+            job_number=self.job.number,
+            toolchain=self.toolchain,
+            program=self.program,
+            harness=self.harness,
+            machine=self.machine,
+            calibration=self.calibration,
+            candidates=[candidate for candidate in candidates if not candidate.emulated],
+            operations=operations,
+            settings=plan.run.passes[pass_name].settings if pass_name else {},
+            emulated=[c for c in candidates if c.emulated and c.status == "ok"],
+        )
+        return subject, candidates
+
+    def measure(self, subject: Subject, candidates: list[Candidate], pass_name: str) -> JobRecord:
+        """Makes the pass, or one turn of the timing, and stores it."""
+        plan, scheme, operations = self.plan, subject.scheme, subject.operations
+        started, load, began = datetime.now(UTC), self.machine.load(), time.monotonic()
+        with self.reporter.spending("measuring"):
+            if not pass_name:
+                taken = self.timing.take_turn(subject, self.parts[scheme])
+                self.parts[scheme] += 1
+            elif subject.sound or (plan.run.passes[pass_name].emulates and subject.emulated):
+                taken = PASSES[pass_name](subject)
+            else:
+                taken = Taken(ended_by="nothing to time")
+        seconds = time.monotonic() - began
+        cpus, part = taken.cpus or [self.harness.cpu], 1 if pass_name else self.parts[scheme]
+
+        builds = [c.record() if pass_name else self._build_record(c) for c in candidates]
+        target = recorded_target(plan, self.job.target)
+        identity = fingerprint(
+            [(build.key, build.sha256) for build in builds],
+            plan.run.method.model_dump(),
+            operations,
+            target,
+            self.job.number,
+            pass_name,
+            subject.settings,
+        )
+        label = ".".join(filter(None, (scheme, pass_name, this_node(), str(self.job.number))))
+        record = JobRecord(
+            name=f"{slug(label)[:60]}.{identity}" + f".{part}" * (part > 1),
+            scheme=scheme,
+            operations=operations,
+            method=plan.run.method,
+            target=target,
+            number=self.job.number,
+            part=part,
+            owed=taken.owed,
+            started=started.isoformat(timespec="milliseconds"),
+            seconds=round(seconds, 3),
+            ended_by=taken.ended_by,
+            precision=plan.run.study.precision,
+            budget=plan.run.study.budget,
+            timeout=plan.run.study.timeout,
+            builds=builds,
+            control=taken.control,
+            affinity=taken.affinity or [self.harness.cpu],
+            files={name: hashlib.sha256(data).hexdigest() for name, data in taken.files.items()},
+            pass_name=pass_name,
+            settings=subject.settings,
+            found=taken.found,
+            cpus=sorted(cpus),
+            watches=taken.watches,
+            probe_check=taken.probe_check,
+            load=load,
+            **self._circumstances(cpus[0]),
+        )
+        for candidate, build in zip(candidates, builds, strict=True) if not pass_name else ():
+            beside = self.folder.build_file(candidate.entry)
+            build.save(beside.with_suffix(f".gate.{slug(record.node)}.json"))
+        self.folder.store_job(record, taken.files)
+        return record
+
+    def _build_record(self, candidate: Candidate) -> GateRecord:
+        if candidate.status != "ok" or candidate.emulated:
+            return candidate.record()
+        processor = self.machine.model(self.harness.cpu)
+        with self.reporter.spending("gating"):
+            footprint = measure_footprint(self.harness, candidate, self.plan.run.method, processor)
+        return candidate.record().model_copy(update={"footprint": footprint})
+
+    def _circumstances(self, cpu: int) -> dict[str, Any]:
+        machine, calibration = self.machine, self.calibration
+        return {
+            "node": this_node(),
+            "slurm_job_id": os.environ.get("SLURM_JOB_ID"),
+            "exclusive": None if self.job.target == HERE else self.plan.submission.exclusive,
+            "granted": granted_cpus(),
+            "cpu": cpu,
+            "siblings": machine.siblings(cpu),
+            "cpu_model": machine.model(cpu),
+            "container": self.container,
+            "clock": calibration.counter or calibration.clock,
+            "calibration": calibration,
+            "governor": machine.governor(cpu),
+            "turbo": machine.turbo(),
+            "smt": machine.smt(),
+            "virtual": machine.virtual(),
+            "kernel": platform.release(),
+            "microcode": machine.cpuinfo(cpu).get("microcode"),
+        }
+
+
+def _require_operations(candidates: list[Candidate], operations: list[str]) -> None:
+    for candidate in (candidate for candidate in candidates if candidate.status == "ok"):
+        absent = [name for name in operations if name not in candidate.passed.costs]
+        promised = [name for name in absent if name not in candidate.recipe.lacks]
+        if promised and candidate.recipe.inner_code is not None:
+            candidate.refuse("build-failed", f"its file of inner operations has no {promised[0]}")
+        elif absent == operations:
+            reason = f"it offers none of the study's operations ({', '.join(absent)})"
+            candidate.refuse("unsupported", reason)

@@ -1,0 +1,134 @@
+"""One submission: takes some CPUs, and measures on them every scheme that is still outstanding."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from pqcycles.build.compile import Built
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import JobRecord
+from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.pipeline.measuring.bench import Bench
+from pqcycles.planning.pending import (
+    ANY_NODE,
+    HERE,
+    TIMING,
+    Job,
+    Work,
+    pending_work,
+    recorded_target,
+    this_node,
+)
+from pqcycles.runner.calibration import calibrate
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.harness import start_harness
+from pqcycles.runner.machine import Machine, granted_cpus
+from pqcycles.runner.paired.budget_pool import BudgetPool
+from pqcycles.runner.paired.quiet_search import QuietSearch
+from pqcycles.runner.passes import Subject
+from pqcycles.runner.placement import choose_cpus, watch_cpus
+from pqcycles.runner.timing import Timing
+from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.locks import machine_to_ourselves
+from pqcycles.util.progress import Reporter
+
+
+def run_submission(
+    plan: Plan,
+    folder: RunFolder,
+    job: Job,
+    toolchain: Toolchain,
+    program: Path,
+    built: Callable[[str], Built],
+    reporter: Reporter,
+) -> None:
+    if job.target not in (HERE, ANY_NODE, this_node()):
+        raise Failure(f"the job for {job.target} was started on {this_node()}. Check the profile.")
+    machine = Machine()
+    toolchain = toolchain.on_this_host()
+    container = (
+        f"{toolchain.record.name} sha256:{toolchain.record.image_sha256}"
+        if toolchain.container
+        else None
+    )
+
+    def say_waiting() -> None:
+        reporter.say("progress", "Waiting for another run to leave this machine quiet")
+
+    # On a cluster, SLURM decides who shares a node, and waiting would use up the time limit.
+    with machine_to_ourselves(say_waiting) if job.target == HERE else nullcontext():
+        work = pending_work(plan, folder, [job]).get(job, {})
+        cpus = _cpus(plan, machine)
+        timed = sum(TIMING in passes for passes in work.values())
+        with start_harness(toolchain, program, cpus[0]) as harness:
+            search = QuietSearch(harness, machine, cpus, plan.run.method)
+            bench = Bench(
+                plan,
+                folder,
+                job,
+                toolchain,
+                program,
+                harness,
+                machine,
+                calibrate(harness, machine, plan.run.method),
+                container,
+                reporter,
+                Timing(search, BudgetPool(plan.run.study.budget, timed)),
+                _stored_parts(plan, folder, job),
+            )
+            _measure_all(bench, work, built)
+
+
+def _cpus(plan: Plan, machine: Machine) -> list[int]:
+    granted, asked = granted_cpus(), plan.submission.cpu
+    if asked is None:
+        return choose_cpus(machine, granted, watch_cpus(machine))
+    if asked not in granted:
+        raise BadInput(
+            f"cpu: the job on {this_node()} may not use CPU {asked}, as it was granted only "
+            f"{', '.join(map(str, granted))}. Choose one of those, or remove `cpu` from the study."
+        )
+    return [asked]
+
+
+def _stored_parts(plan: Plan, folder: RunFolder, job: Job) -> Counter[str]:
+    place = (recorded_target(plan, job.target), job.number, TIMING)
+    stored = select_jobs(plan.run, folder.build_records(plan.run), folder.jobs()).used
+    return Counter(
+        part.scheme
+        for parts in stored.values()
+        for part in parts
+        if (part.target, part.number, part.pass_name) == place
+    )
+
+
+def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], Built]) -> None:
+    def measure(scheme: str, name: str) -> None:
+        subject, candidates = gated[scheme, name]
+        record = bench.measure(subject, candidates, name)
+        bench.reporter.say("progress", _progress(record, bench.plan.run.study.jobs))
+
+    gated: dict[tuple[str, str], tuple[Subject, list[Candidate]]] = {}
+    for scheme, passes in work.items():
+        for name, operations in passes.items():
+            gated[scheme, name] = bench.gate(scheme, name, operations, built)
+            measure(scheme, name)
+    for scheme in bench.timing.further_turns():
+        measure(scheme, TIMING)
+
+
+def _progress(record: JobRecord, jobs: int) -> str:
+    ending = {
+        "precision": "precision reached",
+        "budget": "to be continued" if record.scheme in record.owed else "budget spent",
+        "counts": "all counts taken",
+    }.get(record.ended_by, record.ended_by)
+    what = f"{record.scheme} {record.pass_name}".strip()
+    cpus = f"CPU{'s' * (len(record.cpus) > 1)} {', '.join(map(str, record.cpus))}"
+    return (
+        f"Measured: {what}, job {record.number} of {jobs}{f', part {record.part}' * (record.part > 1)}, "
+        f"on {record.node} {cpus}, in {record.seconds:.1f} s ({ending})"
+    )

@@ -1,0 +1,29 @@
+"""Writes workflow/schemas from the models: `python -m pqcycles.planning.schemas`."""
+
+import json
+
+from pqcycles.model.manifest import Manifest
+from pqcycles.model.study import Study
+from pqcycles.model.variant import Variants
+from pqcycles.util.places import ROOT
+
+FOLDER = ROOT / "workflow" / "schemas"
+
+
+def schemas() -> dict[str, str]:
+    study = Study.model_json_schema()
+    study["required"] = ["schemes"]
+    del study["$defs"]["Counts"]["required"]
+    return {
+        f"{name}.schema.json": json.dumps(schema, indent=1) + "\n"
+        for name, schema in {
+            "study": study,
+            "manifest": Manifest.model_json_schema(),
+            "variants": Variants.model_json_schema(),
+        }.items()
+    }
+
+
+if __name__ == "__main__":
+    for file, text in schemas().items():
+        (FOLDER / file).write_text(text)

@@ -1,0 +1,91 @@
+"""How noisy numbers and upper bounds are marked, and the words that explain the marks."""
+
+from collections.abc import Iterable
+
+from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, estimates, is_bound, is_noisy
+from pqcycles.util import numbers
+
+AT_MOST = "\N{LESS-THAN OR EQUAL TO}"  # before a cost
+ON_A_BOUND = "\N{DOUBLE DAGGER}"  # of a ratio, which can err either way
+_MEANINGS = {
+    AT_MOST: "an upper bound, as no sample was quiet",
+    ON_A_BOUND: "what rests on an upper bound, and is no estimate",
+}
+_SPACE = "\N{NO-BREAK SPACE}"
+
+# The columns of any table that hold costs, each with the column that says whether it is a bound.
+_COSTS = (
+    dict.fromkeys(("q1", "median", "q3", "mean", "p90", "p99", "stq2"), UPPER_BOUND)
+    | dict.fromkeys(("median_ns", "cost", "cycles"), UPPER_BOUND)
+    | {f"{name}_{o}": f"{o}_{UPPER_BOUND}" for name in ("median", "mean") for o in ("o2", "o3")}
+    | {f"{s}_cost": f"{s}_{UPPER_BOUND}" for s in ("client", "server", "baseline", "other")}
+)
+_RATIOS = dict.fromkeys(
+    (
+        *("speedup", "cliffs_delta", "gap", "by_flags", "remaining", "ratio", "value"),
+        *("keygen_plus_decaps_over_encaps", "decaps_over_encaps"),
+    ),
+    UPPER_BOUND,
+) | {f"{side}_per_second": f"{side}_{UPPER_BOUND}" for side in ("client", "server")}
+
+
+def bound_mark(row: AnyRow, column: str) -> str:
+    """What an upper bound makes of one cell, in any table."""
+    if column == "mean" and "instructions" in row:  # a count, which no neighbour disturbs
+        return ""
+    for columns, sign in ((_COSTS, AT_MOST), (_RATIOS, ON_A_BOUND)):
+        if column in columns and is_bound(row, columns[column]):
+            return sign
+    return ""
+
+
+def marked(sign: str, text: str) -> str:
+    return f"{sign}{_SPACE}{text}" if sign and text not in ("", numbers.NONE) else text
+
+
+def mark(row: AnyRow) -> str:
+    """Of a ratio, or of a whole row."""
+    return ON_A_BOUND if is_bound(row) else numbers.NOISY * is_noisy(row)
+
+
+def bare_cost(row: AnyRow, column: str) -> str:
+    """For where something else shows that the row is noisy."""
+    return marked(bound_mark(row, column), numbers.count(row[column]))
+
+
+def cost(row: AnyRow, column: str) -> str:
+    sign = bound_mark(row, column) or numbers.NOISY * is_noisy(row)
+    return marked(sign, numbers.count(row[column]))
+
+
+def bare_ratio(row: AnyRow, column: str = "speedup") -> str:
+    """For where something else shows that the row is noisy."""
+    return marked(ON_A_BOUND * is_bound(row), numbers.ratio(row[column]))
+
+
+def ratio(row: AnyRow, column: str = "speedup") -> str:
+    return marked(mark(row), numbers.ratio(row[column]))
+
+
+def any_noisy(rows: Iterable[AnyRow]) -> bool:
+    """Apart from upper bounds, which have marks of their own."""
+    return any(map(is_noisy, estimates(rows)))
+
+
+def explained(signs: Iterable[str]) -> str:
+    """Sentences to end a caption with."""
+    return "".join(f" {sign} marks {_MEANINGS[sign]}." for sign in signs)
+
+
+def legend(rows: Iterable[AnyRow], signs: str = ON_A_BOUND) -> str:
+    """Sentences to end a caption with. `signs` are those that upper bounds get there."""
+    shown = list(rows)
+    noisy = f" {numbers.NOISY} marks a noisy measurement." * any_noisy(shown)
+    return noisy + explained(signs * any(map(is_bound, shown)))
+
+
+def left_out(rows: Iterable[AnyRow], noun: str) -> str:
+    """A sentence to follow a finding that was made of the estimates among `rows`."""
+    count = sum(map(is_bound, rows))
+    rest = "rests on an upper bound" if count == 1 else "rest on upper bounds"
+    return f" This leaves out {numbers.plural(count, noun)} that {rest}." * bool(count)

@@ -1,0 +1,71 @@
+"""The last touches to any figure, by which it follows the author's labels, width and type."""
+
+from itertools import pairwise
+
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.ticker import FixedLocator
+
+from pqcycles.report import style
+from pqcycles.report.axes import text_inches, wrapped
+
+_OVERHANG = 0.08  # inches, by which a title may be wider than its panel
+
+
+def finish(figure: Figure) -> None:
+    """Also fixes the layout, so that it is not worked out again for each format."""
+    if style.NAMING:
+        _label_schemes(figure)
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        if not axis.label.get_text():
+            axis.set_label_coords(0.5, 0.5)  # or each drawing measures every tick to place it
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        if sum(map(_wrap_titles, figure.axes)):
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+    for axes in figure.axes:
+        _thin_ticks(axes)
+
+
+def _label_schemes(figure: Figure) -> None:
+    for axis in figure.findobj(Axis):
+        names = [text.get_text() for text in axis.get_ticklabels()]
+        if (labels := [style.NAMING.text(name) for name in names]) != names:
+            axis.set_ticks(axis.get_ticklocs(), labels)
+    for text in figure.findobj(Text):
+        text.set_text(style.NAMING.text(text.get_text()))
+
+
+def _wrap_titles(axes: Axes) -> int:
+    """How many had to be."""
+    room = axes.bbox.width / axes.figure.dpi + _OVERHANG
+    count = 0
+    for text, bold in ((axes.title, True), (axes.xaxis.label, False)):
+        if text_inches(words := text.get_text(), bold=bold) > room and " " in words:
+            text.set_text(wrapped(words, room, bold=bold))
+            count += 1
+    return count
+
+
+def _thin_ticks(axes: Axes) -> None:
+    """Leaves out every other number along the bottom, for as long as they would touch."""
+    low, high = sorted(axes.get_xlim())
+    ticks = [tick for tick in axes.get_xticks() if low <= tick <= high]
+    labels = axes.xaxis.get_major_formatter().format_ticks(ticks)
+    if not all(label.strip("kMGT%").replace(".", "").isdigit() for label in labels):
+        return
+    marks = [
+        (axes.get_xaxis_transform().transform((tick, 0))[0] / axes.figure.dpi, text_inches(label))
+        for tick, label in zip(ticks, labels, strict=True)
+    ]
+    step = 1
+    while any(
+        abs(right - left) < (one + other) / 2 + 0.02
+        for (left, one), (right, other) in pairwise(marks[::step])
+    ):
+        step += 1
+    if step > 1 and axes.xaxis.get_major_formatter().format_ticks(ticks[::step]) == labels[::step]:
+        axes.xaxis.set_major_locator(FixedLocator(ticks[::step]))

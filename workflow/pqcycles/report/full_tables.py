@@ -1,0 +1,101 @@
+"""Any CSV table as people read it, whatever its columns."""
+
+import math
+from collections.abc import Mapping
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.report import caveats
+from pqcycles.report.cells import csv_cell
+from pqcycles.report.document import Column, Table
+from pqcycles.util import numbers
+
+# The columns that say what a row is about, in the order of a macro's key.
+NAMES = (
+    *("claim", "machine", "scheme", "operation", "baseline_compiler", "compiler"),
+    *("baseline", "through", "other", "variant", "experiment", "placement", "threads"),
+    *("part", "function", "offset"),
+)
+_NUMERIC = {"integer", "floating", "mixed-integer-float"}
+_ROUNDING = {"low": ROUND_FLOOR, "high": ROUND_CEILING}  # print never makes an interval narrower
+
+
+def is_numeric(values: "pd.Series[float]") -> bool:
+    return infer_dtype(values, skipna=True) in _NUMERIC
+
+
+def is_missing(value: object) -> bool:
+    return value is None or value is pd.NA or value != value or value == ""
+
+
+def rounded(value: float, column: str) -> str:
+    """Whole from 100 up, and otherwise as the ratios of the other tables."""
+    if not math.isfinite(value):
+        return str(value)
+    if not isinstance(value, float):
+        return str(value) if column.endswith(("seed", "_id")) else f"{value:,}"
+    if value == 0:
+        return "0"
+    decimals = numbers.decimals(abs(value)) * (value != int(value))
+    if outward := _ROUNDING.get(column.rpartition("_")[2]):
+        value = float(Decimal(f"{value:.12g}").quantize(Decimal(10) ** -decimals, outward))
+    if abs(value) < 1e-4:
+        return f"{value:.2e}".replace("e-0", "e-")
+    return f"{value:,.{decimals}f}"
+
+
+def shown(rows: pd.DataFrame) -> dict[str, list[str]]:
+    """The cells of each column that has any. What is missing is empty."""
+    columns = {}
+    for name, values in rows.items():
+        numeric, column = is_numeric(values), str(name)
+        cells = [
+            "" if is_missing(v) else rounded(v, column) if numeric else _text(v)
+            for v in values.tolist()
+        ]
+        if any(cells):
+            columns[column] = cells
+    return columns
+
+
+def bound_marks(rows: pd.DataFrame) -> dict[tuple[int, str], str]:
+    """By row and column, for the numbers that are upper bounds or rest on one."""
+    places = np.flatnonzero(are_bounds(rows))
+    return {
+        (int(place), str(column)): sign
+        for place, row in zip(places, rows.iloc[places].to_dict("records"), strict=True)
+        for column, value in row.items()
+        if not is_missing(value) and (sign := caveats.bound_mark(row, str(column)))
+    }
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else csv_cell(value)
+
+
+def whole_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
+    return [whole_table(name, rows) for name, rows in tables.items() if not rows.empty]
+
+
+def whole_table(name: str, rows: pd.DataFrame) -> Table:
+    """A word that every row has goes into the caption."""
+    cells, signs = shown(rows), bound_marks(rows)
+    for (place, column), sign in signs.items():
+        cells[column][place] = caveats.marked(sign, cells[column][place])
+    alike = {key: own[0] for key, own in cells.items() if len(own) > 1 and len(set(own)) == 1}
+    alike = {key: value for key, value in alike.items() if not is_numeric(rows[key])}
+    alike = alike if len(alike) < len(cells) else {}
+    kept = [key for key in dict.fromkeys([*NAMES, *cells]) if key in cells and key not in alike]
+    columns = [
+        Column(key.replace("_", " "), is_numeric(rows[key]), names_row=key in NAMES) for key in kept
+    ]
+    caption = f"All of {name}.csv, rounded."
+    if alike:
+        caption += f" In every row: {'; '.join(f'{k} {v}' for k, v in alike.items())}."
+    caption += caveats.explained(sorted(set(signs.values())))
+    body = zip(*([cell or numbers.NONE for cell in cells[key]] for key in kept), strict=True)
+    return Table(f"{name}.all", caption, columns, list(body))

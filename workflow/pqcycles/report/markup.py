@@ -1,0 +1,51 @@
+"""Tables as Markdown, and the files of tables. Users' text stays text."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import pandas as pd
+
+from pqcycles.report.document import Table, one_line
+from pqcycles.report.latex import latex
+from pqcycles.report.macros import macro_file
+
+
+def markdown_text(text: str) -> str:
+    # An underscore inside a word, and a bracket that no link follows, mean nothing.
+    return re.sub(
+        r"[\\`*<>|&~$]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(\[:]", r"\\\g<0>", one_line(text)
+    )
+
+
+def _widths(lines: Sequence[Sequence[str]]) -> list[int]:
+    return [max(3, *map(len, cells)) for cells in zip(*lines, strict=True)]
+
+
+def markdown(table: Table) -> str:
+    headings = [f"{column.group} {column.heading}" for column in table.columns]
+    lines = [[markdown_text(cell) for cell in row] for row in (headings, *table.rows)]
+    shapes = list(zip(table.columns, _widths(lines), strict=True))
+    lines.insert(1, ["-" * (width - 1) + "-:"[column.numeric] for column, width in shapes])
+    body = [
+        " | ".join(
+            cell.rjust(width) if column.numeric else cell.ljust(width)
+            for cell, (column, width) in zip(line, shapes, strict=True)
+        )
+        for line in lines
+    ]
+    return f"{markdown_text(table.caption)}\n\n" + "".join(f"| {line} |\n" for line in body)
+
+
+def table_files(table: Table) -> dict[str, bytes]:
+    return {
+        f"tables/{table.name}.md": markdown(table).encode(),
+        f"tables/{table.name}.tex": latex(table).encode(),
+    }
+
+
+def data_files(
+    tables: Mapping[str, pd.DataFrame], wholes: Sequence[Table], settings: Mapping[str, int]
+) -> dict[str, bytes]:
+    """What an author's LaTeX takes from CSV tables: each one whole, and every number."""
+    files = {f"tables/{table.name}.tex": latex(table).encode() for table in wholes}
+    return files | {"tables/numbers.tex": macro_file(tables, settings)}

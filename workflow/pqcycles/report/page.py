@@ -1,0 +1,97 @@
+"""report.html: the paper's sections, figures and tables in one file that needs no network."""
+
+import base64
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from pqcycles.features.speedup.report.sections import NOISE
+from pqcycles.report.document import (
+    Block,
+    Bullets,
+    Figures,
+    Picture,
+    Section,
+    Table,
+    column_groups,
+    filled_in,
+)
+from pqcycles.util.files import slug
+from pqcycles.util.places import ROOT
+
+_FOLDER = ROOT / "paper" / "page"
+_MAGNIFIED = 1.4  # since 7 pt is small on a screen
+
+
+@dataclass
+class _Part:
+    """A section, sorted by kind of block."""
+
+    heading: str
+    prose: list[str | Bullets] = field(default_factory=list)
+    figures: list[str] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)
+
+
+def _part(heading: str, blocks: Sequence[Block], pictures: Mapping[str, Picture]) -> _Part:
+    part = _Part(heading)
+    for block in blocks:
+        match block:
+            case Figures():
+                part.figures += block.among(pictures)
+            case Table() if block.rows:
+                part.tables.append(block)
+            case Bullets(text) | str(text) if text:
+                part.prose.append(block)
+    return part
+
+
+def _parts(sections: Sequence[Section], pictures: Mapping[str, Picture]) -> Iterator[_Part]:
+    parts = (_part(section.heading, section.blocks, pictures) for section in sections)
+    return (part for part in parts if part.prose or part.figures or part.tables)
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
+
+
+def page_html(
+    facts: Mapping[str, Any],
+    sections: Sequence[Section],
+    pictures: Mapping[str, Picture],
+    tables: Sequence[Table],
+    wholes: Sequence[Table],
+    provenance: Sequence[Block],
+) -> bytes:
+    """`tables` are those arranged for reading, and `wholes` those of the CSV files."""
+    parts = list(_parts(sections, pictures))
+    noise = next((part for part in parts if part.heading == NOISE), _Part(NOISE))
+    about = _part("Provenance", provenance, {})
+    elsewhere = {table.name for table in about.tables}
+    placed = [name for part in parts for name in part.figures]
+    script = (_FOLDER / "tables.js").read_text(encoding="utf-8")
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters.update(
+        base64=_base64, slug=slug, column_groups=column_groups, filled_in=filled_in
+    )
+    template = environment.from_string((_FOLDER / "report.html").read_text(encoding="utf-8"))
+    return template.render(
+        run=facts,
+        findings=[part for part in parts if part is not noise],
+        figures=[n for n in dict.fromkeys([*placed, *pictures]) if n not in noise.figures],
+        pictures=pictures,
+        pixels=96 * _MAGNIFIED,
+        tables=[table for table in tables if table.rows and table.name not in elsewhere],
+        wholes=wholes,
+        noise=noise,
+        provenance=about,
+        style=(_FOLDER / "report.css").read_text(encoding="utf-8"),
+        script=script,
+        script_hash=hashlib.sha256(script.encode()).digest(),
+    ).encode()

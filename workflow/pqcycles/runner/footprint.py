@@ -1,0 +1,61 @@
+"""The room that a build takes: its code, and the peak stack and heap of each operation."""
+
+from pathlib import Path
+
+from pqcycles.model.runfolder.records import Footprint, Method, Peak
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.harness import Harness
+from pqcycles.runner.sections import section_sizes
+from pqcycles.util.cache import cached
+from pqcycles.util.errors import Failure
+from pqcycles.util.files import fingerprint
+
+_MOST_ROUNDS = 8
+_SECONDS_FOR_ROUNDS = 0.1
+
+
+def measure_footprint(
+    harness: Harness, candidate: Candidate, method: Method, processor: str
+) -> Footprint:
+    """Never fails, as the job's samples are yet to be stored."""
+
+    def measure(stage: Path) -> None:
+        _memory(harness, candidate, method).save(stage / "footprint.json")
+
+    key = fingerprint(
+        candidate.built.record.sha256, method.harness, method.message_bytes, processor
+    )
+    try:
+        footprint = Footprint.read(cached("footprints", key, measure) / "footprint.json")
+    except (Failure, OSError, ValueError) as error:
+        footprint = Footprint(problem=f"stack and heap were not measured: {error}")
+    recipe = candidate.recipe
+    sizes = section_sizes(harness.work / candidate.file, has_inner=bool(recipe.inner_code))
+    return footprint.model_copy(
+        update={"libraries": recipe.libraries} | (sizes._asdict() if sizes else {})
+    )
+
+
+def _memory(harness: Harness, candidate: Candidate, method: Method) -> Footprint:
+    seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.passed.costs.values())
+    rounds = max(1, min(_MOST_ROUNDS, int(_SECONDS_FOR_ROUNDS / seconds)))
+    request = {
+        "task": "footprint",
+        "clock": "monotonic",
+        "message_bytes": method.message_bytes,
+        "rounds": rounds,
+        "build": f"{candidate.file} 0 0",
+    }
+    answer = harness.ask(list(request.items()), 10 + 20 * rounds * seconds)
+    if answer.fault:
+        raise Failure(answer.fault.reason)
+    calls: dict[str, list[tuple[int, int]]] = {}
+    for operation, stack, heap in map(str.split, answer.all("peak")):
+        calls.setdefault(operation, []).append((int(stack), int(heap)))
+    return Footprint(
+        peaks={
+            operation: Peak(stack_bytes=max(s for s, _ in used), heap_bytes=max(h for _, h in used))
+            for operation, used in calls.items()
+        },
+        longest_sealed_bytes=max(map(int, answer.all("sealed"))),
+    )

@@ -1,0 +1,46 @@
+"""Every variant of a scheme must give the same outputs for the same seeds."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pqcycles.runner.gate.candidate import Candidate, Findings
+
+_Question = tuple[str, int]  # the complaint of those that differ, and which trip it is about
+
+
+def _answers(findings: Findings) -> Iterator[tuple[_Question, object]]:
+    yield ("its sizes differ", 0), findings.sizes
+    yield ("its outputs for one seed differ", 0), findings.repeatable
+    for trip, digest in enumerate(findings.trips if findings.repeatable else []):
+        yield ("its outputs for the same seed differ", trip), digest
+    if findings.inner:
+        yield ("its inner operations' outputs differ", 0), findings.inner
+
+
+def require_agreement(candidates: Sequence[Candidate]) -> None:
+    """Refuses those that differ from the majority. In a tie the one listed first is believed."""
+    passed = [candidate for candidate in candidates if candidate.status == "ok"]
+    for name in {candidate.recipe.output_group for candidate in passed}:
+        group = [candidate for candidate in passed if candidate.recipe.output_group == name]
+        # A vote on each output, as a slow build makes fewer trips and must not vouch for the rest.
+        votes: dict[_Question, list[tuple[Candidate, object]]] = {}
+        for candidate in group:
+            for question, answer in _answers(candidate.passed):
+                votes.setdefault(question, []).append((candidate, answer))
+        for (complaint, _), answers in votes.items():
+            _refuse_minority(complaint, [vote for vote in answers if vote[0].status == "ok"])
+        agreeing = [candidate for candidate in group if candidate.status == "ok"]
+        if len(agreeing) > 1 and agreeing[0].passed.repeatable:
+            for candidate in agreeing:
+                candidate.checks.append("same outputs as the other variants")
+
+
+def _refuse_minority(complaint: str, votes: Sequence[tuple[Candidate, object]]) -> None:
+    tally = Counter(answer for _, answer in votes)
+    if len(tally) > 1:
+        believed, right = max(votes, key=lambda vote: tally[vote[1]])
+        for candidate, answer in votes:
+            if answer != right:
+                other = believed.entry
+                by = f" by {other.compiler}" * (other.compiler != candidate.entry.compiler)
+                candidate.refuse("wrong", f"{complaint} from those of {other.variant}{by}")

@@ -1,0 +1,74 @@
+"""A build on its way through a job."""
+
+from dataclasses import dataclass, field
+
+from pqcycles.build.compile import Built
+from pqcycles.build.toolchains.architectures import architecture_name
+from pqcycles.model.plan import Recipe
+from pqcycles.model.runfolder.records import BuildEntry, GateRecord, Sizes, Status
+from pqcycles.util.record import Record
+
+
+class Cost(Record):
+    """A rough cost, good only for planning."""
+
+    least_ns: float
+    mean_ns: float
+    most_batch: int  # 0 where there is no limit
+
+
+class Findings(Record):
+    """What the gate saw of a build that was right on its own."""
+
+    sizes: Sizes
+    repeatable: bool
+    trips: list[str]  # a digest of each round trip's outputs
+    inner: str | None
+    costs: dict[str, Cost]
+    checks: list[str]
+    printed: str
+
+
+@dataclass
+class Candidate:
+    entry: BuildEntry
+    recipe: Recipe
+    built: Built
+    file: str = ""  # its name in the harness's folder
+    status: Status = "ok"
+    reason: str = ""
+    log: str = ""
+    findings: Findings | None = None
+    checks: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> Findings:
+        assert self.findings
+        return self.findings
+
+    @property
+    def emulated(self) -> bool:
+        return self.built.emulation is not None
+
+    @property
+    def architecture(self) -> str:
+        return architecture_name(self.built.record.compiler.target.partition("-")[0])
+
+    def refuse(self, status: Status, reason: str, log: str = "") -> None:
+        self.status, self.reason, self.log = status, reason, log or self.log
+
+    def record(self) -> GateRecord:
+        emulation = self.built.emulation
+        return GateRecord(
+            key=self.entry.key,
+            variant=self.entry.variant,
+            compiler=self.entry.compiler,
+            parts=self.entry.parts,
+            sha256=self.built.record.sha256,
+            status=self.status,
+            reason=self.reason,
+            checks=self.checks,
+            sizes=self.findings.sizes if self.findings else None,
+            log=self.log,
+            emulator=f"{emulation.version}, -cpu {emulation.cpu}" if emulation else "",
+        )

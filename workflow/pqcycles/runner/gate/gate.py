@@ -1,0 +1,139 @@
+"""Runs the gate on the processor that will do the timing, or else under emulation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pqcycles.build.emulation import Emulation
+from pqcycles.model.names import folded
+from pqcycles.model.runfolder.records import Method, Sizes
+from pqcycles.runner.emulation import start_emulated
+from pqcycles.runner.gate.agreement import require_agreement
+from pqcycles.runner.gate.answers import WrongAnswer, check_answers
+from pqcycles.runner.gate.candidate import Candidate, Cost, Findings
+from pqcycles.runner.harness import Answer, Harness
+from pqcycles.runner.machine import Machine
+from pqcycles.util.cache import cached
+from pqcycles.util.files import fingerprint
+
+_MOST_TRIPS = 200
+_TRIP_MILLISECONDS = 1000
+
+
+class _Refused(Exception):
+    pass
+
+
+def gate_builds(
+    harness: Harness,
+    machine: Machine,
+    candidates: Sequence[Candidate],
+    method: Method,
+    timeout: float,
+) -> None:
+    """Leaves each candidate with findings, or with the status and reason of its refusal."""
+    native = {folded(feature) for feature in machine.features(harness.cpu)}
+    processor = fingerprint(machine.model(harness.cpu), sorted(native))
+    for candidate in candidates:
+        built, emulation = candidate.built, candidate.built.emulation
+        features = set(map(folded, emulation.features)) if emulation else native
+        if built.record.status == "unsupported" or not built.binary:
+            candidate.refuse(built.record.status, built.record.reason)
+        elif missing := [name for name in candidate.recipe.requires if name not in features]:
+            candidate.refuse("unsupported", f"the processor lacks {', '.join(missing)}")
+        else:
+            candidate.file = harness.add_binary(built.binary, str(built.record.sha256))
+            if emulation:
+                _gate_emulated(harness, emulation, candidate, method, timeout)
+            else:
+                _gate_once(harness, candidate, method, timeout, processor)
+    require_agreement(candidates)
+
+
+def _gate_emulated(
+    native: Harness, emulation: Emulation, candidate: Candidate, method: Method, timeout: float
+) -> None:
+    processor = fingerprint(emulation.version, emulation.cpu)
+    with start_emulated(native, emulation) as harness:
+        harness.add_binary(native.work / candidate.file, str(candidate.built.record.sha256))
+        _gate_once(harness, candidate, method, timeout, processor)
+    if candidate.status == "ok":
+        candidate.reason = f"{candidate.architecture} code, checked under emulation and not timed"
+
+
+def _gate_once(
+    harness: Harness, candidate: Candidate, method: Method, timeout: float, processor: str
+) -> None:
+    """A pass is remembered for this binary on this kind of processor; a refusal is not."""
+
+    def examine(stage: Path) -> None:
+        _examine(harness, candidate, method, timeout).save(stage / "findings.json")
+
+    what = (
+        candidate.built.record.sha256,
+        candidate.entry.parts,
+        method.harness,
+        method.message_bytes,
+    )
+    try:
+        findings = Findings.read(
+            cached("gates", fingerprint(what, processor), examine) / "findings.json"
+        )
+    except _Refused:
+        return
+    candidate.findings, candidate.checks, candidate.log = (
+        findings,
+        list(findings.checks),
+        findings.printed,
+    )
+    if findings.printed:
+        candidate.reason = "it prints, and its times include that"
+
+
+def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: float) -> Findings:
+    recipe = candidate.recipe
+    has_answers = bool(recipe.known_answer or recipe.known_answer_file)
+    request = {
+        "task": "gate",
+        "clock": "monotonic",
+        "message_bytes": method.message_bytes,
+        "gate_trips": _MOST_TRIPS,
+        "gate_ms": min(_TRIP_MILLISECONDS, round(timeout * 250)),
+        "gate_tampers": int(recipe.tamper_proof),
+        "gate_answers": int(has_answers),
+        "gate_shake": int(recipe.known_answer_generator == "shake256"),
+        "build": f"{candidate.file} 0 0",
+    }
+    answer = harness.ask(list(request.items()), timeout)
+    if answer.fault:
+        candidate.refuse(answer.fault.status, answer.fault.reason, answer.printed)
+        raise _Refused
+    try:
+        known = check_answers(harness.text("answers"), recipe, candidate.built.source)
+    except WrongAnswer as wrong:
+        candidate.refuse("wrong", str(wrong), answer.printed)
+        raise _Refused from None
+    checks = {
+        f"{len(answer.all('trip')) + has_answers} round trips": True,
+        "tampering": recipe.tamper_proof,
+        known: has_answers,
+        "inner operations": bool(answer.all("inner")),
+    }
+    return _findings(answer, [name for name, made in checks.items() if made])
+
+
+def _findings(answer: Answer, checks: list[str]) -> Findings:
+    costs = {
+        name: Cost(least_ns=max(float(least), 0.1), mean_ns=float(mean), most_batch=int(most))
+        for name, least, mean, most in map(str.split, answer.all("operation"))
+    }
+    return Findings(
+        sizes=Sizes.model_validate(
+            dict(zip(Sizes.model_fields, answer.all("sizes")[0].split(), strict=True))
+        ),
+        repeatable=bool(answer.number("repeatable")),
+        trips=answer.all("trip"),
+        inner=next(iter(answer.all("inner")), None),
+        costs=costs,
+        checks=checks,
+        printed=answer.printed,
+    )

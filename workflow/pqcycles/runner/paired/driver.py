@@ -1,0 +1,189 @@
+"""The paired protocol's driver for one scheme: starts processes where it is quiet, and asks the
+analysis whether to go on."""
+
+import time
+from dataclasses import dataclass
+
+import numpy as np
+
+from pqcycles.model.runfolder.records import StudyRecord
+from pqcycles.runner.paired.quiet_search import QuietSearch
+from pqcycles.runner.schedule import Process, plan_process
+from pqcycles.runner.session import Session
+from pqcycles.stats.progress import LEAST_PROCESSES, judge_progress, precision_of_one_job
+from pqcycles.stats.quiet import DRIFT_TOLERANCE
+from pqcycles.stats.readings import interpret
+from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
+
+_LOAD_WINDOW_SECONDS = 0.5
+_LONGEST_BETWEEN_REVIEWS_SECONDS = 2.0
+_LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS = 0.02, 2.0  # of one process
+_RETAKES_PER_SAMPLE = 2
+_VARYING_MEAN_OVER_LEAST = 1.5  # in the gate, of an operation that the manifest says nothing of
+# These bound the memory that one scheme takes in one job.
+_LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3_000_000, 50_000
+
+
+@dataclass
+class _Operation:
+    name: str
+    goal: int = LEAST_PROCESSES
+    replicates: int = 0  # of its least known arm
+    processes: int = 0
+    seconds: float = 0  # without the time spent waiting
+    timed: bool = False  # every arm has samples, quiet or not
+    precise: bool = False
+
+    @property
+    def priority(self) -> float:
+        """Lowest first. Time is shared evenly, but for operations that lack replicates."""
+        return self.seconds * (1 + min(self.replicates, LEAST_PROCESSES))
+
+    def fits(self, seconds: float) -> bool:
+        return self.seconds <= seconds * self.processes or not self.processes
+
+
+class PairedDriver:
+    def __init__(
+        self,
+        session: Session,
+        search: QuietSearch,
+        operations: list[str],
+        study: StudyRecord,
+        varying: list[str] | None,
+    ) -> None:
+        self.session = session
+        self._search = search
+        self._operations = [_Operation(name) for name in operations]
+        self._precision = precision_of_one_job(study.precision, study.jobs)
+        self._varying = varying
+        self._most_samples = np.clip(
+            _SAMPLES_PER_BUDGET_SECOND * study.budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
+        )
+        self._judged_by: float | None = None
+
+    @property
+    def precise(self) -> bool:
+        return not self._unfinished()
+
+    @property
+    def priority(self) -> float:
+        return min(operation.priority for operation in self._unfinished())
+
+    def can_use(self, seconds: float) -> bool:
+        has_room = self.session.recording.size < self._most_samples
+        return has_room and any(operation.fits(seconds) for operation in self._unfinished())
+
+    def run(self, seconds: float, at_most: float) -> None:
+        """Starts processes for `seconds`, but none that would end after `at_most`. Each operation
+        is timed once, however long that takes."""
+        started = time.monotonic()
+        until, deadline = started + seconds, started + at_most
+        self._search.prepare(self.session, seconds / 4)
+        while self._sample(until, deadline):
+            self._review()
+        if untimed := [operation for operation in self._unfinished() if not operation.timed]:
+            with self.session.spell():
+                for operation in untimed:
+                    self._run_regardless(operation)
+            self._review()
+
+    def _unfinished(self) -> list[_Operation]:
+        offering = self.session.contestants()
+        # What seemed precise was not quiet, if a lower quiet value has turned up since.
+        outdated = self._judged_by != self._search.quiet_value
+        return [
+            operation
+            for operation in self._operations
+            if (outdated or not operation.precise)
+            and any(build.offers(operation.name) for build in offering)
+        ]
+
+    def _review(self) -> None:
+        session = self.session
+        if not session.recording.processes:
+            return
+        samples = interpret(session.samples(), session.calibration)
+        self._search.learn(samples)
+        self._search.prepare(session, 0)
+        unfinished = self._unfinished()
+        entries = (contestant.candidate.entry for contestant in session.contestants())
+        progress = judge_progress(
+            samples,
+            self._search.quiet_value,
+            [(entry.variant, entry.compiler) for entry in entries],
+            [operation.name for operation in unfinished],
+            self._precision,
+        )
+        self._judged_by = self._search.quiet_value
+        for operation in unfinished:
+            operation.replicates, operation.precise = progress[operation.name]
+            # Growing by half keeps both the overshoot and the number of reviews small.
+            operation.goal = max(LEAST_PROCESSES, operation.replicates * 3 // 2)
+
+    def _sample(self, until: float, deadline: float) -> bool:
+        """Runs processes towards each operation's goal. False if there was time for none."""
+        until = min(until, time.monotonic() + _LONGEST_BETWEEN_REVIEWS_SECONDS)
+        tried = False
+        while time.monotonic() < until and self._next(deadline):
+            window_ends = min(until, time.monotonic() + _LOAD_WINDOW_SECONDS)
+            with self.session.spell():
+                if not self._search.quiet_value:
+                    self._search.scout(self.session)
+                while time.monotonic() < window_ends and (operation := self._next(deadline)):
+                    self._run_if_quiet(operation)
+            tried = True
+        return tried
+
+    def _next(self, deadline: float) -> _Operation | None:
+        if self.session.recording.size >= self._most_samples:
+            return None
+        left = deadline - time.monotonic()
+        due = (o for o in self._unfinished() if o.replicates < o.goal and o.fits(left))
+        return min(due, key=lambda operation: operation.priority, default=None)
+
+    def _plan(self, operation: _Operation) -> Process | None:
+        # Where the cost varies, a new input would replace long calls by short ones.
+        if self._varying is not None:
+            varies = operation.name in self._varying
+        else:
+            builds = (b for b in self.session.contestants() if b.offers(operation.name))
+            costs = [build.cost(operation.name) for build in builds]
+            varies = all(cost.mean_ns > _VARYING_MEAN_OVER_LEAST * cost.least_ns for cost in costs)
+        return plan_process(self.session, operation.name, fresh_retakes=not varies)
+
+    def _run_if_quiet(self, operation: _Operation) -> None:
+        process = self._plan(operation)
+        # Without a quiet value, any sample may yet prove to be quiet.
+        if process and not self._run(
+            operation, process, may_give_up=bool(self._search.quiet_value)
+        ):
+            self._run_regardless(operation)  # on the same inputs, which shows who is to blame
+
+    def _run_regardless(self, operation: _Operation) -> None:
+        while process := self._plan(operation):
+            if self._run(operation, process, may_give_up=False):
+                return
+
+    def _run(self, operation: _Operation, process: Process, *, may_give_up: bool) -> bool:
+        """False if a build failed in it."""
+        # The more it costs to start a process, the longer it is worth waiting in one.
+        patience = np.clip(process.seconds, _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS)
+        settings = self._search.settings(may_give_up=may_give_up) | {
+            "patience_ms": round(1000 * patience),
+            "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
+            "drift_ppm": round(1e6 * DRIFT_TOLERANCE),
+        }
+        answer = self.session.run(process.arms, process.settings | settings, process.seconds)
+        if answer.fault:
+            return False
+        self._search.note(answer)
+        if len(answer.samples):
+            counts = np.bincount(answer.samples["arm"], minlength=len(process.arms))
+            operation.processes += 1
+            operation.seconds += answer.seconds - answer.number("waited_ns") / 1e9
+            operation.timed |= bool(counts.all())
+            # A guess, which the next review corrects.
+            enough = min(LEAST_QUIET_SAMPLES, process.arms[0].samples)
+            operation.replicates += bool(counts.min() >= enough)
+        return True

@@ -1,0 +1,85 @@
+"""The published protocols: one build a process, fixed counts, raw ticks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pqcycles.model.runfolder.records import Method
+from pqcycles.runner.session import Arm, Contestant, Session
+
+_MOST_CALLS = 1_000_000  # of one arm that are stored
+
+
+@dataclass(frozen=True)
+class Procedure:
+    groups: int  # spins, means or single calls
+    samples_in_group: int = 1
+    batch: int = 1
+    warm_ups: int = 0
+
+
+def procedure(method: Method) -> Procedure:
+    counts = method.counts
+    if method.protocol == "spins":
+        return Procedure(counts["spins"], samples_in_group=counts["repetitions"])
+    if method.protocol == "min-of-means":
+        return Procedure(counts["means"], batch=counts["calls"], warm_ups=counts["warm_ups"])
+    return Procedure(counts["repeats"])
+
+
+def _seconds_allowed(needs: list[float], budget: float) -> float:
+    """The most for one arm, such that all fit the budget and quick ones keep their full counts."""
+    for done, need in enumerate(sorted(needs)):
+        if need > (share := budget / (len(needs) - done)):
+            return share
+        budget -= need
+    return max(needs, default=budget)
+
+
+def _arm(contestant: Contestant, operation: str, full: Procedure, allowed: float) -> Arm:
+    calls = max(1, int(allowed * 1e9 / contestant.cost(operation).mean_ns + 0.5))
+    warm_ups = min(full.warm_ups, calls // 4) if calls < _calls(full) else full.warm_ups
+    batch = max(1, min(full.batch, calls - warm_ups))
+    groups = min(full.groups, (calls - warm_ups) // (batch * full.samples_in_group))
+    samples = groups * full.samples_in_group or min(calls, full.samples_in_group)
+    return Arm(contestant, operation, batch, min(samples, _MOST_CALLS), warm_ups)
+
+
+def _calls(counts: Procedure) -> int:
+    return counts.warm_ups + counts.groups * counts.samples_in_group * counts.batch
+
+
+def run_published(
+    session: Session, operations: list[str], budget: float
+) -> Literal["counts", "budget"]:
+    full = procedure(session.method)
+    contestants = session.contestants()
+    needs = [
+        c.cost(name).mean_ns * 1e-9 * _calls(full)
+        for c in contestants
+        for name in operations
+        if c.offers(name)
+    ]
+    allowed = _seconds_allowed(needs, budget)
+
+    def time_build(contestant: Contestant) -> None:
+        arms = [
+            _arm(contestant, name, full, allowed) for name in operations if contestant.offers(name)
+        ]
+        if not arms:
+            return
+        costs = contestant.candidate.passed.costs
+        expected = sum(
+            costs[a.operation].mean_ns * (a.warm_ups + a.samples * a.batch) for a in arms
+        )
+        with session.spell():
+            session.run(
+                arms,
+                {"task": "sequential"},
+                1e-9 * (expected + sum(c.mean_ns for c in costs.values())),
+            )
+
+    for contestant in contestants[:-1]:
+        time_build(contestant)
+    for control in session.contestants()[-1:]:  # of the last build that is still sound
+        time_build(control)
+    return "counts" if sum(needs) <= budget else "budget"

@@ -1,0 +1,208 @@
+"""One scheme in one job: runs harness processes, and keeps whatever they sample."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import pandas as pd
+
+from pqcycles.model.runfolder.records import Calibration, Method
+from pqcycles.model.variant import CONTROL
+from pqcycles.runner.blame import Judge
+from pqcycles.runner.gate.candidate import Candidate, Cost
+from pqcycles.runner.harness import Answer, Harness, Line
+from pqcycles.runner.machine import Machine, busy_shares
+from pqcycles.runner.placement import LEAST_WATCH_SECONDS, neighbour_load
+from pqcycles.runner.recording import ArmLabel, Recording
+from pqcycles.util.files import fingerprint
+
+
+@dataclass(frozen=True, eq=False)
+class Contestant:
+    """A build as the harness loads it. The control is a second one of the same candidate."""
+
+    candidate: Candidate
+    is_control: bool = False
+
+    def offers(self, operation: str) -> bool:
+        return operation in self.candidate.passed.costs
+
+    def cost(self, operation: str) -> Cost:
+        return self.candidate.passed.costs[operation]
+
+
+@dataclass(frozen=True)
+class Arm:
+    contestant: Contestant
+    operation: str
+    batch: int
+    samples: int
+    warm_ups: int
+    probe_period_us: int = 0
+    shadowed: bool = False
+
+    @property
+    def label(self) -> ArmLabel:
+        entry, is_control = self.contestant.candidate.entry, self.contestant.is_control
+        return ArmLabel(
+            variant=CONTROL if is_control else entry.variant,
+            compiler=entry.compiler,
+            copy_of=entry.variant if is_control else "",
+            operation=self.operation,
+            batch=self.batch,
+        )
+
+
+class Session:
+    def __init__(
+        self,
+        harness: Harness,
+        machine: Machine,
+        calibration: Calibration,
+        method: Method,
+        candidates: Sequence[Candidate],
+        job_number: int,
+        earlier_parts: int = 0,
+    ) -> None:
+        self.calibration = calibration
+        self.method = method
+        self.recording = Recording(candidates[0].entry.scheme if candidates else "")
+        self._affinity: set[int] = set()
+        self._harness = harness
+        self._machine = machine
+        self._candidates = candidates
+        # A job that is resumed must not time the same inputs again.
+        self._stream = [job_number, earlier_parts] if earlier_parts else job_number
+        self._spell: list[tuple[int, Answer]] = []
+        self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
+        self._judge = Judge()
+
+    def contestants(self) -> list[Contestant]:
+        """The builds that are still sound, and a control of the last."""
+        sound = [
+            Contestant(candidate) for candidate in self._candidates if candidate.status == "ok"
+        ]
+        return [*sound, Contestant(sound[-1].candidate, is_control=True)] if sound else []
+
+    def samples(self) -> pd.DataFrame:
+        return self.recording.frame()
+
+    def take_affinity(self) -> list[int]:
+        """The CPUs that processes found themselves allowed since the last call."""
+        allowed, self._affinity = sorted(self._affinity), set()
+        return allowed
+
+    @contextmanager
+    def spell(self) -> Iterator[None]:
+        """Notes, for the processes run within it, how much else each core had to do."""
+        self._spell = []
+        began, before = time.monotonic(), self._machine.cpu_times()
+        yield
+        if time.monotonic() - began >= LEAST_WATCH_SECONDS or not self._last_long_window[0]:
+            self._last_long_window = began, before
+        began, before = self._last_long_window
+        time.sleep(max(0, began + LEAST_WATCH_SECONDS - time.monotonic()))
+        busy = busy_shares(before, self._machine.cpu_times())
+        loads = {}
+        for cpu in {cpu for cpu, _ in self._spell}:
+            answers = [answer for place, answer in self._spell if place == cpu]
+            had = sum(a.cpu_seconds for a in answers) / sum(a.seconds for a in answers)
+            loads[cpu] = max(0, 1 - had), neighbour_load(self._machine, cpu, busy)
+        self.recording.close_spell(loads)
+
+    def run(
+        self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
+    ) -> Answer:
+        """One fresh process, whose samples are kept."""
+        answer = self.ask(arms, settings, expected_seconds)
+        if answer.fault:
+            return answer
+        self._spell.append((self._harness.cpu, answer))
+        if len(answer.samples) or settings["task"] != "paired":
+            self._affinity.update(map(int, answer.all("allowed")))
+            self.recording.add(
+                [arm.label for arm in arms],
+                answer.samples,
+                self._harness.cpu,
+                answer.number("overhead"),
+                answer.number("counter_overhead"),
+            )
+        return answer
+
+    def ask(
+        self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
+    ) -> Answer:
+        """One fresh process. A build that fails in it is refused from here on."""
+        loaded = list(dict.fromkeys(arm.contestant for arm in arms))
+        for owner in [self.pool_owner(contestant) for contestant in loaded]:
+            if all(contestant.candidate is not owner for contestant in loaded):
+                loaded.append(Contestant(owner))
+        answer = self._harness.ask(
+            self._request(loaded, arms, settings), 10 + 20 * expected_seconds
+        )
+        if answer.fault:
+            suspect = loaded[answer.fault.build]
+            others = [contestant.candidate for contestant in loaded]
+            self._judge.blame(
+                suspect.candidate,
+                self.pool_owner(suspect),
+                others,
+                answer,
+                self.recording.processes,
+            )
+            return answer
+        if answer.printed and not any(c.candidate.passed.printed for c in loaded):
+            for contestant in loaded:
+                contestant.candidate.reason = (
+                    "it, or a build timed with it, prints, and its times include that"
+                )
+                contestant.candidate.log = answer.printed
+        return answer
+
+    def pool_owner(self, contestant: Contestant) -> Candidate:
+        """The build that makes its keys: the quickest of those that make the same ones."""
+        own = contestant.candidate
+        if self.method.protocol != "paired":
+            return own  # one build a process
+        group = own.recipe.output_group
+        alike = (c for c in self._candidates if c.status == "ok" and c.recipe.output_group == group)
+        return min(alike, key=lambda candidate: candidate.passed.costs["keygen"].mean_ns)
+
+    def _request(
+        self, loaded: list[Contestant], arms: Sequence[Arm], settings: Mapping[str, object]
+    ) -> list[Line]:
+        # A published protocol has a process for each build, and all must get the same input.
+        process = self.recording.processes if self.method.protocol == "paired" else 0
+        seed = fingerprint(self.method.seed, self.recording.scheme, self._stream, process)
+        common = {
+            "clock": self.calibration.clock,
+            "seed": int(seed, 16),
+            "message_bytes": self.method.message_bytes,
+        }
+        request: list[Line] = list({**common, **settings}.items())
+        candidates = [id(contestant.candidate) for contestant in loaded]
+        for contestant in loaded:
+            owner = candidates.index(id(self.pool_owner(contestant)))
+            request.append(
+                (
+                    "build",
+                    contestant.candidate.file,
+                    owner,
+                    int(contestant.candidate.passed.repeatable),
+                )
+            )
+        request += [
+            (
+                "arm",
+                loaded.index(a.contestant),
+                a.operation,
+                a.batch,
+                a.samples,
+                a.warm_ups,
+                a.probe_period_us,
+                int(a.shadowed),
+            )
+            for a in arms
+        ]
+        return request

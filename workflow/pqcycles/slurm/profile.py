@@ -1,0 +1,135 @@
+"""A Snakemake profile, ours or a site's, and the settings that we have to know from it."""
+
+import argparse
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from pqcycles.model.catalogue import Layer
+from pqcycles.model.names import folded, unknown
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.errors import BadInput
+from pqcycles.util.places import ROOT, search_path
+
+SHIPPED = ROOT / "config" / "profiles"
+_SETTING_OF_RESOURCE = {
+    "slurm_partition": "partition",
+    "slurm_account": "account",
+    "qos": "qos",
+    "constraint": "constraint",
+}
+
+
+def _pairs(given: object) -> dict[str, Any]:
+    """Profiles give a mapping or a list of key=value, and quote text as Python would."""
+    if not isinstance(given, Mapping):
+        items = given if isinstance(given, list) else [given] if given else []
+        given = dict(str(item).partition("=")[::2] for item in items)
+    return {key: _unquoted(value) for key, value in given.items()}
+
+
+def _unquoted(value: Any) -> Any:
+    quoted = (
+        isinstance(value, str) and len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
+    )
+    return value[1:-1] if quoted else value
+
+
+@dataclass(frozen=True)
+class Profile:
+    file: Path
+    keys: dict[str, Any]
+
+    @property
+    def submits(self) -> bool:
+        return self.keys.get("executor") == "slurm"
+
+    @property
+    def extra_options(self) -> str:
+        return str(_pairs(self.keys.get("default-resources")).get("slurm_extra") or "")
+
+    def defaults(self) -> Layer:
+        """What applies unless the study or an option says otherwise."""
+        settings = self._settings(_pairs(self.keys.get("default-resources")))
+        own = _pairs(self.keys.get("config"))
+        return self.file, {"slurm": settings | _pairs(own.get("slurm"))}
+
+    def overrides(self) -> Layer:
+        """What Snakemake applies whatever our rule asks for."""
+        given = _pairs(self.keys.get("set-resources"))
+        resources = _pairs(given.get("measure"))
+        resources |= {
+            key.partition(":")[2]: value
+            for key, value in given.items()
+            if key.startswith("measure:")
+        }
+        if "slurm_extra" in resources:
+            raise BadInput(
+                f"{self.file}: set-resources.measure.slurm_extra would replace --nodelist and "
+                "--exclusive. Move it under default-resources, to be added to them."
+            )
+        settings = self._settings(resources)
+        if runtime := str(resources.get("runtime", "")):
+            settings["time_limit"] = f"{runtime}min" if runtime.isdigit() else runtime
+        if self.keys.get("slurm-qos"):
+            settings["qos"] = self.keys["slurm-qos"]
+        return self.file, {"slurm": settings}
+
+    @staticmethod
+    def _settings(resources: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            ours: resources[theirs]
+            for theirs, ours in _SETTING_OF_RESOURCE.items()
+            if theirs in resources
+        }
+
+
+def find_profile(name: str, working_folder: Path) -> Profile:
+    """`name` is a folder or file, one under config/profiles, or one that Snakemake has by name."""
+    parents = [root / "config" / "profiles" for root in search_path(working_folder)]
+    parents += [
+        platformdirs.user_config_path("snakemake"),
+        platformdirs.site_config_path("snakemake"),
+    ]
+    named = {path.name: path for parent in reversed(parents) for path in sorted(parent.glob("*/"))}
+    places = [working_folder / Path(name).expanduser()]
+    places += [path for known, path in named.items() if folded(known) == folded(name)]
+    for place in places:
+        for file in (
+            place,
+            *sorted(place.glob("config.v*+.yaml"), reverse=True),
+            place / "config.yaml",
+            place / "profile.yaml",
+        ):
+            if file.is_file():
+                return _read(file)
+    raise BadInput(f"{unknown('profile', name, named)} A folder with a config.yaml serves too.")
+
+
+def profile_given_to_snakemake(arguments: list[str], working_folder: Path) -> Profile | None:
+    """Snakemake does not tell a workflow which it was. One that we cannot read is left to it."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--profile", default=os.environ.get("SNAKEMAKE_PROFILE"))
+    name = parser.parse_known_args(arguments)[0].profile
+    with suppress(BadInput):
+        return find_profile(name, working_folder) if name else None
+    return None
+
+
+def _read(file: Path) -> Profile:
+    profile = Profile(file.resolve(), read_mapping(file))
+    executor = profile.keys.get("executor")
+    if executor not in (None, "local", "slurm"):
+        raise BadInput(
+            f"{file}: the executor {executor} cannot pin a job to a node. Use slurm or local."
+        )
+    if not executor and "slurm" in str(profile.keys.get("default-resources")):
+        raise BadInput(
+            f"{file}: it has SLURM's settings but would measure here. Add `executor: slurm`."
+        )
+    return profile

@@ -1,0 +1,58 @@
+"""What a measuring job asks of SLURM, worked out from the study."""
+
+import math
+import shlex
+
+from pqcycles.features.threads import stored as threads
+from pqcycles.model.plan import Plan, Submission
+from pqcycles.planning.pending import ANY_NODE, HERE
+
+_START_UP_SECONDS = 180  # Snakemake on the node, the image and the calibration
+_GATE_SECONDS_A_BUILD = 10
+_BASE_MB = 1000
+_MB_A_SECOND = 25  # samples, and the copies that the analysis makes of them
+_MOST_SAMPLES_MB = 2000
+_MB_A_WORKER = 16  # the stack and keys of the largest schemes
+
+
+def minutes(plan: Plan) -> int:
+    if plan.submission.time_limit:
+        return math.ceil(plan.submission.time_limit / 60)
+    study = plan.run.study
+    each = study.budget + sum(own.seconds for own in plan.run.passes.values())
+    measuring = 1.25 * each * len(study.schemes)
+    gating = plan.timeout + _GATE_SECONDS_A_BUILD * len(plan.recipes)
+    return math.ceil((_START_UP_SECONDS + gating + measuring) / 60)
+
+
+def memory_mb(plan: Plan) -> int:
+    samples = min(_MOST_SAMPLES_MB, math.ceil(_MB_A_SECOND * plan.run.study.budget))
+    loaded = plan.run.passes.get(threads.PASS)
+    workers = max(threads.Settings.model_validate(loaded.settings).threads) if loaded else 0
+    return _BASE_MB + samples + _MB_A_WORKER * workers
+
+
+def cpus_per_task(plan: Plan) -> int:
+    """Negative leaves the option out, as an exclusive job has them all."""
+    return -1 if plan.submission.exclusive else 1
+
+
+def placement_options(submission: Submission, target: str) -> list[str]:
+    # A requeued job would wait without end for a node that has died.
+    options = [*shlex.split(submission.extra_options), "--no-requeue"]
+    options += ["--exclusive"] * submission.exclusive
+    # Many sites give one thread of each core unless they are told otherwise.
+    options += ["--hint=multithread"] * submission.hardware_threads
+    # Last, or the plugin would take a node called rack-c for the option -c.
+    return options + [f"--nodelist={target}"] * (target not in (ANY_NODE, HERE))
+
+
+def named_resources(submission: Submission) -> dict[str, str]:
+    """Under the SLURM plugin's names. One that is not set is left to the profile."""
+    resources = {
+        "slurm_partition": submission.partition,
+        "slurm_account": submission.account,
+        "qos": submission.qos,
+        "constraint": submission.constraint,
+    }
+    return {name: value for name, value in resources.items() if value}

@@ -1,0 +1,76 @@
+"""What the arms of one operation cost, and how far each figure can be trusted. The tables and the
+running job's decision to stop both come from here."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pqcycles.stats.intervals import DRAWS, Estimate, PairedBootstrap
+from pqcycles.stats.published import IndependentBootstrap
+from pqcycles.stats.quiet import Cause
+from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.steps import find_step
+
+TOO_FEW, UNSTEADY, SCATTERED = "too few replicates", "unsteady", "scattered"
+ENOUGH_PROCESSES = 5
+WIDEST_TRUSTED = 0.05  # half-width, of a cost that does not vary by design
+_SINGLE_ERROR_IF_VARYING = 1.5  # on a log scale: one call of an exponential distribution
+
+
+class PairedEstimates:
+    def __init__(self, arms: Sequence[Replicates], *, varies: bool, draws: int = DRAWS) -> None:
+        if varies:
+            arms = [replace(arm, single_error=_SINGLE_ERROR_IF_VARYING) for arm in arms]
+        self._arms = arms
+        self._varies = varies
+        self._bootstrap = PairedBootstrap(arms, draws)
+        self._steps = [None if varies or not a.quiet else find_step(a.medians) for a in arms]
+
+    def is_upper_bound(self, arm: int) -> bool:
+        return not self._arms[arm].quiet
+
+    def median(self, arm: int) -> Estimate:
+        value, low, high = self._bootstrap.median(arm)
+        if self.is_upper_bound(arm):
+            return Estimate(value, 0, value)
+        levels = self._steps[arm] or ()
+        return Estimate(value, min([low, *levels]), max([high, *levels]))
+
+    def ratio(self, numerator: int, denominator: int) -> Estimate:
+        """Always the quotient of the two medians."""
+        value, low, high = self._bootstrap.ratio(numerator, denominator)
+        if self.is_upper_bound(numerator) or self.is_upper_bound(denominator):
+            return Estimate(value)
+        if self._steps[numerator] or self._steps[denominator]:
+            above, below = self.median(numerator), self.median(denominator)
+            low, high = min(low, above.low / below.high), max(high, above.high / below.low)
+        return Estimate(value, low, high)
+
+    def doubt(self, arm: int) -> str:
+        """Why the cost is `noisy`; empty if it is not."""
+        own = self._arms[arm]
+        if not own.quiet:
+            return own.cause.label
+        if own.cpu_shared:
+            return Cause.CPU_TAKEN.label
+        if self._steps[arm]:
+            return UNSTEADY
+        if len(own.medians) < min(ENOUGH_PROCESSES, max(2, own.started)):
+            return TOO_FEW
+        if not self._varies and self.median(arm).half_width > WIDEST_TRUSTED:
+            return Cause.CONTENTION.label if own.model_error > WIDEST_TRUSTED / 2 else SCATTERED
+        return ""
+
+
+class PublishedEstimates(IndependentBootstrap):
+    def __init__(self, arms: Sequence[Replicates]) -> None:
+        super().__init__(arms)
+        self._arms = arms
+
+    def is_upper_bound(self, arm: int) -> bool:
+        return False
+
+    def doubt(self, arm: int) -> str:
+        if not self._arms[arm].quiet:
+            return self._arms[arm].cause.label
+        return TOO_FEW if math.isnan(self.median(arm).low) else ""

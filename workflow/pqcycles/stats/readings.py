@@ -1,0 +1,65 @@
+"""From a job's raw clock readings to the cost of a call, and to what the probes say."""
+
+import numpy as np
+import pandas as pd
+
+from pqcycles.model.runfolder.records import Calibration
+from pqcycles.stats.arrays import Floats
+from pqcycles.stats.quiet import MOST_INTERRUPT_PPM
+
+_DITHER_SEED = 0
+_MOST_REAL_DRIFT = 0.1
+
+
+def interpret(
+    samples: pd.DataFrame, calibration: Calibration, *, probed: bool = True
+) -> pd.DataFrame:
+    """`samples` with, for one call, `cost` in the job's unit and `ns`; and with probes,
+    `contention` (throughput probe over latency probe) and `drift` (between the latency probes)."""
+    batch = np.maximum(1, samples["batch"].to_numpy())
+    ns_per_tick = 1e9 / calibration.ticks_per_second
+    if not probed:
+        raw = samples["ticks"].to_numpy() / batch
+        return samples.assign(cost=raw, ns=raw * ns_per_tick)
+
+    overhead = samples["overhead"].to_numpy(dtype=float)
+    # A median of a coarse clock's readings sticks to its steps. Spreading each reading over its
+    # step interpolates between them, as a median of grouped data does.
+    dither = (
+        np.random.default_rng(_DITHER_SEED).uniform(-0.5, 0.5, (len(samples), 5)) * calibration.step
+    )
+
+    def ticks(column: str, noise: Floats | float = 0) -> Floats:
+        return np.asarray(np.maximum(samples[column].to_numpy() - overhead + noise, 1e-3))
+
+    before, after = ticks("latency_before", dither[:, 0]), ticks("latency_after", dither[:, 1])
+    contention = np.maximum(
+        ticks("throughput_before", dither[:, 2]) / before,
+        ticks("throughput_after", dither[:, 3]) / after,
+    )
+    inside = samples["latency_inside"].to_numpy() > 0
+    lesser = np.minimum(before, after)
+    drift = np.abs(after - before) / lesser
+    # A probe that met an interrupt would make its sample look cheap.
+    around = np.where(drift > _MOST_REAL_DRIFT, lesser, (before + after) / 2)
+    latency = np.where(inside, ticks("latency_inside"), around)
+    elapsed = ticks("ticks", dither[:, 4]) / batch
+    # More than this is one long stall after the sample, which says nothing of the sample itself.
+    interrupts = samples["interrupt_ppm"].to_numpy()
+    cost = elapsed * (1 - np.where(interrupts > MOST_INTERRUPT_PPM, 0, interrupts) / 1e6)
+    if calibration.counter:
+        cost = (
+            np.maximum(
+                (samples["counted"] - samples["counter_overhead"]).to_numpy(dtype=float), 1e-3
+            )
+            / batch
+        )
+    elif calibration.probe_cycles:
+        cost = cost * calibration.probe_cycles / latency
+    return samples.assign(
+        cost=cost,
+        ns=elapsed * ns_per_tick,
+        contention=np.where(inside, ticks("throughput_inside") / latency, contention),
+        drift=np.where(inside, 0, drift),
+        resolution=calibration.step / ticks("throughput_before"),
+    )

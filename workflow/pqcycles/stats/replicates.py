@@ -1,0 +1,162 @@
+"""Reduces an arm's samples to its replicates: one median for each process."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from pqcycles.model.runfolder.samples import IDLE
+from pqcycles.model.variant import CONTROL
+from pqcycles.stats.arrays import Bools, Floats, Ints
+from pqcycles.stats.long_calls import extrapolate
+from pqcycles.stats.quiet import DRIFT_TOLERANCE, MOST_CPU_TAKEN_PERCENT, Cause, causes, losses
+
+ARM = ["operation", "variant", "compiler"]
+OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause", "loss", "cpu_taken_percent"]
+LEAST_QUIET_SAMPLES = 3
+_LEAST_WELL_SAMPLED = 5  # processes
+_SINGLE_ERROR = 0.1
+_MOST_MODEL_ERROR = 0.25  # beyond it, an upper bound says more than an estimate
+VARYING_SPREAD = 0.15  # between the 10th and 90th percentiles, over the median
+_VARYING_SPREAD_IF_NOISY = 1.0  # more than a neighbour can cause
+_DRIFT_TOLERANCE_IF_VARYING = 0.1
+_PROCESSES_IN_A_JOB = 2**32
+_PROCESSES_IN_A_PART = 2**22
+_INPUTS_IN_A_PROCESS = 2**16
+
+
+@dataclass(frozen=True)
+class Replicates:
+    """One arm. `processes` numbers them across jobs, so that arms can be paired."""
+
+    processes: Ints
+    medians: Floats
+    means: Floats
+    samples: Floats  # the quiet ones, or all if none was quiet
+    ns: float
+    taken: int
+    quiet: bool
+    cause: Cause  # the commonest among its disturbed samples
+    inputs: Ints | None = None  # of each of `samples`; equal in two arms where the input was
+    started: int = 0  # processes that sampled it, quiet or not
+    cpu_shared: bool = False  # most of `samples` were taken between another process's time slices
+    # 95% half-widths on a log scale, of what resampling the replicates cannot show:
+    single_error: float = math.nan  # how far one replicate may lie from the truth
+    model_error: float = 0  # of the extrapolation of long calls
+
+    @property
+    def jobs(self) -> Ints:
+        return self.processes // _PROCESSES_IN_A_JOB
+
+    @property
+    def sample_processes(self) -> Ints:
+        assert self.inputs is not None
+        return self.inputs // _INPUTS_IN_A_PROCESS
+
+
+def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
+    low, median, high = np.percentile(costs, [10, 50, 90])
+    return bool(high - low > (VARYING_SPREAD if quiet else _VARYING_SPREAD_IF_NOISY) * median)
+
+
+def judged(samples: pd.DataFrame, quiet: float | None, job: int = 0, part: int = 0) -> pd.DataFrame:
+    """The timed rows of one job's interpreted samples, each with its `cause`."""
+    timed = samples[samples["operation"] != IDLE]
+    strict = causes(timed, quiet)
+    # The clock drifts more across a longer call. Where calls differ in length by design, holding
+    # them all to one drift would keep the short ones, and the drift is small beside their spread.
+    tolerance = np.full(len(timed), DRIFT_TOLERANCE)
+    costs = timed["cost"].to_numpy()
+    for rows in timed.groupby(ARM, observed=True).indices.values():
+        calm = costs[rows][strict[rows] <= Cause.DRIFT]
+        if len(calm) and varies_by_design(calm):
+            tolerance[rows] = _DRIFT_TOLERANCE_IF_VARYING
+    return numbered(timed, job, part).assign(
+        cause=causes(timed, quiet, tolerance), loss=losses(timed, quiet)
+    )
+
+
+def without_stale_controls(
+    samples: pd.DataFrame, control_of: tuple[str, str] | None
+) -> pd.DataFrame:
+    """When a build fails, the control moves to another. Only copies of that one count."""
+    variant, compiler = control_of or ("", "")
+    current = (samples["copy_of"] == variant) & (samples["compiler"] == compiler)
+    return samples[(samples["variant"] != CONTROL) | current]
+
+
+def numbered(samples: pd.DataFrame, job: int, part: int = 0) -> pd.DataFrame:
+    first = job * _PROCESSES_IN_A_JOB + part * _PROCESSES_IN_A_PART
+    return samples.assign(process=samples["process"].astype("int64") + first)
+
+
+def arm_rows(samples: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], dict[str, Floats]]]:
+    """For each (operation, variant, compiler), the columns that replicates are made from."""
+    columns = {name: samples[name].to_numpy() for name in OF_A_SAMPLE}
+    for key, rows in samples.groupby(ARM, observed=True).indices.items():
+        assert isinstance(key, tuple)
+        yield (key[0], key[1], key[2]), {name: column[rows] for name, column in columns.items()}
+
+
+def commonest_cause(cause: Ints) -> Cause:
+    counts = np.bincount(cause, minlength=len(Cause))
+    return Cause(1 + int(np.argmax(counts[1:]))) if counts[1:].any() else Cause.QUIET
+
+
+def _counting(process: Ints, inputs: Ints, quiet: Bools) -> Bools:
+    """One quiet sample of each input, from the processes that have several, if enough do. A lone
+    quiet sample among disturbed ones is more often one that the probes misjudged."""
+    kept = np.zeros(len(quiet), dtype=bool)
+    kept[np.flatnonzero(quiet)[np.unique(inputs[quiet], return_index=True)[1]]] = True
+    index = np.unique(process, return_inverse=True)[1]
+    counts = np.bincount(index, weights=kept)
+    several = counts >= LEAST_QUIET_SAMPLES
+    enough = several.sum() >= min(_LEAST_WELL_SAMPLED, np.count_nonzero(counts) / 2)
+    return kept & several[index] if enough else kept
+
+
+def paired_replicates(rows: dict[str, Floats]) -> Replicates:
+    """From the quiet samples; or from all, as an upper bound, if there are none."""
+    process, cause = rows["process"].astype(np.int64), rows["cause"].astype(np.int64)
+    inputs = process * _INPUTS_IN_A_PROCESS + rows["input"].astype(np.int64)
+    kept, factors, error = (
+        _counting(process, inputs, cause == Cause.QUIET),
+        np.ones(len(cause)),
+        0.0,
+    )
+    if (long := np.isfinite(rows["loss"])).any():
+        fit = extrapolate(rows["cost"][long], rows["loss"][long])
+        kept &= ~long
+        if fit.error <= _MOST_MODEL_ERROR:
+            kept[long], factors[long], error = fit.kept, fit.factors, fit.error
+    quiet = bool(kept.any())
+    chosen = kept if quiet else slice(None)
+    costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
+    return replace(
+        from_groups(process[chosen], costs, ns, len(process), quiet, commonest_cause(cause)),
+        inputs=inputs[chosen],
+        started=len(np.unique(process)),
+        cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
+        single_error=_SINGLE_ERROR,
+        model_error=error,
+    )
+
+
+def from_groups(
+    group: Ints, costs: Floats, ns: Floats, taken: int, quiet: bool, cause: Cause
+) -> Replicates:
+    order = np.lexsort((costs, group))
+    groups, starts, sizes = np.unique(group[order], return_index=True, return_counts=True)
+    ordered = costs[order]
+    return Replicates(
+        processes=groups,
+        medians=(ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2,
+        means=np.add.reduceat(ordered, starts) / sizes,
+        samples=costs,
+        ns=float(np.median(ns)),
+        taken=taken,
+        quiet=quiet,
+        cause=cause,
+    )

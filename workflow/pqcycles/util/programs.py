@@ -1,0 +1,65 @@
+"""Runs other programs, always from a list of arguments and never through a shell."""
+
+import errno
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from pqcycles.util.errors import Failure
+
+
+def attempt(
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> subprocess.CompletedProcess[str]:
+    """Runs `command`, adding `environment` to ours. One that cannot start or end has failed."""
+    try:
+        return subprocess.run(
+            command,
+            cwd=cwd,
+            env={**os.environ, **(environment or {})},
+            timeout=timeout,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+    except OSError as error:
+        return subprocess.CompletedProcess(command, 127, "", f"{command[0]}: {error.strerror}")
+    except subprocess.TimeoutExpired:
+        return subprocess.CompletedProcess(command, 124, "", f"no answer in {timeout:g} s")
+
+
+def last_words(result: subprocess.CompletedProcess[str], lines: int = 3) -> str:
+    said = [line.strip() for line in (result.stderr or result.stdout).splitlines() if line.strip()]
+    return " ".join(said[-lines:]) or f"exit status {result.returncode}"
+
+
+def raise_if_disk_full(result: subprocess.CompletedProcess[str]) -> None:
+    for code in (errno.ENOSPC, errno.EDQUOT):
+        if (
+            result.returncode
+            and os.strerror(code).lower() in (result.stdout + result.stderr).lower()
+        ):
+            raise OSError(code, os.strerror(code))
+
+
+def require(
+    purpose: str,
+    command: Sequence[str | Path],
+    *,
+    cwd: Path | None = None,
+    environment: Mapping[str, str] | None = None,
+    timeout: float | None = None,
+) -> str:
+    """The output of a command that has to succeed. `purpose` completes "cannot ..."."""
+    result = attempt(command, cwd=cwd, environment=environment, timeout=timeout)
+    raise_if_disk_full(result)
+    if result.returncode:
+        raise Failure(f"cannot {purpose}: {last_words(result)}")
+    return result.stdout
