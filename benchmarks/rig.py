@@ -5,6 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.build.compile import Built, compile_build
 from pqcycles.build.harness import compile_harness
 from pqcycles.build.sources.fetch import fetch_source
@@ -16,7 +17,8 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.pipeline.measuring.submission import run_submission
 from pqcycles.planning.pending import planned_jobs
 from pqcycles.planning.planner import make_plan
-from pqcycles.results.analyse import Analysis, analyse
+from pqcycles.planning.study import load_study
+from pqcycles.results.analyse import analyse
 from pqcycles.runner.machine import granted_cpus
 from pqcycles.util.progress import Kind, Reporter
 
@@ -49,7 +51,7 @@ class Rig:
     def run(self, **keys: Any) -> Analysis:
         """A new run, with a seed of its own."""
         number = next(self._numbers)
-        study = self.catalogue.study(("benchmark", keys | {"seed": number}), "benchmark")
+        study = load_study(self.catalogue, ("benchmark", keys | {"seed": number}), "benchmark")
         plan = make_plan(self.catalogue, study, "benchmark")
         folder = self.latest = RunFolder(self.home / "runs" / str(number))
         plan.run.save(folder.record_file)

@@ -5,13 +5,14 @@ import math
 
 import pytest
 
-from pqcycles.analysis.columns import COLUMNS
+from pqcycles.features import registry
 from pqcycles.features.claims.keys import QUANTITIES
-from pqcycles.features.claims.report import CLAIMS
+from pqcycles.features.claims.report import REPORT as CLAIMS
 from pqcycles.features.claims.resolve import claims_beyond, with_claims
 from pqcycles.features.claims.tables import noisy_margin, verdict
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.intervals import Estimate
 from pqcycles.util.errors import BadInput
@@ -32,8 +33,8 @@ TRUTH = {
 
 
 def stated(run, *claims):
-    study = CATALOGUE.study(("s.yaml", {"schemes": "any", "claims": list(claims)}), "s")
-    return with_claims(run, study.claims, CATALOGUE, "s.yaml")
+    study = load_study(CATALOGUE, ("s.yaml", {"schemes": "any", "claims": list(claims)}), "s")
+    return with_claims(run, study.claims, CATALOGUE)
 
 
 def judged(folder, *claims):
@@ -154,7 +155,7 @@ def test_a_claim_on_another_table(tmp_path):
 
 def test_every_quantity_is_a_column_with_an_interval():
     for name, quantity in QUANTITIES.items():
-        assert {name, quantity.low, quantity.high} <= {*COLUMNS[quantity.table].split()}
+        assert {name, quantity.low, quantity.high} <= {*registry.columns()[quantity.table].split()}
 
 
 def test_a_noisy_timing_is_judged_by_its_own_interval_and_an_upper_bound_not_at_all(tmp_path):
@@ -179,7 +180,7 @@ def test_only_threads_and_published_protocols_get_a_margin_for_noise(folder):
 
 def shipped(name):
     file = CATALOGUE.study_file(name)
-    return make_plan(CATALOGUE, CATALOGUE.study((file, read_mapping(file)), name), file).run
+    return make_plan(CATALOGUE, load_study(CATALOGUE, (file, read_mapping(file)), name), file).run
 
 
 @pytest.mark.parametrize(

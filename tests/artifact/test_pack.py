@@ -29,6 +29,7 @@ from pqcycles.exchange.artifact.replan import fill_cache
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import write_atomically
 from pqcycles.util.places import ROOT, cache_folder
@@ -221,7 +222,7 @@ def test_names_inside_parquet_are_taken_out(tmp_path, monkeypatch):
 
 
 def test_a_name_that_the_code_needs_stays_in_it(tmp_path):
-    plan = make_plan(CATALOGUE, CATALOGUE.study(("s", {"schemes": "ML-KEM-512"}), "s"), "s")
+    plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("s", {"schemes": "ML-KEM-512"}), "s"), "s")
     plan.run.save((folder := RunFolder(tmp_path / "run")).record_file)
     keep_inputs(plan, folder)
     anonymiser = Anonymiser(folder, ["matrix"])
@@ -322,7 +323,7 @@ def test_an_imported_run_packs_anonymously_and_verifies(project, capsys):
 
 
 def test_a_packed_crate_serves_in_place_of_a_download(tmp_path, monkeypatch):
-    plan = make_plan(CATALOGUE, CATALOGUE.study(("s", {"schemes": "ML-KEM-512"}), "s"), "s")
+    plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("s", {"schemes": "ML-KEM-512"}), "s"), "s")
     (source,) = plan.sources.values()
     kept, unpacked = Kept(files={}, python="", packages={}, plan=plan), RunFolder(tmp_path / "run")
     for name, file in source_members(unpacked, kept).items():

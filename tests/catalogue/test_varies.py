@@ -7,6 +7,7 @@ from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.manifest import Manifest
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
 
@@ -35,7 +36,7 @@ def test_it_reaches_the_runs_record_and_no_build_key(tmp_path):
         (tmp_path / "sigs").mkdir(exist_ok=True)
         (tmp_path / "sigs" / "falcon.yaml").write_text(yaml.safe_dump(FALCON | {"varies": varies}))
         catalogue = Catalogue(tmp_path)
-        study = catalogue.study(("s.yaml", {"schemes": "Falcon-512"}), "s")
+        study = load_study(catalogue, ("s.yaml", {"schemes": "Falcon-512"}), "s")
         return make_plan(catalogue, study, tmp_path / "s.yaml").run
 
     undeclared, declared = planned(None), planned(["sign"])

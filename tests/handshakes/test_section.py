@@ -5,11 +5,12 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from pqcycles.features.handshakes.report import HANDSHAKES
+from pqcycles.features.handshakes.report import REPORT as HANDSHAKES
 from pqcycles.features.handshakes.tables import balance_tables
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.report import style
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
@@ -93,6 +94,8 @@ def test_many_schemes_and_machines_get_a_figure_each_that_fits_a_page(small):
 def test_the_shipped_study_has_one_build_of_each_kem_and_of_x25519():
     catalogue = Catalogue(ROOT)
     file = catalogue.study_file("handshake")
-    run = make_plan(catalogue, catalogue.study((file, read_mapping(file)), "handshake"), file).run
+    run = make_plan(
+        catalogue, load_study(catalogue, (file, read_mapping(file)), "handshake"), file
+    ).run
     built = [entry.scheme for entry in run.builds if not entry.lacking]
     assert built == run.study.schemes and "X25519" in built

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
+from pqcycles.features.hardware.passes import hardware_passes
 
 from pqcycles.doctor import hardware, tools
 from pqcycles.features.hardware.measure.perf_events import countable, refusal
@@ -16,9 +17,9 @@ from pqcycles.features.hardware.measure.powercap import (
     find_zones,
     update_seconds,
 )
-from pqcycles.features.hardware.passes import hardware_passes
 from pqcycles.features.hardware.settings import USUAL_EVENTS
 from pqcycles.model.catalogue import Catalogue
+from pqcycles.planning.study import load_study
 from pqcycles.runner.harness import Answer
 from pqcycles.runner.machine import Machine
 from pqcycles.util.errors import BadInput
@@ -35,7 +36,9 @@ def machine(root, files):
 
 
 def passes(**keys):
-    study = Catalogue(Path(__file__).parent).study(("s.yaml", {"schemes": "X25519", **keys}), "s")
+    study = load_study(
+        Catalogue(Path(__file__).parent), ("s.yaml", {"schemes": "X25519", **keys}), "s"
+    )
     return {name: record.settings for name, record in hardware_passes(study).items()}
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pypdf
 import pytest
 
-from pqcycles.features.hardware.report import HARDWARE
+from pqcycles.features.hardware.report import REPORT as HARDWARE
 from pqcycles.features.hardware.settings import EVENTS, USUAL_EVENTS
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse

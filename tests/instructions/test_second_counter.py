@@ -14,6 +14,7 @@ from pqcycles.features.instructions.measure.binary import read_code
 from pqcycles.features.instructions.measure.counter import open_counter, request_text
 from pqcycles.features.instructions.stored import OUTSIDE
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from support.shipped import CATALOGUE
 
 INPUTS = {"ref": {"ntt": 1, "noise_eta1": 2}, "avx2": {"ntt": 2, "indcpa_dec": 1, "encaps": 1}}
@@ -24,7 +25,7 @@ def test_qemu_counts_what_the_processor_executes(variant, tmp_path, has_qemu):
     if variant == "avx2" and " avx2 " not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this processor has no AVX2")
     given = {"schemes": "ML-KEM-512", "variants": variant}
-    plan = make_plan(CATALOGUE, CATALOGUE.study(("a test", given), "test"), "a test")
+    plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("a test", given), "test"), "a test")
     [entry], [recipe] = plan.run.builds, plan.recipes.values()
     toolchain = provide_toolchain(plan.toolchains[recipe.toolchain])
     binary = compile_build(

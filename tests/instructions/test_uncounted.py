@@ -1,6 +1,6 @@
 """What cannot be counted leaves empty columns and a reason, and the rest of the run stands."""
 
-from pqcycles.features.instructions.report import INSTRUCTIONS
+from pqcycles.features.instructions.report import REPORT as INSTRUCTIONS
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse
 from support.runs import Site

@@ -3,9 +3,10 @@ import pytest
 from matplotlib.collections import PathCollection
 from matplotlib.text import Text
 
+from pqcycles.features.diagnostics.report.figure import diagnostics
+from pqcycles.features.speedup.report import FIGURES
 from pqcycles.report import style
 from pqcycles.report.view import view_of
-from pqcycles.results.report import FIGURES
 from support.legibility import require_legible
 from support.shapes import SHAPES
 
@@ -27,7 +28,7 @@ EXPECTED = dict.fromkeys(SHAPES, PAIR) | {
 def plots_of(analysis_of):
     def draw_all(shape):
         view = view_of(analysis_of(shape))
-        return {plot.name: plot for draw in FIGURES for plot in draw(view)}
+        return {plot.name: plot for draw in (*FIGURES, diagnostics) for plot in draw(view)}
 
     with style.styled():
         yield draw_all

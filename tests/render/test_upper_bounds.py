@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from pqcycles.analysis.summary_rows import bounds, entrants
+from pqcycles.analysis.summary_rows import bounds, summary_rows
 from pqcycles.cli.terminal import show_results
 from pqcycles.exchange.compare.ratios import Terms
 from pqcycles.exchange.compare.regression import Check
@@ -90,7 +90,7 @@ def test_ratios_of_a_bound_remain_without_interval_verdict_or_share(mixed):
 
 
 def test_a_noisy_estimate_keeps_its_interval_unless_disturbed_samples_made_it(mixed):
-    row = next(row for row in entrants(mixed.tables["summary"]) if row["scheme"] == "C")
+    row = next(row for row in summary_rows(mixed.tables["summary"]) if row["scheme"] == "C")
     assert bounds(row) == (row["ci_low"], row["ci_high"])
     assert bounds(row | {"mean_ci_low": math.nan}).high == row["median"] * 1.25
 

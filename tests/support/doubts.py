@@ -4,7 +4,8 @@ import math
 from unittest import mock
 
 from pqcycles.analysis import comparison
-from pqcycles.results import analyse as analysing
+from pqcycles.results import measured
+from pqcycles.results.analyse import analyse
 
 SLOWED = 1.5  # an upper bound over the truth
 _COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2", "median_ns")
@@ -20,7 +21,7 @@ def none(*_):
 
 def analysed_with(folder, *, bound=none, noisy=none):
     """Each takes a scheme, an operation and a variant. Noisy arms keep their intervals."""
-    gather = analysing._gather
+    gather = measured._gather
 
     def doubting(gathered, *arguments, **options):
         before = {name: len(gathered.rows[name]) for name in ("summary", "speedups")}
@@ -43,8 +44,8 @@ def analysed_with(folder, *, bound=none, noisy=none):
                 ),
             )
 
-    with mock.patch.object(analysing, "_gather", doubting):
-        return analysing.analyse(folder)
+    with mock.patch.object(measured, "_gather", doubting):
+        return analyse(folder)
 
 
 def _follow(speedup: comparison.Row, baseline: comparison.Row, variant: comparison.Row):

@@ -2,6 +2,7 @@
 
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.places import ROOT
 
 CATALOGUE = Catalogue(ROOT)
@@ -15,5 +16,5 @@ DISTINCT_VARIANTS = ["ref", "avx2", "native", "native-avx2", "adx", "neon", "pre
 def plan_of(schemes):
     """The plan of these schemes' distinct builds, with each entry beside its recipe."""
     given = {"schemes": list(schemes), "variants": DISTINCT_VARIANTS}
-    plan = make_plan(CATALOGUE, CATALOGUE.study(("a test", given), "test"), "a test")
+    plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("a test", given), "test"), "a test")
     return plan, [(e, plan.recipes[e.key]) for e in plan.run.builds if e.key in plan.recipes]

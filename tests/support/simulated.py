@@ -82,7 +82,7 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
             rows[f"latency_{when}"] = np.round(6000 * tick * jitter[0] + OVERHEAD)
             rows[f"throughput_{when}"] = np.round(6000 * tick * ratio * jitter[1] + OVERHEAD)
         result.add(labels, rows, 1, OVERHEAD, 0)
-    result.close_spell({1: (noise.cpu_taken, noise.neighbour_busy)})
+    result.close_load_window({1: (noise.cpu_taken, noise.neighbour_busy)})
     result.known_quiet = noise.known_quiet
     return result
 

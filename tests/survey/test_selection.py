@@ -4,6 +4,7 @@ import pytest
 
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput
 
 
@@ -31,7 +32,7 @@ def plan(project):
 
     def make(schemes, **keys):
         given = {"schemes": schemes, "compilers": "host"} | keys
-        return make_plan(catalogue, catalogue.study(("s.yaml", given), "s"), "s.yaml").run
+        return make_plan(catalogue, load_study(catalogue, ("s.yaml", given), "s"), "s.yaml").run
 
     return make
 

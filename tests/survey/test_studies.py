@@ -5,6 +5,7 @@ import pytest
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.places import ROOT
 
 CATALOGUE = Catalogue(ROOT)
@@ -12,7 +13,7 @@ CATALOGUE = Catalogue(ROOT)
 
 def planned(name):
     file = CATALOGUE.study_file(name)
-    return make_plan(CATALOGUE, CATALOGUE.study((file, read_mapping(file)), name), file).run
+    return make_plan(CATALOGUE, load_study(CATALOGUE, (file, read_mapping(file)), name), file).run
 
 
 def compiled(run):

@@ -5,6 +5,7 @@ import pytest
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.slurm import resources
 from pqcycles.slurm.preflight import check_plan
 from pqcycles.util.errors import BadInput
@@ -13,7 +14,7 @@ from pqcycles.util.errors import BadInput
 def planned(project, text):
     file = project.write("study.yaml", f"schemes: ML-KEM-512\ncompilers: host\n{text}\n")
     catalogue = Catalogue(project.path)
-    return make_plan(catalogue, catalogue.study((file, read_mapping(file)), "study"), file)
+    return make_plan(catalogue, load_study(catalogue, (file, read_mapping(file)), "study"), file)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +62,7 @@ def test_only_a_study_of_threads_asks_slurm_for_hardware_threads(project):
 def test_the_shipped_study_fits_a_quarter_of_an_hour(project):
     catalogue = Catalogue(project.path)
     file = catalogue.study_file("smt")
-    run = make_plan(catalogue, catalogue.study((file, read_mapping(file)), "smt"), file).run
+    run = make_plan(catalogue, load_study(catalogue, (file, read_mapping(file)), "smt"), file).run
     each = run.study.budget + sum(own.seconds for own in run.passes.values())
     assert len(run.schemes) == 6 and run.study.jobs * len(run.schemes) * each <= 12 * 60
     assert run.passes["threads"].settings["variants"] == "fastest"

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pqcycles.features.threads.measure import driver, schedule
-from pqcycles.features.threads.report import THREADS
+from pqcycles.features.threads.report import REPORT as THREADS
 from pqcycles.features.threads.report.published import publication
 from pqcycles.features.threads.stored import Counts, Settings
 from pqcycles.features.threads.terminal import thread_summaries
@@ -24,7 +24,7 @@ from pqcycles.results.analyse import analyse
 from pqcycles.results.facts import facts
 from pqcycles.runner.gate.candidate import Cost
 from pqcycles.runner.harness import SAMPLE, Answer
-from pqcycles.runner.passes import Subject
+from pqcycles.runner.passes import PassContext
 from pqcycles.util.places import ROOT
 from support.project import SHARED, needs_shared
 from support.simulated import CALIBRATION, simulated_run
@@ -85,7 +85,7 @@ def loaded_run(path, granted, threads, *, lost=0, budget=600):
     [timing] = folder.jobs()
     costs = {name: Cost(least_ns=1e6, mean_ns=1e6, most_batch=0) for name in NANOSECONDS}
     passed = SimpleNamespace(costs=costs, sizes=timing.builds[0].sizes)
-    subject = Subject(
+    subject = PassContext(
         plan=SimpleNamespace(run=run),
         job_number=1,
         toolchain=None,

@@ -11,6 +11,7 @@ from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.pipeline.gate_only import gate_plan
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from support.runs import need
 from support.shipped import CATALOGUE
 
@@ -27,7 +28,7 @@ def provided(planned):
 
 def plan_of(variants, compilers):
     given = {"schemes": ["ML-KEM-512"], "variants": variants, "compilers": compilers}
-    return make_plan(CATALOGUE, CATALOGUE.study(("a test", given), "test"), "a test")
+    return make_plan(CATALOGUE, load_study(CATALOGUE, ("a test", given), "test"), "a test")
 
 
 def functions(compiler, variant):

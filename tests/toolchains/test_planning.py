@@ -9,12 +9,13 @@ from pqcycles.build.toolchains.pins import PINS, pinned_compilers
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput, Failure
 from support.shipped import CATALOGUE
 
 
 def plan(catalogue=CATALOGUE, **keys):
-    study = catalogue.study(("a test", {"schemes": ["ML-KEM-768"]} | keys), "test")
+    study = load_study(catalogue, ("a test", {"schemes": ["ML-KEM-768"]} | keys), "test")
     return make_plan(catalogue, study, "a test")
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pqcycles.features.compilers.report import COMPILERS
+from pqcycles.features.compilers.report import REPORT as COMPILERS
 from pqcycles.model.runfolder import records
 from pqcycles.report import style
 from pqcycles.report.leading_compiler import leading_compiler

@@ -91,18 +91,18 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
     sample->before = wall_ns() - sampler->latest_ns < FRESH_PROBE_NS ? sampler->latest : probe(sampler);
     if (arm->asked->probe_period_us)
         probing_start_timer(arm->asked->probe_period_us);
-    const uint64_t began_ns = arm->asked->shadowed ? wall_ns() : 0;
+    const uint64_t began_ns = arm->asked->correct_interrupts ? wall_ns() : 0;
     uint64_t counted = counter ? counter->read() : 0;
     uint64_t start = read();
     arm_run(arm, work);
     const uint64_t ticks = sample->ticks = read() - start;
     sample->counted = counter ? counter->read() - counted : 0;
-    const uint64_t ns = arm->asked->shadowed ? wall_ns() - began_ns : 0;
+    const uint64_t ns = arm->asked->correct_interrupts ? wall_ns() - began_ns : 0;
     if (arm->asked->probe_period_us)
         probing_collect(sample);
     sample->after = probe(sampler);
-    if (arm->asked->shadowed)
-        sample->interrupt_ppm = probing_shadow(ticks, ns);
+    if (arm->asked->correct_interrupts)
+        sample->interrupt_ppm = probing_interrupt_share(ticks, ns);
     if (arm->asked->probe_period_us)
         probing_stop_timer();
 }

@@ -91,7 +91,7 @@ static void stir(void)
         stir_cell(call % CELLS);
 }
 
-uint32_t probing_shadow(uint64_t ticks, uint64_t ns)
+uint32_t probing_interrupt_share(uint64_t ticks, uint64_t ns)
 {
     /* Past a few periods of any timer, a part speaks for the whole. */
     enum { WHOLE_UP_TO_NS = 8000000, LEAST_GAP_NS = 1000, PART = 8 };

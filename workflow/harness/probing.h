@@ -26,6 +26,6 @@ void probing_stop_timer(void);
 /* Watches the clock for about as long as `ticks`, which took `ns`, and gives the share of
  * that time, in millionths, that went to interrupts. The timer's probes are not counted,
  * since they are taken off a sample, but the cost of reaching them is. */
-uint32_t probing_shadow(uint64_t ticks, uint64_t ns);
+uint32_t probing_interrupt_share(uint64_t ticks, uint64_t ns);
 
 #endif

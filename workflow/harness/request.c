@@ -49,13 +49,13 @@ static bool read_arm(struct request *request, struct cursor *line)
     if (request->arm_count == MAX_ARMS || request->build_count == 0)
         return false;
     struct arm_request *arm = &request->arms[request->arm_count++];
-    arm->shadowed = 0;
+    arm->correct_interrupts = 0;
     return read_number(line, &arm->build, 0, request->build_count - 1) &&
            read_word(line, arm->operation) && read_number(line, &arm->batch, 1, 1 << 20) &&
            read_number(line, &arm->samples, 1, 1 << 24) &&
            read_number(line, &arm->warm_ups, 0, 1 << 24) &&
            read_number(line, &arm->probe_period_us, 0, 999999) &&
-           (line->at == line->end || read_number(line, &arm->shadowed, 0, 1));
+           (line->at == line->end || read_number(line, &arm->correct_interrupts, 0, 1));
 }
 
 static bool read_events(struct request *request, struct cursor *line)

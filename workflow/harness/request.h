@@ -24,7 +24,7 @@ struct arm_request {
     char operation[MAX_NAME];
     uint64_t build, batch, samples;
     uint64_t warm_ups;        /* calls before a visit's samples */
-    uint64_t shadowed;        /* 1 if a sample is long enough to meet interrupts */
+    uint64_t correct_interrupts;        /* 1 if a sample is long enough to meet interrupts */
     uint64_t probe_period_us; /* probe inside a sample this often; 0 for never */
 };
 

@@ -1,1 +1,1 @@
-"""From raw samples to tables."""
+"""The tables that every run has, and what features derive theirs from."""

@@ -1,24 +1,28 @@
-"""What a topic's analysis starts from, and what it adds."""
+"""What a feature's analysis starts from, and what it adds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
+from pqcycles.stats.modes import Modes
 
 Notice = tuple[str, str, str]  # level (warning or note), topic, text
 
 
 @dataclass(frozen=True)
-class Basis:
+class AnalysisContext:
     folder: RunFolder
     run: RunRecord
     builds: Mapping[str, BuildRecord]  # by key
     compilers: Mapping[str, str]  # the name in tables of each that was planned
     jobs: Mapping[str, Sequence[JobRecord]]  # all that count, by machine
-    tables: Mapping[str, pd.DataFrame]  # of the timing, and of earlier topics
+    tables: Mapping[str, pd.DataFrame]  # of the timing, and of earlier features
+    modes: Mapping[tuple[str, ...], Modes] = field(
+        default_factory=dict
+    )  # of the arms that have two
 
     def jobs_of(self, pass_name: str) -> Iterator[tuple[str, JobRecord]]:
         for machine, jobs in self.jobs.items():
@@ -26,6 +30,9 @@ class Basis:
 
 
 @dataclass(frozen=True)
-class Derived:
+class AnalysisResult:
     tables: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     notices: Sequence[Notice] = ()
+
+
+MakesTables = Callable[[AnalysisContext], AnalysisResult]

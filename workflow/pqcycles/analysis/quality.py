@@ -11,6 +11,7 @@ _Row = TypeVar("_Row", bound=AnyRow)
 
 IMPORTED = "imported"  # a quality
 UPPER_BOUND = "upper_bound"
+AS_GIVEN = "given cost"  # the statistic of a ratio that came without its costs
 
 
 def is_bound(row: AnyRow, flag: str = UPPER_BOUND) -> bool:

@@ -17,7 +17,6 @@ from pqcycles.model.variant import CONTROL
 Statistic = Literal["median", "mean"]
 
 BUILD = ("machine", "scheme", "variant", "compiler")
-END_TO_END = frozenset(name for names in OPERATIONS.values() for name in names)
 # An interval of disturbed samples says how well the disturbance was measured, and that moves a
 # median by 20%.
 NOISY_MARGIN = 0.25
@@ -61,7 +60,7 @@ def grouped_rows(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], li
     return grouped(rows, lambda row: key_of(row, columns))
 
 
-def entrants(
+def summary_rows(
     summary: pd.DataFrame,
     builds: pd.DataFrame | None = None,
     schemes: Iterable[Mapping[str, Any]] = (),

@@ -10,6 +10,7 @@ from pqcycles.doctor.findings import Examination
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Submission
 from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.planning.study import load_study
 from pqcycles.slurm.preflight import check_submission
 from pqcycles.slurm.profile import find_profile
 from pqcycles.util.errors import BadInput
@@ -36,7 +37,8 @@ def _submission(name: str, nodes: list[str], settings: Mapping[str, str | None])
     if not profile.submits:
         raise BadInput(f"--node needs a profile that submits, and {name} does not.")
     options = {"nodes": nodes, "slurm": {**settings, "exclusive": False}}
-    study = Catalogue(Path.cwd()).study(
+    study = load_study(
+        Catalogue(Path.cwd()),
         ("the doctor", {"schemes": "none"}),
         "doctor",
         under=[profile.defaults()],

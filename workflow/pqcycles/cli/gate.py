@@ -16,6 +16,7 @@ from pqcycles.model.runfolder.records import BuildEntry, Status
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.pipeline.gate_only import gate_plan
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.report.cells import csv_bytes
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.util.errors import Failure
@@ -67,9 +68,11 @@ def _plan(study: str | None) -> Plan:
     catalogue = Catalogue(Path.cwd())
     if study is None:
         everything = ("the catalogue", {"schemes": list(catalogue.schemes)})
-        return make_plan(catalogue, catalogue.study(everything, "gate"), everything[0])
+        return make_plan(catalogue, load_study(catalogue, everything, "gate"), everything[0])
     file = catalogue.study_file(study)
-    return make_plan(catalogue, catalogue.study((file, read_mapping(file)), file.stem[:100]), file)
+    return make_plan(
+        catalogue, load_study(catalogue, (file, read_mapping(file)), file.stem[:100]), file
+    )
 
 
 def _toolchains(plan: Plan) -> dict[str, Toolchain]:

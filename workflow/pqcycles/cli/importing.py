@@ -13,7 +13,7 @@ from pqcycles.importing.recognise import Original, read
 from pqcycles.importing.vocabulary import UNIT_CHOICES, known_unit
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import claimed, require_usable, require_writable
+from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, require_writable
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.util.errors import BadInput
 from pqcycles.util.locks import while_nothing_is_timed
@@ -96,7 +96,7 @@ def store_files(
     ]
     before = _earlier(folder)
     run = _described(folder, new, title)
-    with claimed(folder):
+    with lock_run_folder(folder):
         if _earlier(folder) != before:  # another import came first
             run = _described(folder, new, title)
         store.keep(folder, new)
@@ -113,7 +113,7 @@ def import_files(
     from pqcycles.cli.terminal import say, show_results
     from pqcycles.results.report import write_report
 
-    with claimed(folder), while_nothing_is_timed():
+    with lock_run_folder(folder), while_nothing_is_timed():
         analysis = write_report(folder)
     for row in analysis.tables["imports"].to_dict("records"):
         say(f"{Path(row['file']).name}: {row['results']:,} results ({row['tool']})")

@@ -9,7 +9,7 @@ from pqcycles.cli.terminal import say, warn
 from pqcycles.exchange.artifact.archive import write_archive
 from pqcycles.exchange.artifact.packing import Choices, gather
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import claimed, default_folder, require_writable
+from pqcycles.model.runfolder.lock import default_folder, lock_run_folder, require_writable
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
 from pqcycles.util.locks import while_nothing_is_timed
@@ -42,7 +42,7 @@ def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:
 
 def _unless_running(folder: RunFolder) -> AbstractContextManager[None]:
     """A folder that we could not or need not lock, such as an unpacked archive, is left as it is."""
-    return claimed(folder) if os.access(folder.work / "lock", os.W_OK) else nullcontext()
+    return lock_run_folder(folder) if os.access(folder.work / "lock", os.W_OK) else nullcontext()
 
 
 def _require_place(out: Path, folder: RunFolder) -> None:

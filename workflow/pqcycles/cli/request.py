@@ -9,6 +9,7 @@ from pqcycles.model.plan import Plan
 from pqcycles.model.study import Study
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.slurm.profile import Profile
 from pqcycles.util.errors import BadInput
 
@@ -19,7 +20,8 @@ def resolve_study(
     """`options` are study keys from the command line, which outrank the file's."""
     catalogue = Catalogue(Path.cwd())
     file = catalogue.study_file(study)
-    resolved = catalogue.study(
+    resolved = load_study(
+        catalogue,
         (file, read_mapping(file)),
         file.stem[:100],
         under=[profile.defaults()],

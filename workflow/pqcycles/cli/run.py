@@ -11,19 +11,19 @@ from pqcycles.cli.cluster_watch import Abandoned, ClusterWatch
 from pqcycles.cli.snakemake_process import Snakemake, only_looks
 from pqcycles.cli.terminal import say, show_results, warn
 from pqcycles.exchange.artifact.kept import keep_inputs
-from pqcycles.features.claims.resolve import claims_beyond
+from pqcycles.features import registry
+from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import report_is_fresh
-from pqcycles.model.runfolder.lock import claimed, require_usable, require_writable_cache
+from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, require_writable_cache
 from pqcycles.model.runfolder.results import require_anything_timed
 from pqcycles.pipeline import receipts
-from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs, this_node, work_seconds
+from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs, work_seconds
 from pqcycles.slurm import resources
 from pqcycles.slurm.preflight import check_plan
 from pqcycles.slurm.profile import Profile
 from pqcycles.util.errors import Failure
-from pqcycles.util.numbers import listed
 from pqcycles.util.progress import Event
 
 _FULL_BELOW_BYTES = 1 << 20
@@ -45,17 +45,17 @@ def run_study(plan: Plan, folder: RunFolder, profile: Profile, arguments: list[s
     if not profile.submits:
         _warn_if_beside_an_allocation()
 
-    with claimed(folder), ClusterWatch(folder, active=profile.submits and not looking) as watch:
+    with (
+        lock_run_folder(folder),
+        ClusterWatch(folder, active=profile.submits and not looking) as watch,
+    ):
         watch.wait_for_earlier_jobs()
         work = pending_work(plan, folder, jobs)
         if not _DRAWING & {argument.partition("=")[0] for argument in arguments}:
             say(_forecast(plan, work, submits=profile.submits))
-            if beyond := claims_beyond(plan.run):
-                warn(
-                    f"The study does not time all that claim{'s' * (len(beyond) > 1)} "
-                    f"{listed(map(str, beyond))} speak{'s' * (len(beyond) == 1)} of, "
-                    "so the verdict there will be `unclear`."
-                )
+            for settings in registry.settings():
+                for text in settings.warnings(plan):
+                    warn(text)
         if looking:
             plan.save(folder.path / receipts.PLAN.format(plan=plan.key))
             if Snakemake(plan, folder, profile, arguments).show():

@@ -1,7 +1,6 @@
 """What the terminal shows. Users' text is never read as markup."""
 
 import sys
-from collections import Counter
 from itertools import groupby
 
 from rich import box
@@ -10,18 +9,10 @@ from rich.table import Table
 
 from pqcycles.analysis.breadth import FEW_SCHEMES
 from pqcycles.analysis.quality import is_bound
-from pqcycles.features.claims.terminal import claim_lines
-from pqcycles.features.claims.wording import claim_rows
-from pqcycles.features.survey.terminal import (
-    TRUST_MARKS,
-    Ranking,
-    rankings,
-    shown_statistic,
-    trust_mark,
-)
-from pqcycles.features.threads.terminal import thread_summaries
+from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.terminal import TRUST_MARKS, Line, TextTable, shown_statistic, trust_mark
 from pqcycles.util import numbers
 
 _WIDTH_IN_A_FILE = 160
@@ -55,10 +46,11 @@ def new_table(title: str, *columns: str) -> Table:
 
 
 def show_results(folder: RunFolder) -> None:
-    ranked = list(rankings(table_rows(folder, "fastest")))
+    parts = [part for summarise in registry.summaries() for part in summarise(folder)]
+    tables = [part for part in parts if isinstance(part, TextTable)]
     # With many schemes a ranking stands in for the table of every variant.
-    many = {line[0] for ranking in ranked for line in ranking.lines}
-    many = many if len(many) > FEW_SCHEMES else set()
+    ranked = {scheme for table in tables for scheme in table.ranked}
+    many = ranked if len(ranked) > FEW_SCHEMES else set()
     summary = [row for row in table_rows(folder, "summary") if row["scheme"] not in many]
     steps = [
         row
@@ -73,13 +65,10 @@ def show_results(folder: RunFolder) -> None:
             for rows in (summary, steps)
         ]
         console().print(_main_table(f"{machine}, {compiler}", *here))
-    for ranking in (*ranked, *thread_summaries(folder)):
-        console().print(_ranking_table(ranking))
-    _say_counts("-O3 against -O2", [row["verdict"] for row in table_rows(folder, "optimisation")])
-    if ranked:
-        _say_counts("Anomalies", [row["problem"] for row in table_rows(folder, "anomalies")])
-    for line, style in claim_lines(claim_rows(folder)):
-        say(line, style)
+    for table in tables:
+        console().print(_text_table(table))
+    for line in (part for part in parts if isinstance(part, Line)):
+        say(*line)
     for notice in table_rows(folder, "notices"):
         if notice["level"] == "warning":
             warn(notice["text"])
@@ -90,18 +79,13 @@ def show_results(folder: RunFolder) -> None:
     say(f"Paper:  {folder.paper}", "bold")
 
 
-def _say_counts(subject: str, values: list[str]) -> None:
-    if values:
-        say(f"{subject}: {', '.join(f'{value} ({n})' for value, n in Counter(values).items())}.")
-
-
-def _ranking_table(ranking: Ranking) -> Table:
-    table = new_table(ranking.title, *ranking.headings)
+def _text_table(given: TextTable) -> Table:
+    table = new_table(given.title, *given.headings)
     for column in table.columns[1:-1]:
         column.justify, column.no_wrap = "right", True
-    for line in ranking.lines:
+    for line in given.lines:
         table.add_row(*line)
-    table.caption = ranking.legend or None
+    table.caption = given.legend or None
     return table
 
 

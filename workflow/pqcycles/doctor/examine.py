@@ -4,7 +4,7 @@ import os
 
 from pqcycles.doctor import hardware, tools
 from pqcycles.doctor.findings import Examination
-from pqcycles.planning.pending import this_node
+from pqcycles.model.node import this_node
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.placement import choose_cpus, watch_cpus
 from pqcycles.util.locks import while_nothing_is_timed

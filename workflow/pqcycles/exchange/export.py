@@ -10,7 +10,7 @@ import pandas as pd
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import estimates
-from pqcycles.analysis.summary_rows import entrants, leading_statistic
+from pqcycles.analysis.summary_rows import leading_statistic, summary_rows
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.version import VERSION
 
@@ -43,7 +43,7 @@ def json_bytes(run: RunRecord, tables: Mapping[str, pd.DataFrame]) -> bytes:
 def benchmark_action_bytes(summary: pd.DataFrame) -> bytes:
     """For github-action-benchmark's customSmallerIsBetter, which follows a result by its name.
     A CI's machine has a new name each time, so a name has that only where there are several."""
-    rows = entrants(summary)
+    rows = summary_rows(summary)
     differing = [key for key in ("compiler", "machine") if len({row[key] for row in rows}) > 1]
     rows = estimates(rows)  # the action would take an upper bound for a regression
     return _json([_benchmark(row, differing) for row in rows if row[leading_statistic([row])] > 0])

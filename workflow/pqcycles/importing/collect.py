@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from pqcycles.importing.entries import MAX_ENTRIES, UNKNOWN, UNNAMED, Entry, tidy
+from pqcycles.importing.entries import MAX_ENTRIES, Entry, tidy
 from pqcycles.importing.headings import COSTS
 from pqcycles.importing.recognise import Reading
 from pqcycles.importing.vocabulary import base_unit, known_operation
-from pqcycles.model.names import folded
+from pqcycles.model.names import UNKNOWN, UNNAMED, folded
 from pqcycles.model.variant import CONTROL
 from pqcycles.util.errors import BadInput
 

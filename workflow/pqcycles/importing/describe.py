@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from pqcycles.importing.collect import Collected
-from pqcycles.importing.entries import UNKNOWN, UNNAMED, Entry
+from pqcycles.importing.entries import Entry
 from pqcycles.model.catalogue import Scheme
 from pqcycles.model.manifest import OPERATIONS
-from pqcycles.model.names import folded
+from pqcycles.model.names import UNKNOWN, UNNAMED, folded
 from pqcycles.model.runfolder.records import (
     BuildEntry,
     ImportRecord,

@@ -10,8 +10,6 @@ from pqcycles.model.yamlfile import plain_characters
 from pqcycles.stats.quantiles import tail_statistics
 
 MAX_ENTRIES = 20_000
-UNNAMED = "unnamed"  # a machine or variant
-UNKNOWN = "unknown"  # a compiler, or a fact about a scheme
 # Not all of NFKC, which would take a footnote's raised digit into the number before it.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 Subject = Literal["summary", "sizes", "memory", "speedups", "balance", "threads"]

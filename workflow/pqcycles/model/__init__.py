@@ -1,1 +1,1 @@
-"""What users write: studies, manifests and variants."""
+"""What users write and what a run stores: studies, manifests, variants, plans and run folders."""

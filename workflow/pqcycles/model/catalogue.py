@@ -1,20 +1,16 @@
 """Finds manifests, variants and studies: the user's first, then ours."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from pqcycles.model.manifest import Manifest, ParameterSet, operations_of
 from pqcycles.model.names import folded, match
-from pqcycles.model.study import Study, layered_study
 from pqcycles.model.variant import CONTROL, Variant, Variants
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import search_path
-
-Layer = tuple[object, Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -80,16 +76,6 @@ class Catalogue:
             return self.studies[match("study", name_or_path, self.studies)]
         except ValueError as error:
             raise BadInput(f"{error} A path to a YAML file serves too.") from None
-
-    def study(
-        self, given: Layer, name: str, under: Sequence[Layer] = (), over: Sequence[Layer] = ()
-    ) -> Study:
-        """The study `given`, between the layers `under` and `over` it, and all over the defaults."""
-        (shipped, defaults), *own = [(p, read_mapping(p)) for p in self.config_files("config.yaml")]
-        study = layered_study([(shipped, defaults | {"name": name}), *own, *under, given, *over])
-        if not any(folded(str(key)) == "schemes" and value for key, value in given[1].items()):
-            raise BadInput(f"{given[0]}: `schemes` is missing. Add it: schemes: [ML-KEM-768]")
-        return study
 
     def config_files(self, name: str) -> list[Path]:
         """Ours first, so that the user's has the last word."""

@@ -19,6 +19,7 @@ OPERATIONS: dict[Kind, tuple[str, str, str]] = {
     "signature": ("keygen", "sign", "verify"),
     "encryption": ("keygen", "encrypt", "decrypt"),
 }
+END_TO_END = frozenset(name for names in OPERATIONS.values() for name in names)
 
 
 class Api(Typed):

@@ -34,3 +34,9 @@ def match_all(what: str, names: Iterable[str], known: Iterable[str]) -> list[str
 
 def match(what: str, name: str, known: Iterable[str]) -> str:
     return match_all(what, [name], known)[0]
+
+
+UNNAMED = "unnamed"  # a machine or variant
+
+
+UNKNOWN = "unknown"  # a compiler, or a fact about a scheme

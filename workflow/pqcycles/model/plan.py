@@ -1,9 +1,9 @@
 """A plan: a study with every name resolved. Steps read nothing else that a user wrote."""
 
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
-from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.model.runfolder.records import PassRecord, RunRecord
 from pqcycles.util.files import fingerprint
 from pqcycles.util.record import Record
 
@@ -78,6 +78,10 @@ class Plan(Record):
     @cached_property
     def key(self) -> str:
         return fingerprint(self.model_dump_json())
+
+    def with_pass(self, name: str, record: PassRecord) -> Self:
+        run = self.run.model_copy(update={"passes": self.run.passes | {name: record}})
+        return self.model_copy(update={"run": run})
 
     @property
     def harness_toolchain(self) -> str:

@@ -1,17 +1,14 @@
 """A study: what to measure, how, and where."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, TypeAdapter, field_validator
 
-from pqcycles.features.claims.keys import Claims
-from pqcycles.features.hardware.settings import Counters, Energy
 from pqcycles.model.appearance import AppearanceKeys
 from pqcycles.model.selector import Selector
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import (
-    WHOLE_NUMBERS,
     Constraint,
     Fraction,
     Names,
@@ -22,27 +19,19 @@ from pqcycles.model.values import (
     Whole,
     one_of,
 )
-from pqcycles.util.errors import BadInput
 
 MAX_JOBS = 100
 MAX_NODES = 64
 MAX_BUILDS = 5000
 MAX_BUILDS_OF_A_SCHEME = 200
-MAX_THREADS = 1024  # MAX_WORKERS of harness/request.h
 MAX_CPU_NUMBER = 8191  # also of harness/request.h
-MAX_THREAD_COUNTS = 32
 _DAY = 86_400
+
+Layer = tuple[object, Mapping[str, Any]]  # where some keys come from, and the keys
 
 Protocol = Literal["paired", "spins", "min-of-means", "repeat"]
 Clock = Literal["auto", "cycles", "tsc", "cntvct", "monotonic"]
 Count = Annotated[Whole, Field(ge=1, le=100_000)]
-Workers = Literal["threads", "processes"]
-ThreadVariants = Literal["all", "fastest"]
-ThreadCounts = Annotated[
-    list[Annotated[int, Field(ge=1, le=MAX_THREADS)]],
-    Field(min_length=1, max_length=MAX_THREAD_COUNTS),
-    WHOLE_NUMBERS,
-]
 
 
 def _schemes(given: object) -> list[str | Selector]:
@@ -117,20 +106,6 @@ class Study(Typed):
     """The length of what is signed or encrypted."""
     clock: Annotated[Clock, one_of("clock", Clock)]
     counts: Counts
-    instructions: bool = False
-    """Also count the instructions that each operation executes."""
-    threads: ThreadCounts | None = None
-    """Also run each scheme on this many threads at once."""
-    workers: Annotated[Workers, one_of("kind of worker", Workers)] = "threads"
-    """With `processes`, each of those threads is a process, so that none shares static data."""
-    thread_variants: Annotated[ThreadVariants, one_of("choice", ThreadVariants)] = "all"
-    """Which of a scheme's variants run on threads."""
-    counters: Counters = []
-    """Also read hardware counters: true, or a list of events."""
-    energy: Energy = None
-    """Also measure energy with RAPL: true, or its settings."""
-    claims: Claims = []
-    """What the results are said to show."""
     cpu: Annotated[Whole, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None
     """Time on this CPU only. By default a job moves to whichever of its CPUs is quiet."""
     nodes: Annotated[Nodes, Field(max_length=MAX_NODES)] = []
@@ -143,23 +118,3 @@ class Study(Typed):
         if not 0.0001 <= precision <= 0.5:
             raise ValueError(f"it must be from 0.01% to 50%, not {precision * 100:g}%.")
         return precision
-
-
-def layered_study(layers: Iterable[tuple[object, Mapping[str, Any]]]) -> Study:
-    """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
-    merged: dict[str, Any] = {"schemes": "to come"}
-    for origin, given in layers:
-        try:
-            layer = Study.spelled(given)
-            for key, model in (
-                ("counts", Counts),
-                ("slurm", Slurm),
-                ("appearance", AppearanceKeys),
-            ):
-                if isinstance(layer.get(key), Mapping):
-                    layer[key] = merged.get(key, {}) | model.spelled(layer[key])
-        except ValueError as error:
-            raise BadInput(f"{origin}: {error}") from None
-        merged |= layer
-        study = Study.parse(merged, origin)
-    return study

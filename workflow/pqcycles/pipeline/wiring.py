@@ -13,13 +13,14 @@ from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import report_is_fresh
-from pqcycles.model.runfolder.lock import claimed, default_folder, require_usable
+from pqcycles.model.runfolder.lock import default_folder, lock_run_folder, require_usable
 from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.runfolder.results import require_anything_timed
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.pipeline import receipts
 from pqcycles.planning.pending import Job, Work, entries_by_scheme_key, pending_work, planned_jobs
 from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
 from pqcycles.slurm import resources
 from pqcycles.slurm.preflight import check_plan
 from pqcycles.slurm.profile import profile_given_to_snakemake
@@ -93,8 +94,10 @@ class Wiring:
             given = read_mapping(catalogue.study_file(DEFAULT_STUDY)) | given | {"name": name}
         profile = profile_given_to_snakemake(sys.argv[1:], Path.cwd())
         if profile is None:
-            return make_plan(catalogue, catalogue.study((origin, given), name), origin)
-        study = catalogue.study((origin, given), name, [profile.defaults()], [profile.overrides()])
+            return make_plan(catalogue, load_study(catalogue, (origin, given), name), origin)
+        study = load_study(
+            catalogue, (origin, given), name, [profile.defaults()], [profile.overrides()]
+        )
         return make_plan(catalogue, study, origin, profile.extra_options)
 
     @property
@@ -183,7 +186,7 @@ class Wiring:
         if self._prepared:
             return
         with _plain_errors():
-            self._held.enter_context(claimed(_HERE))
+            self._held.enter_context(lock_run_folder(_HERE))
             if self._submits() and self._pending():
                 check_plan(self._own)
             elif self._own.submission.nodes and not self._submits():

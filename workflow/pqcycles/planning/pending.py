@@ -1,10 +1,9 @@
 """What is left to measure, judged from the run folder itself."""
 
-import os
-import socket
 from dataclasses import dataclass
 from itertools import chain
 
+from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
@@ -25,10 +24,6 @@ class Job:
 
     target: str
     number: int
-
-
-def this_node() -> str:
-    return os.environ.get("SLURMD_NODENAME") or socket.gethostname().partition(".")[0]
 
 
 def recorded_target(plan: Plan, target: str) -> str:

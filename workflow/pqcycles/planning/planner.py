@@ -6,8 +6,7 @@ from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
 from pqcycles.build.sources.identify import SourceIdentifier, describe_source
 from pqcycles.build.toolchains.identify import identify_toolchains
-from pqcycles.features.claims.resolve import with_claims
-from pqcycles.features.threads.settings import whole_operations
+from pqcycles.features import registry
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.names import match_all
 from pqcycles.model.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
@@ -25,7 +24,6 @@ from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.planning.choice import choose_schemes, choose_variants
 from pqcycles.planning.compilers import Pairing, pair_compilers
 from pqcycles.planning.inputs import input_texts
-from pqcycles.planning.passes import plan_passes
 from pqcycles.planning.recipes import find_implementation, make_recipe
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import fingerprint
@@ -45,7 +43,6 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         variants, own = choose_variants(catalogue, study, schemes)
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
         operations = match_all("operation", study.operations or offered, offered)
-        whole_operations(study)
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         appearance = resolve_appearance(study.appearance, [s.name for s in schemes], catalogue)
@@ -90,10 +87,9 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         sources=[_source_record(source) for source in sources.found.values()],
         toolchains={toolchain.name: toolchain.recipe for toolchain in with_cross.values()},
         builds=[entry for entry, _ in builds],
-        passes=plan_passes(study),
     )
-    return Plan(
-        run=with_claims(run, study.claims, catalogue, origin),
+    plan = Plan(
+        run=run,
         inputs=input_texts(catalogue, origin, schemes, with_cross.values()),
         timeout=study.timeout,
         sources=sources.found,
@@ -103,10 +99,15 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
             nodes=list(dict.fromkeys(study.nodes)),
             extra_options=extra_options,
             cpu=study.cpu,
-            hardware_threads=bool(study.threads),
             **dict(study.slurm),
         ),
     )
+    try:
+        for settings in registry.settings():
+            plan = settings.extend(plan, study, catalogue)
+    except ValueError as error:
+        raise BadInput(f"{origin}: {error}") from None
+    return plan
 
 
 def _require_within_limits(schemes: int, builds_of_each: int) -> None:

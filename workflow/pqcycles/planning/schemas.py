@@ -3,15 +3,15 @@
 import json
 
 from pqcycles.model.manifest import Manifest
-from pqcycles.model.study import Study
 from pqcycles.model.variant import Variants
+from pqcycles.planning.study import study_model
 from pqcycles.util.places import ROOT
 
 FOLDER = ROOT / "workflow" / "schemas"
 
 
 def schemas() -> dict[str, str]:
-    study = Study.model_json_schema()
+    study = study_model().model_json_schema()
     study["required"] = ["schemes"]
     del study["$defs"]["Counts"]["required"]
     return {

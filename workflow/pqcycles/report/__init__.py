@@ -1,1 +1,1 @@
-"""From tables to files, figures and the paper."""
+"""What every report is made of: the document, tables, figures and their writers."""

@@ -1,6 +1,7 @@
 """How noisy numbers and upper bounds are marked, and the words that explain the marks."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, estimates, is_bound, is_noisy
 from pqcycles.util import numbers
@@ -89,3 +90,12 @@ def left_out(rows: Iterable[AnyRow], noun: str) -> str:
     count = sum(map(is_bound, rows))
     rest = "rests on an upper bound" if count == 1 else "rest on upper bounds"
     return f" This leaves out {numbers.plural(count, noun)} that {rest}." * bool(count)
+
+
+_VERDICT_MARKS = {"same": "=", "unclear": "?"}
+
+
+def ratio_cell(row: dict[Any, Any]) -> str:
+    """A speedup after the marks of its verdict and its quality."""
+    marks = _VERDICT_MARKS.get(row["verdict"], "") + mark(row)
+    return f"{marks}{' ' * bool(marks)}{numbers.ratio(row['speedup'])}"

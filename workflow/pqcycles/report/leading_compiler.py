@@ -1,10 +1,12 @@
 """A sweep of many compilers would repeat every figure for each. One stands for them there."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import pandas as pd
 
-from pqcycles.report.view import View, unique
+from pqcycles.analysis.result import Analysis
+from pqcycles.report.view import Made, View, of_view, unique
 
 MOST_COMPILERS = 3
 
@@ -21,3 +23,7 @@ def leading_compiler(view: View) -> View:
     return replace(
         view, costs=own(view.costs), speedups=own(view.speedups), factors=own(view.factors)
     )
+
+
+def of_leading_compiler(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
+    return of_view(lambda view: make(leading_compiler(view)))

@@ -11,8 +11,8 @@ from typing import Any
 
 import pandas as pd
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Block, Bullets, Section, Table
-from pqcycles.results.analyse import Analysis
 
 _RANKED_BY = {"rank", "on_front"}  # the order of such a table's rows is a finding
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
-from pqcycles.features.speedup.report.sections import NOISE
 from pqcycles.report.document import (
     Block,
     Bullets,
@@ -22,6 +21,7 @@ from pqcycles.report.document import (
 from pqcycles.util.files import slug
 from pqcycles.util.places import ROOT
 
+NOISE = "Noise and the control"  # the heading of the section that the page sets apart
 _FOLDER = ROOT / "paper" / "page"
 _MAGNIFIED = 1.4  # since 7 pt is small on a screen
 

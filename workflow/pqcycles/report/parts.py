@@ -3,23 +3,27 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Section, Table
 from pqcycles.report.plot import Plot
-from pqcycles.results.analyse import Analysis
 
 MakesPlots = Callable[[Analysis], Iterable[Plot]]  # called inside style.styled()
-MakesTables = Callable[[Analysis], Iterable[Table]]
+MakesReadableTables = Callable[[Analysis], Iterable[Table]]
 MakesSections = Callable[[Analysis], Iterable[Section]]
 MakesSentences = Callable[[Analysis], Iterable[str]]
 
+# How sure it is that a study is about a feature.
+USUAL, LIKELY, ASKED_FOR = range(3)
+
 
 @dataclass(frozen=True)
-class Topic:
+class ReportParts:
     figures: Sequence[MakesPlots] = ()
-    tables: Sequence[MakesTables] = ()
+    tables: Sequence[MakesReadableTables] = ()
     sections: Sequence[MakesSections] = ()
     abstract: Sequence[MakesSentences] = ()
-    leads: bool = False  # a study that asks for it is about it, so its sections come first
+    prominence: Callable[[Analysis], int] = lambda _: USUAL  # the higher, the earlier its sections
+    noted_schemes: MakesSentences = lambda _: ()  # whose manifest's note its sections print
 
     def plots(self, analysis: Analysis) -> Iterable[Plot]:
         return (plot for draw in self.figures for plot in draw(analysis))

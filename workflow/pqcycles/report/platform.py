@@ -4,8 +4,8 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
-from pqcycles.features.imported import report as imported
 from pqcycles.model.runfolder.records import JobRecord
+from pqcycles.report import imported
 from pqcycles.report.document import Block, Bullets, Column, Table
 from pqcycles.report.view import View, by
 from pqcycles.util.numbers import listed, plural

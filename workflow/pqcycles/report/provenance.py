@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Column, Table
-from pqcycles.results.analyse import Analysis
 from pqcycles.util.numbers import NONE
 from pqcycles.version import VERSION
 

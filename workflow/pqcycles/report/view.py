@@ -4,24 +4,25 @@ A *setting* is a machine with a compiler, and a *case* is a scheme in a setting.
 side by side and never pooled. Each frame here has both as labels that name only what differs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import machine_statistics
-from pqcycles.importing.entries import UNKNOWN, UNNAMED
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END
+from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.variant import CONTROL
-from pqcycles.results.analyse import Analysis
 from pqcycles.util.files import slug
 from pqcycles.util.numbers import listed
 
+Made = TypeVar("Made")
+
 MOST_CASES = 6  # that one figure can tell apart by colour
-END_TO_END = frozenset(name for names in OPERATIONS.values() for name in names)
 
 
 class Step(NamedTuple):
@@ -201,3 +202,7 @@ def _main_step(analysis: Analysis, speedups: pd.DataFrame, steps: list[Step]) ->
 
     timed = [step for step in (*named, *steps) if not step.of(speedups).empty]
     return max(reversed(timed), key=rank, default=None)
+
+
+def of_view(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
+    return lambda analysis: make(view_of(analysis))

@@ -2,14 +2,10 @@
 
 from typing import Any
 
-from pqcycles.features.speedup.report.published import matches
-from pqcycles.features.speedup.report.sections import headline
-from pqcycles.features.survey.report import SURVEY
-from pqcycles.report.leading_compiler import leading_compiler
+from pqcycles.features import registry
 from pqcycles.report.paper import encoded
 from pqcycles.report.platform import platform, scheme_notes, scope
 from pqcycles.report.view import View
-from pqcycles.results.report_topics import TOPICS
 from pqcycles.stats.intervals import DRAWS
 from pqcycles.stats.significance import ALPHA, SAME_WITHIN
 from pqcycles.util.numbers import listed, plural
@@ -29,19 +25,19 @@ def facts(view: View) -> dict[str, Any]:
     first, later = warnings[:_MOST_WARNINGS], warnings[_MOST_WARNINGS:]
     if later:
         first.append(f"The notes at the end have {plural(len(later), 'further warning')}.")
-    # A published comparison has the notes of its schemes beside it.
+    reports = registry.reports()
     unnoted = {scheme.name for scheme in run.schemes}.difference(
-        *(rows["scheme"] for _, rows in matches(view))
+        *(parts.noted_schemes(view.analysis) for parts in reports)
     )
     families = listed((scheme.family for scheme in run.schemes), most=4)
-    of_topics = [
-        text for t in (SURVEY, *TOPICS) for write in t.abstract for text in write(view.analysis)
+    findings = [
+        text for parts in reports for write in parts.abstract for text in write(view.analysis)
     ]
     return {
         "title": run.study.title or f"The speed of {families}",
         "study": run.study.name,
         "version": VERSION,
-        "abstract": [scope(view), *headline(leading_compiler(view)), *of_topics],
+        "abstract": [scope(view), *findings],
         "warnings": first,
         "notes": [
             *later,

@@ -1,48 +1,38 @@
 """The tables of an imported run, from the files that it keeps. No interval or test is made up."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 
 import pandas as pd
 
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Notice
+from pqcycles.analysis.context import AnalysisContext, Notice
 from pqcycles.analysis.excerpts import evenly_spaced
-from pqcycles.analysis.factors import factor_table
-from pqcycles.analysis.quality import IMPORTED
+from pqcycles.analysis.quality import AS_GIVEN, IMPORTED
 from pqcycles.analysis.summary_rows import BUILD, grouped, grouped_rows, machine_statistics, records
-from pqcycles.features.survey.tables import survey_tables
 from pqcycles.importing.collect import Collected, collect
 from pqcycles.importing.describe import described_again
-from pqcycles.importing.entries import UNKNOWN, UNNAMED, Entry, Subject
+from pqcycles.importing.entries import Entry, Subject
 from pqcycles.importing.recognise import read
 from pqcycles.importing.store import kept
+from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
-from pqcycles.results.table_topics import TOPICS
+from pqcycles.results.source import Source, Tables
 
 _ARM = (*BUILD, "operation")
-AS_GIVEN = "given cost"  # the statistic of a ratio that came without its costs
 _NOT_OURS = (
     "These results were imported. pqcycles did not build, check or time the code, and gives no "
     "intervals or tests."
 )
 
 
-@dataclass(frozen=True)
-class Imported:
-    run: RunRecord
-    tables: dict[str, pd.DataFrame]
-    distributions: pd.DataFrame
-
-
 def _collected(folder: RunFolder, run: RunRecord) -> Collected:
     return collect([read(original) for original in kept(folder, run.imports)])
 
 
-def analyse_imported(folder: RunFolder, stored: RunRecord) -> Imported:
+def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
     collected = _collected(folder, stored)
     run = described_again(stored, collected)
     entries = _in_order(collected.entries, run)
@@ -59,29 +49,28 @@ def analyse_imported(folder: RunFolder, stored: RunRecord) -> Imported:
         "sizes": table("sizes", _sizes(given("sizes"), run)),
         "memory": table("memory", given("memory")),
     }
-    tables["factors"] = factor_table(run, tables["speedups"])
-    tables |= survey_tables(tables, map(dict, run.schemes))
-    notices: list[Notice] = [("warning", IMPORTED, _NOT_OURS)]
-    notices += [(level, IMPORTED, text) for level, text in collected.notices]
-    notices += _about_means(summary)
-    basis = Basis(folder, run, {}, {name: name for name in run.study.compilers}, {}, tables)
-    for derive in TOPICS:
-        derived = derive(basis)
-        tables |= derived.tables
-        notices += derived.notices
     ratios: tuple[Subject, ...] = ("balance", "threads")
-    for name in ratios:
-        if rows := given(name):
-            tables[name] = table(name, [*(records(tables[name]) if name in tables else []), *rows])
-    if "balance" in tables:
-        tables.setdefault("handshakes", table("handshakes", []))
-    tables["imports"] = table("imports", _imports(run, collected))
-    tables["jobs"] = table("jobs", [])
-    tables["notices"] = pd.DataFrame(notices, columns=table("notices", []).columns)
+    of_features: dict[str, list[Row]] = {name: rows for name in ratios if (rows := given(name))}
+    if "balance" in of_features:
+        of_features["handshakes"] = []
+
+    def about(_: Tables, others: Sequence[Notice]) -> Tables:
+        notices = [("warning", IMPORTED, _NOT_OURS)]
+        notices += [(level, IMPORTED, text) for level, text in collected.notices]
+        notices += [*_about_means(summary), *others]
+        return {
+            "imports": table("imports", _imports(run, collected)),
+            "jobs": table("jobs", []),
+            "notices": pd.DataFrame(notices, columns=table("notices", []).columns),
+        }
+
+    context = AnalysisContext(
+        folder, run, {}, {name: name for name in run.study.compilers}, {}, tables
+    )
     distributions = _costs(
         [(entry, list(evenly_spaced(entry.samples))) for entry in entries if entry.samples]
     )
-    return Imported(run, tables, distributions)
+    return Source(context, distributions, about, given=of_features)
 
 
 def imported_samples(folder: RunFolder) -> pd.DataFrame:

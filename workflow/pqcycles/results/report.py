@@ -4,16 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain
 
-from pqcycles.features.diagnostics.report.figure import diagnostics
-from pqcycles.features.speedup.report import sections as results
-from pqcycles.features.speedup.report.distribution_figure import distributions
-from pqcycles.features.speedup.report.effect_figure import effect_sizes
-from pqcycles.features.speedup.report.polynomial_figure import polynomial_operations
-from pqcycles.features.speedup.report.published_figure import beside_published
-from pqcycles.features.speedup.report.speedup_figure import end_to_end_speedups, operation_speedups
-from pqcycles.features.speedup.report.stage_figure import stages
-from pqcycles.features.speedup.report.tables import readable_tables
-from pqcycles.features.survey.report import SURVEY
+from pqcycles.analysis.result import Analysis
+from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import mark_reported
 from pqcycles.model.runfolder.provenance import record_provenance
@@ -21,7 +13,6 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Block, Section, Table
 from pqcycles.report.drawing import Drawer, draw_all
 from pqcycles.report.full_tables import whole_tables
-from pqcycles.report.leading_compiler import leading_compiler
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import Naming, in_chosen_order
 from pqcycles.report.page import page_html
@@ -29,31 +20,14 @@ from pqcycles.report.paper import paper_pdf
 from pqcycles.report.platform import platform
 from pqcycles.report.plot import Plot
 from pqcycles.report.provenance import records
-from pqcycles.report.view import MOST_CASES, View, view_of
-from pqcycles.results.analyse import Analysis, analyse
+from pqcycles.report.view import View, view_of
+from pqcycles.results.analyse import analyse
 from pqcycles.results.facts import facts
-from pqcycles.results.report_topics import TOPICS
 from pqcycles.util.files import write_atomically
-
-FIGURES = (
-    distributions,
-    stages,
-    operation_speedups,
-    effect_sizes,
-    polynomial_operations,
-    end_to_end_speedups,
-    beside_published,
-    diagnostics,
-)
 
 
 def drawers(view: View) -> list[Drawer]:
-    shown = leading_compiler(view)
-    of_topics = (draw for topic in (SURVEY, *TOPICS) for draw in topic.figures)
-    return [
-        *(partial(draw, shown) for draw in FIGURES),
-        *(partial(draw, view.analysis) for draw in of_topics),
-    ]
+    return [partial(draw, view.analysis) for parts in registry.reports() for draw in parts.figures]
 
 
 def plots(view: View) -> Iterator[Plot]:
@@ -62,21 +36,12 @@ def plots(view: View) -> Iterator[Plot]:
 
 
 def _tables(view: View) -> Iterator[Table]:
-    yield from readable_tables(view)
-    for topic in (SURVEY, *TOPICS):
-        yield from topic.readable_tables(view.analysis)
+    return (table for parts in registry.reports() for table in parts.readable_tables(view.analysis))
 
 
 def sections(view: View) -> list[Section]:
-    surveyed = SURVEY.paper_sections(view.analysis)
-    first, others = (
-        [s for topic in TOPICS if topic.leads == leads for s in topic.paper_sections(view.analysis)]
-        for leads in (True, False)
-    )
-    shown = leading_compiler(view)
-    own = [*results.comparisons(shown), *results.costs(shown)]
-    many = len(view.analysis.run.schemes) > MOST_CASES
-    return [*first, *(surveyed + own if many else own + surveyed), *others, *results.trust(view)]
+    ordered = sorted(registry.reports(), key=lambda parts: -parts.prominence(view.analysis))
+    return [section for parts in ordered for section in parts.paper_sections(view.analysis)]
 
 
 def _by_name(*sources: Iterable[Block]) -> list[Table]:

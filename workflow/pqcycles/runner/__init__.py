@@ -1,1 +1,1 @@
-"""The driver that runs inside a measuring job."""
+"""Drives the C harness on this machine: the gate and the protocols."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.runner.harness import Answer
-from pqcycles.runner.passes import Subject
+from pqcycles.runner.passes import PassContext
 from pqcycles.runner.schedule import plan_process
 from pqcycles.runner.session import Arm, Session
 
@@ -22,16 +22,16 @@ class Ran:
         return {"process": self.process, "operation": label.operation, **build}
 
 
-def paired_session(subject: Subject) -> Session:
+def paired_session(context: PassContext) -> Session:
     """Whatever the study's protocol, so that each process draws fresh inputs."""
-    method = subject.plan.run.method.model_copy(update={"protocol": "paired"})
+    method = context.plan.run.method.model_copy(update={"protocol": "paired"})
     return Session(
-        subject.harness,
-        subject.machine,
-        subject.calibration,
+        context.harness,
+        context.machine,
+        context.calibration,
         method,
-        subject.candidates,
-        subject.job_number,
+        context.candidates,
+        context.job_number,
     )
 
 

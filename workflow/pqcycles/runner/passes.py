@@ -1,6 +1,6 @@
 """What a pass over one scheme is given, and what it gives back to be stored."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from pqcycles.runner.machine import Machine
 
 
 @dataclass(frozen=True)
-class Subject:
+class PassContext:
     plan: Plan
     scheme: str
     job_number: int
@@ -35,7 +35,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Taken:
+class PassResult:
     files: Mapping[str, bytes] = field(default_factory=dict)
     found: dict[str, JsonValue] = field(default_factory=dict)
     ended_by: Ending = "counts"
@@ -45,3 +45,6 @@ class Taken:
     watches: dict[int, CpuWatch] = field(default_factory=dict)
     probe_check: ProbeCheck | None = None
     owed: list[str] = field(default_factory=list)
+
+
+Pass = Callable[[PassContext], PassResult]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pqcycles.model.runfolder.records import Method
-from pqcycles.runner.session import Arm, Contestant, Session
+from pqcycles.runner.session import Arm, LoadedBuild, Session
 
 _MOST_CALLS = 1_000_000  # of one arm that are stored
 
@@ -35,7 +35,7 @@ def _seconds_allowed(needs: list[float], budget: float) -> float:
     return max(needs, default=budget)
 
 
-def _arm(contestant: Contestant, operation: str, full: Procedure, allowed: float) -> Arm:
+def _arm(contestant: LoadedBuild, operation: str, full: Procedure, allowed: float) -> Arm:
     calls = max(1, int(allowed * 1e9 / contestant.cost(operation).mean_ns + 0.5))
     warm_ups = min(full.warm_ups, calls // 4) if calls < _calls(full) else full.warm_ups
     batch = max(1, min(full.batch, calls - warm_ups))
@@ -52,7 +52,7 @@ def run_published(
     session: Session, operations: list[str], budget: float
 ) -> Literal["counts", "budget"]:
     full = procedure(session.method)
-    contestants = session.contestants()
+    contestants = session.loaded_builds()
     needs = [
         c.cost(name).mean_ns * 1e-9 * _calls(full)
         for c in contestants
@@ -61,7 +61,7 @@ def run_published(
     ]
     allowed = _seconds_allowed(needs, budget)
 
-    def time_build(contestant: Contestant) -> None:
+    def time_build(contestant: LoadedBuild) -> None:
         arms = [
             _arm(contestant, name, full, allowed) for name in operations if contestant.offers(name)
         ]
@@ -71,7 +71,7 @@ def run_published(
         expected = sum(
             costs[a.operation].mean_ns * (a.warm_ups + a.samples * a.batch) for a in arms
         )
-        with session.spell():
+        with session.load_window():
             session.run(
                 arms,
                 {"task": "sequential"},
@@ -80,6 +80,6 @@ def run_published(
 
     for contestant in contestants[:-1]:
         time_build(contestant)
-    for control in session.contestants()[-1:]:  # of the last build that is still sound
+    for control in session.loaded_builds()[-1:]:  # of the last build that is still sound
         time_build(control)
     return "counts" if sum(needs) <= budget else "budget"

@@ -56,7 +56,7 @@ class Recording:
         self.size += len(records)
         self._overheads.append((overhead, counter_overhead))
 
-    def close_spell(self, loads: Mapping[int, tuple[float, float]]) -> None:
+    def close_load_window(self, loads: Mapping[int, tuple[float, float]]) -> None:
         """`loads` has, by CPU, the share of it that others took, and how busy its neighbour was."""
         for taken, neighbour_busy in map(loads.__getitem__, self._cpus[len(self._loads) :]):
             self._loads.append((round(100 * taken), round(100 * neighbour_busy)))

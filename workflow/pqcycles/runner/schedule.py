@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.runfolder.records import Calibration
 from pqcycles.runner.session import Arm, Session
 
@@ -18,13 +18,12 @@ _NS_FOR_SLOWEST_ARM = 5e6
 _WARM_UP_NS = 100e3
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
-_SHORTEST_SHADOWED_NS = 200e3  # few shorter samples meet a timer interrupt
+_SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt
 _PROBES_INSIDE = 64  # per call, as far as these periods allow
 _LEAST_PROBE_PERIOD_US, _MOST_PROBE_PERIOD_US = 500, 2000
 _NS_FOR_KEYS = _NS_FOR_SPARES = 5e6
 _NS_AROUND_A_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
-_STEPS = {name for names in OPERATIONS.values() for name in names}
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def _probe_period_us(call_ns: float) -> int:
 
 def _arms(session: Session, operation: str, samples: int) -> list[Arm]:
     """All take as many samples, and so the same inputs: an odd number, which has a true median."""
-    costs = {c: c.cost(operation) for c in session.contestants() if c.offers(operation)}
+    costs = {c: c.cost(operation) for c in session.loaded_builds() if c.offers(operation)}
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
     samples = samples or min(_MOST_SAMPLES, max(least, int(_NS_FOR_SLOWEST_ARM / slowest) | 1))
@@ -66,7 +65,8 @@ def _arms(session: Session, operation: str, samples: int) -> list[Arm]:
                 samples=samples,
                 warm_ups=math.ceil(_WARM_UP_NS / cost.least_ns) * warmed,
                 probe_period_us=_probe_period_us(cost.mean_ns),
-                shadowed=cost.mean_ns > _SHORTEST_SHADOWED_NS and not session.calibration.counter,
+                correct_interrupts=cost.mean_ns > _SHORTEST_CORRECTED_NS
+                and not session.calibration.counter,
             )
         )
     return arms
@@ -85,12 +85,12 @@ class _Pool(NamedTuple):
 
 
 def _pool(session: Session, arms: list[Arm], spares: int) -> _Pool:
-    if arms[0].operation not in _STEPS:
+    if arms[0].operation not in END_TO_END:
         return _Pool(1, 1, spares, 0)
     owners = {id(owner): owner for owner in (session.pool_owner(arm.contestant) for arm in arms)}
     costs = [item for owner in owners.values() for item in owner.passed.costs.items()]
     keygen_ns = sum(cost.mean_ns for name, cost in costs if name == "keygen")
-    exchange_ns = sum(cost.mean_ns for name, cost in costs if name in _STEPS) - keygen_ns
+    exchange_ns = sum(cost.mean_ns for name, cost in costs if name in END_TO_END) - keygen_ns
     spares = min(
         spares, int(_NS_FOR_SPARES / (exchange_ns + keygen_ns * (arms[0].operation == "keygen")))
     )

@@ -19,7 +19,7 @@ from pqcycles.util.files import fingerprint
 
 
 @dataclass(frozen=True, eq=False)
-class Contestant:
+class LoadedBuild:
     """A build as the harness loads it. The control is a second one of the same candidate."""
 
     candidate: Candidate
@@ -34,13 +34,13 @@ class Contestant:
 
 @dataclass(frozen=True)
 class Arm:
-    contestant: Contestant
+    contestant: LoadedBuild
     operation: str
     batch: int
     samples: int
     warm_ups: int
     probe_period_us: int = 0
-    shadowed: bool = False
+    correct_interrupts: bool = False
 
     @property
     def label(self) -> ArmLabel:
@@ -74,16 +74,16 @@ class Session:
         self._candidates = candidates
         # A job that is resumed must not time the same inputs again.
         self._stream = [job_number, earlier_parts] if earlier_parts else job_number
-        self._spell: list[tuple[int, Answer]] = []
+        self._window: list[tuple[int, Answer]] = []
         self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
         self._judge = Judge()
 
-    def contestants(self) -> list[Contestant]:
+    def loaded_builds(self) -> list[LoadedBuild]:
         """The builds that are still sound, and a control of the last."""
         sound = [
-            Contestant(candidate) for candidate in self._candidates if candidate.status == "ok"
+            LoadedBuild(candidate) for candidate in self._candidates if candidate.status == "ok"
         ]
-        return [*sound, Contestant(sound[-1].candidate, is_control=True)] if sound else []
+        return [*sound, LoadedBuild(sound[-1].candidate, is_control=True)] if sound else []
 
     def samples(self) -> pd.DataFrame:
         return self.recording.frame()
@@ -94,9 +94,9 @@ class Session:
         return allowed
 
     @contextmanager
-    def spell(self) -> Iterator[None]:
+    def load_window(self) -> Iterator[None]:
         """Notes, for the processes run within it, how much else each core had to do."""
-        self._spell = []
+        self._window = []
         began, before = time.monotonic(), self._machine.cpu_times()
         yield
         if time.monotonic() - began >= LEAST_WATCH_SECONDS or not self._last_long_window[0]:
@@ -105,11 +105,11 @@ class Session:
         time.sleep(max(0, began + LEAST_WATCH_SECONDS - time.monotonic()))
         busy = busy_shares(before, self._machine.cpu_times())
         loads = {}
-        for cpu in {cpu for cpu, _ in self._spell}:
-            answers = [answer for place, answer in self._spell if place == cpu]
+        for cpu in {cpu for cpu, _ in self._window}:
+            answers = [answer for place, answer in self._window if place == cpu]
             had = sum(a.cpu_seconds for a in answers) / sum(a.seconds for a in answers)
             loads[cpu] = max(0, 1 - had), neighbour_load(self._machine, cpu, busy)
-        self.recording.close_spell(loads)
+        self.recording.close_load_window(loads)
 
     def run(
         self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
@@ -118,7 +118,7 @@ class Session:
         answer = self.ask(arms, settings, expected_seconds)
         if answer.fault:
             return answer
-        self._spell.append((self._harness.cpu, answer))
+        self._window.append((self._harness.cpu, answer))
         if len(answer.samples) or settings["task"] != "paired":
             self._affinity.update(map(int, answer.all("allowed")))
             self.recording.add(
@@ -137,7 +137,7 @@ class Session:
         loaded = list(dict.fromkeys(arm.contestant for arm in arms))
         for owner in [self.pool_owner(contestant) for contestant in loaded]:
             if all(contestant.candidate is not owner for contestant in loaded):
-                loaded.append(Contestant(owner))
+                loaded.append(LoadedBuild(owner))
         answer = self._harness.ask(
             self._request(loaded, arms, settings), 10 + 20 * expected_seconds
         )
@@ -160,7 +160,7 @@ class Session:
                 contestant.candidate.log = answer.printed
         return answer
 
-    def pool_owner(self, contestant: Contestant) -> Candidate:
+    def pool_owner(self, contestant: LoadedBuild) -> Candidate:
         """The build that makes its keys: the quickest of those that make the same ones."""
         own = contestant.candidate
         if self.method.protocol != "paired":
@@ -170,7 +170,7 @@ class Session:
         return min(alike, key=lambda candidate: candidate.passed.costs["keygen"].mean_ns)
 
     def _request(
-        self, loaded: list[Contestant], arms: Sequence[Arm], settings: Mapping[str, object]
+        self, loaded: list[LoadedBuild], arms: Sequence[Arm], settings: Mapping[str, object]
     ) -> list[Line]:
         # A published protocol has a process for each build, and all must get the same input.
         process = self.recording.processes if self.method.protocol == "paired" else 0
@@ -201,7 +201,7 @@ class Session:
                 a.samples,
                 a.warm_ups,
                 a.probe_period_us,
-                int(a.shadowed),
+                int(a.correct_interrupts),
             )
             for a in arms
         ]

@@ -9,7 +9,7 @@ from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.paired.budget_pool import BudgetPool
 from pqcycles.runner.paired.driver import PairedDriver
 from pqcycles.runner.paired.quiet_search import QuietSearch
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.runner.published import run_published
 from pqcycles.runner.session import Session
 
@@ -22,26 +22,26 @@ class Timing:
         self._pool = pool
         self._drivers: dict[str, PairedDriver] = {}
 
-    def take_turn(self, subject: Subject, earlier_parts: int) -> Taken:
-        study, scheme = subject.plan.run.study, subject.scheme
+    def take_turn(self, context: PassContext, earlier_parts: int) -> PassResult:
+        study, scheme = context.plan.run.study, context.scheme
         if scheme not in self._drivers:
-            if not subject.sound:
+            if not context.sound:
                 self._pool.skip()
-                return Taken(ended_by="nothing to time", owed=self._owed())
+                return PassResult(ended_by="nothing to time", owed=self._owed())
             session = Session(
-                subject.harness,
-                subject.machine,
-                subject.calibration,
-                subject.plan.run.method,
-                subject.candidates,
-                subject.job_number,
+                context.harness,
+                context.machine,
+                context.calibration,
+                context.plan.run.method,
+                context.candidates,
+                context.job_number,
                 earlier_parts,
             )
             if study.protocol != "paired":
-                return _taken(session, run_published(session, subject.operations, study.budget))
-            varying = next(own.varies for own in subject.plan.run.schemes if own.name == scheme)
+                return _taken(session, run_published(session, context.operations, study.budget))
+            varying = next(own.varies for own in context.plan.run.schemes if own.name == scheme)
             self._drivers[scheme] = PairedDriver(
-                session, self._search, subject.operations, study, varying
+                session, self._search, context.operations, study, varying
             )
         driver = self._drivers[scheme]
         self._pool.take_turn(driver)
@@ -60,12 +60,12 @@ class Timing:
         return [driver.session.recording.scheme for driver in self._pool.owed()]
 
 
-def _taken(session: Session, ended_by: Ending) -> Taken:
+def _taken(session: Session, ended_by: Ending) -> PassResult:
     samples = session.recording.take_new()
-    return Taken(
+    return PassResult(
         files={} if samples is None else {SAMPLES: encode_samples(samples)},
         ended_by=ended_by,
         cpus=[] if samples is None else list(map(int, samples["cpu"].value_counts().index)),
         affinity=session.take_affinity(),
-        control=next((c.candidate.entry.key for c in session.contestants()[-1:]), None),
+        control=next((c.candidate.entry.key for c in session.loaded_builds()[-1:]), None),
     )

@@ -10,8 +10,8 @@ from typing import Any
 
 import platformdirs
 
-from pqcycles.model.catalogue import Layer
 from pqcycles.model.names import folded, unknown
+from pqcycles.model.study import Layer
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT, search_path

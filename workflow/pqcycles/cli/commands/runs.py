@@ -37,7 +37,7 @@ def report(
     from pqcycles.cli.appearance import change_appearance
     from pqcycles.cli.terminal import show_results
     from pqcycles.model.runfolder.folder import RunFolder
-    from pqcycles.model.runfolder.lock import claimed, require_writable
+    from pqcycles.model.runfolder.lock import lock_run_folder, require_writable
     from pqcycles.model.runfolder.results import require_anything_timed
     from pqcycles.util.locks import while_nothing_is_timed
 
@@ -46,7 +46,7 @@ def report(
     require_writable(folder.path, "run folder", "Copy it to a place of your own.")
     sizes = {"width": width, "column_width": column_width, "font_size": font_size}
     choices = {"preset": preset, "font": font, "formats": formats, "labels": labels, "order": order}
-    with claimed(folder), while_nothing_is_timed():
+    with lock_run_folder(folder), while_nothing_is_timed():
         change_appearance(folder, appearance, sizes | choices)
         from pqcycles.results.report import write_report
 

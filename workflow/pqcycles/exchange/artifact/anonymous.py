@@ -15,7 +15,7 @@ import pandas as pd
 from pqcycles.exchange.artifact.kept import KEPT, Kept, read_kept
 from pqcycles.exchange.artifact.private import HIDDEN, Private, own_names, own_paths, users_in
 from pqcycles.exchange.artifact.private_keys import without_places
-from pqcycles.importing.entries import UNNAMED
+from pqcycles.model.names import UNNAMED
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import files_under, measurement_files

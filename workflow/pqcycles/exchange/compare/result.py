@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.exchange.compare.across import across_schemes
+from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Terms, ratios_of
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.sides import Side

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.summary_rows import entrants, grouped_rows, records
-from pqcycles.importing.entries import UNNAMED
-from pqcycles.model.names import folded, unknown
-from pqcycles.results.analyse import Analysis
+from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.summary_rows import grouped_rows, records, summary_rows
+from pqcycles.model.names import UNNAMED, folded, unknown
 from pqcycles.util.errors import BadInput
 
 MAX_SIDES = 64
@@ -29,7 +28,7 @@ class Side:
 
 def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
     tables, run = analysis.tables, analysis.run
-    rows = entrants(tables["summary"], tables["builds"], map(dict, run.schemes))
+    rows = summary_rows(tables["summary"], tables["builds"], map(dict, run.schemes))
     if not rows:
         raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
     failures = [

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import records
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.features.claims.tables import NOISY_MARGIN, noisy_margin
 from pqcycles.report.document import Block, Column, Section, Table
-from pqcycles.report.parts import Topic
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.parts import ReportParts
 from pqcycles.util import numbers
 
 
@@ -73,4 +73,4 @@ def claim_sections(analysis: Analysis) -> Iterator[Section]:
     yield Section("Claims", blocks)
 
 
-CLAIMS = Topic(tables=[claim_tables], sections=[claim_sections])
+REPORT = ReportParts(tables=[claim_tables], sections=[claim_sections])

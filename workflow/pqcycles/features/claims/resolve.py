@@ -2,17 +2,15 @@
 
 from collections.abc import Sequence
 
+from pqcycles.features import registry
 from pqcycles.features.claims.keys import QUANTITIES, SPEEDUP, Claim
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded, match, match_all
 from pqcycles.model.runfolder.records import ClaimRecord, RunRecord
-from pqcycles.util.errors import BadInput
 from pqcycles.util.numbers import listed
 
 
-def with_claims(
-    run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue, origin: object
-) -> RunRecord:
+def with_claims(run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue) -> RunRecord:
     """A name that does not exist is refused. One that the study leaves out is not, so that a copy
     of a study can be narrowed; its claim is then unclear."""
     records = []
@@ -20,7 +18,7 @@ def with_claims(
         try:
             records.append(_record(_spelled(claim, run, catalogue), run))
         except ValueError as error:
-            raise BadInput(f"{origin}: claims: claim {number}: {error}") from None
+            raise ValueError(f"claims: claim {number}: {error}") from None
     return run.model_copy(update={"claims": records})
 
 
@@ -45,9 +43,9 @@ def _spelled(claim: Claim, run: RunRecord, catalogue: Catalogue) -> Claim:
     if baseline and baseline == variant and not other:
         raise ValueError(f"it compares {variant} with itself. Name another `baseline`.")
     if claim.where:
-        from pqcycles.analysis.columns import COLUMNS
-
-        columns = COLUMNS["summary" if other else QUANTITIES[claim.quantity].table].split()
+        columns = registry.columns()[
+            "summary" if other else QUANTITIES[claim.quantity].table
+        ].split()
     return claim.model_copy(
         update={
             "variant": variant,

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, Literal
 
-from pqcycles.analysis.columns import table
-from pqcycles.analysis.context import Basis, Derived
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.quality import UPPER_BOUND, estimates, inherited, is_bound, is_noisy
+from pqcycles.features.claims.columns import table
 from pqcycles.features.claims.keys import QUANTITIES, SPEEDUP
 from pqcycles.model.names import folded
 from pqcycles.model.runfolder.records import ClaimRecord, Method
@@ -48,23 +48,25 @@ def verdict(
     return "unclear", "too noisy" if noisy else "borderline"
 
 
-def claim_tables(basis: Basis) -> Derived:
-    if not basis.run.claims:
-        return Derived()
-    rows = _Rows(basis)
+def claim_tables(context: AnalysisContext) -> AnalysisResult:
+    if not context.run.claims:
+        return AnalysisResult()
+    rows = _Rows(context)
     claims, cases = [], []
-    for number, claim in enumerate(basis.run.claims, start=1):
-        own = [{"claim": number} | case for case in _cases(claim, rows, basis)]
+    for number, claim in enumerate(context.run.claims, start=1):
+        own = [{"claim": number} | case for case in _cases(claim, rows, context)]
         claims.append({"claim": number} | dict(claim) | _overall(own))
         cases += own
-    return Derived({"claims": table("claims", claims), "claim_cases": table("claim_cases", cases)})
+    return AnalysisResult(
+        {"claims": table("claims", claims), "claim_cases": table("claim_cases", cases)}
+    )
 
 
 class _Rows:
     """Each table's rows by scheme, made once."""
 
-    def __init__(self, basis: Basis) -> None:
-        self._tables = basis.tables
+    def __init__(self, context: AnalysisContext) -> None:
+        self._tables = context.tables
         self._made: dict[str, dict[str, list[Row]]] = {}
 
     def of(self, name: str, scheme: str) -> list[Row]:
@@ -76,12 +78,12 @@ class _Rows:
         return self._made[name].get(scheme, [])
 
 
-def _cases(claim: ClaimRecord, rows: _Rows, basis: Basis) -> Iterator[Row]:
+def _cases(claim: ClaimRecord, rows: _Rows, context: AnalysisContext) -> Iterator[Row]:
     """What it is about and was not measured is a case too, or a failed build would help it hold."""
-    planned = claim.compilers or basis.run.study.compilers
-    compilers = [basis.compilers.get(name, name) for name in planned]
-    offered = {scheme.name: scheme.operations for scheme in basis.run.schemes}
-    margin = noisy_margin(claim, basis.run.method)
+    planned = claim.compilers or context.run.study.compilers
+    compilers = [context.compilers.get(name, name) for name in planned]
+    offered = {scheme.name: scheme.operations for scheme in context.run.schemes}
+    margin = noisy_margin(claim, context.run.method)
     for scheme in claim.schemes:
         found = [
             (row, measured)
@@ -102,7 +104,7 @@ def _cases(claim: ClaimRecord, rows: _Rows, basis: Basis) -> Iterator[Row]:
         present = {
             (row["machine"], row["compiler"], row["operation"] if asked else "") for row, _ in found
         }
-        for case in product(basis.jobs or [""], compilers, asked or [""]):
+        for case in product(context.jobs or [""], compilers, asked or [""]):
             if case not in present:
                 named = dict(zip(("machine", "compiler", "operation"), case, strict=True))
                 named |= {"scheme": scheme, "verdict": "unclear", "reason": "not measured"}
@@ -178,3 +180,6 @@ def _overall(cases: Sequence[Mapping[str, Any]]) -> Row:
         "ci_low": min((case["ci_low"] for case in bounded), default=math.nan),
         "ci_high": max((case["ci_high"] for case in bounded), default=math.nan),
     }
+
+
+TABLES = [claim_tables]

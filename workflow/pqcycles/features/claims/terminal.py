@@ -3,20 +3,28 @@
 from collections.abc import Sequence
 
 from pqcycles.features.claims import wording as claim_words
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.report.terminal import Line
 
 _STYLES = {"holds": "green", "fails": "red", "unclear": "yellow"}
 
 
-def claim_lines(claims: Sequence[claim_words.Row]) -> list[tuple[str, str | None]]:
-    """Each line, with its style."""
+def claim_lines(claims: Sequence[claim_words.Row]) -> list[Line]:
     if not claims:
         return []
-    lines: list[tuple[str, str | None]] = [(f"Claims: {claim_words.tally(claims)}.", "bold")]
+    lines = [Line(f"Claims: {claim_words.tally(claims)}.", "bold")]
     source = ""
     for claim in claims:
         if source != (source := claim["published"]):
-            lines.append((f" Published by {source}:" if source else " The study's own:", None))
+            lines.append(Line(f" Published by {source}:" if source else " The study's own:"))
         found = claim_words.measured(claim) if claim["lowest"] else claim["reason"]
         line = f"{claim['claim']:>3} {claim['verdict']:<7} {claim['statement']}: {found}"
-        lines.append((line, _STYLES[claim["verdict"]]))
+        lines.append(Line(line, _STYLES[claim["verdict"]]))
     return lines
+
+
+def _summary(folder: RunFolder) -> list[Line]:
+    return claim_lines(claim_words.claim_rows(folder))
+
+
+TERMINAL = _summary

@@ -12,20 +12,20 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Derived
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.quality import inherited, is_bound
 from pqcycles.analysis.summary_rows import (
     BUILD,
     Statistic,
     bounds,
-    entrants,
     grouped,
     grouped_rows,
     leading_statistic,
     records,
+    summary_rows,
 )
+from pqcycles.features.handshakes.columns import table
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
@@ -67,15 +67,15 @@ class _Kem:
         return [self.operations[name] for name in names if name in self.operations]
 
 
-def balance_topic(basis: Basis) -> Derived:
-    return Derived(balance_tables(basis.tables, map(dict, basis.run.schemes)))
+def handshake_tables(context: AnalysisContext) -> AnalysisResult:
+    return AnalysisResult(balance_tables(context.tables, map(dict, context.run.schemes)))
 
 
 def balance_tables(
     tables: Mapping[str, pd.DataFrame], schemes: Iterable[Mapping[str, Any]] = ()
 ) -> dict[str, pd.DataFrame]:
     """Of `tables` it needs only `summary`; `sizes` adds the bytes. Nothing without a KEM."""
-    rows = [row for row in entrants(tables["summary"], None, schemes) if row["kind"] == "kem"]
+    rows = [row for row in summary_rows(tables["summary"], None, schemes) if row["kind"] == "kem"]
     if not rows:
         return {}
     kems = list(_kems(rows, records(tables["sizes"]) if "sizes" in tables else []))
@@ -194,3 +194,6 @@ def _partner_of(kem: _Kem, partners: Sequence[_Kem]) -> _Kem:
     """The fastest build, of the same compiler if there is one."""
     compiler = kem.about["compiler"]
     return min(partners, key=lambda p: (p.about["compiler"] != compiler, _both_sides(p)))
+
+
+TABLES = [handshake_tables]

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.summary_rows import END_TO_END, grouped_rows
+from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.summary_rows import grouped_rows
 from pqcycles.features.hardware.settings import COUNTERS, ENERGY
-from pqcycles.features.survey.report.groups import rows_of
-from pqcycles.features.survey.report.tables import Cell, make_table, text, where_they_differ
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.report.document import Block, Bullets, Column, Section, Table
-from pqcycles.report.parts import Topic
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.parts import ReportParts
+from pqcycles.report.rows import rows_of
+from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
 from pqcycles.util import numbers
 
 _MOST_ROWS = 60  # in the paper
@@ -144,4 +145,4 @@ def _sections(analysis: Analysis) -> Iterator[Section]:
         yield Section("Energy", [*blocks, *_gaps(rows, ENERGY, nothing=not table)])
 
 
-HARDWARE = Topic(tables=[_whole_tables], sections=[_sections])
+REPORT = ReportParts(tables=[_whole_tables], sections=[_sections])

@@ -5,7 +5,12 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BeforeValidator, Field, PlainValidator, TypeAdapter
 
+from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded, match_all
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.records import PassRecord
+from pqcycles.model.settings import Settings
+from pqcycles.model.study import Study
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Names, SecondsWithUnit, Whole
 
@@ -76,3 +81,25 @@ Counters = Annotated[
 Energy = Annotated[
     EnergySettings | None, BeforeValidator(_energy, json_schema_input_type=bool | EnergySettings)
 ]
+
+
+class Keys(Study):
+    counters: Counters = []
+    """Also read hardware counters: true, or a list of events."""
+    energy: Energy = None
+    """Also measure energy with RAPL: true, or its settings."""
+
+
+def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
+    if study.counters:
+        record = PassRecord(
+            settings={"events": list(study.counters)}, every_job=False, seconds=study.budget
+        )
+        plan = plan.with_pass(COUNTERS, record)
+    if energy := study.energy:
+        record = PassRecord(settings=energy.model_dump(), every_job=False, seconds=energy.budget)
+        plan = plan.with_pass(ENERGY, record)
+    return plan
+
+
+SETTINGS = Settings(Keys, _extend)

@@ -1,1 +1,1 @@
-"""The paper's sentences that depend on the run. paper/ has those that do not."""
+"""What each variant of a scheme costs, and how much faster it is than the one before."""

@@ -2,31 +2,28 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from pqcycles.analysis.breadth import is_survey
-from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.analysis.quality import is_bound
 from pqcycles.model.manifest import OPERATIONS
-from pqcycles.report.caveats import AT_MOST
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.terminal import (
+    TRUST_MARKS,
+    Line,
+    TextRow,
+    TextTable,
+    shown_statistic,
+    trust_mark,
+)
 from pqcycles.util import numbers
 
-TextRow = dict[str, str]
-
-TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
 _MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "withdrawn": "w"}
 
 
-@dataclass(frozen=True)
-class Ranking:
-    title: str
-    headings: list[str]
-    lines: list[list[str]]
-    legend: str
-
-
-def rankings(fastest: Sequence[TextRow]) -> Iterator[Ranking]:
+def rankings(fastest: Sequence[TextRow]) -> Iterator[TextTable]:
     """From the rows of fastest.csv, one for each machine and kind that has rivals."""
     fields: dict[tuple[str, str, str], dict[str, dict[str, TextRow]]] = {}
     for row in fastest:
@@ -49,21 +46,11 @@ def rankings(fastest: Sequence[TextRow]) -> Iterator[Ranking]:
             yield _ranking(title, costs)
 
 
-def shown_statistic(rows: Iterable[TextRow]) -> str:
-    """Some tools report only a mean."""
-    return "mean" if any(row["mean"] and not row["median"] for row in rows) else "median"
-
-
-def trust_mark(row: TextRow) -> str:
-    """To stand before a cost."""
-    return AT_MOST if is_bound(row) else "~" * is_noisy(row)
-
-
 def _any(rows: dict[str, TextRow]) -> TextRow:
     return next(iter(rows.values()))
 
 
-def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> Ranking:
+def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> TextTable:
     timed = list(dict.fromkeys(name for rows in schemes for name in rows))
     operations = [n for n in timed if any(n in names for names in OPERATIONS.values())] or timed[:3]
     firsts = Counter(name for rows in schemes for name, row in rows.items() if row["rank"] == "1")
@@ -77,7 +64,9 @@ def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> Ranking:
     marks = "".join(cell for line in lines for cell in line[1:-1])
     legend = _MARKS | {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
     used = "; ".join(text for mark, text in legend.items() if mark in marks)
-    return Ranking(title, ["scheme", "level", *operations, "variant"], lines, used)
+    return TextTable(
+        title, ["scheme", "level", *operations, "variant"], lines, used, [line[0] for line in lines]
+    )
 
 
 def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:
@@ -92,3 +81,22 @@ def _cost(row: TextRow, first_is_shared: bool) -> str:
     marks = "*" * (row["varies"] == "true")
     marks += "=" * (first_is_shared and row["rank"] == "1")
     return marks + trust_mark(row) + (numbers.compact(float(row["cost"])) if row["cost"] else "-")
+
+
+def _counts(subject: str, values: list[str]) -> Iterator[Line]:
+    if values:
+        yield Line(
+            f"{subject}: {', '.join(f'{value} ({n})' for value, n in Counter(values).items())}."
+        )
+
+
+def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
+    yield from (ranked := list(rankings(table_rows(folder, "fastest"))))
+    yield from _counts(
+        "-O3 against -O2", [row["verdict"] for row in table_rows(folder, "optimisation")]
+    )
+    if ranked:
+        yield from _counts("Anomalies", [row["problem"] for row in table_rows(folder, "anomalies")])
+
+
+TERMINAL = _summary

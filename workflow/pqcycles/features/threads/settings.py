@@ -1,31 +1,60 @@
-"""Plans the pass `threads`."""
+"""The study keys of threads, and the pass that they ask for."""
 
-from pqcycles.features.threads.stored import Counts, Settings
-from pqcycles.model.manifest import OPERATIONS
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from pqcycles.features.threads import stored
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.names import folded
+from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.records import PassRecord
+from pqcycles.model.settings import Settings
 from pqcycles.model.study import Study
+from pqcycles.model.values import WHOLE_NUMBERS, one_of
 
-_WHOLE = {name for names in OPERATIONS.values() for name in names}
+MAX_THREADS = 1024  # MAX_WORKERS of harness/request.h
+MAX_THREAD_COUNTS = 32
+Workers = Literal["threads", "processes"]
+ThreadVariants = Literal["all", "fastest"]
+ThreadCounts = Annotated[
+    list[Annotated[int, Field(ge=1, le=MAX_THREADS)]],
+    Field(min_length=1, max_length=MAX_THREAD_COUNTS),
+    WHOLE_NUMBERS,
+]
 
 
-def whole_operations(study: Study) -> list[str]:
-    """Those that threads can run. Raises ValueError if the study needs one and has none."""
-    chosen = sorted(_WHOLE.intersection(map(folded, study.operations or _WHOLE)))
-    if study.threads and not chosen:
+class Keys(Study):
+    threads: ThreadCounts | None = None
+    """Also run each scheme on this many threads at once."""
+    workers: Annotated[Workers, one_of("kind of worker", Workers)] = "threads"
+    """With `processes`, each of those threads is a process, so that none shares static data."""
+    thread_variants: Annotated[ThreadVariants, one_of("choice", ThreadVariants)] = "all"
+    """Which of a scheme's variants run on threads."""
+
+
+def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
+    if not study.threads:
+        return plan
+    operations = sorted(END_TO_END.intersection(map(folded, study.operations or END_TO_END)))
+    if not operations:
         raise ValueError(
             "`threads` runs whole operations, and `operations` has only inner ones. "
             "Add keygen or another whole one, or remove `threads`."
         )
-    return chosen
-
-
-def plan_threads(study: Study) -> PassRecord:
-    settings = Settings(
-        threads=sorted({1, *(study.threads or [])}),
+    settings = stored.Settings(
+        threads=sorted({1, *study.threads}),
         workers=study.workers,
         variants=study.thread_variants,
-        operations=whole_operations(study),  # the experiment `all` mixes them
-        counts=Counts.model_validate(dict(study.counts)),
+        operations=operations,  # the experiment `all` mixes them
+        counts=stored.Counts.model_validate(dict(study.counts)),
     )
-    return PassRecord(settings=settings.model_dump(), seconds=study.budget)
+    plan = plan.with_pass(
+        stored.PASS, PassRecord(settings=settings.model_dump(), seconds=study.budget)
+    )
+    submission = plan.submission.model_copy(update={"hardware_threads": True})
+    return plan.model_copy(update={"submission": submission})
+
+
+SETTINGS = Settings(Keys, _extend)

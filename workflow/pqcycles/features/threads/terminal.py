@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pqcycles.features.survey.terminal import Ranking, TextRow
 from pqcycles.features.threads.stored import PASS, SINGLE
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.terminal import TextRow, TextTable
 from pqcycles.util import numbers
 
 
-def thread_summaries(folder: RunFolder) -> Iterator[Ranking]:
+def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
     """One for each machine and compiler, of each scheme's last operation."""
     if PASS not in folder.record().passes:
         return
@@ -23,7 +23,7 @@ def thread_summaries(folder: RunFolder) -> Iterator[Ranking]:
         shown = numbers.listed(rows[-1]["operation"] for rows in builds.values())
         workers = next(iter(builds.values()))[0]["workers"]
         noisy = any("~" in cell for line in lines for cell in line[1:])
-        yield Ranking(
+        yield TextTable(
             f"{machine}, {compiler}: {shown} on many {workers}",
             ["build", workers, "slowdown", "a second", "latency", "placement"],
             lines,
@@ -48,3 +48,6 @@ def _lines(build: str, rows: list[TextRow]) -> Iterator[list[str]]:
             latency,
             row["placement"],
         ]
+
+
+TERMINAL = thread_summaries

@@ -15,7 +15,11 @@ def _stamp(folder: RunFolder) -> Path:
 
 
 def _state(folder: RunFolder, run: RunRecord) -> str:
-    code = [path for part in ("analysis", "render") for path in (PACKAGE / part).rglob("*.py")]
+    code = [
+        path
+        for part in ("stats", "analysis", "report", "features", "results", "importing")
+        for path in (PACKAGE / part).rglob("*.py")
+    ]
     data = [path for part in ("paper", "config/published") for path in (ROOT / part).rglob("*.*")]
     data += ROOT.glob("config/figures.yaml")
     data += ROOT.glob("config/handshakes.yaml")

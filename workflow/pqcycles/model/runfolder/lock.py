@@ -49,7 +49,7 @@ def require_usable(folder: RunFolder) -> None:
 
 
 @contextmanager
-def claimed(folder: RunFolder) -> Iterator[None]:
+def lock_run_folder(folder: RunFolder) -> Iterator[None]:
     def refuse() -> None:
         raise BadInput(
             f"{folder.path}: another run is using this folder. Wait for it, or choose another with --out."

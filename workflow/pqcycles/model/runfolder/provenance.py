@@ -31,8 +31,11 @@ class Provenance(Record):
 
 
 def this_maker() -> Maker:
-    parts = ("analysis", "importing", "runfolder")
-    code = [file for part in parts for file in (PACKAGE / part).rglob("*.py")]
+    parts = ("stats", "analysis", "importing", "results", "model/runfolder")
+    patterns = [f"{part}/**/*.py" for part in (*parts, "features/*/tables")]
+    code = [
+        file for pattern in (*patterns, "features/*/tables.py") for file in PACKAGE.glob(pattern)
+    ]
     return Maker(
         pqcycles=VERSION,
         analysis=fingerprint_files(PACKAGE, code),

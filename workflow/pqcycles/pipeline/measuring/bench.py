@@ -13,18 +13,19 @@ from typing import Any
 
 from pqcycles.build.compile import Built
 from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.features import registry
+from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import Calibration, GateRecord, JobRecord
 from pqcycles.model.runfolder.selection import compiled_entries
-from pqcycles.pipeline.measuring.passes import PASSES
-from pqcycles.planning.pending import HERE, Job, recorded_target, this_node
+from pqcycles.planning.pending import HERE, Job, recorded_target
 from pqcycles.runner.footprint import measure_footprint
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.gate.gate import gate_builds
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine, granted_cpus
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.runner.timing import Timing
 from pqcycles.util.files import fingerprint, slug
 from pqcycles.util.progress import Reporter
@@ -49,7 +50,7 @@ class Bench:
 
     def gate(
         self, scheme: str, pass_name: str, operations: list[str], built: Callable[[str], Built]
-    ) -> tuple[Subject, list[Candidate]]:
+    ) -> tuple[PassContext, list[Candidate]]:
         """What the pass works on, and every build of the scheme with the gate's outcome."""
         plan = self.plan
         candidates = [
@@ -60,7 +61,7 @@ class Bench:
             gate_builds(self.harness, self.machine, candidates, plan.run.method, plan.timeout)
             _require_operations(candidates, operations)
 
-        subject = Subject(
+        context = PassContext(
             plan=plan,
             scheme=scheme,
             job_number=self.job.number,
@@ -74,20 +75,22 @@ class Bench:
             settings=plan.run.passes[pass_name].settings if pass_name else {},
             emulated=[c for c in candidates if c.emulated and c.status == "ok"],
         )
-        return subject, candidates
+        return context, candidates
 
-    def measure(self, subject: Subject, candidates: list[Candidate], pass_name: str) -> JobRecord:
+    def measure(
+        self, context: PassContext, candidates: list[Candidate], pass_name: str
+    ) -> JobRecord:
         """Makes the pass, or one turn of the timing, and stores it."""
-        plan, scheme, operations = self.plan, subject.scheme, subject.operations
+        plan, scheme, operations = self.plan, context.scheme, context.operations
         started, load, began = datetime.now(UTC), self.machine.load(), time.monotonic()
         with self.reporter.spending("measuring"):
             if not pass_name:
-                taken = self.timing.take_turn(subject, self.parts[scheme])
+                taken = self.timing.take_turn(context, self.parts[scheme])
                 self.parts[scheme] += 1
-            elif subject.sound or (plan.run.passes[pass_name].emulates and subject.emulated):
-                taken = PASSES[pass_name](subject)
+            elif context.sound or (plan.run.passes[pass_name].emulates and context.emulated):
+                taken = registry.passes()[pass_name](context)
             else:
-                taken = Taken(ended_by="nothing to time")
+                taken = PassResult(ended_by="nothing to time")
         seconds = time.monotonic() - began
         cpus, part = taken.cpus or [self.harness.cpu], 1 if pass_name else self.parts[scheme]
 
@@ -100,7 +103,7 @@ class Bench:
             target,
             self.job.number,
             pass_name,
-            subject.settings,
+            context.settings,
         )
         label = ".".join(filter(None, (scheme, pass_name, this_node(), str(self.job.number))))
         record = JobRecord(
@@ -123,7 +126,7 @@ class Bench:
             affinity=taken.affinity or [self.harness.cpu],
             files={name: hashlib.sha256(data).hexdigest() for name, data in taken.files.items()},
             pass_name=pass_name,
-            settings=subject.settings,
+            settings=context.settings,
             found=taken.found,
             cpus=sorted(cpus),
             watches=taken.watches,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pqcycles.build.compile import Built
 from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import JobRecord
@@ -20,7 +21,6 @@ from pqcycles.planning.pending import (
     Work,
     pending_work,
     recorded_target,
-    this_node,
 )
 from pqcycles.runner.calibration import calibrate
 from pqcycles.runner.gate.candidate import Candidate
@@ -28,7 +28,7 @@ from pqcycles.runner.harness import start_harness
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.paired.budget_pool import BudgetPool
 from pqcycles.runner.paired.quiet_search import QuietSearch
-from pqcycles.runner.passes import Subject
+from pqcycles.runner.passes import PassContext
 from pqcycles.runner.placement import choose_cpus, watch_cpus
 from pqcycles.runner.timing import Timing
 from pqcycles.util.errors import BadInput, Failure
@@ -107,11 +107,11 @@ def _stored_parts(plan: Plan, folder: RunFolder, job: Job) -> Counter[str]:
 
 def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], Built]) -> None:
     def measure(scheme: str, name: str) -> None:
-        subject, candidates = gated[scheme, name]
-        record = bench.measure(subject, candidates, name)
+        context, candidates = gated[scheme, name]
+        record = bench.measure(context, candidates, name)
         bench.reporter.say("progress", _progress(record, bench.plan.run.study.jobs))
 
-    gated: dict[tuple[str, str], tuple[Subject, list[Candidate]]] = {}
+    gated: dict[tuple[str, str], tuple[PassContext, list[Candidate]]] = {}
     for scheme, passes in work.items():
         for name, operations in passes.items():
             gated[scheme, name] = bench.gate(scheme, name, operations, built)

@@ -83,13 +83,13 @@ class PairedDriver:
         while self._sample(until, deadline):
             self._review()
         if untimed := [operation for operation in self._unfinished() if not operation.timed]:
-            with self.session.spell():
+            with self.session.load_window():
                 for operation in untimed:
                     self._run_regardless(operation)
             self._review()
 
     def _unfinished(self) -> list[_Operation]:
-        offering = self.session.contestants()
+        offering = self.session.loaded_builds()
         # What seemed precise was not quiet, if a lower quiet value has turned up since.
         outdated = self._judged_by != self._search.quiet_value
         return [
@@ -107,7 +107,7 @@ class PairedDriver:
         self._search.learn(samples)
         self._search.prepare(session, 0)
         unfinished = self._unfinished()
-        entries = (contestant.candidate.entry for contestant in session.contestants())
+        entries = (contestant.candidate.entry for contestant in session.loaded_builds())
         progress = judge_progress(
             samples,
             self._search.quiet_value,
@@ -127,7 +127,7 @@ class PairedDriver:
         tried = False
         while time.monotonic() < until and self._next(deadline):
             window_ends = min(until, time.monotonic() + _LOAD_WINDOW_SECONDS)
-            with self.session.spell():
+            with self.session.load_window():
                 if not self._search.quiet_value:
                     self._search.scout(self.session)
                 while time.monotonic() < window_ends and (operation := self._next(deadline)):
@@ -147,7 +147,7 @@ class PairedDriver:
         if self._varying is not None:
             varies = operation.name in self._varying
         else:
-            builds = (b for b in self.session.contestants() if b.offers(operation.name))
+            builds = (b for b in self.session.loaded_builds() if b.offers(operation.name))
             costs = [build.cost(operation.name) for build in builds]
             varies = all(cost.mean_ns > _VARYING_MEAN_OVER_LEAST * cost.least_ns for cost in costs)
         return plan_process(self.session, operation.name, fresh_retakes=not varies)

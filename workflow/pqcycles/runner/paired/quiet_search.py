@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from pqcycles.model.node import this_node
 from pqcycles.model.runfolder.records import CpuWatch, Method, ProbeCheck
-from pqcycles.planning.pending import this_node
 from pqcycles.runner.harness import Answer, Harness
 from pqcycles.runner.machine import Machine
 from pqcycles.runner.paired import quiet_memory
@@ -61,7 +61,7 @@ class QuietSearch:
     def survey(self, session: Session, seconds: float) -> None:
         """Probes one CPU after another for so long, and learns what it can."""
         until = time.monotonic() + seconds
-        with session.spell():
+        with session.load_window():
             self.scout(session)
             while time.monotonic() < until:
                 self.scout(session)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.summary_rows import END_TO_END, records
+from pqcycles.analysis.summary_rows import records
 from pqcycles.exchange.compare.report.tables import ratio_of
 from pqcycles.exchange.compare.result import Compared
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import marks, style
 from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
 from pqcycles.report.plot import Plot, new_figure

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.features.survey.report.tables import Cell, make_table, text, where_they_differ
 from pqcycles.report import caveats
 from pqcycles.report.document import Column, Table
+from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
 from pqcycles.util import numbers
 
 _PLACE = ("baseline", "other", "statistic", "unit")

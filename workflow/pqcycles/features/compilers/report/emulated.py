@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Column, Section, Table
-from pqcycles.results.analyse import Analysis
 from pqcycles.util.numbers import listed, plural
 
 _SHOWN = ["scheme", "variant", "architecture", "compiler", "status"]

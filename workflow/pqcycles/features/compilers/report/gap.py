@@ -11,14 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.quality import are_bounds
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import records
-from pqcycles.features.speedup.report.findings import each_setting, of_estimates
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
 from pqcycles.report.document import Block, Column, Figures, Section, Table
+from pqcycles.report.findings import each_setting, of_estimates
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import Step, View, end_to_end, pages, sheets, unique, view_of
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 _ENDS = ["baseline", "through", "variant"]

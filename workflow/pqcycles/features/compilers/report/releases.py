@@ -8,16 +8,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pqcycles.analysis.quality import are_bounds, estimated
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import records
 from pqcycles.build.toolchains.pins import release
-from pqcycles.features.speedup.report.tables import ratio_cell
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened, wrapped
+from pqcycles.report.caveats import ratio_cell
 from pqcycles.report.document import Block, Bullets, Column, Figures, Section, Table
 from pqcycles.report.leading_compiler import leading_compiler
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import Step, View, by, end_to_end, pages, unique, view_of
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 from pqcycles.util.files import slug
 

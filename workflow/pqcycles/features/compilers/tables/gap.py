@@ -5,31 +5,31 @@ from itertools import product
 
 import numpy as np
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Derived
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.quality import inherited, is_bound
 from pqcycles.analysis.summary_rows import grouped_rows, records
+from pqcycles.features.compilers.columns import table
 
 _PLACE = ("machine", "scheme", "operation", "compiler")
 _Pairs = Mapping[tuple[str, str], Row]
 
 
-def gap_table(basis: Basis) -> Derived:
-    code = {(entry.scheme, entry.variant): entry.implementation for entry in basis.run.builds}
+def gap_table(context: AnalysisContext) -> AnalysisResult:
+    code = {(entry.scheme, entry.variant): entry.implementation for entry in context.run.builds}
     rows = []
-    for (_, scheme, *_), own in grouped_rows(records(basis.tables["speedups"]), *_PLACE).items():
+    for (_, scheme, *_), own in grouped_rows(records(context.tables["speedups"]), *_PLACE).items():
         pairs = {(row["baseline"], row["variant"]): row for row in own}
-        for baseline, through, variant in _detours(basis, pairs):
+        for baseline, through, variant in _detours(context, pairs):
             if code[scheme, baseline] == code[scheme, through] != code[scheme, variant]:
                 rows.append(_split(pairs, baseline, through, variant))
-    return Derived({"gap": table("gap", rows)} if rows else {})
+    return AnalysisResult({"gap": table("gap", rows)} if rows else {})
 
 
-def _detours(basis: Basis, pairs: _Pairs) -> Iterator[tuple[str, str, str]]:
+def _detours(context: AnalysisContext, pairs: _Pairs) -> Iterator[tuple[str, str, str]]:
     """Each gain that has a name, with the last variant that was timed between its two ends."""
-    order = basis.run.study.variants
-    for variant, record in basis.run.variants.items():
+    order = context.run.study.variants
+    for variant, record in context.run.variants.items():
         for baseline in record.gain_over:
             between = [v for v in order if (baseline, v) in pairs and (v, variant) in pairs]
             if between:

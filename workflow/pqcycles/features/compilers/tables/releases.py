@@ -2,36 +2,36 @@
 
 from collections.abc import Iterator, Mapping
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import BuildName, Row, compare
-from pqcycles.analysis.context import Basis, Derived
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.machines import outcome
 from pqcycles.analysis.schemes import quiet_values, read_scheme
+from pqcycles.features.compilers.columns import table
 from pqcycles.model.runfolder.records import Method
 from pqcycles.stats.replicates import Replicates
 
 
-def compiler_table(basis: Basis) -> Derived:
-    if basis.tables["summary"]["compiler"].nunique() < 2:
-        return Derived()
+def compiler_table(context: AnalysisContext) -> AnalysisResult:
+    if context.tables["summary"]["compiler"].nunique() < 2:
+        return AnalysisResult()
     rows = []
-    for machine, every in basis.jobs.items():
+    for machine, every in context.jobs.items():
         jobs = [job for job in every if not job.pass_name]
-        quiet = quiet_values(basis.folder, jobs)
-        for scheme in basis.run.schemes:
+        quiet = quiet_values(context.folder, jobs)
+        for scheme in context.run.schemes:
             own = [job for job in jobs if job.scheme == scheme.name]
             sound = {
                 entry.key: BuildName(entry.variant, entry.compiler)
-                for entry in basis.run.builds
+                for entry in context.run.builds
                 if entry.scheme == scheme.name
-                and (result := outcome(entry, basis.builds.get(entry.key), own))
+                and (result := outcome(entry, context.builds.get(entry.key), own))
                 and result.status == "ok"
             }
-            measured = read_scheme(basis.folder, own, quiet, sound, scheme.operations)
-            for variant in basis.run.study.variants:
-                compared = _across(measured.operations, variant, basis.run.method, scheme.varies)
+            measured = read_scheme(context.folder, own, quiet, sound, scheme.operations)
+            for variant in context.run.study.variants:
+                compared = _across(measured.operations, variant, context.run.method, scheme.varies)
                 rows += [row | {"machine": machine, "scheme": scheme.name} for row in compared]
-    return Derived({"compilers": table("compilers", rows)})
+    return AnalysisResult({"compilers": table("compilers", rows)})
 
 
 def _across(

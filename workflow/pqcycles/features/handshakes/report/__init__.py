@@ -1,8 +1,12 @@
 """The figure, tables and section of what each side pays in a handshake."""
 
 from pqcycles.features.handshakes.report.figure import handshake_plots
-from pqcycles.features.handshakes.report.section import handshake_sections
+from pqcycles.features.handshakes.report.section import handshake_sections, imported_sections
 from pqcycles.features.handshakes.report.tables import whole_tables
-from pqcycles.report.parts import Topic
+from pqcycles.report.parts import ReportParts
 
-HANDSHAKES = Topic(figures=[handshake_plots], tables=[whole_tables], sections=[handshake_sections])
+REPORT = ReportParts(
+    figures=[handshake_plots],
+    tables=[whole_tables],
+    sections=[handshake_sections, imported_sections],
+)

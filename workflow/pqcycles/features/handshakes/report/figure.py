@@ -7,11 +7,11 @@ from matplotlib.lines import Line2D
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import estimates, is_bound
-from pqcycles.features.handshakes.report.groups import Sheet, roles, sheets
+from pqcycles.analysis.result import Analysis
+from pqcycles.features.handshakes.report.groups import FigureGroup, roles, sheets
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import pages
 from pqcycles.report import marks, style
+from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import legend_above, log_axis
 from pqcycles.report.panels import (
     MOST_ROWS,
@@ -22,7 +22,7 @@ from pqcycles.report.panels import (
     scheme_panels,
 )
 from pqcycles.report.plot import Plot
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import pages
 from pqcycles.util import numbers
 
 _AT_LEAST = ">"  # a marker, of the rate that an upper bound gives
@@ -70,7 +70,7 @@ def _of_side(row: Row, side: str, quantity: str) -> Row:
     return {"quality": row["quality"], "upper_bound": row[f"{side}_upper_bound"]}
 
 
-def _draw(panel: Axes, sheet: Sheet, quantity: str, schemes: Sequence[str]) -> None:
+def _draw(panel: Axes, sheet: FigureGroup, quantity: str, schemes: Sequence[str]) -> None:
     keys = [f"{role.side}_{quantity}" for role in roles()]
     every = [row[key] for row in (*sheet.alone, *sheet.hybrids) for key in keys]
     log_axis(panel, "x", every, most_ticks=5)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import BUILD, grouped_rows, key_of
 from pqcycles.features.handshakes.tables import handshakes
-from pqcycles.features.survey.report.groups import rows_of
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import rows_of
 from pqcycles.util import numbers
 from pqcycles.util.files import slug
 
@@ -36,7 +36,7 @@ def roles() -> tuple[Role, Role]:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FigureGroup:
     suffix: str  # of its files' names
     where: str  # to end a phrase with; empty if there is one machine
     unit: str
@@ -51,7 +51,7 @@ class Sheet:
         return any(row[f"{side}_{quantity}"] > 0 for row in self.alone for side in _OTHER)
 
 
-def sheets(analysis: Analysis) -> list[Sheet]:
+def sheets(analysis: Analysis) -> list[FigureGroup]:
     if "handshakes" not in analysis.tables:
         return []
     build = (*BUILD, "unit")
@@ -68,7 +68,7 @@ def sheets(analysis: Analysis) -> list[Sheet]:
     for number, ((machine, unit), own) in enumerate(groups.items(), start=1):
         own.sort(key=lambda row: row["client_cost"] + row["server_cost"])
         found.append(
-            Sheet(
+            FigureGroup(
                 suffix=f".{number}-{slug(machine)}" * several,
                 where=f" on {machine}" * (several and bool(machine)),
                 unit=unit,

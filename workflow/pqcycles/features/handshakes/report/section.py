@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import estimates, is_noisy
+from pqcycles.analysis.quality import AS_GIVEN, estimates, is_noisy
+from pqcycles.analysis.result import Analysis
 from pqcycles.features.handshakes.report import tables
-from pqcycles.features.handshakes.report.groups import RATIO, Sheet, sheets
+from pqcycles.features.handshakes.report.groups import RATIO, FigureGroup, sheets
+from pqcycles.features.handshakes.report.tables import balance_table
 from pqcycles.features.handshakes.tables import handshakes
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Figures, Section
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.imported import given_section
+from pqcycles.report.rows import rows_of
 from pqcycles.util import numbers
 
 _MOST_SHEETS = 4  # whose tables are set
@@ -47,7 +50,7 @@ def _ratio(row: Row) -> str:
     return f"{numbers.ratio(row[RATIO])} ({row['scheme']}{noisy})"
 
 
-def _imbalance(sheet: Sheet) -> str:
+def _imbalance(sheet: FigureGroup) -> str:
     if not (ordered := sorted(estimates(sheet.alone), key=lambda row: row[RATIO])):
         return f"The costs{sheet.where} are upper bounds, from which no ratio follows."
     span = _ratio(ordered[0])
@@ -57,7 +60,7 @@ def _imbalance(sheet: Sheet) -> str:
     return f"The ratio of the first side's cost to the other's{sheet.where} is {span}.{left_out}"
 
 
-def _limits(found: list[Sheet]) -> Iterator[str]:
+def _limits(found: list[FigureGroup]) -> Iterator[str]:
     yield "Only the key exchange counts: no certificate, signature, key schedule or network."
     lacks = {"sends_bytes": "sizes, so no bytes", "per_second": "wall time, so no rate"}
     for quantity, words in lacks.items():
@@ -79,3 +82,9 @@ def _limits(found: list[Sheet]) -> Iterator[str]:
         yield "Import its results with the others." if imported else _ADD_THE_PARTNER
     if len(found) > _MOST_SHEETS:
         yield f"The tables are of the first {_MOST_SHEETS} machines; tables/handshakes.csv has all."
+
+
+def imported_sections(analysis: Analysis) -> Iterator[Section]:
+    balance = rows_of(analysis, "balance") if "balance" in analysis.tables else []
+    if given := [row for row in balance if row["statistic"] == AS_GIVEN]:
+        yield given_section("Balance", balance_table(given))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.features.handshakes.report.groups import RATIO, Sheet, roles
+from pqcycles.analysis.result import Analysis
+from pqcycles.features.handshakes.report.groups import RATIO, FigureGroup, roles
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import rows_of
-from pqcycles.features.survey.report.tables import Cell, make_table, text, where_they_differ
 from pqcycles.report import caveats
+from pqcycles.report import scheme_wording as wording
 from pqcycles.report.document import Column, Table
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import rows_of
+from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
 from pqcycles.util import numbers
 
 _SCHEME: Cell = (
@@ -77,12 +77,12 @@ def balance_table(rows: Sequence[Row]) -> Table:
     cells += _ratio_cells(rows, "decaps_over_encaps", "decaps / encaps")
     used = {row["statistic"] for row in rows}
     of = {"median": ", as ratios of medians", "mean": ", as ratios of means"}
-    basis = of.get(used.pop(), "") if len(used) == 1 else ""
-    caption = f"The balance of each KEM{basis}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
+    context = of.get(used.pop(), "") if len(used) == 1 else ""
+    caption = f"The balance of each KEM{context}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
     return make_table("balance", caption, cells, rows)
 
 
-def _role_cells(sheet: Sheet, rows: Sequence[Row]) -> list[Cell]:
+def _role_cells(sheet: FigureGroup, rows: Sequence[Row]) -> list[Cell]:
     return [
         cell for role in roles() for cell in _side_cells(rows, role.side, sheet.unit, role.work)
     ]
@@ -92,7 +92,7 @@ def _who() -> str:
     return " ".join(f"{role.work.capitalize()}: {role.players}." for role in roles())
 
 
-def alone_table(sheet: Sheet) -> Table:
+def alone_table(sheet: FigureGroup) -> Table:
     rows = sheet.alone
     cells = [*_build_cells(rows), *_role_cells(sheet, rows), *_ratio_cells(rows, RATIO, "ratio")]
     caption = (
@@ -102,7 +102,7 @@ def alone_table(sheet: Sheet) -> Table:
     return make_table(f"handshakes.alone{sheet.suffix}", caption, cells, rows)
 
 
-def hybrid_table(sheet: Sheet) -> Table:
+def hybrid_table(sheet: FigureGroup) -> Table:
     rows = sheet.hybrids
     caption = (
         f"The same as a hybrid with {numbers.listed(row['hybrid_with'] for row in rows)}"

@@ -12,28 +12,28 @@ from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obsta
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 
 _ROUNDS = 12  # processes for each operation and group of events
 
 
-def count_events(subject: Subject) -> Taken:
-    names = subject.settings["events"]
+def count_events(context: PassContext) -> PassResult:
+    names = context.settings["events"]
     assert isinstance(names, list)
-    groups, refused = countable(subject.harness, subject.machine, list(map(str, names)))
-    session = paired_session(subject)
-    deadline = time.monotonic() + subject.plan.run.study.budget
+    groups, refused = countable(context.harness, context.machine, list(map(str, names)))
+    session = paired_session(context)
+    deadline = time.monotonic() + context.plan.run.study.budget
     rows: list[Row] = []
     ended_by: Ending = "counts" if groups else "nothing to time"
-    for done, operation, group in product(range(_ROUNDS), subject.operations, groups):
+    for done, operation, group in product(range(_ROUNDS), context.operations, groups):
         if done and time.monotonic() > deadline:
             ended_by = "budget"
             break
         if ran := run_untimed(session, operation, event_settings(group)):
             if number := int(ran.answer.number("refused")):
-                refused |= dict.fromkeys(group, refusal(subject.machine, number))
+                refused |= dict.fromkeys(group, refusal(context.machine, number))
             rows += _rows(ran, group)
-    return Taken(
+    return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused),
         ended_by=ended_by,

@@ -20,32 +20,32 @@ from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.machine import busy_shares
 from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 
 _UPDATES_IN_A_WINDOW = 100  # a reading is up to one update old, so this errs by 1% at most
 _WINDOWS_AN_ARM = 5  # with their run-ins, and its share of the idle ones
 _READINGS = ("batches", "wall_ns", "cpu_ns", "before_uj", "after_uj")
 
 
-def measure_energy(subject: Subject) -> Taken:
+def measure_energy(context: PassContext) -> PassResult:
     least, rounds, budget = (
-        float(str(subject.settings[k])) for k in ("window", "rounds", "budget")
+        float(str(context.settings[k])) for k in ("window", "rounds", "budget")
     )
-    harness, machine = subject.harness, subject.machine
+    harness, machine = context.harness, context.machine
     zones, refused = find_zones(machine, harness.cpu)
     if not zones:
-        return Taken(found=stored_obstacles(refused), ended_by="nothing to time")
+        return PassResult(found=stored_obstacles(refused), ended_by="nothing to time")
     window = max(least, *(_UPDATES_IN_A_WINDOW * (update_seconds(z) or 0) for z in zones.values()))
     for number, zone in enumerate(zones.values()):
         (link := harness.work / f"zone{number}").unlink(missing_ok=True)
         link.symlink_to(zone.counter.resolve())  # an image shows /sys, but no link outside it
     settings = {"task": "energy", "zones": len(zones), "window_us": round(window * 1e6)}
 
-    session = paired_session(subject)
+    session = paired_session(context)
     deadline = time.monotonic() + budget
     rows: list[Row] = []
     ended_by: Ending = "counts"
-    for _, operation in product(range(int(rounds)), subject.operations):
+    for _, operation in product(range(int(rounds)), context.operations):
         if rows and time.monotonic() > deadline:
             ended_by = "budget"
             break
@@ -58,7 +58,7 @@ def measure_energy(subject: Subject) -> Taken:
         busy = busy_shares(before, machine.cpu_times())
         others = sum(share for cpu, share in busy.items() if cpu != harness.cpu)
         rows += (row | {"other_cpus_busy": others} for row in _rows(ran, zones))
-    return Taken(
+    return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused) | {"other_tree": str(other_tree() or "")},
         ended_by=ended_by,

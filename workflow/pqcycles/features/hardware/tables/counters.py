@@ -4,10 +4,10 @@ from statistics import median
 
 import numpy as np
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Derived
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.summary_rows import grouped_rows
+from pqcycles.features.hardware.columns import table
 from pqcycles.features.hardware.settings import COUNTERS, EVENTS
 from pqcycles.features.hardware.tables.windows import (
     ARM,
@@ -20,18 +20,18 @@ from pqcycles.stats.intervals import Estimate
 _MULTIPLEXED = "the counter was multiplexed, so there is no exact count"
 
 
-def counters_topic(basis: Basis) -> Derived:
-    if COUNTERS not in basis.run.passes:
-        return Derived()
-    rows = list(pass_rows(basis, COUNTERS, counts_a_call))
-    notices = list(obstacle_notices(basis, COUNTERS, "{} could not be counted"))
+def counter_tables(context: AnalysisContext) -> AnalysisResult:
+    if COUNTERS not in context.run.passes:
+        return AnalysisResult()
+    rows = list(pass_rows(context, COUNTERS, counts_a_call))
+    notices = list(obstacle_notices(context, COUNTERS, "{} could not be counted"))
     if lost := sum(row.get("multiplexed_windows", 0) for row in rows):
         text = (
             f"{lost:,} readings of counters were multiplexed, and are left out. "
             "Stop other profilers, and run into a new folder."
         )
         notices.append(("note", COUNTERS, text))
-    return Derived({"counters": table("counters", rows)}, notices)
+    return AnalysisResult({"counters": table("counters", rows)}, notices)
 
 
 def counts_a_call(windows: list[Row]) -> dict[tuple[str, ...], Row]:

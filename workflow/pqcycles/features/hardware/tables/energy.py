@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from statistics import fmean, median
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Derived, Notice
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult, Notice
 from pqcycles.analysis.summary_rows import grouped_rows
+from pqcycles.features.hardware.columns import table
 from pqcycles.features.hardware.settings import ENERGY
 from pqcycles.features.hardware.tables.windows import (
     ARM,
@@ -24,16 +24,16 @@ class _Unusable(Exception):
     """Readings that give no energy, with the reason."""
 
 
-def energy_topic(basis: Basis) -> Derived:
-    if ENERGY not in basis.run.passes:
-        return Derived()
-    rows = list(pass_rows(basis, ENERGY, energy_a_call))
-    notices = [*obstacle_notices(basis, ENERGY, "energy ({}) could not be read")]
-    return Derived({"energy": table("energy", rows)}, [*notices, *_doubts(basis, rows)])
+def energy_tables(context: AnalysisContext) -> AnalysisResult:
+    if ENERGY not in context.run.passes:
+        return AnalysisResult()
+    rows = list(pass_rows(context, ENERGY, energy_a_call))
+    notices = [*obstacle_notices(context, ENERGY, "energy ({}) could not be read")]
+    return AnalysisResult({"energy": table("energy", rows)}, [*notices, *_doubts(context, rows)])
 
 
-def _doubts(basis: Basis, rows: list[Row]) -> Iterator[Notice]:
-    trees = {str(job.found.get("other_tree", "")) for _, job in basis.jobs_of(ENERGY)}
+def _doubts(context: AnalysisContext, rows: list[Row]) -> Iterator[Notice]:
+    trees = {str(job.found.get("other_tree", "")) for _, job in context.jobs_of(ENERGY)}
     for tree in sorted(filter(None, trees)):
         text = f"Energy was read from {tree}, which PQCYCLES_POWERCAP names, not from the kernel."
         yield "warning", ENERGY, f"{text} It is a measurement only if that shows the real counters."

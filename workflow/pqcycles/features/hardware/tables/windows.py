@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.context import Basis, Notice
+from pqcycles.analysis.context import AnalysisContext, Notice
 from pqcycles.analysis.summary_rows import grouped, key_of, records
 from pqcycles.features.hardware.unavailable_reasons import WINDOWS, Obstacle, obstacles_of
 from pqcycles.model.runfolder.samples import read_samples
@@ -29,14 +29,14 @@ def over_processes(values: Sequence[float]) -> Estimate:
     return Estimate(mean, mean - reach, mean + reach)
 
 
-def pass_rows(basis: Basis, pass_name: str, reduce: Reduce) -> Iterator[Row]:
+def pass_rows(context: AnalysisContext, pass_name: str, reduce: Reduce) -> Iterator[Row]:
     """Only of what was timed, so never of a build that is wrong."""
     cells: dict[tuple[str, ...], Row] = {}
-    for machine, job in basis.jobs_of(pass_name):
-        reduced = reduce(records(read_samples(basis.folder, job, WINDOWS))) if job.files else {}
+    for machine, job in context.jobs_of(pass_name):
+        reduced = reduce(records(read_samples(context.folder, job, WINDOWS))) if job.files else {}
         refused = {name: obstacle.reason for name, obstacle in obstacles_of(job).items()}
         for gate in job.builds:
-            compiler = basis.compilers.get(gate.compiler, gate.compiler)
+            compiler = context.compilers.get(gate.compiler, gate.compiler)
             for operation in job.operations:
                 own = dict(reduced.get((operation, gate.variant, gate.compiler), {}))
                 reason = _reason(own.pop("reasons", {}) | refused)
@@ -46,7 +46,7 @@ def pass_rows(basis: Basis, pass_name: str, reduce: Reduce) -> Iterator[Row]:
                     reason = "the budget was spent before its turn"
                 place = (machine, job.scheme, operation, gate.variant, compiler)
                 cells.setdefault(place, own | {"reason": reason})
-    for row in records(basis.tables["summary"]):
+    for row in records(context.tables["summary"]):
         if row["variant"] != CONTROL:
             own = cells.get(key_of(row, _PLACE), {"reason": "this pass has yet to run"})
             yield {key: row[key] for key in _PLACE} | own
@@ -57,10 +57,10 @@ def _reason(reasons: Mapping[str, str]) -> str:
     return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in alike.items())
 
 
-def obstacle_notices(basis: Basis, pass_name: str, what: str) -> Iterator[Notice]:
+def obstacle_notices(context: AnalysisContext, pass_name: str, what: str) -> Iterator[Notice]:
     """`what` has a place for the names of the events or domains."""
     met: dict[tuple[str, Obstacle], dict[str, None]] = {}
-    for machine, job in basis.jobs_of(pass_name):
+    for machine, job in context.jobs_of(pass_name):
         for name, obstacle in obstacles_of(job).items():
             met.setdefault((machine, obstacle), {})[name] = None
     for (machine, obstacle), names in met.items():

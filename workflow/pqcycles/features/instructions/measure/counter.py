@@ -10,7 +10,7 @@ from pathlib import Path
 from pqcycles.build.emulation import Emulation
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.features.instructions.measure.trace import Trace, parse_traces
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.runfolder.records import Method
 from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
@@ -21,7 +21,6 @@ from pqcycles.util.programs import attempt, last_words, raise_if_disk_full
 PLUGIN = Path(__file__).with_name("plugin.c")
 _FLAGS = ["-O2", "-std=gnu11", "-fPIC", "-shared"]
 _OLDEST_API = re.compile(r"minimum version of (\d+)")
-_STEPS = {name for names in OPERATIONS.values() for name in names}
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Counter:
 
 def request_text(inputs: Mapping[str, int], method: Method) -> str:
     """A lone input gets no warm-up: it is that of a slow call, or only shows how slow it is."""
-    steps = [count + (count > 1) for name, count in inputs.items() if name in _STEPS]
+    steps = [count + (count > 1) for name, count in inputs.items() if name in END_TO_END]
     entries = max(steps, default=1)
     lines = [
         "task count",

@@ -19,32 +19,34 @@ from pqcycles.features.instructions.measure.vector import ARCHITECTURES
 from pqcycles.features.instructions.stored import FILES, Counted
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.gate.candidate import Candidate
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.util.errors import Failure
 
 _SLOWDOWN = 200  # the most that counting is expected to slow a call by
 _LEAST_SECONDS = 300
 
 
-def count_instructions(subject: Subject) -> Taken:
-    counting = _Counting(subject)
+def count_instructions(context: PassContext) -> PassResult:
+    counting = _Counting(context)
     found: dict[str, JsonValue] = {
         candidate.entry.key: counting.count(candidate).model_dump()
-        for candidate in (*subject.sound, *subject.emulated)
+        for candidate in (*context.sound, *context.emulated)
     }
     frames = {
         name: pd.DataFrame(counting.rows[name], columns=["build", "operation", *columns.split()])
         for name, columns in FILES.items()
     }
-    return Taken({f"{name}.parquet": encode_samples(rows) for name, rows in frames.items()}, found)
+    return PassResult(
+        {f"{name}.parquet": encode_samples(rows) for name, rows in frames.items()}, found
+    )
 
 
 class _Counting:
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, context: PassContext) -> None:
+        self.context = context
         self.rows: dict[str, list[Row]] = defaultdict(list)
         self._counters: dict[str, Counter | Failure] = {}
-        self._toolchains = {subject.plan.harness_toolchain: subject.toolchain}
+        self._toolchains = {context.plan.harness_toolchain: context.toolchain}
 
     def count(self, candidate: Candidate) -> Counted:
         counted = Counted(architecture=candidate.architecture, emulated=candidate.emulated)
@@ -72,7 +74,7 @@ class _Counting:
 
     def _counter(self, candidate: Candidate) -> Counter:
         """A native build is counted with the harness and C library that it was timed with."""
-        emulation, native = candidate.built.emulation, self.subject.toolchain
+        emulation, native = candidate.built.emulation, self.context.toolchain
         key = str(emulation.folder) if emulation else ""
         if key not in self._counters:
             try:
@@ -87,7 +89,7 @@ class _Counting:
 
     def _toolchain(self, key: str) -> Toolchain:
         if key not in self._toolchains:
-            self._toolchains[key] = provide_toolchain(self.subject.plan.toolchains[key])
+            self._toolchains[key] = provide_toolchain(self.context.plan.toolchains[key])
         return self._toolchains[key]
 
     def _profiles(self, candidate: Candidate, counter: Counter) -> dict[str, Profile]:
@@ -97,9 +99,9 @@ class _Counting:
         seconds = _LEAST_SECONDS + _SLOWDOWN * 2e-9 * sum(cost.mean_ns for cost in costs.values())
 
         def count(inputs: Mapping[str, int]) -> dict[str, Trace]:
-            return counter.count(binary, code.starts, inputs, self.subject.plan.run.method, seconds)
+            return counter.count(binary, code.starts, inputs, self.context.plan.run.method, seconds)
 
-        traces = count_enough(count, [name for name in self.subject.operations if name in costs])
+        traces = count_enough(count, [name for name in self.context.operations if name in costs])
         return {name: Profile(one, code, candidate.architecture) for name, one in traces.items()}
 
     def _add_loops(self, candidate: Candidate, profiles: Mapping[str, Profile]) -> str:

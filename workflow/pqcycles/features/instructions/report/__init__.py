@@ -5,9 +5,9 @@ from pqcycles.features.instructions.report.breakdown_figure import breakdown_plo
 from pqcycles.features.instructions.report.sections import instruction_sections
 from pqcycles.features.instructions.report.split_figure import split_plots
 from pqcycles.features.instructions.report.tables import instruction_tables
-from pqcycles.report.parts import Topic
+from pqcycles.report.parts import ReportParts
 
-INSTRUCTIONS = Topic(
+REPORT = ReportParts(
     figures=[split_plots, breakdown_plots, architecture_plots],
     tables=[instruction_tables],
     sections=[instruction_sections],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.ticker import PercentFormatter
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import (
     Evidence,
     Row,
@@ -17,7 +18,6 @@ from pqcycles.features.instructions.report.rows import (
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, name_rows, shortened
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.results.analyse import Analysis
 
 _MOST_SCHEMES = 3
 

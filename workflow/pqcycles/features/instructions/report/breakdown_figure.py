@@ -7,14 +7,14 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.quality import is_bound
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import key_of
 from pqcycles.features.instructions.report.rows import Row, distinct, evidence_of, known, where
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import style
 from pqcycles.report.axes import label_below, legend_above, name_rows
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import END_TO_END
-from pqcycles.results.analyse import Analysis
 
 _MOST_ROWS = 36
 _COLOURS = style.PALETTE[:-1]  # the last is a grey

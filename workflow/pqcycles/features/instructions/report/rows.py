@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from pqcycles.report.view import END_TO_END, Step, View, view_of
-from pqcycles.results.analyse import Analysis
+from pqcycles.analysis.result import Analysis
+from pqcycles.model.manifest import END_TO_END
+from pqcycles.report.view import Step, View, view_of
 
 Row = dict[Any, Any]
 _ARCHITECTURES = {"x86_64": "x86-64", "riscv64": "RISC-V"}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import geometric_mean
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report import tables
 from pqcycles.features.instructions.report.breakdown_figure import part_name, timed_parts
 from pqcycles.features.instructions.report.rows import (
@@ -17,10 +18,9 @@ from pqcycles.features.instructions.report.rows import (
     where,
 )
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import caveats
 from pqcycles.report.document import Figures, Section
-from pqcycles.report.view import END_TO_END
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 _MOST_LOOPS = 30

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import is_noisy
+from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import (
     Evidence,
     Row,
@@ -19,7 +20,6 @@ from pqcycles.features.instructions.report.rows import (
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above, name_rows, panel_inches, wrapped
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.results.analyse import Analysis
 
 _MOST_CASES, _MOST_STEPS, _MOST_OPERATIONS = 3, 5, 40
 _FEWER, _QUICKER = style.PALETTE[:2]

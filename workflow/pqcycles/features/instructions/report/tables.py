@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import PurePosixPath
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.breakdown_figure import part_name, timed_parts
 from pqcycles.features.instructions.report.rows import (
     Evidence,
@@ -17,7 +18,6 @@ from pqcycles.features.instructions.report.rows import (
 from pqcycles.report import caveats
 from pqcycles.report.axes import shortened
 from pqcycles.report.document import Column, Table
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 Choice = Callable[[list[Row]], list[Row]]

@@ -10,10 +10,9 @@ from scipy import stats
 
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.features.instructions.tables.builds import Build, Operation, Row
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END
 
 UNEXPLAINED = "(unexplained)"
-_STEPS = {name for names in OPERATIONS.values() for name in names}
 _MOST_IN_A_WRAPPER = 40  # instructions a call, even at -O0
 _ALIKE = 0.15  # a call whose instructions differ by more is not the call that was timed
 
@@ -29,12 +28,12 @@ def breakdown_rows(build: Build) -> Iterator[Row]:
     """The parts of an operation, with what is unexplained, add up to the whole."""
     callees: dict[int, tuple[str, float]] = {}
     for name, operation in build.operations.items():
-        if name not in _STEPS and (callee := _callee(operation)):
+        if name not in END_TO_END and (callee := _callee(operation)):
             callees.setdefault(callee[0], (name, callee[1]))
     for name in (name for name in build.asked if callees and name in build.operations):
         others = {offset: callee for offset, callee in callees.items() if callee[0] != name}
         parts = _parts(build.operations[name], others)
-        if name in _STEPS or len(parts) > 1:
+        if name in END_TO_END or len(parts) > 1:
             yield from _rows(build, name, parts)
 
 

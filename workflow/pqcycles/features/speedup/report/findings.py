@@ -1,85 +1,19 @@
 """Sentences that state findings. Each speaks of one machine and compiler, and of nothing else."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.quality import IMPORTED, estimated
-from pqcycles.analysis.summary_rows import records
-from pqcycles.report import caveats
-from pqcycles.report.view import END_TO_END, Step, View, by, end_to_end, with_compilers
-from pqcycles.stats.significance import SAME_WITHIN
+from pqcycles.analysis.quality import estimated
+from pqcycles.model.manifest import END_TO_END
+from pqcycles.report.findings import arm_name, extremes, noise_note, of_estimates, verdict_tally
+from pqcycles.report.view import Step, View, end_to_end
 from pqcycles.util.numbers import TIMES, count, listed, percent, plural, ratio
-
-_AS_REPORTED: dict[Any, str] = {1: "reported as cheaper", -1: "reported as dearer", 0: "equal"}
-_VERDICTS: dict[Any, str] = {
-    "faster": "faster",
-    "slower": "slower",
-    "same": f"the same within {SAME_WITHIN:.0%}",
-    "unclear": "not clearly different",
-}
-
-
-def _named(row: "pd.Series[Any]") -> str:
-    return f"{row['scheme']} {row['operation']}"
-
-
-def _extremes(rows: pd.DataFrame, column: str) -> tuple["pd.Series[Any]", "pd.Series[Any]"]:
-    ordered = rows.sort_values(column, kind="stable")
-    return ordered.iloc[0], ordered.iloc[-1]
 
 
 def _span(rows: pd.DataFrame, column: str = "speedup") -> str:
-    low, high = (f"{ratio(r[column])}{TIMES} ({_named(r)})" for r in _extremes(rows, column))
+    low, high = (f"{ratio(r[column])}{TIMES} ({arm_name(r)})" for r in extremes(rows, column))
     return f"is {low}" if len(rows) == 1 else f"runs from {low} to {high}"
-
-
-def _verdicts(rows: pd.DataFrame) -> str:
-    counts, wording = rows["verdict"].value_counts(), _VERDICTS
-    if (rows["quality"] == IMPORTED).all():
-        counts = ((rows["speedup"] > 1).astype(int) - (rows["speedup"] < 1)).value_counts()
-        wording = _AS_REPORTED
-    found = [(words, counts[verdict]) for verdict, words in wording.items() if verdict in counts]
-    if len(found) == 1:
-        every = {1: "the one comparison", 2: "both comparisons"}
-        return f"{found[0][0]} in {every.get(len(rows), f'all {len(rows):,} comparisons')}"
-    (words, number), *others = found
-    parts = [f"{words} in {number:,} of {len(rows):,} comparisons"]
-    return listed(parts + [f"{words} in {number:,}" for words, number in others])
-
-
-def _noisy(rows: pd.DataFrame) -> str:
-    noisy = int((rows["quality"] == "noisy").sum())
-    if not noisy:
-        return ""
-    which = (
-        "This rests"
-        if noisy == len(rows)
-        else f"Of the {len(rows):,}, {noisy:,} rest{'s' * (noisy == 1)}"
-    )
-    return f" {which} on noisy measurements."
-
-
-def of_estimates(
-    rows: pd.DataFrame, noun: str, finding: Callable[[pd.DataFrame], str], subject: str
-) -> str:
-    """The finding of those rows that are estimates, and what it leaves out."""
-    if (known := estimated(rows)).empty:
-        return (
-            f"{subject} could not be estimated: the machine was so noisy that every {noun} rests "
-            "on an upper bound."
-        )
-    return finding(known) + caveats.left_out(records(rows), noun)
-
-
-def each_setting(rows: pd.DataFrame, finding: Callable[[pd.DataFrame], str]) -> list[str]:
-    """A paragraph for each, which names it if the run has several."""
-    return [
-        f"On {own['machine'].iloc[0]}{with_compilers(own)}: " * bool(setting) + finding(own)
-        for setting, own in by(rows, "setting")
-    ]
 
 
 def step_finding(step: Step, rows: pd.DataFrame) -> str:
@@ -89,8 +23,8 @@ def step_finding(step: Step, rows: pd.DataFrame) -> str:
 def _step(step: Step, rows: pd.DataFrame) -> str:
     gain = f" ({step.gain})" if step.gain else ""
     return (
-        f"Against {step.baseline}, {step.variant}{gain} is {_verdicts(rows)}. "
-        f"Its speedup {_span(rows)}.{_noisy(rows)}"
+        f"Against {step.baseline}, {step.variant}{gain} is {verdict_tally(rows)}. "
+        f"Its speedup {_span(rows)}.{noise_note(rows)}"
     )
 
 
@@ -109,11 +43,11 @@ def _costs(view: View, rows: pd.DataFrame) -> str:
     statistic = view.statistic_of(rows)
     column = {"least mean": "min_of_means"}.get(statistic, statistic)
     low, high = (
-        f"{count(row[column])} {row['unit']} ({_named(row)}, {row['variant']})"
-        for row in _extremes(rows, column)
+        f"{count(row[column])} {row['unit']} ({arm_name(row)}, {row['variant']})"
+        for row in extremes(rows, column)
     )
     span = f"is {low}" if len(rows) == 1 else f"runs from {low} to {high}"
-    return f"The {statistic} cost of a call {span}.{_noisy(rows)}"
+    return f"The {statistic} cost of a call {span}.{noise_note(rows)}"
 
 
 def polynomial_finding(rows: pd.DataFrame) -> str:
@@ -123,7 +57,7 @@ def polynomial_finding(rows: pd.DataFrame) -> str:
     family, operation = spreads.index[-1]
     return (
         "Of the operations on a single polynomial, the speedup differs most between parameter sets "
-        f"for {operation} of {family}, by {percent(spreads.iloc[-1])}.{_noisy(rows)}"
+        f"for {operation} of {family}, by {percent(spreads.iloc[-1])}.{noise_note(rows)}"
     )
 
 
@@ -147,17 +81,5 @@ def _published(rows: pd.DataFrame) -> str:
     rows = rows.assign(relative=rows["speedup"] / rows["published"])
     return (
         f"Over {plural(len(rows), 'comparison')}, this run's speedup divided by the published one "
-        f"{_span(rows, 'relative')}.{_noisy(rows)}"
-    )
-
-
-def control_finding(rows: pd.DataFrame) -> str:
-    return of_estimates(rows, "comparison", _control, "The control's difference")
-
-
-def _control(rows: pd.DataFrame) -> str:
-    _, worst = _extremes(rows.assign(off=(rows["speedup"] - 1).abs()), "off")
-    return (
-        f"Against the build that it copies, the control is {_verdicts(rows)}. The largest "
-        f"difference is {percent(worst['off'])} ({_named(worst)}).{_noisy(rows)}"
+        f"{_span(rows, 'relative')}.{noise_note(rows)}"
     )

@@ -57,3 +57,7 @@ def matches(view: View) -> Iterator[tuple[Publication, pd.DataFrame]]:
         )
         if not both.empty:
             yield study, both
+
+
+def published_schemes(view: View) -> list[str]:
+    return [scheme for _, rows in matches(view) for scheme in rows["scheme"]]

@@ -8,14 +8,13 @@ import pandas as pd
 from pqcycles.analysis.quality import estimated
 from pqcycles.features.speedup.report import findings, tables
 from pqcycles.features.speedup.report.featured import per_polynomial
-from pqcycles.features.speedup.report.findings import each_setting
 from pqcycles.features.speedup.report.published import matches
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
+from pqcycles.report.findings import each_setting
 from pqcycles.report.platform import scheme_notes
 from pqcycles.report.view import View, end_to_end
-from pqcycles.util.numbers import listed, percent
+from pqcycles.util.numbers import listed
 
-NOISE = "Noise and the control"
 _MOST_ROWS = 80  # of a table in the paper
 _MOST_SETTINGS_IN_THE_ABSTRACT = 3
 
@@ -126,24 +125,3 @@ def _tails(view: View) -> Iterator[Table]:
     cheapest = rows["median"] == rows.groupby(["case", "operation"])["median"].transform("min")
     note = " Each is shown in its cheapest variant; tables/tails.md has all."
     return tables.tail_table(view, rows[cheapest], note)
-
-
-def _quiet_shares(view: View) -> Iterator[str]:
-    jobs = view.analysis.tables["jobs"]
-    if view.analysis.run.method.protocol != "paired":
-        return
-    for machine, own in jobs[jobs["used"].astype(bool)].groupby("machine", sort=False):
-        if not (shares := own["quiet_share"].dropna()).empty:
-            span = " to ".join(dict.fromkeys([percent(shares.min()), percent(shares.max())]))
-            yield f"On {machine}, the core was quiet for {span} of a scheme's turn."
-
-
-def trust(view: View) -> Iterator[Section]:
-    yield Section(
-        NOISE,
-        [
-            *each_setting(view.control, findings.control_finding),
-            " ".join(_quiet_shares(view)),
-            Figures("diagnostics"),
-        ],
-    )

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqcycles.analysis.quality import are_bounds
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import marks, style
 from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import END_TO_END, View, by, end_to_end, pages, sheets, unique
+from pqcycles.report.view import View, by, end_to_end, pages, sheets, unique
 from pqcycles.util import numbers
 
 _MOST_OPERATIONS = 18

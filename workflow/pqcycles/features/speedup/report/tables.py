@@ -7,9 +7,10 @@ import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.analysis.quality import IMPORTED, is_bound
-from pqcycles.features.imported.report import given_costs
 from pqcycles.report import caveats
+from pqcycles.report.caveats import ratio_cell
 from pqcycles.report.document import Column, Table
+from pqcycles.report.imported import given_costs
 from pqcycles.report.view import View, unique
 from pqcycles.util import numbers
 
@@ -21,7 +22,6 @@ _HEADINGS = {
     "step": "Step",
     "unit": "Unit",
 }
-_VERDICT_MARKS = {"same": "=", "unclear": "?"}
 _MOST_ACROSS = 4  # values with their intervals
 _MOST_COSTS_ACROSS = 6
 
@@ -59,12 +59,6 @@ def _spread(
 
 def _keys(rows: pd.DataFrame, *columns: str) -> list[str]:
     return [column for column in columns if column != "setting" or any(rows[column])]
-
-
-def ratio_cell(row: dict[Any, Any]) -> str:
-    """A speedup after the marks of its verdict and its quality."""
-    marks = _VERDICT_MARKS.get(row["verdict"], "") + caveats.mark(row)
-    return f"{marks}{' ' * bool(marks)}{numbers.ratio(row['speedup'])}"
 
 
 def _ratio_table(

@@ -6,9 +6,10 @@ from pqcycles.features.survey.report.pareto_figure import pareto_plots
 from pqcycles.features.survey.report.ranking_figure import ranking_plots
 from pqcycles.features.survey.report.size_figure import size_plots
 from pqcycles.features.survey.report.tables import whole_tables
-from pqcycles.report.parts import Topic
+from pqcycles.report.parts import LIKELY, USUAL, ReportParts
+from pqcycles.report.view import MOST_CASES
 
-SURVEY = Topic(
+REPORT = ReportParts(
     figures=[ranking_plots, pareto_plots, size_plots, flag_plots],
     tables=[whole_tables],
     sections=[
@@ -17,6 +18,8 @@ SURVEY = Topic(
         sections.flag_sections,
         sections.anomaly_sections,
         sections.failure_sections,
+        sections.imported_size_sections,
     ],
     abstract=[sections.ranking_headline],
+    prominence=lambda analysis: LIKELY if len(analysis.run.schemes) > MOST_CASES else USUAL,
 )

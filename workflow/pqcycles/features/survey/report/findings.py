@@ -7,10 +7,10 @@ from statistics import geometric_mean
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import estimates, is_bound, is_noisy
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import Field
+from pqcycles.features.survey.report.groups import ComparisonGroup
 from pqcycles.features.survey.report.pareto_figure import levels_name
 from pqcycles.report import caveats
+from pqcycles.report import scheme_wording as wording
 from pqcycles.util import numbers
 
 
@@ -46,7 +46,7 @@ def _leaders(operation: str, ranking: Sequence[Row], unit: str, statistic: str) 
     )
 
 
-def winning_builds(field: Field) -> str:
+def winning_builds(field: ComparisonGroup) -> str:
     """Among the measurements where there was a choice of builds."""
     operations = field.operations
     builds = Counter((row["scheme"], row["operation"]) for row in estimates(field.rows("rankings")))

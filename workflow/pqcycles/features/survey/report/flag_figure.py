@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from matplotlib.axes import Axes
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import Field, all_fields, pages
+from pqcycles.features.survey.report.groups import ComparisonGroup, all_fields
 from pqcycles.report import marks, style
+from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.panels import (
     LEAST_ROWS,
@@ -19,12 +20,12 @@ from pqcycles.report.panels import (
     scheme_panels,
 )
 from pqcycles.report.plot import Plot
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import pages
 
 _VERDICTS = {"faster": 0, "slower": 4, "same": 2, "unclear": 7}  # places in the palette
 
 
-def flag_pairs(field: Field) -> Iterator[tuple[list[int], str, list[Row]]]:
+def flag_pairs(field: ComparisonGroup) -> Iterator[tuple[list[int], str, list[Row]]]:
     """For each pair of builds: its number if there are several, its name, and its rows."""
     operations = field.operations
     rows = [row for row in field.rows("optimisation") if row["operation"] in operations]

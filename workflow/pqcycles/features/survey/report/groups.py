@@ -1,29 +1,23 @@
 """The schemes that may be compared with each other: one kind, on one machine, in one unit."""
 
 import math
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import is_bound
-from pqcycles.analysis.summary_rows import END_TO_END, Statistic, grouped_rows, machine_statistics
-from pqcycles.results.analyse import Analysis
+from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.summary_rows import Statistic, grouped_rows, machine_statistics
+from pqcycles.model.manifest import END_TO_END
+from pqcycles.report.rows import rows_of
 from pqcycles.util.files import slug
 
 _KINDS = {"kem": "KEMs", "signature": "signatures", "encryption": "encryption schemes"}
 
 
-def rows_of(analysis: Analysis, table: str) -> list[Row]:
-    return [
-        {str(column): value for column, value in row.items()}
-        for row in analysis.tables[table].to_dict("records")
-    ]
-
-
 @dataclass(frozen=True)
-class Field:
+class ComparisonGroup:
     analysis: Analysis
     machine: str
     unit: str
@@ -88,23 +82,15 @@ def kind_name(kind: str) -> str:
     return _KINDS.get(kind, "schemes")
 
 
-def all_fields(analysis: Analysis) -> list[Field]:
+def all_fields(analysis: Analysis) -> list[ComparisonGroup]:
     groups = grouped_rows(rows_of(analysis, "fastest"), "machine", "unit", "kind")
     statistics = machine_statistics(analysis.tables["summary"])
     several = max(len(analysis.machines), len(statistics)) > 1
     return [
-        Field(analysis, machine, unit, kind, rows, statistics[machine], several)
+        ComparisonGroup(analysis, machine, unit, kind, rows, statistics[machine], several)
         for (machine, unit, kind), rows in groups.items()
     ]
 
 
-def surveyed(analysis: Analysis, least_schemes: int = 2) -> list[Field]:
+def surveyed(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
     return [f for f in all_fields(analysis) if f.is_survey and len(f.schemes) >= least_schemes]
-
-
-def pages(names: Sequence[str], most: int) -> Iterator[tuple[list[int], Sequence[str]]]:
-    """Even parts of `names`, each with its number if there are several."""
-    count = math.ceil(len(names) / most)
-    size = math.ceil(len(names) / count) if count else 0
-    for page in range(count):
-        yield [page + 1] * (count > 1), names[page * size : (page + 1) * size]

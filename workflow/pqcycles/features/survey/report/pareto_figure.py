@@ -7,15 +7,15 @@ from matplotlib.lines import Line2D
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import is_bound
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.survey.report.groups import Field, surveyed
+from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.features.survey.report.labels import label_points
 from pqcycles.features.survey.tables.pareto import COUNTED
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened
 from pqcycles.report.panels import LEAST_ROWS, Point, dot_key, dots, hollow_key
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.results.analyse import Analysis
 
 _TALLEST = 7.2
 _LONGEST_LABEL = 28
@@ -38,7 +38,7 @@ def pareto_plots(analysis: Analysis) -> Iterator[Plot]:
             yield _plot(field, rows)
 
 
-def _plot(field: Field, rows: list[Row]) -> Plot:
+def _plot(field: ComparisonGroup, rows: list[Row]) -> Plot:
     bands = grouped_rows(rows, "levels")
     heights = [min(6.5, 1.6 + 0.16 * len(band)) for band in bands.values()]
     figure = new_figure(style.PAGE, min(_TALLEST, sum(heights) + 0.3))

@@ -6,10 +6,11 @@ from matplotlib.axes import Axes
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import estimates
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import pages, surveyed
+from pqcycles.features.survey.report.groups import surveyed
 from pqcycles.report import marks, style
+from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.panels import (
     LEAST_ROWS,
@@ -20,7 +21,7 @@ from pqcycles.report.panels import (
     scheme_panels,
 )
 from pqcycles.report.plot import Plot
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import pages
 
 
 def ranking_plots(analysis: Analysis) -> Iterator[Plot]:

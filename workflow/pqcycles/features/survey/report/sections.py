@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
 from pqcycles.features.survey.report import findings, tables
 from pqcycles.features.survey.report.flag_figure import flag_pairs
-from pqcycles.features.survey.report.groups import Field, all_fields, kind_name, rows_of, surveyed
+from pqcycles.features.survey.report.groups import ComparisonGroup, all_fields, kind_name, surveyed
 from pqcycles.features.survey.report.size_figure import fastest_sizes, sized_fields
 from pqcycles.report.document import Block, Bullets, Figures, Section
+from pqcycles.report.imported import given_section
+from pqcycles.report.rows import rows_of
+from pqcycles.report.table_builder import make_table, where_they_differ
 from pqcycles.report.view import MOST_CASES
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 _MOST_ANOMALIES_OF_A_KIND = 8
@@ -40,7 +43,7 @@ def ranking_sections(analysis: Analysis) -> Iterator[Section]:
     yield Section("Rankings", blocks)
 
 
-def _overview(field: Field) -> list[Block]:
+def _overview(field: ComparisonGroup) -> list[Block]:
     levels = sorted({row["level"] for row in field.fastest if (row["level"] or 0) > 0})
     mixed = (
         f" They are at levels {numbers.listed(f'{n:.0f}' for n in levels)}, which the ranks ignore."
@@ -116,10 +119,19 @@ def failure_sections(analysis: Analysis) -> Iterator[Section]:
     absent = [row["scheme"] for row in failed if row["scheme"] not in timed]
     text = f"{numbers.plural(len(failed), 'build')} could not be timed. builds/ has the logs."
     text += f" No build was timed of {numbers.listed(absent, most=12)}." * bool(absent)
-    cells = [*tables.where_they_differ(failed, "machine"), *map(tables.text, ("scheme", "variant"))]
+    cells = [*where_they_differ(failed, "machine"), *map(tables.text, ("scheme", "variant"))]
     cells += [
-        *tables.where_they_differ(failed, "compiler"),
+        *where_they_differ(failed, "compiler"),
         *map(tables.text, ("status", "reason")),
     ]
-    table = tables.make_table("failures", "Builds that were not timed, and why.", cells, failed)
+    table = make_table("failures", "Builds that were not timed, and why.", cells, failed)
     yield Section("Appendix: what failed", [text, table])
+
+
+def imported_size_sections(analysis: Analysis) -> Iterator[Section]:
+    if (
+        analysis.run.imports
+        and (sizes := rows_of(analysis, "sizes"))
+        and not sized_fields(analysis)
+    ):
+        yield given_section("Sizes", tables.all_sizes(analysis, sizes))

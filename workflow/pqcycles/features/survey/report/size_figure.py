@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.features.survey.report.groups import Field, kind_name, pages, surveyed
+from pqcycles.analysis.result import Analysis
+from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name, surveyed
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, dot_key, dots, scheme_panels
 from pqcycles.report.plot import Plot
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import pages
 
 EXCHANGED = {
     "public_key_bytes": "public key",
@@ -19,16 +20,16 @@ EXCHANGED = {
 MEMORY = {"code_bytes": "code", "stack_bytes": "peak stack", "heap_bytes": "peak heap"}
 
 
-def sized_fields(analysis: Analysis, least_schemes: int = 2) -> list[Field]:
+def sized_fields(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
     """Sizes are the same on every machine, so the first of each kind serves."""
-    firsts: dict[str, Field] = {}
+    firsts: dict[str, ComparisonGroup] = {}
     for field in surveyed(analysis, least_schemes):
         if fastest_sizes(field):
             firsts.setdefault(field.kind, field)
     return list(firsts.values())
 
 
-def fastest_sizes(field: Field) -> list[Row]:
+def fastest_sizes(field: ComparisonGroup) -> list[Row]:
     """Of each scheme's fastest build over its operations, fewest bytes on the wire first."""
     sizes = {(r["scheme"], r["variant"], r["compiler"]): r for r in field.rows("sizes")}
     chosen = {row["scheme"]: row for row in (*field.fastest, *field.rows("pareto"))}

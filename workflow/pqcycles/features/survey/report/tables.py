@@ -4,32 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from pqcycles.analysis.comparison import Row
-from pqcycles.features.survey.report import wording
-from pqcycles.features.survey.report.groups import Field, kind_name, rows_of
+from pqcycles.analysis.result import Analysis
+from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name
 from pqcycles.features.survey.report.size_figure import EXCHANGED, MEMORY, fastest_sizes, present
 from pqcycles.report import caveats
+from pqcycles.report import scheme_wording as wording
 from pqcycles.report.document import Column, Table
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import rows_of
+from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
 from pqcycles.util import numbers
 
-Cell = tuple[Column, Callable[[Row], str]]
-
-_EMPTY = ("", numbers.NONE, "unknown")
 _SIZES = (
     "A signature's size is the most that it can be. Stack and heap are the most that one call of "
     "any operation used. A build that calls a library has no size of code."
 )
-
-
-def make_table(name: str, caption: str, cells: Sequence[Cell], rows: Sequence[Row]) -> Table:
-    if wording.are_imported(rows):  # which have only some of the statistics
-        cells = [cell for cell in cells if any(cell[1](row) not in _EMPTY for row in rows)]
-    body = [[write(row) for _, write in cells] for row in rows]
-    return Table(name, caption, [column for column, _ in cells], body)
-
-
-def text(key: str, heading: str = "") -> Cell:
-    return Column(heading or key), lambda row: str(row[key])
 
 
 def _cost(key: str, heading: str = "", group: str = "") -> Cell:
@@ -38,10 +26,6 @@ def _cost(key: str, heading: str = "", group: str = "") -> Cell:
 
 def _whole(key: str, heading: str) -> Cell:
     return Column(heading, True), lambda row: wording.whole(row[key])
-
-
-def where_they_differ(rows: Sequence[Row], *keys: str) -> list[Cell]:
-    return [text(key) for key in keys if len({row[key] for row in rows}) > 1]
 
 
 _SCHEME: Cell = (Column("scheme"), wording.marked_scheme)
@@ -120,7 +104,7 @@ def anomaly_table(rows: Sequence[Row], note: str = "") -> Table:
     return make_table("anomalies", f"Results that deserve a second look.{note}", cells, rows)
 
 
-def ranking_table(field: Field, operation: str, symmetric: dict[str, str]) -> Table:
+def ranking_table(field: ComparisonGroup, operation: str, symmetric: dict[str, str]) -> Table:
     """`symmetric` has the short key of each symmetric code."""
     rows = field.ranking(operation)
     costs = _COSTS[:-1] if field.statistic == "mean" else _COSTS  # the rank is by mean already
@@ -139,7 +123,7 @@ def ranking_table(field: Field, operation: str, symmetric: dict[str, str]) -> Ta
     )
 
 
-def size_table(field: Field) -> Table:
+def size_table(field: ComparisonGroup) -> Table:
     rows = fastest_sizes(field)
     cells = [
         text("scheme"),
@@ -151,7 +135,7 @@ def size_table(field: Field) -> Table:
     return make_table(f"sizes.{field.kind}", caption, cells, rows)
 
 
-def flag_table(field: Field, name: str, pair: str, rows: Sequence[Row]) -> Table:
+def flag_table(field: ComparisonGroup, name: str, pair: str, rows: Sequence[Row]) -> Table:
     """`rows` are of one operation and one pair of builds."""
     first = rows[0]
     ranked = {

@@ -5,7 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.summary_rows import entrants
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
+from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.features.survey.tables.anomalies import anomaly_table
 from pqcycles.features.survey.tables.optimisation import optimisation_table
 from pqcycles.features.survey.tables.pareto import pareto_table
@@ -19,7 +20,7 @@ def survey_tables(
     modes: Mapping[tuple[str, ...], Modes] | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Of `tables` it needs only `summary`; `builds`, `speedups` and `sizes` let it say more."""
-    rows = entrants(tables["summary"], tables.get("builds"), schemes)
+    rows = summary_rows(tables["summary"], tables.get("builds"), schemes)
     optimisation = optimisation_table(rows, tables.get("speedups"))
     return {
         "rankings": ranking_table(rows),
@@ -28,3 +29,12 @@ def survey_tables(
         "optimisation": optimisation,
         "anomalies": anomaly_table(rows, optimisation, modes),
     }
+
+
+def _derive(context: AnalysisContext) -> AnalysisResult:
+    return AnalysisResult(
+        survey_tables(context.tables, map(dict, context.run.schemes), context.modes)
+    )
+
+
+TABLES = [_derive]

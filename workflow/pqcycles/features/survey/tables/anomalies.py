@@ -6,11 +6,9 @@ from itertools import combinations
 
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import IMPORTED, estimates, is_noisy
 from pqcycles.analysis.summary_rows import (
-    END_TO_END,
     Statistic,
     bounds,
     grouped_rows,
@@ -18,6 +16,8 @@ from pqcycles.analysis.summary_rows import (
     leading_statistic,
     records,
 )
+from pqcycles.features.survey.columns import table
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.stats.modes import Modes
 from pqcycles.stats.significance import SAME_WITHIN
 

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import inherited, is_bound
 from pqcycles.analysis.summary_rows import (
@@ -17,6 +16,7 @@ from pqcycles.analysis.summary_rows import (
     records,
     understates_noise,
 )
+from pqcycles.features.survey.columns import table
 from pqcycles.stats.significance import SAME_WITHIN
 
 _LEVEL = re.compile(r"-O\w*")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import IMPORTED, inherited, is_bound
 from pqcycles.analysis.summary_rows import bounds, grouped_rows, key_of, leading_statistic, records
+from pqcycles.features.survey.columns import table
 from pqcycles.model.manifest import OPERATIONS
 
 # A signing key is made once and used often. A KEM's key may serve one exchange only.

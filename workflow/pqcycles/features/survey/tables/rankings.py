@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import estimates, is_bound
 from pqcycles.analysis.summary_rows import Statistic, bounds, grouped_rows, leading_statistic
+from pqcycles.features.survey.columns import table
 
 CONTEST = ("machine", "unit", "kind", "operation")  # rows that differ in these never meet
 

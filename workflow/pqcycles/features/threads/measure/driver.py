@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pqcycles.analysis.summary_rows import END_TO_END
 from pqcycles.features.threads.measure import schedule
 from pqcycles.features.threads.measure.safety import changing_symbols
 from pqcycles.features.threads.measure.topology import Topology
@@ -28,11 +27,11 @@ from pqcycles.features.threads.stored import (
     Outcome,
     Settings,
 )
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END, OPERATIONS
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.machine import granted_cpus
-from pqcycles.runner.passes import Subject, Taken
+from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.util.files import fingerprint
 
 _PILOT_SECONDS = 0.004  # of one mean of each operation
@@ -47,21 +46,21 @@ class _Race(Exception):
     """Threads failed where processes do not."""
 
 
-def run_threads(subject: Subject) -> Taken:
-    wanted = [name for name in subject.operations if name in END_TO_END]
+def run_threads(context: PassContext) -> PassResult:
+    wanted = [name for name in context.operations if name in END_TO_END]
     steps = next(names for names in OPERATIONS.values() if set(wanted) <= set(names))
     if operations := [name for name in steps if name in wanted]:
-        return _Driver(subject, operations).run()
-    return Taken(ended_by="nothing to time")
+        return _Driver(context, operations).run()
+    return PassResult(ended_by="nothing to time")
 
 
 class _Driver:
-    def __init__(self, subject: Subject, operations: list[str]) -> None:
-        self._deadline = time.monotonic() + subject.plan.run.study.budget
-        self._subject, self._operations = subject, operations
-        self._settings = settings = Settings.model_validate(subject.settings)
+    def __init__(self, context: PassContext, operations: list[str]) -> None:
+        self._deadline = time.monotonic() + context.plan.run.study.budget
+        self._subject, self._operations = context, operations
+        self._settings = settings = Settings.model_validate(context.settings)
         self._forked = settings.workers == "processes"
-        self._topology = Topology(subject.machine, granted_cpus(), subject.harness.cpu)
+        self._topology = Topology(context.machine, granted_cpus(), context.harness.cpu)
         self._layouts, self._smt = schedule.plan_layouts(self._topology, settings.threads)
         self._round = schedule.plan_round(len(self._layouts), len(settings.threads), operations)
         self._outcomes: dict[str, Outcome] = {}
@@ -69,7 +68,7 @@ class _Driver:
         self._costs: dict[str, dict[str, float]] = {}  # seconds a call, by build and operation
         self._least: dict[str, float] = {}  # the sum of the logarithms of its least means
 
-    def run(self) -> Taken:
+    def run(self) -> PassResult:
         queues = self._queues()
         # The quickest go first, as they leave time to the others.
         queues.sort(key=lambda queue: sum(self._costs[queue[0].entry.key].values()))
@@ -111,10 +110,10 @@ class _Driver:
         self._least[key] = sum(math.log(max(cost, 1e-9)) for cost in by_operation.min())
 
     def _attempt(self, candidate: Candidate, seconds: float) -> bool:
-        subject, key = self._subject, candidate.entry.key
+        context, key = self._subject, candidate.entry.key
         outcome = Outcome(key=key)
         try:
-            symbols = changing_symbols(subject.harness, candidate, subject.plan.run.method)
+            symbols = changing_symbols(context.harness, candidate, context.plan.run.method)
             outcome = Outcome(key=key, symbols=symbols, reason=_changes(symbols))
             if symbols and not self._forked:
                 raise _Race(outcome.reason)
@@ -194,11 +193,11 @@ class _Driver:
             ) from None
 
     def _seed(self, *parts: int) -> int:
-        subject = self._subject
-        scheme = subject.candidates[0].entry.scheme
-        return int(fingerprint(subject.plan.run.method.seed, scheme, subject.job_number, parts), 16)
+        context = self._subject
+        scheme = context.candidates[0].entry.scheme
+        return int(fingerprint(context.plan.run.method.seed, scheme, context.job_number, parts), 16)
 
-    def _taken(self) -> Taken:
+    def _taken(self) -> PassResult:
         keys = (candidate.entry.key for candidate in self._subject.candidates)
         outcomes = [self._outcomes[key] for key in keys if key in self._outcomes]
         found = Found(
@@ -216,9 +215,9 @@ class _Driver:
             if frames
         }
         if not tables:
-            return Taken(found=found.model_dump(mode="json"), ended_by="nothing to time")
+            return PassResult(found=found.model_dump(mode="json"), ended_by="nothing to time")
         full = all(outcome.counts in (None, self._settings.counts) for outcome in outcomes)
-        return Taken(
+        return PassResult(
             files={name: encode_samples(table) for name, table in tables.items()},
             found=found.model_dump(mode="json"),
             ended_by="counts" if full else "budget",

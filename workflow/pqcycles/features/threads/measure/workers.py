@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.summary_rows import END_TO_END
 from pqcycles.features.threads.stored import Counts
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Answer, Line
-from pqcycles.runner.passes import Subject
+from pqcycles.runner.passes import PassContext
 
 _SHIFT = ["cpu", "began_ns", "finished_ns", "stopped_ns", "cpu_ns", "calls"]  # harness/threads.c
 
@@ -43,15 +43,15 @@ def most_on_one_cpu(cpus: Sequence[int]) -> int:
 
 
 def run_load(
-    subject: Subject, candidate: Candidate, load: Load
+    context: PassContext, candidate: Candidate, load: Load
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Its timed batches and its workers."""
     counts = load.counts
     request: list[Line] = [
         ("task", "threads"),
-        ("clock", subject.calibration.clock),
+        ("clock", context.calibration.clock),
         ("seed", load.seed),
-        ("message_bytes", subject.plan.run.method.message_bytes),
+        ("message_bytes", context.plan.run.method.message_bytes),
         ("pool_entries", load.keys),
         ("filler", int(load.filler)),
         ("forked", int(load.forked)),
@@ -64,7 +64,7 @@ def run_load(
     ]
     # Long enough for a scheme whose workers all queue for one lock.
     calls = len(load.cpus) * (counts.total + 2 * load.keys + 1)
-    answer = subject.harness.ask(request, 30 + 10 * calls * exchange_seconds(candidate))
+    answer = context.harness.ask(request, 30 + 10 * calls * exchange_seconds(candidate))
     if answer.fault:
         raise BuildFailed(answer)
     samples = answer.samples

@@ -5,14 +5,15 @@ from pqcycles.features.threads.report.figures import (
     slowdown_plots,
     throughput_plots,
 )
+from pqcycles.features.threads.report.imported import imported_sections
 from pqcycles.features.threads.report.sections import thread_headline, thread_sections
 from pqcycles.features.threads.report.tables import thread_tables
-from pqcycles.report.parts import Topic
+from pqcycles.report.parts import ASKED_FOR, ReportParts
 
-THREADS = Topic(
+REPORT = ReportParts(
     figures=[slowdown_plots, throughput_plots, published_plots],
     tables=[thread_tables],
-    sections=[thread_sections],
+    sections=[thread_sections, imported_sections],
     abstract=[thread_headline],
-    leads=True,
+    prominence=lambda _: ASKED_FOR,
 )

@@ -12,8 +12,9 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.threads.report.groups import Sheet, sheets
+from pqcycles.features.threads.report.groups import FigureGroup, sheets
 from pqcycles.features.threads.report.published import (
     latencies_beside,
     publication,
@@ -23,7 +24,6 @@ from pqcycles.features.threads.stored import ALL, SINGLE
 from pqcycles.report import style
 from pqcycles.report.axes import fitted, label_below, legend_above, log_axis, shortened
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.results.analyse import Analysis
 
 _MOST_BUILDS = 6
 _MOST_TICKS = 7
@@ -34,7 +34,7 @@ _APART = 0.018  # neighbouring builds' marks, as a share of the axis
 Legend = list[tuple[Artist, str]]
 
 
-def _pages(analysis: Analysis) -> Iterator[Sheet]:
+def _pages(analysis: Analysis) -> Iterator[FigureGroup]:
     for sheet in sheets(analysis):
         if any(row["threads"] > 1 for row in sheet.rows):
             yield from sheet.pages(_MOST_BUILDS)
@@ -56,7 +56,7 @@ def _count_axis(panel: Axes, counts: Iterable[float]) -> None:
     panel.xaxis.set_minor_locator(NullLocator())
 
 
-def _thread_axis(panel: Axes, sheet: Sheet) -> None:
+def _thread_axis(panel: Axes, sheet: FigureGroup) -> None:
     """Shaded from half way to the first count of each placement."""
     placements = dict(sorted((row["threads"], row["placement"]) for row in sheet.rows))
     counts = list(placements)
@@ -68,7 +68,12 @@ def _thread_axis(panel: Axes, sheet: Sheet) -> None:
 
 
 def _curves(
-    panel: Axes, sheet: Sheet, rows: list[Row], figure: str, interval: str | None, top: str = ""
+    panel: Axes,
+    sheet: FigureGroup,
+    rows: list[Row],
+    figure: str,
+    interval: str | None,
+    top: str = "",
 ) -> list[float]:
     """A line for each build. Gives the values that the axis must hold."""
     builds, shown = sheet.builds, []
@@ -91,7 +96,7 @@ def _curves(
     return shown
 
 
-def _legend(sheet: Sheet) -> Legend:
+def _legend(sheet: FigureGroup) -> Legend:
     entries: Legend = [
         (Line2D([], [], **_look(n)), shortened(build)) for n, build in enumerate(sheet.builds)
     ]
@@ -173,10 +178,10 @@ def _both(panel: Axes, rows: Sequence[Row], figure: str) -> list[float]:
 
 def published_plots(analysis: Analysis) -> Iterator[Plot]:
     for whole in sheets(analysis):
-        matched = Sheet(whole.suffix, whole.machine, latencies_beside(whole))
+        matched = FigureGroup(whole.suffix, whole.machine, latencies_beside(whole))
         slowdowns = [row for row in slowdowns_beside(whole) if row["experiment"] == ALL]
         operation = slowdowns[-1]["operation"] if slowdowns else ""
-        slowed = Sheet("", "", [row for row in slowdowns if row["operation"] == operation])
+        slowed = FigureGroup("", "", [row for row in slowdowns if row["operation"] == operation])
         for sheet in matched.pages(_MOST_BUILDS) if slowdowns else ():
             builds = sheet.builds
             width = style.PAGE if len(builds) > 2 else style.COLUMN

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped, grouped_rows
-from pqcycles.features.survey.report.groups import rows_of
-from pqcycles.results.analyse import Analysis
+from pqcycles.report.rows import rows_of
 from pqcycles.util.files import slug
 
 
 @dataclass(frozen=True)
-class Sheet:
+class FigureGroup:
     """The timed builds of one kind of scheme on one machine. Each row has a `build` label."""
 
     suffix: str  # of its files' names
@@ -33,13 +33,15 @@ class Sheet:
     def where(self, **values: object) -> list[Row]:
         return [row for row in self.rows if all(row[key] == values[key] for key in values)]
 
-    def pages(self, most: int) -> Iterator["Sheet"]:
+    def pages(self, most: int) -> Iterator["FigureGroup"]:
         builds = self.builds
         count = -(-len(builds) // most)
         for page in range(count):
             own = builds[page * len(builds) // count : (page + 1) * len(builds) // count]
             suffix = self.suffix + f".{page + 1}" * (count > 1)
-            yield Sheet(suffix, self.machine, [row for row in self.rows if row["build"] in own])
+            yield FigureGroup(
+                suffix, self.machine, [row for row in self.rows if row["build"] in own]
+            )
 
 
 def labelled_rows(analysis: Analysis, table: str) -> list[Row]:
@@ -50,7 +52,7 @@ def labelled_rows(analysis: Analysis, table: str) -> list[Row]:
     return [row | {"build": " ".join(row[part] for part in parts)} for row in rows]
 
 
-def sheets(analysis: Analysis) -> Iterator[Sheet]:
+def sheets(analysis: Analysis) -> Iterator[FigureGroup]:
     kinds = {scheme.name: scheme.kind for scheme in analysis.run.schemes}
     timed = [row for row in labelled_rows(analysis, "threads") if row["status"] == "ok"]
     machines = grouped_rows(timed, "machine")
@@ -58,4 +60,4 @@ def sheets(analysis: Analysis) -> Iterator[Sheet]:
         by_kind = grouped(rows, lambda row: kinds[row["scheme"]])
         for kind, own in by_kind.items():
             suffix = f".{number}-{slug(machine)}" * (len(machines) > 1)
-            yield Sheet(suffix + f".{kind}" * (len(by_kind) > 1), machine, own)
+            yield FigureGroup(suffix + f".{kind}" * (len(by_kind) > 1), machine, own)

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.summary_rows import grouped_rows, records
-from pqcycles.features.threads.report.groups import Sheet
+from pqcycles.features.threads.report.groups import FigureGroup
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.places import ROOT
@@ -48,7 +48,7 @@ def publication() -> Publication:
     return Publication.parse(read_mapping(_INDEX), _INDEX)
 
 
-def _beside(sheet: Sheet, file: str, *keys: str) -> Iterator[Row]:
+def _beside(sheet: FigureGroup, file: str, *keys: str) -> Iterator[Row]:
     """Our rows, each with `theirs`. Of counts with a core to each thread, the largest is shown."""
     case = ("threads_per_core", *keys)
     theirs = grouped_rows(publication().rows(file), "scheme", *case)
@@ -58,9 +58,9 @@ def _beside(sheet: Sheet, file: str, *keys: str) -> Iterator[Row]:
             yield from (ours | {"theirs": row} for row in theirs.get((scheme, *rest), []))
 
 
-def latencies_beside(sheet: Sheet) -> list[Row]:
+def latencies_beside(sheet: FigureGroup) -> list[Row]:
     return list(_beside(sheet, publication().latencies))
 
 
-def slowdowns_beside(sheet: Sheet) -> list[Row]:
+def slowdowns_beside(sheet: FigureGroup) -> list[Row]:
     return list(_beside(sheet, publication().slowdowns, "experiment", "operation"))

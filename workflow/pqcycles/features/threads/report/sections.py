@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows, records
 from pqcycles.features.threads.report import tables
-from pqcycles.features.threads.report.groups import Sheet, labelled_rows, sheets
+from pqcycles.features.threads.report.groups import FigureGroup, labelled_rows, sheets
 from pqcycles.features.threads.report.published import latencies_beside, publication
 from pqcycles.features.threads.stored import PASS, SINGLE, Settings
 from pqcycles.features.threads.tables.notices import SMT
 from pqcycles.report.document import Block, Bullets, Figures, Section
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 _MOST_MACHINES_IN_THE_ABSTRACT = 2
@@ -60,7 +60,7 @@ def _span(rows: list[Row], figure: str, suffix: str = numbers.TIMES) -> str:
     return " to ".join(dict.fromkeys(f"{end:.2f}{suffix}" for end in (min(values), max(values))))
 
 
-def _method(settings: Settings, all_sheets: list[Sheet]) -> list[Block]:
+def _method(settings: Settings, all_sheets: list[FigureGroup]) -> list[Block]:
     rows = [row for sheet in all_sheets for row in sheet.rows]
     counts = settings.counts
     which = "The fastest variant of each scheme" if settings.variants == "fastest" else "Each build"
@@ -92,7 +92,7 @@ def _unsafe(rows: list[Row]) -> Iterator[str]:
         yield f"There are no figures of {builds}, as threads are not safe there: {reason}."
 
 
-def _findings(sheet: Sheet) -> Iterator[str]:
+def _findings(sheet: FigureGroup) -> Iterator[str]:
     """Of each placement, the most threads that had it."""
     loaded = [row for row in sheet.where(experiment=SINGLE) if row["threads"] > 1]
     for (placement,), own in grouped_rows(loaded, "placement").items():

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import product
 
 from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.threads.report.groups import Sheet, labelled_rows, sheets
+from pqcycles.features.threads.report.groups import FigureGroup, labelled_rows, sheets
 from pqcycles.features.threads.report.published import (
     latencies_beside,
     publication,
@@ -13,7 +14,6 @@ from pqcycles.features.threads.report.published import (
 )
 from pqcycles.features.threads.stored import ALL, SINGLE
 from pqcycles.report.document import Column, Table
-from pqcycles.results.analyse import Analysis
 from pqcycles.util import numbers
 
 _EXPERIMENTS = (ALL, SINGLE)
@@ -56,7 +56,7 @@ def _lines(rows: list[Row], *keys: str) -> Iterator[tuple[str, dict[tuple[str, s
             yield "" if number else build, {(r["experiment"], r["operation"]): r for r in alike}
 
 
-def slowdown_table(sheet: Sheet) -> Table:
+def slowdown_table(sheet: FigureGroup) -> Table:
     arms = list(product(_EXPERIMENTS, sheet.operations))
     loaded = [row for row in sheet.rows if row["threads"] > 1]
     return Table(
@@ -72,7 +72,7 @@ def slowdown_table(sheet: Sheet) -> Table:
     )
 
 
-def throughput_table(sheet: Sheet) -> Table:
+def throughput_table(sheet: FigureGroup) -> Table:
     operations, body = sheet.operations, []
     for build, rows in _lines(sheet.rows, *_LAYOUT):
         first, single = rows[ALL, operations[0]], [rows[SINGLE, name] for name in operations]
@@ -116,7 +116,7 @@ def smt_table(analysis: Analysis) -> Table:
     )
 
 
-def published_latencies(sheet: Sheet) -> Table:
+def published_latencies(sheet: FigureGroup) -> Table:
     matched, body = latencies_beside(sheet), []
     for build, rows in _lines(matched, "threads_per_core"):
         [ours] = rows.values()
@@ -140,7 +140,7 @@ def published_latencies(sheet: Sheet) -> Table:
     )
 
 
-def published_slowdowns(sheet: Sheet) -> Table:
+def published_slowdowns(sheet: FigureGroup) -> Table:
     matched, body = slowdowns_beside(sheet), []
     for build, rows in _lines(matched, "operation", "threads_per_core"):
         first = next(iter(rows.values()))

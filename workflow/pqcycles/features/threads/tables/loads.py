@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pqcycles.analysis.context import Basis
+from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.summary_rows import grouped
 from pqcycles.features.threads.stored import MEANS, PASS, WORKERS, Found, Layout, Outcome, Settings
 from pqcycles.model.runfolder.records import JobRecord
@@ -74,21 +74,21 @@ def reduced(means: pd.DataFrame, workers: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(rate=rows["rate"] / (1 + rows["operations"].str.count(" ")))
 
 
-def loaded_builds(basis: Basis) -> Iterator[Loaded]:
+def loaded_builds(context: AnalysisContext) -> Iterator[Loaded]:
     """In the study's order, those that the timing did not find at fault."""
-    builds = basis.tables["builds"]
+    builds = context.tables["builds"]
     names = ["machine", "scheme", "variant", "compiler"]
     refused = set(builds.loc[builds["status"] != "ok", names].itertuples(index=False, name=None))
-    settings = Settings.model_validate(basis.run.passes[PASS].settings)
-    stored = grouped(basis.jobs_of(PASS), lambda item: (item[0], item[1].scheme))
-    entries = grouped(basis.run.builds, lambda entry: entry.scheme)
-    for machine in basis.jobs:
-        for scheme in basis.run.schemes:
+    settings = Settings.model_validate(context.run.passes[PASS].settings)
+    stored = grouped(context.jobs_of(PASS), lambda item: (item[0], item[1].scheme))
+    entries = grouped(context.run.builds, lambda entry: entry.scheme)
+    for machine in context.jobs:
+        for scheme in context.run.schemes:
             jobs = [job for _, job in stored.get((machine, scheme.name), []) if job.found]
             found = [Found.model_validate(job.found) for job in jobs]
-            rounds = _rounds(basis, jobs, found)
+            rounds = _rounds(context, jobs, found)
             for entry in entries[scheme.name]:
-                name = machine, scheme.name, entry.variant, basis.compilers[entry.compiler]
+                name = machine, scheme.name, entry.variant, context.compilers[entry.compiler]
                 outcomes = [one for own in found for one in own.outcomes if one.key == entry.key]
                 if outcomes and name not in refused:
                     yield Loaded(
@@ -103,12 +103,12 @@ def loaded_builds(basis: Basis) -> Iterator[Loaded]:
 
 
 def _rounds(
-    basis: Basis, jobs: list[JobRecord], found: list[Found]
+    context: AnalysisContext, jobs: list[JobRecord], found: list[Found]
 ) -> dict[tuple[str, ...], pd.DataFrame]:
     frames = []
     for number, (job, own) in enumerate(zip(jobs, found, strict=True)):
         if job.files:
-            rows = reduced(*(read_samples(basis.folder, job, name) for name in (MEANS, WORKERS)))
+            rows = reduced(*(read_samples(context.folder, job, name) for name in (MEANS, WORKERS)))
             shapes = [Shape.of(own.layouts[layout]) for layout in rows["layout"]]
             frames.append(rows.assign(job=number, shape=pd.Series(shapes, dtype=object)))
     if not frames:

@@ -1,4 +1,4 @@
-"""Cells and captions that the survey's tables and figures share."""
+"""Cells and captions for tables and figures that have a row for each scheme."""
 
 from collections.abc import Iterable, Sequence
 

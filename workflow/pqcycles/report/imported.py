@@ -1,33 +1,22 @@
 """What a report says of imported results: where they came from, and what only they have."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
 import pandas as pd
 
+from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.summary_rows import grouped_rows, records
-from pqcycles.features.handshakes.report.tables import balance_table
-from pqcycles.features.survey.report.groups import rows_of
-from pqcycles.features.survey.report.size_figure import sized_fields
-from pqcycles.features.survey.report.tables import all_sizes
 from pqcycles.report.document import Block, Bullets, Column, Section, Table
-from pqcycles.report.parts import Topic
-from pqcycles.results.analyse import Analysis
-from pqcycles.results.imported import AS_GIVEN
+from pqcycles.report.rows import rows_of
 from pqcycles.util import numbers
 
-_NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
+NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
 _COSTS = {"samples": "Samples", "q1": "Q1", "median": "Median", "q3": "Q3", "mean": "Mean"}
-_SLOWDOWNS = {
-    "threads": "Threads",
-    "mean_slowdown": "Mean slowdown",
-    "max_slowdown": "Most slowdown",
-    "normalised_latency": "Normalised latency",
-}
 _MOST_ROWS = 80  # of a table in the paper
 
 
-def _table(
+def given_table(
     name: str, caption: str, rows: pd.DataFrame, names: tuple[str, ...], values: Mapping[str, str]
 ) -> Table:
     """Only the names that differ between rows, and the values that some row has."""
@@ -47,7 +36,7 @@ def given_costs(rows: pd.DataFrame, where: str) -> Table:
         f"Cost of a call, in {' or '.join(dict.fromkeys(rows['unit']))}, on {where}. Lower is "
         "better. A statistic that a file does not give is left out."
     )
-    return _table("summary", caption, rows, _NAMES, _COSTS)
+    return given_table("summary", caption, rows, NAMES, _COSTS)
 
 
 def scope(analysis: Analysis) -> str:
@@ -76,23 +65,7 @@ def origins(analysis: Analysis) -> list[Block]:
     ]
 
 
-def _given_tables(analysis: Analysis) -> Iterator[Section]:
-    """What no other section shows, for want of costs to go with it."""
-    if not analysis.run.imports:
-        return
-    found = {}
-    if (sizes := rows_of(analysis, "sizes")) and not sized_fields(analysis):
-        found["Sizes"] = all_sizes(analysis, sizes)
-    balance = rows_of(analysis, "balance") if "balance" in analysis.tables else []
-    if balance := [row for row in balance if row["statistic"] == AS_GIVEN]:
-        found["Balance"] = balance_table(balance)
-    if not (threads := analysis.tables.get("threads", pd.DataFrame())).empty:
-        caption = "Cost among other threads over the cost alone, as the file gives it."
-        names = (*_NAMES, "experiment", "placement")
-        found["Threads"] = _table("threads", caption, threads, names, _SLOWDOWNS)
-    for heading, table in found.items():
-        long = f"The table is too long to print here: see tables/{table.name}.csv."
-        yield Section(heading, [table if len(table.rows) <= _MOST_ROWS else long])
-
-
-IMPORTED = Topic(sections=[_given_tables])
+def given_section(heading: str, table: Table) -> Section:
+    """For imported figures that no other section shows, for want of costs to go with them."""
+    long = f"The table is too long to print here: see tables/{table.name}.csv."
+    return Section(heading, [table if len(table.rows) <= _MOST_ROWS else long])

@@ -1,0 +1,1 @@
+"""Runs as they pass between people and programs: archives, comparisons and exports."""

@@ -1,0 +1,14 @@
+"""Users script against these columns: add, and never rename."""
+
+from pqcycles.analysis.columns import Columns
+
+COLUMNS = Columns(
+    {
+        "comparison": "baseline other operation schemes geometric_mean_ratio t_raw p_raw t_log p_log "
+        "ci_low ci_high kind variant statistic unit lower_in_other quality left_out",
+        "ratios": "baseline other kind scheme operation variant statistic unit baseline_cost "
+        "other_cost ratio ci_low ci_high verdict quality check baseline_upper_bound other_upper_bound "
+        "upper_bound",
+    }
+)
+table = COLUMNS.table

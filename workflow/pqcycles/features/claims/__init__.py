@@ -1,0 +1,1 @@
+"""Verdicts on what a study's results are said to show."""

@@ -1,0 +1,13 @@
+"""Users script against these columns: add, and never rename."""
+
+from pqcycles.analysis.columns import Columns
+
+COLUMNS = Columns(
+    {
+        "claims": "claim statement verdict reason published quantity low high cases holds fails "
+        "unclear lowest highest ci_low ci_high",
+        "claim_cases": "claim machine scheme operation variant compiler experiment threads value "
+        "ci_low ci_high quality verdict reason upper_bound",
+    }
+)
+table = COLUMNS.table

@@ -1,0 +1,32 @@
+"""The study key `claims`."""
+
+from collections.abc import Iterator
+
+from pqcycles.features.claims.keys import Claims
+from pqcycles.features.claims.resolve import claims_beyond, with_claims
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.settings import Settings
+from pqcycles.model.study import Study
+from pqcycles.util.numbers import listed
+
+
+class Keys(Study):
+    claims: Claims = []
+    """What the results are said to show."""
+
+
+def _extend(plan: Plan, study: Keys, catalogue: Catalogue) -> Plan:
+    return plan.model_copy(update={"run": with_claims(plan.run, study.claims, catalogue)})
+
+
+def _warnings(plan: Plan) -> Iterator[str]:
+    if beyond := claims_beyond(plan.run):
+        yield (
+            f"The study does not time all that claim{'s' * (len(beyond) > 1)} "
+            f"{listed(map(str, beyond))} speak{'s' * (len(beyond) == 1)} of, "
+            "so the verdict there will be `unclear`."
+        )
+
+
+SETTINGS = Settings(Keys, _extend, _warnings)

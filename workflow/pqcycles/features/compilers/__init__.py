@@ -1,0 +1,1 @@
+"""What flags, compilers and instruction sets do to the same code."""

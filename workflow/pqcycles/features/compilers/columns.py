@@ -1,0 +1,13 @@
+"""Users script against these columns: add, and never rename."""
+
+from pqcycles.analysis.columns import Columns
+
+COLUMNS = Columns(
+    {
+        "gap": "machine scheme operation compiler baseline through variant gap by_flags remaining "
+        "share_of_saving ci_low ci_high share_of_logarithm verdict quality upper_bound",
+        "compilers": "machine scheme operation variant baseline_compiler compiler speedup ci_low "
+        "ci_high p_value cliffs_delta verdict p_holm quality upper_bound",
+    }
+)
+table = COLUMNS.table

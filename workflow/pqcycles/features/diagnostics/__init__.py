@@ -1,0 +1,1 @@
+"""What happened on each machine while it measured."""

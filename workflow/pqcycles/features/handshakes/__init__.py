@@ -1,0 +1,1 @@
+"""What client and server pay in a handshake."""

@@ -1,0 +1,1 @@
+"""Exact counts of executed instructions, and where they are spent."""

@@ -1,0 +1,1 @@
+"""Many schemes side by side: rankings, sizes, the Pareto front and anomalies."""

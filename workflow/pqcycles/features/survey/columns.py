@@ -1,0 +1,23 @@
+"""Users script against these columns: add, and never rename."""
+
+from pqcycles.analysis.columns import Columns
+
+_RANKED = (
+    "machine kind operation rank worst_rank scheme variant compiler unit q1 median q3 mean ci_low "
+    "ci_high relative mean_rank mean_worst_rank quality varies family level standing mathematics "
+    "symmetric"
+)
+
+COLUMNS = Columns(
+    {
+        "rankings": f"{_RANKED} upper_bound",
+        "fastest": f"{_RANKED} tied_with upper_bound",
+        "optimisation": "machine kind scheme operation compiler baseline variant unit median_o2 "
+        "median_o3 mean_o2 mean_o3 speedup ci_low ci_high verdict quality o2_upper_bound "
+        "o3_upper_bound upper_bound",
+        "anomalies": "machine scheme operation variant compiler problem ratio by_design detail",
+        "pareto": "machine kind levels scheme variant compiler unit wire_bytes cost ci_low ci_high "
+        "eligible on_front quality family level standing mathematics upper_bound",
+    }
+)
+table = COLUMNS.table

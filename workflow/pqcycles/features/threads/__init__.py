@@ -1,0 +1,1 @@
+"""Slowdown and throughput on many threads."""

@@ -1,0 +1,1 @@
+"""What one measuring job does."""

@@ -1,0 +1,56 @@
+"""Reads a study with the keys of every feature, from the defaults and the layers over them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from pqcycles.features import registry
+from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import folded
+from pqcycles.model.study import Counts, Layer, Slurm, Study
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.errors import BadInput
+
+
+@cache
+def study_model() -> type[Study]:
+    bases = tuple(settings.keys for settings in reversed(registry.settings()))
+    return type("Study", bases, {"__doc__": Study.__doc__, "__module__": __name__})
+
+
+def load_study(
+    catalogue: Catalogue,
+    given: Layer,
+    name: str,
+    under: Sequence[Layer] = (),
+    over: Sequence[Layer] = (),
+) -> Study:
+    """The study `given`, between the layers `under` and `over` it, and all over the defaults."""
+    (shipped, defaults), *own = [
+        (p, read_mapping(p)) for p in catalogue.config_files("config.yaml")
+    ]
+    study = _layered([(shipped, defaults | {"name": name}), *own, *under, given, *over])
+    if not any(folded(str(key)) == "schemes" and value for key, value in given[1].items()):
+        raise BadInput(f"{given[0]}: `schemes` is missing. Add it: schemes: [ML-KEM-768]")
+    return study
+
+
+def _layered(layers: Iterable[Layer]) -> Study:
+    """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
+    merged: dict[str, Any] = {"schemes": "to come"}
+    for origin, given in layers:
+        try:
+            layer = study_model().spelled(given)
+            for key, model in (
+                ("counts", Counts),
+                ("slurm", Slurm),
+                ("appearance", AppearanceKeys),
+            ):
+                if isinstance(layer.get(key), Mapping):
+                    layer[key] = merged.get(key, {}) | model.spelled(layer[key])
+        except ValueError as error:
+            raise BadInput(f"{origin}: {error}") from None
+        merged |= layer
+        study = study_model().parse(merged, origin)
+    return study

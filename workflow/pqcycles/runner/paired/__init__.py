@@ -1,0 +1,1 @@
+"""The paired protocol: where, what and how long to sample."""

@@ -1,0 +1,1 @@
+"""From raw samples to estimates, intervals and tests."""
