@@ -77,8 +77,8 @@ def balance_table(rows: Sequence[Row]) -> Table:
     cells += _ratio_cells(rows, "decaps_over_encaps", "decaps / encaps")
     used = {row["statistic"] for row in rows}
     of = {"median": ", as ratios of medians", "mean": ", as ratios of means"}
-    context = of.get(used.pop(), "") if len(used) == 1 else ""
-    caption = f"The balance of each KEM{context}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
+    of_what = of.get(used.pop(), "") if len(used) == 1 else ""
+    caption = f"The balance of each KEM{of_what}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
     return make_table("balance", caption, cells, rows)
 
 

@@ -119,10 +119,10 @@ def failure_sections(analysis: Analysis) -> Iterator[Section]:
     absent = [row["scheme"] for row in failed if row["scheme"] not in timed]
     text = f"{numbers.plural(len(failed), 'build')} could not be timed. builds/ has the logs."
     text += f" No build was timed of {numbers.listed(absent, most=12)}." * bool(absent)
-    cells = [*where_they_differ(failed, "machine"), *map(tables.text, ("scheme", "variant"))]
+    cells = [*where_they_differ(failed, "machine"), *map(text, ("scheme", "variant"))]
     cells += [
         *where_they_differ(failed, "compiler"),
-        *map(tables.text, ("status", "reason")),
+        *map(text, ("status", "reason")),
     ]
     table = make_table("failures", "Builds that were not timed, and why.", cells, failed)
     yield Section("Appendix: what failed", [text, table])
