@@ -12,6 +12,7 @@ _GATE_SECONDS_A_BUILD = 10
 _BASE_MB = 1000
 _MB_A_SECOND = 25  # samples, and the copies that the analysis makes of them
 _MOST_SAMPLES_MB = 2000
+_HELD_MB_PER_SECOND, _MOST_HELD_MB = 0.5, 200  # of one scheme
 _MB_A_WORKER = 16  # the stack and keys of the largest schemes
 
 
@@ -27,6 +28,9 @@ def minutes(plan: Plan) -> int:
 
 def memory_mb(plan: Plan) -> int:
     samples = min(_MOST_SAMPLES_MB, math.ceil(_MB_A_SECOND * plan.run.study.budget))
+    # Until the pooled budget is spent, the other schemes' samples are held too.
+    held = min(_MOST_HELD_MB, _HELD_MB_PER_SECOND * plan.run.study.budget)
+    samples += math.floor(held * (len(plan.run.schemes) - 1))
     loaded = plan.run.passes.get(threads.PASS)
     workers = max(threads.Settings.model_validate(loaded.settings).threads) if loaded else 0
     return _BASE_MB + samples + _MB_A_WORKER * workers

@@ -14,6 +14,7 @@ _MOST_DISCARDS = 32
 _MOST_ERROR = CONTENTION_TOLERANCE / 2
 _TRIALS = 24
 _LEAST_QUIET_TRIALS = 6
+_LONGEST_PROCESS_SECONDS = 0.25
 _LONGEST_CALL_NS = 1e6  # a longer one seldom has quiet on both sides
 
 
@@ -51,6 +52,8 @@ def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[
     short = [name for name, cost in costs.items() if cost.mean_ns < _LONGEST_CALL_NS]
     longest = max(short, key=lambda name: costs[name].mean_ns, default="")
     process = plan_process(session, longest, samples=1)
+    if process and process.seconds > _LONGEST_PROCESS_SECONDS:  # its keys take too long to make
+        process = None
     arms = [
         replace(arm, warm_ups=1)
         for arm in (process.arms if process else [])
