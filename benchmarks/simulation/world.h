@@ -1,5 +1,5 @@
 /* A simulated two-CPU host. Time passes only when the harness or a scheme says that it works, and
- * lives in a file that every process maps. The spells of the neighbour come from a recording. */
+ * lives in a file that every process maps. The busy periods of the neighbour come from a recording. */
 #ifndef WORLD_H
 #define WORLD_H
 

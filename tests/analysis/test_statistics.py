@@ -16,7 +16,7 @@ values = st.lists(st.integers(1, 12), min_size=1, max_size=25).map(lambda v: np.
 
 
 def arm(*jobs):
-    """One sample a process, and one array of them a job."""
+    """One sample per process, and one array of them per job."""
     processes = np.concatenate([np.arange(len(job)) + n * 2**32 for n, job in enumerate(jobs)])
     costs = np.concatenate(jobs).astype(float)
     return from_groups(processes, costs, costs, len(costs), True, Cause.QUIET)

@@ -163,7 +163,7 @@ def test_a_long_sample_is_probed_inside(built):
     assert [bool(inside) for inside in samples["latency_inside"]] == [True, False]
 
 
-def test_a_shadow_sees_the_time_that_another_process_takes(built):
+def test_the_watch_for_interrupts_sees_the_time_that_another_process_takes(built):
     cpu = str(min(os.sched_getaffinity(0)))
     request = "task paired\nclock monotonic\nbuild slow.so 0 1\narm 0 encaps 8 9 0 0 1\narm 0 decaps 1 1 0 0\n"
     with subprocess.Popen(

@@ -42,7 +42,7 @@ def test_a_job_leaves_a_busy_cpu_unless_it_is_told_to_stay(tmp_path):
     assert jobs(tmp_path, 2)[0].watches[busy].quiet_seconds < 0.002
 
 
-def test_a_scheme_whose_turn_fell_in_a_bad_spell_gets_what_the_others_left(tmp_path):
+def test_a_scheme_whose_turn_fell_in_a_busy_period_gets_what_the_others_left(tmp_path):
     study = FEW | {"budget": "4s", "cpu": min(os.sched_getaffinity(0))}
     host = trace((5, 1), (5.5, 0), (60, 1))
     rows = simulate(tmp_path, host, [(0, ONE | {"cpu": study["cpu"]}), (4.2, study)])

@@ -60,7 +60,7 @@ struct known_answer answers_write(const struct pqc_scheme *scheme, bool by_shake
         step_runners[step](x);
         if (step == KEYGEN)
             known.keygen_ns = wall_ns() - started;
-        exchange_require_sound(x, step);
+        exchange_require_valid(x, step);
     }
     scheme->use_random(random_fill);
 

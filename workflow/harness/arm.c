@@ -13,7 +13,7 @@ size_t inner_slot_bytes(const struct pqc_inner *inner) { return (inner->bytes + 
 static void run_checked(struct exchange *x, enum step step)
 {
     step_runners[step](x);
-    exchange_require_sound(x, step);
+    exchange_require_valid(x, step);
 }
 
 static struct exchange **draw_pool(const struct request *request, const struct pqc_scheme *scheme)
@@ -127,7 +127,7 @@ void arm_check(const struct arm *arm, const uint8_t *work, uint64_t index)
 {
     for (size_t slot = 0; !arm->inner && slot < arm->slots; slot++, work += arm->slot_bytes) {
         const struct exchange *x = (const void *)work;
-        exchange_require_sound(x, arm->step);
+        exchange_require_valid(x, arm->step);
         if (arm->step != OPEN && arm->repeatable &&
             !exchange_same_output(x, pool_entry(arm, index, slot), arm->step))
             report_wrong("%s gave another output for the same input", arm->asked->operation);

@@ -117,7 +117,7 @@ bool exchange_opened_right(const struct exchange *x)
            !memcmp(x->data.opened, x->data.message, x->data.message_bytes);
 }
 
-void exchange_require_sound(const struct exchange *x, enum step step)
+void exchange_require_valid(const struct exchange *x, enum step step)
 {
     const char *name = step_name(x->scheme, step);
     const uint8_t *buffers[BUFFERS] = {x->data.public_key, x->data.secret_key, x->data.message,

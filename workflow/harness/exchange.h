@@ -37,6 +37,6 @@ bool exchange_same_output(const struct exchange *a, const struct exchange *b, en
 bool exchange_opened_right(const struct exchange *exchange);
 
 /* Ends the process as `wrong` if `step` returned an error or wrote out of bounds. */
-void exchange_require_sound(const struct exchange *exchange, enum step step);
+void exchange_require_valid(const struct exchange *exchange, enum step step);
 
 #endif

@@ -37,7 +37,7 @@ static void call_on_painted_stack(void)
     heap_restart();
     if (swapcontext(&caller, &callee) != 0)
         report_error("cannot switch stacks");
-    exchange_require_sound(exchange, step);
+    exchange_require_valid(exchange, step);
 }
 
 /* Painting all of the stack would be slow, so the kernel says how much of it is in use. */

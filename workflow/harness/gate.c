@@ -51,7 +51,7 @@ static void run_step(struct exchange *x, enum step step, struct cost costs[STEPS
     uint64_t started = wall_ns();
     step_runners[step](x);
     add_cost(&costs[step], started, 1);
-    exchange_require_sound(x, step);
+    exchange_require_valid(x, step);
 }
 
 static struct exchange *restart(struct exchange *spare, const struct exchange *from, enum step step)
@@ -64,7 +64,7 @@ static struct exchange *restart(struct exchange *spare, const struct exchange *f
 static bool repeats(const struct exchange *x, struct exchange *spare, enum step step)
 {
     step_runners[step](restart(spare, x, step));
-    exchange_require_sound(spare, step);
+    exchange_require_valid(spare, step);
     return exchange_same_output(spare, x, step);
 }
 

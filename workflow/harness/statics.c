@@ -95,7 +95,7 @@ static void run_exchange(struct exchange *x, uint64_t seed)
     exchange_choose(x, seed);
     for (enum step step = KEYGEN; step < STEPS; step++) {
         step_runners[step](x);
-        exchange_require_sound(x, step);
+        exchange_require_valid(x, step);
         look();
     }
 }

@@ -56,10 +56,10 @@ static void *allocate_shared(size_t bytes)
     return memory;
 }
 
-static void require_sound(struct crew *crew, const struct exchange *x, enum step step)
+static void require_valid(struct crew *crew, const struct exchange *x, enum step step)
 {
     pthread_mutex_lock(&crew->report);
-    exchange_require_sound(x, step);
+    exchange_require_valid(x, step);
     pthread_mutex_unlock(&crew->report);
 }
 
@@ -73,14 +73,14 @@ static void call(struct worker *worker, struct exchange *x, enum step step)
     step_runners[step](x);
     worker->calls++;
     if (x->failed || (step == OPEN && !exchange_opened_right(x)))
-        require_sound(worker->crew, x, step);
+        require_valid(worker->crew, x, step);
 }
 
 static void finish_exchange(struct worker *worker, struct exchange *x, enum step from)
 {
     for (enum step step = from; step < STEPS; step++)
         call(worker, x, step);
-    require_sound(worker->crew, x, OPEN);
+    require_valid(worker->crew, x, OPEN);
 }
 
 static struct exchange *new_exchange(struct worker *worker)

@@ -102,7 +102,7 @@ def _of_least_means(of_medians: Estimate, baseline: Replicates, variant: Replica
 
 
 def _trust(estimates: PairedEstimates | PublishedEstimates, arm: int) -> Row:
-    cause = estimates.doubt(arm)
+    cause = estimates.noise_cause(arm)
     quality = "noisy" if cause else "ok"
     return {"quality": quality, "cause": cause, "upper_bound": estimates.is_upper_bound(arm)}
 

@@ -27,7 +27,7 @@ def expected_latency(cpuinfo: Mapping[str, str]) -> int | None:
     return None
 
 
-def doubt_about_latency(expected: int | None, measured: float) -> str:
+def problem_with_latency(expected: int | None, measured: float) -> str:
     """Empty if the latency probe has a known length."""
     if expected is None:
         return "this processor's multiply latency is not known"
@@ -36,8 +36,8 @@ def doubt_about_latency(expected: int | None, measured: float) -> str:
     return ""
 
 
-def doubt_about_counter(counted: float, measured: float) -> str:
-    """Empty if the counter read a whole number of cycles a multiplication, and the right one."""
+def problem_with_counter(counted: float, measured: float) -> str:
+    """Empty if the counter read a whole number of cycles per multiplication, and the right one."""
     whole = max(1, round(measured))
     if abs(counted / whole - 1) > _COUNTER_TOLERANCE:
         return f"the clock cycles counts {counted:.2f} for a multiplication of {whole} cycles"
@@ -63,7 +63,9 @@ def calibrate(harness: Harness, machine: Machine, method: Method) -> Calibration
     measured = answer.number("adds_per_multiply")
     latency = expected_latency(machine.cpuinfo(harness.cpu))
     why = (
-        doubt_about_latency(latency, measured) if paired else f"{method.protocol} reports raw ticks"
+        problem_with_latency(latency, measured)
+        if paired
+        else f"{method.protocol} reports raw ticks"
     )
     counted = _ask_counter(harness, clock, method)
     counter, why = _weigh_counter(counted, method, why) if counted else (None, why)
@@ -105,7 +107,7 @@ def _ask_counter(harness: Harness, clock: str, method: Method) -> Answer | None:
 
 def _weigh_counter(answer: Answer, method: Method, why: str) -> tuple[str | None, str]:
     """The counter to use, if any, and why ticks cannot be converted, if they cannot."""
-    if doubt := doubt_about_counter(
+    if doubt := problem_with_counter(
         answer.number("counts_per_multiply"), answer.number("adds_per_multiply")
     ):
         if method.clock == "cycles":

@@ -37,7 +37,7 @@ def measure_footprint(
 
 
 def _memory(harness: Harness, candidate: Candidate, method: Method) -> Footprint:
-    seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.passed.costs.values())
+    seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.gate_result.costs.values())
     rounds = max(1, min(_MOST_ROUNDS, int(_SECONDS_FOR_ROUNDS / seconds)))
     request = {
         "task": "footprint",

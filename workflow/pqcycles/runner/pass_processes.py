@@ -11,7 +11,7 @@ from pqcycles.runner.session import Arm, Session
 
 
 @dataclass(frozen=True)
-class Ran:
+class FinishedProcess:
     process: int
     arms: list[Arm]
     answer: Answer
@@ -36,18 +36,18 @@ def paired_session(context: PassContext) -> Session:
 
 
 def run_untimed(
-    session: Session, operation: str, settings: Mapping[str, object], seconds_an_arm: float = 0
-) -> Ran | None:
-    """One process of every sound build. None if no build offers it, or one failed in it."""
+    session: Session, operation: str, settings: Mapping[str, object], seconds_per_arm: float = 0
+) -> FinishedProcess | None:
+    """One process with every working build. None if no build offers it, or one failed in it."""
     if not (planned := plan_process(session, operation)):
         return None
-    arms = [arm for arm in planned.arms if not arm.contestant.is_control]
+    arms = [arm for arm in planned.arms if not arm.build.is_control]
     # The clock's own counter would hold one of the processor's few.
     common = {key: value for key, value in planned.settings.items() if key != "counter"}
     process = session.recording.processes
     answer = session.run(
         arms,
         {**common, "clock": "monotonic", **settings},
-        planned.seconds + seconds_an_arm * len(arms),
+        planned.seconds + seconds_per_arm * len(arms),
     )
-    return None if answer.fault else Ran(process, arms, answer)
+    return None if answer.fault else FinishedProcess(process, arms, answer)

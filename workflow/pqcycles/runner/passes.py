@@ -30,7 +30,7 @@ class PassContext:
     emulated: Sequence[Candidate] = ()  # passed the gate under emulation; never to be timed
 
     @property
-    def sound(self) -> list[Candidate]:
+    def passed(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.status == "ok"]
 
 

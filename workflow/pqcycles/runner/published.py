@@ -1,4 +1,4 @@
-"""The published protocols: one build a process, fixed counts, raw ticks."""
+"""The published protocols: one build per process, fixed counts, raw ticks."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -35,13 +35,13 @@ def _seconds_allowed(needs: list[float], budget: float) -> float:
     return max(needs, default=budget)
 
 
-def _arm(contestant: LoadedBuild, operation: str, full: Procedure, allowed: float) -> Arm:
-    calls = max(1, int(allowed * 1e9 / contestant.cost(operation).mean_ns + 0.5))
+def _arm(build: LoadedBuild, operation: str, full: Procedure, allowed: float) -> Arm:
+    calls = max(1, int(allowed * 1e9 / build.cost(operation).mean_ns + 0.5))
     warm_ups = min(full.warm_ups, calls // 4) if calls < _calls(full) else full.warm_ups
     batch = max(1, min(full.batch, calls - warm_ups))
     groups = min(full.groups, (calls - warm_ups) // (batch * full.samples_in_group))
     samples = groups * full.samples_in_group or min(calls, full.samples_in_group)
-    return Arm(contestant, operation, batch, min(samples, _MOST_CALLS), warm_ups)
+    return Arm(build, operation, batch, min(samples, _MOST_CALLS), warm_ups)
 
 
 def _calls(counts: Procedure) -> int:
@@ -52,22 +52,20 @@ def run_published(
     session: Session, operations: list[str], budget: float
 ) -> Literal["counts", "budget"]:
     full = procedure(session.method)
-    contestants = session.loaded_builds()
+    builds = session.loaded_builds()
     needs = [
         c.cost(name).mean_ns * 1e-9 * _calls(full)
-        for c in contestants
+        for c in builds
         for name in operations
         if c.offers(name)
     ]
     allowed = _seconds_allowed(needs, budget)
 
-    def time_build(contestant: LoadedBuild) -> None:
-        arms = [
-            _arm(contestant, name, full, allowed) for name in operations if contestant.offers(name)
-        ]
+    def time_build(build: LoadedBuild) -> None:
+        arms = [_arm(build, name, full, allowed) for name in operations if build.offers(name)]
         if not arms:
             return
-        costs = contestant.candidate.passed.costs
+        costs = build.candidate.gate_result.costs
         expected = sum(
             costs[a.operation].mean_ns * (a.warm_ups + a.samples * a.batch) for a in arms
         )
@@ -78,8 +76,8 @@ def run_published(
                 1e-9 * (expected + sum(c.mean_ns for c in costs.values())),
             )
 
-    for contestant in contestants[:-1]:
-        time_build(contestant)
-    for control in session.loaded_builds()[-1:]:  # of the last build that is still sound
+    for build in builds[:-1]:
+        time_build(build)
+    for control in session.loaded_builds()[-1:]:  # of the last build that has not failed
         time_build(control)
     return "counts" if sum(needs) <= budget else "budget"

@@ -22,7 +22,7 @@ _SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt
 _PROBES_INSIDE = 64  # per call, as far as these periods allow
 _LEAST_PROBE_PERIOD_US, _MOST_PROBE_PERIOD_US = 500, 2000
 _NS_FOR_KEYS = _NS_FOR_SPARES = 5e6
-_NS_AROUND_A_SAMPLE = 25e3
+_NS_AROUND_EACH_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
 
 
@@ -53,13 +53,13 @@ def _arms(session: Session, operation: str, samples: int) -> list[Arm]:
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
     samples = samples or min(_MOST_SAMPLES, max(least, int(_NS_FOR_SLOWEST_ARM / slowest) | 1))
     arms = []
-    for contestant, cost in costs.items():
+    for build, cost in costs.items():
         # A power of two, so that the gate's noise seldom gives two runs different batches.
         batch = 2 ** max(0, math.ceil(math.log2(_sample_ns(session.calibration) / cost.least_ns)))
         warmed = cost.mean_ns < _LONGEST_WARMED_NS
         arms.append(
             Arm(
-                contestant,
+                build,
                 operation,
                 batch=min(batch, cost.most_batch or batch),
                 samples=samples,
@@ -74,7 +74,7 @@ def _arms(session: Session, operation: str, samples: int) -> list[Arm]:
 
 def _arm_ns(arm: Arm) -> float:
     calls = arm.samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
-    return arm.contestant.cost(arm.operation).mean_ns * calls + arm.samples * _NS_AROUND_A_SAMPLE
+    return arm.build.cost(arm.operation).mean_ns * calls + arm.samples * _NS_AROUND_EACH_SAMPLE
 
 
 class _Pool(NamedTuple):
@@ -87,8 +87,8 @@ class _Pool(NamedTuple):
 def _pool(session: Session, arms: list[Arm], spares: int) -> _Pool:
     if arms[0].operation not in END_TO_END:
         return _Pool(1, 1, spares, 0)
-    owners = {id(owner): owner for owner in (session.pool_owner(arm.contestant) for arm in arms)}
-    costs = [item for owner in owners.values() for item in owner.passed.costs.items()]
+    owners = {id(owner): owner for owner in (session.pool_owner(arm.build) for arm in arms)}
+    costs = [item for owner in owners.values() for item in owner.gate_result.costs.items()]
     keygen_ns = sum(cost.mean_ns for name, cost in costs if name == "keygen")
     exchange_ns = sum(cost.mean_ns for name, cost in costs if name in END_TO_END) - keygen_ns
     spares = min(
@@ -108,7 +108,7 @@ def _pool(session: Session, arms: list[Arm], spares: int) -> _Pool:
 def plan_process(
     session: Session, operation: str, *, samples: int = 0, fresh_retakes: bool = False
 ) -> Process | None:
-    """None if no sound build offers it. `samples` overrides the number that each arm takes, and
+    """None if no working build offers it. `samples` overrides the number that each arm takes, and
     `fresh_retakes` adds inputs for those that have to be taken again."""
     if not (arms := _arms(session, operation, samples)):
         return None

@@ -26,15 +26,15 @@ class LoadedBuild:
     is_control: bool = False
 
     def offers(self, operation: str) -> bool:
-        return operation in self.candidate.passed.costs
+        return operation in self.candidate.gate_result.costs
 
     def cost(self, operation: str) -> Cost:
-        return self.candidate.passed.costs[operation]
+        return self.candidate.gate_result.costs[operation]
 
 
 @dataclass(frozen=True)
 class Arm:
-    contestant: LoadedBuild
+    build: LoadedBuild
     operation: str
     batch: int
     samples: int
@@ -44,7 +44,7 @@ class Arm:
 
     @property
     def label(self) -> ArmLabel:
-        entry, is_control = self.contestant.candidate.entry, self.contestant.is_control
+        entry, is_control = self.build.candidate.entry, self.build.is_control
         return ArmLabel(
             variant=CONTROL if is_control else entry.variant,
             compiler=entry.compiler,
@@ -79,11 +79,11 @@ class Session:
         self._judge = Judge()
 
     def loaded_builds(self) -> list[LoadedBuild]:
-        """The builds that are still sound, and a control of the last."""
-        sound = [
+        """The builds that have not failed, and a control of the last."""
+        passed = [
             LoadedBuild(candidate) for candidate in self._candidates if candidate.status == "ok"
         ]
-        return [*sound, LoadedBuild(sound[-1].candidate, is_control=True)] if sound else []
+        return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
 
     def samples(self) -> pd.DataFrame:
         return self.recording.frame()
@@ -134,16 +134,16 @@ class Session:
         self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
     ) -> Answer:
         """One fresh process. A build that fails in it is refused from here on."""
-        loaded = list(dict.fromkeys(arm.contestant for arm in arms))
-        for owner in [self.pool_owner(contestant) for contestant in loaded]:
-            if all(contestant.candidate is not owner for contestant in loaded):
+        loaded = list(dict.fromkeys(arm.build for arm in arms))
+        for owner in [self.pool_owner(build) for build in loaded]:
+            if all(build.candidate is not owner for build in loaded):
                 loaded.append(LoadedBuild(owner))
         answer = self._harness.ask(
             self._request(loaded, arms, settings), 10 + 20 * expected_seconds
         )
         if answer.fault:
             suspect = loaded[answer.fault.build]
-            others = [contestant.candidate for contestant in loaded]
+            others = [build.candidate for build in loaded]
             self._judge.blame(
                 suspect.candidate,
                 self.pool_owner(suspect),
@@ -152,22 +152,22 @@ class Session:
                 self.recording.processes,
             )
             return answer
-        if answer.printed and not any(c.candidate.passed.printed for c in loaded):
-            for contestant in loaded:
-                contestant.candidate.reason = (
+        if answer.printed and not any(c.candidate.gate_result.printed for c in loaded):
+            for build in loaded:
+                build.candidate.reason = (
                     "it, or a build timed with it, prints, and its times include that"
                 )
-                contestant.candidate.log = answer.printed
+                build.candidate.log = answer.printed
         return answer
 
-    def pool_owner(self, contestant: LoadedBuild) -> Candidate:
-        """The build that makes its keys: the quickest of those that make the same ones."""
-        own = contestant.candidate
+    def pool_owner(self, build: LoadedBuild) -> Candidate:
+        """The build that makes its keys: the fastest of those that make the same ones."""
+        own = build.candidate
         if self.method.protocol != "paired":
-            return own  # one build a process
+            return own  # one build per process
         group = own.recipe.output_group
         alike = (c for c in self._candidates if c.status == "ok" and c.recipe.output_group == group)
-        return min(alike, key=lambda candidate: candidate.passed.costs["keygen"].mean_ns)
+        return min(alike, key=lambda candidate: candidate.gate_result.costs["keygen"].mean_ns)
 
     def _request(
         self, loaded: list[LoadedBuild], arms: Sequence[Arm], settings: Mapping[str, object]
@@ -181,21 +181,21 @@ class Session:
             "message_bytes": self.method.message_bytes,
         }
         request: list[Line] = list({**common, **settings}.items())
-        candidates = [id(contestant.candidate) for contestant in loaded]
-        for contestant in loaded:
-            owner = candidates.index(id(self.pool_owner(contestant)))
+        candidates = [id(build.candidate) for build in loaded]
+        for build in loaded:
+            owner = candidates.index(id(self.pool_owner(build)))
             request.append(
                 (
                     "build",
-                    contestant.candidate.file,
+                    build.candidate.file,
                     owner,
-                    int(contestant.candidate.passed.repeatable),
+                    int(build.candidate.gate_result.repeatable),
                 )
             )
         request += [
             (
                 "arm",
-                loaded.index(a.contestant),
+                loaded.index(a.build),
                 a.operation,
                 a.batch,
                 a.samples,

@@ -25,7 +25,7 @@ class Timing:
     def take_turn(self, context: PassContext, earlier_parts: int) -> PassResult:
         study, scheme = context.plan.run.study, context.scheme
         if scheme not in self._drivers:
-            if not context.sound:
+            if not context.passed:
                 self._pool.skip()
                 return PassResult(ended_by="nothing to time", owed=self._owed())
             session = Session(
@@ -38,7 +38,7 @@ class Timing:
                 earlier_parts,
             )
             if study.protocol != "paired":
-                return _taken(session, run_published(session, context.operations, study.budget))
+                return _result(session, run_published(session, context.operations, study.budget))
             varying = next(own.varies for own in context.plan.run.schemes if own.name == scheme)
             self._drivers[scheme] = PairedDriver(
                 session, self._search, context.operations, study, varying
@@ -47,7 +47,7 @@ class Timing:
         self._pool.take_turn(driver)
         driver.session.recording.known_quiet = self._search.quiet_value or 0
         return replace(
-            _taken(driver.session, "precision" if driver.precise else "budget"),
+            _result(driver.session, "precision" if driver.precise else "budget"),
             owed=self._owed(),
             probe_check=self._search.probe_check,
             watches=self._search.take_watches(),
@@ -60,7 +60,7 @@ class Timing:
         return [driver.session.recording.scheme for driver in self._pool.owed()]
 
 
-def _taken(session: Session, ended_by: Ending) -> PassResult:
+def _result(session: Session, ended_by: Ending) -> PassResult:
     samples = session.recording.take_new()
     return PassResult(
         files={} if samples is None else {SAMPLES: encode_samples(samples)},

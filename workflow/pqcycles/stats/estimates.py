@@ -46,7 +46,7 @@ class PairedEstimates:
             low, high = min(low, above.low / below.high), max(high, above.high / below.low)
         return Estimate(value, low, high)
 
-    def doubt(self, arm: int) -> str:
+    def noise_cause(self, arm: int) -> str:
         """Why the cost is `noisy`; empty if it is not."""
         own = self._arms[arm]
         if not own.quiet:
@@ -70,7 +70,7 @@ class PublishedEstimates(IndependentBootstrap):
     def is_upper_bound(self, arm: int) -> bool:
         return False
 
-    def doubt(self, arm: int) -> str:
+    def noise_cause(self, arm: int) -> str:
         if not self._arms[arm].quiet:
             return self._arms[arm].cause.label
         return TOO_FEW if math.isnan(self.median(arm).low) else ""

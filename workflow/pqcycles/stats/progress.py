@@ -35,16 +35,16 @@ def precision_of_one_job(precision: float, jobs: int) -> float:
 def judge_progress(
     interpreted: pd.DataFrame,
     quiet: float | None,
-    sound: Sequence[tuple[str, str]],
+    passed: Sequence[tuple[str, str]],
     operations: Sequence[str],
     precision: float,
 ) -> dict[str, Progress]:
-    """`sound` holds the (variant, compiler) of each build that still counts, the control's last."""
+    """`passed` holds the (variant, compiler) of each build that still counts, the control's last."""
     samples = judged(interpreted[interpreted["operation"].isin(operations)], quiet)
-    samples = without_stale_controls(samples, sound[-1] if sound else None)
+    samples = without_stale_controls(samples, passed[-1] if passed else None)
     arms: dict[str, list[Replicates]] = defaultdict(list)
     for (operation, variant, compiler), rows in arm_rows(samples):
-        if variant == CONTROL or (variant, compiler) in sound:
+        if variant == CONTROL or (variant, compiler) in passed:
             arms[operation].append(paired_replicates(rows))
     return {name: _progress(arms[name], precision) for name in operations}
 

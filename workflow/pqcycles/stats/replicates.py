@@ -22,9 +22,9 @@ _MOST_MODEL_ERROR = 0.25  # beyond it, an upper bound says more than an estimate
 VARYING_SPREAD = 0.15  # between the 10th and 90th percentiles, over the median
 _VARYING_SPREAD_IF_NOISY = 1.0  # more than a neighbour can cause
 _DRIFT_TOLERANCE_IF_VARYING = 0.1
-_PROCESSES_IN_A_JOB = 2**32
-_PROCESSES_IN_A_PART = 2**22
-_INPUTS_IN_A_PROCESS = 2**16
+_PROCESSES_PER_JOB = 2**32
+_PROCESSES_PER_PART = 2**22
+_INPUTS_PER_PROCESS = 2**16
 
 
 @dataclass(frozen=True)
@@ -48,12 +48,12 @@ class Replicates:
 
     @property
     def jobs(self) -> Ints:
-        return self.processes // _PROCESSES_IN_A_JOB
+        return self.processes // _PROCESSES_PER_JOB
 
     @property
     def sample_processes(self) -> Ints:
         assert self.inputs is not None
-        return self.inputs // _INPUTS_IN_A_PROCESS
+        return self.inputs // _INPUTS_PER_PROCESS
 
 
 def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
@@ -88,7 +88,7 @@ def without_stale_controls(
 
 
 def numbered(samples: pd.DataFrame, job: int, part: int = 0) -> pd.DataFrame:
-    first = job * _PROCESSES_IN_A_JOB + part * _PROCESSES_IN_A_PART
+    first = job * _PROCESSES_PER_JOB + part * _PROCESSES_PER_PART
     return samples.assign(process=samples["process"].astype("int64") + first)
 
 
@@ -120,7 +120,7 @@ def _counting(process: Ints, inputs: Ints, quiet: Bools) -> Bools:
 def paired_replicates(rows: dict[str, Floats]) -> Replicates:
     """From the quiet samples; or from all, as an upper bound, if there are none."""
     process, cause = rows["process"].astype(np.int64), rows["cause"].astype(np.int64)
-    inputs = process * _INPUTS_IN_A_PROCESS + rows["input"].astype(np.int64)
+    inputs = process * _INPUTS_PER_PROCESS + rows["input"].astype(np.int64)
     kept, factors, error = (
         _counting(process, inputs, cause == Cause.QUIET),
         np.ones(len(cause)),

@@ -22,5 +22,5 @@ class Counted(Record):
     vector_bits: int | None = None  # where the architecture leaves that to the processor
     counter: str = ""
     problem: str = ""  # why there are no counts
-    lacks_counter: bool = False  # which the user can mend
+    lacks_counter: bool = False  # which the user can fix
     remarks_problem: str = ""

@@ -85,14 +85,14 @@ class Bench:
         started, load, began = datetime.now(UTC), self.machine.load(), time.monotonic()
         with self.reporter.spending("measuring"):
             if not pass_name:
-                taken = self.timing.take_turn(context, self.parts[scheme])
+                result = self.timing.take_turn(context, self.parts[scheme])
                 self.parts[scheme] += 1
-            elif context.sound or (plan.run.passes[pass_name].emulates and context.emulated):
-                taken = registry.passes()[pass_name](context)
+            elif context.passed or (plan.run.passes[pass_name].emulates and context.emulated):
+                result = registry.passes()[pass_name](context)
             else:
-                taken = PassResult(ended_by="nothing to time")
+                result = PassResult(ended_by="nothing to time")
         seconds = time.monotonic() - began
-        cpus, part = taken.cpus or [self.harness.cpu], 1 if pass_name else self.parts[scheme]
+        cpus, part = result.cpus or [self.harness.cpu], 1 if pass_name else self.parts[scheme]
 
         builds = [c.record() if pass_name else self._build_record(c) for c in candidates]
         target = recorded_target(plan, self.job.target)
@@ -114,30 +114,30 @@ class Bench:
             target=target,
             number=self.job.number,
             part=part,
-            owed=taken.owed,
+            owed=result.owed,
             started=started.isoformat(timespec="milliseconds"),
             seconds=round(seconds, 3),
-            ended_by=taken.ended_by,
+            ended_by=result.ended_by,
             precision=plan.run.study.precision,
             budget=plan.run.study.budget,
             timeout=plan.run.study.timeout,
             builds=builds,
-            control=taken.control,
-            affinity=taken.affinity or [self.harness.cpu],
-            files={name: hashlib.sha256(data).hexdigest() for name, data in taken.files.items()},
+            control=result.control,
+            affinity=result.affinity or [self.harness.cpu],
+            files={name: hashlib.sha256(data).hexdigest() for name, data in result.files.items()},
             pass_name=pass_name,
             settings=context.settings,
-            found=taken.found,
-            cpus=sorted(cpus),
-            watches=taken.watches,
-            probe_check=taken.probe_check,
+            found=result.found,
+            cpus=result.affinity or sorted(cpus),
+            watches=result.watches,
+            probe_check=result.probe_check,
             load=load,
             **self._circumstances(cpus[0]),
         )
         for candidate, build in zip(candidates, builds, strict=True) if not pass_name else ():
             beside = self.folder.build_file(candidate.entry)
             build.save(beside.with_suffix(f".gate.{slug(record.node)}.json"))
-        self.folder.store_job(record, taken.files)
+        self.folder.store_job(record, result.files)
         return record
 
     def _build_record(self, candidate: Candidate) -> GateRecord:
@@ -172,7 +172,7 @@ class Bench:
 
 def _require_operations(candidates: list[Candidate], operations: list[str]) -> None:
     for candidate in (candidate for candidate in candidates if candidate.status == "ok"):
-        absent = [name for name in operations if name not in candidate.passed.costs]
+        absent = [name for name in operations if name not in candidate.gate_result.costs]
         promised = [name for name in absent if name not in candidate.recipe.lacks]
         if promised and candidate.recipe.inner_code is not None:
             candidate.refuse("build-failed", f"its file of inner operations has no {promised[0]}")

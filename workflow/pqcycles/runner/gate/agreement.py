@@ -30,7 +30,7 @@ def require_agreement(candidates: Sequence[Candidate]) -> None:
         for (complaint, _), answers in votes.items():
             _refuse_minority(complaint, [vote for vote in answers if vote[0].status == "ok"])
         agreeing = [candidate for candidate in group if candidate.status == "ok"]
-        if len(agreeing) > 1 and agreeing[0].passed.repeatable:
+        if len(agreeing) > 1 and agreeing[0].gate_result.repeatable:
             for candidate in agreeing:
                 candidate.checks.append("same outputs as the other variants")
 

@@ -42,7 +42,7 @@ class Candidate:
     checks: list[str] = field(default_factory=list)
 
     @property
-    def passed(self) -> Findings:
+    def gate_result(self) -> Findings:
         assert self.findings
         return self.findings
 

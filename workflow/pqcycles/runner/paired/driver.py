@@ -107,7 +107,7 @@ class PairedDriver:
         self._search.learn(samples)
         self._search.prepare(session, 0)
         unfinished = self._unfinished()
-        entries = (contestant.candidate.entry for contestant in session.loaded_builds())
+        entries = (build.candidate.entry for build in session.loaded_builds())
         progress = judge_progress(
             samples,
             self._search.quiet_value,

@@ -48,7 +48,9 @@ def probe_error(trials: NDArray[np.void], overhead: float, quiet: float) -> floa
 
 def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[np.void], float]:
     """Of the operation that runs most code among those that are short enough."""
-    costs = session.loaded_builds()[0].candidate.passed.costs if session.loaded_builds() else {}
+    costs = (
+        session.loaded_builds()[0].candidate.gate_result.costs if session.loaded_builds() else {}
+    )
     short = [name for name, cost in costs.items() if cost.mean_ns < _LONGEST_CALL_NS]
     longest = max(short, key=lambda name: costs[name].mean_ns, default="")
     process = plan_process(session, longest, samples=1)
@@ -57,7 +59,7 @@ def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[
     arms = [
         replace(arm, warm_ups=1)
         for arm in (process.arms if process else [])
-        if not arm.contestant.is_control and arm.contestant.cost(longest).mean_ns < _LONGEST_CALL_NS
+        if not arm.build.is_control and arm.build.cost(longest).mean_ns < _LONGEST_CALL_NS
     ]
     settings = (process.settings if process else {}) | {
         "task": "probe_check",

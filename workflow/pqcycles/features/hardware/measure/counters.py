@@ -11,7 +11,7 @@ from pqcycles.features.hardware.measure.perf_events import countable, event_sett
 from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obstacles
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
-from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
+from pqcycles.runner.pass_processes import FinishedProcess, paired_session, run_untimed
 from pqcycles.runner.passes import PassContext, PassResult
 
 _ROUNDS = 12  # processes for each operation and group of events
@@ -29,10 +29,10 @@ def count_events(context: PassContext) -> PassResult:
         if done and time.monotonic() > deadline:
             ended_by = "budget"
             break
-        if ran := run_untimed(session, operation, event_settings(group)):
-            if number := int(ran.answer.number("refused")):
+        if finished := run_untimed(session, operation, event_settings(group)):
+            if number := int(finished.answer.number("refused")):
                 refused |= dict.fromkeys(group, refusal(context.machine, number))
-            rows += _rows(ran, group)
+            rows += _rows(finished, group)
     return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused),
@@ -41,9 +41,13 @@ def count_events(context: PassContext) -> PassResult:
     )
 
 
-def _rows(ran: Ran, group: Sequence[str]) -> Iterator[Row]:
-    for line in ran.answer.all("window"):
+def _rows(finished: FinishedProcess, group: Sequence[str]) -> Iterator[Row]:
+    for line in finished.answer.all("window"):
         arm, calls, enabled, running, *counts = map(int, line.split())
-        window = ran.label(arm) | {"calls": calls, "enabled_ns": enabled, "running_ns": running}
+        window = finished.label(arm) | {
+            "calls": calls,
+            "enabled_ns": enabled,
+            "running_ns": running,
+        }
         for event, count in zip(group, counts, strict=True):
             yield window | {"event": event, "count": count}

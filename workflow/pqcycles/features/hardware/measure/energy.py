@@ -19,11 +19,11 @@ from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obsta
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.machine import busy_shares
-from pqcycles.runner.pass_processes import Ran, paired_session, run_untimed
+from pqcycles.runner.pass_processes import FinishedProcess, paired_session, run_untimed
 from pqcycles.runner.passes import PassContext, PassResult
 
-_UPDATES_IN_A_WINDOW = 100  # a reading is up to one update old, so this errs by 1% at most
-_WINDOWS_AN_ARM = 5  # with their run-ins, and its share of the idle ones
+_UPDATES_PER_WINDOW = 100  # a reading is up to one update old, so this errs by 1% at most
+_WINDOWS_PER_ARM = 5  # with their warm-ups, and its share of the idle ones
 _READINGS = ("batches", "wall_ns", "cpu_ns", "before_uj", "after_uj")
 
 
@@ -35,7 +35,7 @@ def measure_energy(context: PassContext) -> PassResult:
     zones, refused = find_zones(machine, harness.cpu)
     if not zones:
         return PassResult(found=stored_obstacles(refused), ended_by="nothing to time")
-    window = max(least, *(_UPDATES_IN_A_WINDOW * (update_seconds(z) or 0) for z in zones.values()))
+    window = max(least, *(_UPDATES_PER_WINDOW * (update_seconds(z) or 0) for z in zones.values()))
     for number, zone in enumerate(zones.values()):
         (link := harness.work / f"zone{number}").unlink(missing_ok=True)
         link.symlink_to(zone.counter.resolve())  # an image shows /sys, but no link outside it
@@ -50,14 +50,14 @@ def measure_energy(context: PassContext) -> PassResult:
             ended_by = "budget"
             break
         before = machine.cpu_times()
-        if not (ran := run_untimed(session, operation, settings, _WINDOWS_AN_ARM * window)):
+        if not (finished := run_untimed(session, operation, settings, _WINDOWS_PER_ARM * window)):
             continue
-        if error := int(ran.answer.number("refused")):
+        if error := int(finished.answer.number("refused")):
             refused |= dict.fromkeys(zones, unreadable(os.strerror(error)))
             break
         busy = busy_shares(before, machine.cpu_times())
         others = sum(share for cpu, share in busy.items() if cpu != harness.cpu)
-        rows += (row | {"other_cpus_busy": others} for row in _rows(ran, zones))
+        rows += (row | {"other_cpus_busy": others} for row in _rows(finished, zones))
     return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
         found=stored_obstacles(refused) | {"other_tree": str(other_tree() or "")},
@@ -66,10 +66,10 @@ def measure_energy(context: PassContext) -> PassResult:
     )
 
 
-def _rows(ran: Ran, zones: Mapping[str, Zone]) -> Iterator[Row]:
-    for arm, activity, zone, *readings in map(str.split, ran.answer.all("window")):
+def _rows(finished: FinishedProcess, zones: Mapping[str, Zone]) -> Iterator[Row]:
+    for arm, activity, zone, *readings in map(str.split, finished.answer.all("window")):
         domain = list(zones)[int(zone)]
-        row = ran.label(int(arm)) | {"batch": ran.arms[int(arm)].batch}
+        row = finished.label(int(arm)) | {"batch": finished.arms[int(arm)].batch}
         if activity == "idle":
             row |= {"variant": "", "compiler": "", "batch": 0}
         row |= {"activity": activity, "domain": domain, "range_uj": zones[domain].range_uj}

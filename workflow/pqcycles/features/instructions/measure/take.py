@@ -30,7 +30,7 @@ def count_instructions(context: PassContext) -> PassResult:
     counting = _Counting(context)
     found: dict[str, JsonValue] = {
         candidate.entry.key: counting.count(candidate).model_dump()
-        for candidate in (*context.sound, *context.emulated)
+        for candidate in (*context.passed, *context.emulated)
     }
     frames = {
         name: pd.DataFrame(counting.rows[name], columns=["build", "operation", *columns.split()])
@@ -93,7 +93,7 @@ class _Counting:
         return self._toolchains[key]
 
     def _profiles(self, candidate: Candidate, counter: Counter) -> dict[str, Profile]:
-        binary, costs = candidate.built.binary, candidate.passed.costs
+        binary, costs = candidate.built.binary, candidate.gate_result.costs
         assert binary
         code = read_code(binary)
         seconds = _LEAST_SECONDS + _SLOWDOWN * 2e-9 * sum(cost.mean_ns for cost in costs.values())

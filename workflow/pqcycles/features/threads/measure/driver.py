@@ -57,7 +57,7 @@ def run_threads(context: PassContext) -> PassResult:
 class _Driver:
     def __init__(self, context: PassContext, operations: list[str]) -> None:
         self._deadline = time.monotonic() + context.plan.run.study.budget
-        self._subject, self._operations = context, operations
+        self._context, self._operations = context, operations
         self._settings = settings = Settings.model_validate(context.settings)
         self._forked = settings.workers == "processes"
         self._topology = Topology(context.machine, granted_cpus(), context.harness.cpu)
@@ -65,25 +65,25 @@ class _Driver:
         self._round = schedule.plan_round(len(self._layouts), len(settings.threads), operations)
         self._outcomes: dict[str, Outcome] = {}
         self._frames: dict[str, list[pd.DataFrame]] = {MEANS: [], WORKERS: []}
-        self._costs: dict[str, dict[str, float]] = {}  # seconds a call, by build and operation
+        self._costs: dict[str, dict[str, float]] = {}  # seconds per call, by build and operation
         self._least: dict[str, float] = {}  # the sum of the logarithms of its least means
 
     def run(self) -> PassResult:
         queues = self._queues()
-        # The quickest go first, as they leave time to the others.
+        # The fastest go first, as they leave time to the others.
         queues.sort(key=lambda queue: sum(self._costs[queue[0].entry.key].values()))
         for done, queue in enumerate(queues):
             for candidate in queue:
                 seconds = (self._deadline - time.monotonic()) / (len(queues) - done)
                 if self._attempt(candidate, seconds):
                     break
-        return self._taken()
+        return self._result()
 
     def _queues(self) -> list[list[Candidate]]:
-        """Of each, the first build that stands the load is measured."""
+        """Of each, the first build that passes under load is measured."""
         queues: dict[str, list[Candidate]] = {}
         fastest = self._settings.variants == "fastest"
-        for candidate in self._subject.sound:
+        for candidate in self._context.passed:
             try:
                 self._pilot(candidate)
             except BuildFailed as failure:
@@ -102,15 +102,15 @@ class _Driver:
             calls=max(1, int(_PILOT_SECONDS / seconds)),
         )
         load = Load(self._layouts[0].cpus, self._operations, counts, keys=1, seed=self._seed())
-        means, _ = run_load(self._subject, candidate, load)
-        per_call = means["ticks"] / counts.calls / self._subject.calibration.ticks_per_second
+        means, _ = run_load(self._context, candidate, load)
+        per_call = means["ticks"] / counts.calls / self._context.calibration.ticks_per_second
         by_operation = per_call.groupby(means["operation"])
         key = candidate.entry.key
         self._costs[key] = {str(name): cost for name, cost in by_operation.median().items()}
         self._least[key] = sum(math.log(max(cost, 1e-9)) for cost in by_operation.min())
 
     def _attempt(self, candidate: Candidate, seconds: float) -> bool:
-        context, key = self._subject, candidate.entry.key
+        context, key = self._context, candidate.entry.key
         outcome = Outcome(key=key)
         try:
             symbols = changing_symbols(context.harness, candidate, context.plan.run.method)
@@ -136,15 +136,15 @@ class _Driver:
     def _fit(self, candidate: Candidate, seconds: float) -> Counts:
         costs = self._costs[candidate.entry.key]
         exchange = max(sum(costs.values()), 0 if len(costs) == 3 else exchange_seconds(candidate))
-        fixed = a_call = 0.0
+        fixed = per_call = 0.0
         for trial in (trial for trials in self._round for trial in trials):
             layout = self._layouts[trial.layout]
             # Siblings may gain nothing from sharing a core.
             turns = max(most_on_one_cpu(layout.cpus), math.ceil(layout.threads_per_core))
             fixed += _PROCESS_SECONDS + (1 + 1.5 * turns) * exchange  # keys, and the last check
-            a_call += turns * sum(costs[name] for name in trial.operations)
-        of_a_round = _PLANNED_SHARE * seconds / schedule.ENOUGH_ROUNDS
-        return schedule.fit_counts(self._settings.counts, (of_a_round - fixed) / max(a_call, 1e-9))
+            per_call += turns * sum(costs[name] for name in trial.operations)
+        per_round = _PLANNED_SHARE * seconds / schedule.ENOUGH_ROUNDS
+        return schedule.fit_counts(self._settings.counts, (per_round - fixed) / max(per_call, 1e-9))
 
     def _rounds(self, candidate: Candidate, counts: Counts, deadline: float) -> None:
         """Always one, and then as many as fit. A build that fails leaves no samples."""
@@ -162,9 +162,9 @@ class _Driver:
         self, candidate: Candidate, counts: Counts, number: int
     ) -> Iterator[dict[str, pd.DataFrame]]:
         """Trials that are compared run next to each other, in a random order."""
-        sizes, seed = candidate.passed.sizes, self._seed(number)
-        exchange_bytes = sum(dict(sizes).values()) + 3 * self._subject.plan.run.method.message_bytes
-        keys = schedule.keys_of_a_worker(counts, max(self._settings.threads), exchange_bytes)
+        sizes, seed = candidate.gate_result.sizes, self._seed(number)
+        exchange_bytes = sum(dict(sizes).values()) + 3 * self._context.plan.run.method.message_bytes
+        keys = schedule.keys_per_worker(counts, max(self._settings.threads), exchange_bytes)
         shuffler = random.Random(seed)
         for trials in shuffler.sample(self._round, len(self._round)):
             for trial in shuffler.sample(trials, len(trials)):
@@ -183,22 +183,23 @@ class _Driver:
 
     def _run(self, candidate: Candidate, load: Load) -> tuple[pd.DataFrame, pd.DataFrame]:
         try:
-            return run_load(self._subject, candidate, load)
+            return run_load(self._context, candidate, load)
         except BuildFailed as failure:
             if load.forked or len(load.cpus) == 1:
                 raise
-            run_load(self._subject, candidate, replace(load, forked=True))  # on the same inputs
+            run_load(self._context, candidate, replace(load, forked=True))  # on the same inputs
             raise _Race(
                 f"on {len(load.cpus)} threads {failure.fault.reason}, and not in as many processes"
             ) from None
 
     def _seed(self, *parts: int) -> int:
-        context = self._subject
-        scheme = context.candidates[0].entry.scheme
-        return int(fingerprint(context.plan.run.method.seed, scheme, context.job_number, parts), 16)
+        context = self._context
+        return int(
+            fingerprint(context.plan.run.method.seed, context.scheme, context.job_number, parts), 16
+        )
 
-    def _taken(self) -> PassResult:
-        keys = (candidate.entry.key for candidate in self._subject.candidates)
+    def _result(self) -> PassResult:
+        keys = (candidate.entry.key for candidate in self._context.candidates)
         outcomes = [self._outcomes[key] for key in keys if key in self._outcomes]
         found = Found(
             layouts=self._layouts,

@@ -51,7 +51,7 @@ def fit_counts(full: Counts, calls: float) -> Counts:
     return Counts(warm_ups=warm_ups, means=means, calls=min(full.calls, timed // means))
 
 
-def keys_of_a_worker(counts: Counts, workers: int, exchange_bytes: int) -> int:
+def keys_per_worker(counts: Counts, workers: int, exchange_bytes: int) -> int:
     """One for each mean where time and memory allow, as some keys cost more than others."""
     room = _KEYS_BYTES // (workers * exchange_bytes)
     return max(1, min(counts.means, counts.total // _CALLS_FOR_A_KEY, room))

@@ -13,7 +13,14 @@ from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Answer, Line
 from pqcycles.runner.passes import PassContext
 
-_SHIFT = ["cpu", "began_ns", "finished_ns", "stopped_ns", "cpu_ns", "calls"]  # harness/threads.c
+_WORKER_FIELDS = [
+    "cpu",
+    "began_ns",
+    "finished_ns",
+    "stopped_ns",
+    "cpu_ns",
+    "calls",
+]  # harness/threads.c
 
 
 class BuildFailed(Exception):
@@ -34,7 +41,7 @@ class Load:
 
 
 def exchange_seconds(candidate: Candidate) -> float:
-    costs = candidate.passed.costs
+    costs = candidate.gate_result.costs
     return 1e-9 * sum(cost.mean_ns for name, cost in costs.items() if name in END_TO_END)
 
 
@@ -68,8 +75,8 @@ def run_load(
     if answer.fault:
         raise BuildFailed(answer)
     samples = answer.samples
-    shifts = np.array([line.split() for line in answer.all("worker")], dtype=np.int64)
-    workers = pd.DataFrame(shifts, columns=_SHIFT).rename_axis("worker").reset_index()
+    fields = np.array([line.split() for line in answer.all("worker")], dtype=np.int64)
+    workers = pd.DataFrame(fields, columns=_WORKER_FIELDS).rename_axis("worker").reset_index()
     start = workers["began_ns"].min()
     workers[["began_ns", "finished_ns", "stopped_ns"]] -= start
     means = pd.DataFrame(
