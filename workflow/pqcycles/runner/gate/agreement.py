@@ -25,7 +25,7 @@ def require_agreement(candidates: Sequence[Candidate]) -> None:
         # A vote on each output, as a slow build makes fewer trips and must not vouch for the rest.
         votes: dict[_Question, list[tuple[Candidate, object]]] = {}
         for candidate in group:
-            for question, answer in _answers(candidate.passed):
+            for question, answer in _answers(candidate.gate_result):
                 votes.setdefault(question, []).append((candidate, answer))
         for (complaint, _), answers in votes.items():
             _refuse_minority(complaint, [vote for vote in answers if vote[0].status == "ok"])
