@@ -69,7 +69,7 @@ def test_a_host_that_is_never_quiet_gets_no_more_than_the_pooled_budget(tmp_path
 
 
 @pytest.mark.parametrize(
-    ("loops", "outcome", "discards"), [(100, "passed", 1), (700, "passed", 8), (6000, "failed", 32)]
+    ("loops", "outcome", "discards"), [(100, "passed", 1), (700, "passed", 8), (6000, "failed", 1)]
 )
 def test_the_probes_find_how_long_this_processor_needs(tmp_path, loops, outcome, discards):
     rows = simulate(tmp_path, trace((60, 1)), [(0, ONE)], defines=[f"SETTLING_LOOPS={loops}"])

@@ -22,10 +22,10 @@ def probes(
     deadline = time.monotonic() + _MOST_SECONDS
     search.prepare(session, _MOST_SECONDS / 2)
     search.survey(session, _SURVEY_SECONDS)
-    while search.probe_check.outcome == "unchecked" and time.monotonic() < deadline:
+    while search.probe_check(session).outcome == "unchecked" and time.monotonic() < deadline:
         search.survey(session, _SURVEY_SECONDS / 4)
         search.prepare(session, 0)
-    check, watches = search.probe_check, search.take_watches()
+    check, watches = search.probe_check(session), search.take_watches()
     if check.outcome == "unchecked":
         fix = "Stop other work and ask again. A job that meets no quiet gives only upper bounds."
         return Finding("probes", "unknown", "no core was quiet for long enough to check them", fix)

@@ -169,7 +169,7 @@ class PairedDriver:
         """False if a build failed in it."""
         # The more it costs to start a process, the longer it is worth waiting in one.
         patience = np.clip(process.seconds, _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS)
-        settings = self._search.settings(may_give_up=may_give_up) | {
+        settings = self._search.settings(self.session, may_give_up=may_give_up) | {
             "patience_ms": round(1000 * patience),
             "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
             "drift_ppm": round(1e6 * DRIFT_TOLERANCE),

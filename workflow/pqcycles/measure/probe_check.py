@@ -13,22 +13,24 @@ from pqcycles.runfolder.records import ProbeCheck
 _MOST_DISCARDS = 32
 _MOST_ERROR = CONTENTION_TOLERANCE / 2
 _TRIALS = 24
-_LEAST_QUIET_TRIALS = 6
+_LEAST_QUIET_TRIALS = 12
+_MOST_SPREAD = 1.5  # between the quartiles of an error that is our own
 _LONGEST_PROCESS_SECONDS = 0.25
 _LONGEST_CALL_NS = 1e6  # a longer one seldom has quiet on both sides
 
 
-def check_probes(session: Session, quiet: float, discards: int) -> ProbeCheck:
-    """Doubles `discards` until the probes read quiet straight after our own synthetic code and
-    after each build of the session, whenever the core is quiet before and after."""
+def check_probes(session: Session, quiet: float) -> ProbeCheck:
+    """Doubles the discarded passes until the probes read quiet straight after our own synthetic
+    code and after each build of the session, whenever the core is quiet before and after."""
+    discards = 1
     while True:
         error = probe_error(*_run_trials(session, quiet, discards), quiet)
         if error is None:
-            return ProbeCheck(discards=discards)
+            return ProbeCheck()
         if error <= _MOST_ERROR:
             return ProbeCheck(outcome="passed", discards=discards, error=error)
-        if discards >= _MOST_DISCARDS:
-            return ProbeCheck(outcome="failed", discards=discards, error=error)
+        if discards >= _MOST_DISCARDS:  # long probes that do not help would only do harm
+            return ProbeCheck(outcome="failed", error=error)
         discards *= 2
 
 
@@ -41,9 +43,15 @@ def probe_error(trials: NDArray[np.void], overhead: float, quiet: float) -> floa
     calm = (np.abs(ratio[[0, 2]] / quiet - 1) <= CONTENTION_TOLERANCE).all(axis=0)
     errors = np.maximum(np.abs(ratio[1] / quiet - 1), np.abs(latency[1] / latency[2] - 1))
     groups = [errors[calm & (trials["arm"] == arm)] for arm in np.unique(trials["arm"])]
-    # Our own code would move the probes in every trial, and a neighbour only in some.
-    usual = [np.percentile(own, 25) for own in groups if len(own) >= _LEAST_QUIET_TRIALS]
-    return round(float(max(usual)), 4) if usual else None
+    off = []
+    for own in (own for own in groups if len(own) >= _LEAST_QUIET_TRIALS):
+        # Our own code moves the probes by as much in every trial, and a neighbour by any amount.
+        # Needless passes are not harmless: 32 made portable code read up to 9% high on Zen 3.
+        low, q1, q3 = np.percentile(own, [10, 25, 75])
+        if low > _MOST_ERROR and q3 > _MOST_SPREAD * q1:
+            return None
+        off.append(float(low))
+    return round(max(off), 4) if off else None
 
 
 def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[np.void], float]:

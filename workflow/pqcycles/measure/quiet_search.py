@@ -40,8 +40,7 @@ class QuietSearch:
         self._cpus = list(cpus)
         self._kind = fingerprint(this_node(), machine.kind_of_core(cpus[0]), method.harness)
         self.quiet_value = self._target = quiet_memory.recall(self._kind)
-        self.probe_check = ProbeCheck()
-        self._checked_on: set[str] = set()
+        self._checks: dict[str, ProbeCheck] = defaultdict(ProbeCheck)  # by scheme
         self._scouted = False
         self._avoid_until: dict[int, float] = {}
         self._watches: dict[int, CpuWatch] = defaultdict(CpuWatch)
@@ -52,11 +51,11 @@ class QuietSearch:
         while not (self._scouted or self.quiet_value):
             self.survey(session, min(deadline - time.monotonic(), _SCOUTING_SECONDS))
             self._scouted = time.monotonic() >= deadline
-        if self.quiet_value and session.recording.scheme not in self._checked_on:
-            check = check_probes(session, self.quiet_value, self.probe_check.discards)
-            if check.outcome != "unchecked":
-                self.probe_check = check
-                self._checked_on.add(session.recording.scheme)
+        if self.quiet_value and self.probe_check(session).outcome == "unchecked":
+            self._checks[session.recording.scheme] = check_probes(session, self.quiet_value)
+
+    def probe_check(self, session: Session) -> ProbeCheck:
+        return self._checks[session.recording.scheme]
 
     def survey(self, session: Session, seconds: float) -> None:
         """Probes one CPU after another for so long, and learns what it can."""
@@ -69,7 +68,7 @@ class QuietSearch:
 
     def scout(self, session: Session) -> None:
         """One process of probes alone. Slow operations give too few to show the quiet value."""
-        settings = self.settings(may_give_up=False) | {
+        settings = self.settings(session, may_give_up=False) | {
             "task": "paired",
             "probe_loops": session.calibration.probe_loops,
             "idle_samples": _SCOUTING_SAMPLES,
@@ -85,11 +84,11 @@ class QuietSearch:
             self._watches.clear()  # judged by a value that was too high
         self._target = self.quiet_value or best_seen(samples)
 
-    def settings(self, *, may_give_up: bool) -> dict[str, object]:
+    def settings(self, session: Session, *, may_give_up: bool) -> dict[str, object]:
         look_ms = _LOOK_MS if len(self._cpus) > 1 else _LOOK_MS_ON_ONE_CPU
         return {
             "quiet_ppm": round(1e6 * (self._target or 1000) * (1 + CONTENTION_TOLERANCE)),
-            "probe_discards": self.probe_check.discards,
+            "probe_discards": self.probe_check(session).discards,
             "look_ms": look_ms * may_give_up,
             "may_give_up": int(may_give_up),
         }

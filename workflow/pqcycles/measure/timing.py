@@ -49,7 +49,7 @@ class Timing:
         return replace(
             _taken(driver.session, "precision" if driver.precise else "budget"),
             owed=self._owed(),
-            probe_check=self._search.probe_check,
+            probe_check=self._search.probe_check(driver.session),
             watches=self._search.take_watches(),
         )
 
