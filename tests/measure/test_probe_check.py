@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from pqcycles.measure.harness import PROBES, SAMPLE
-from pqcycles.measure.probe_check import probe_error
+from pqcycles.runner.harness import PROBES, SAMPLE
+from pqcycles.runner.paired.probe_check import probe_error
 
 QUIET = 1.34
 
