@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from scipy import stats
 
+from pqcycles.analysis.rows import each_row
 from pqcycles.exchange.compare.ratios import Terms
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.report.summary import headline, pull_request
@@ -28,6 +29,14 @@ def compare(*runs, variants=None, baseline="", check=None, **terms):
     return compared(pairs_of(sides, baseline), Terms(**terms), check)
 
 
+def ratios(result):
+    return each_row(result.tables["ratios"])
+
+
+def across(result):
+    return each_row(result.tables["comparison"])
+
+
 def told(result):
     return " ".join(result.tables["notices"]["text"])
 
@@ -35,7 +44,7 @@ def told(result):
 @needs_shared
 def test_the_two_raspberry_pis_give_the_published_answers(imported):
     result = compare(imported(PUBLISHED / "zakrajsek2020_cycles.csv"))
-    rows = [row for row in result.across if row["kind"] == "kem"]
+    rows = [row for row in across(result) if row["kind"] == "kem"]
 
     def column(name):
         return [row[name] for row in rows]
@@ -54,7 +63,7 @@ def test_schemes_are_paired_by_name_and_the_tests_are_scipys(imported):
     first = imported(HEAD + "ML-KEM-512,encaps,100\nB,encaps,900\nC,encaps,40\nD,encaps,1")
     second = imported(HEAD + "c,enc,50\nmlkem512,enc,50\nB,enc,300")
     result = compare(first, second)
-    (row,) = result.across
+    (row,) = across(result)
     ours, theirs = [100, 900, 40], [50, 300, 50]
     logs = stats.ttest_rel(*([math.log(cost) for cost in side] for side in (ours, theirs)))
     assert (row["t_raw"], row["p_raw"]) == pytest.approx(tuple(stats.ttest_rel(ours, theirs)))
@@ -64,9 +73,9 @@ def test_schemes_are_paired_by_name_and_the_tests_are_scipys(imported):
     )
     assert row["geometric_mean_ratio"] == pytest.approx((2 * 3 * 0.8) ** (1 / 3))
     assert "only run0 has 1 result of D" in told(result)
-    assert all(math.isnan(row["ci_low"]) and row["verdict"] == "unclear" for row in result.ratios)
-    assert compare(first, second, baseline="run1").ratios[0]["ratio"] == 50 / 40
-    (same,) = compare(first, first).across
+    assert all(math.isnan(row["ci_low"]) and row["verdict"] == "unclear" for row in ratios(result))
+    assert ratios(compare(first, second, baseline="run1"))[0]["ratio"] == 50 / 40
+    (same,) = across(compare(first, first))
     assert same["geometric_mean_ratio"] == 1 and math.isnan(same["t_log"] + same["p_raw"])
 
 
@@ -83,29 +92,29 @@ def test_unlike_numbers_are_refused_or_flagged(imported, other, message):
         compare(*runs)
     result = compare(*runs, allow_unlike=True)
     assert message in told(result) and message in pull_request(result)
-    assert " over " in result.across[0]["unit"] + result.across[0]["statistic"]
+    assert " over " in across(result)[0]["unit"] + across(result)[0]["statistic"]
 
 
-def test_means_meet_means_where_a_side_has_no_median(imported):
+def test_means_are_compared_where_a_side_has_no_median(imported):
     both = imported("scheme,operation,median,mean\nS,sign,10,40")
     result = compare(both, imported("scheme,operation,mean\nS,sign,5"))
-    assert (result.ratios[0]["ratio"], result.ratios[0]["statistic"]) == (8, "mean")
+    assert (ratios(result)[0]["ratio"], ratios(result)[0]["statistic"]) == (8, "mean")
     assert "Means are compared" in told(result)
 
 
-def test_like_is_set_beside_like(imported):
+def test_like_is_compared_with_like(imported):
     table = "scheme,operation,compiler,variant,median\n" + "".join(
         f"S,sign,{compiler},{variant},{cost * factor}\n"
         for compiler, cost in (("gcc", 100), ("clang", 80))
         for variant, factor in (("ref", 4), ("avx2", 1))
     )
     run = imported(table)
-    alone = compare(run).across
+    alone = across(compare(run))
     assert [(r["baseline"], r["other"], r["variant"], r["schemes"]) for r in alone] == [
         ("gcc", "clang", variant, 1) for variant in ("ref", "avx2")
     ]
-    assert [row["ratio"] for row in compare(run, run).ratios] == [1] * 4
-    assert [row["ratio"] for row in compare(run, run, variants=["ref", "avx2"]).ratios] == [4, 4]
+    assert [row["ratio"] for row in ratios(compare(run, run))] == [1] * 4
+    assert [row["ratio"] for row in ratios(compare(run, run, variants=["ref", "avx2"]))] == [4, 4]
     with pytest.raises(BadInput, match=r"share no variant.*--variant"):
         compare(run, imported(HEAD + "S,sign,1"))
     with pytest.raises(BadInput, match="share no operation"):
@@ -130,9 +139,9 @@ def commits(tmp_path_factory):
 def test_the_check_goes_by_intervals(commits):
     before, after = map(analyse, commits)
     result = compare(before, after, check=Check(0.02))
-    assert [row["check"] for row in result.ratios] == ["unclear", "regressed", "within"]
-    assert [row["verdict"] for row in result.ratios] == ["slower", "slower", "faster"]
-    for row, truth in zip(result.ratios, (1.02, 1.05, 0.9), strict=True):
+    assert [row["check"] for row in ratios(result)] == ["unclear", "regressed", "within"]
+    assert [row["verdict"] for row in ratios(result)] == ["slower", "slower", "faster"]
+    for row, truth in zip(ratios(result), (1.02, 1.05, 0.9), strict=True):
         assert row["ci_low"] < 1 / truth < row["ci_high"] < 1.02 * row["ci_low"]
     assert result.failed
     assert not compare(before, after, check=Check(0.05)).failed
@@ -144,7 +153,7 @@ def test_noise_is_no_regression_and_a_broken_build_is_one(commits, tmp_path):
     before = analyse(commits[0])
     noisy = analyse(commit(tmp_path, {"encaps": 0.85}, noise=Noise(disturbed=1)))
     result = compare(before, noisy, check=Check(0.02))
-    assert result.ratios[0]["ratio"] < 0.9 and result.ratios[0]["check"] == "unclear"
+    assert ratios(result)[0]["ratio"] < 0.9 and ratios(result)[0]["check"] == "unclear"
     assert not result.failed and "noisy" in told(result)
 
     broken = replace(
@@ -158,7 +167,7 @@ def test_wall_time_compares_a_run_with_nanoseconds(commits, imported):
     runs = analyse(commits[0]), imported("scheme,operation,median_ns\ntoy,encaps,4500")
     with pytest.raises(BadInput, match="--wall-time"):
         compare(*runs)
-    (row,) = compare(*runs, wall_time=True).ratios
+    (row,) = ratios(compare(*runs, wall_time=True))
     assert (row["unit"], row["ratio"]) == (
         "ns",
         pytest.approx(30_000 * 0.75 / 2.5 / 4500, rel=0.02),

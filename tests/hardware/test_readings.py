@@ -1,29 +1,36 @@
 """From simulated windows, whose truth is known, to counts and energy."""
 
+from itertools import chain
+
 import numpy as np
+import pandas as pd
 import pytest
 
-from pqcycles.features.hardware.tables.counters import counts_a_call
-from pqcycles.features.hardware.tables.energy import energy_a_call
+from pqcycles.features.hardware.tables.counters import counts_per_call
+from pqcycles.features.hardware.tables.energy import energy_per_call
 from support.powercap import RANGE
 
 ARM = {"operation": "ntt", "variant": "ref", "compiler": "gcc"}
 
 
-def counted(event, a_call, process, running=100):
+def counted(event, per_call, process, running=100):
     """Reading the counters costs 40 events."""
     common = ARM | {"event": event, "process": process, "enabled_ns": 100}
     empty = common | {"calls": 0, "count": 40, "running_ns": 100}
-    full = common | {"calls": 8, "count": (40 + 8 * a_call) * running // 100, "running_ns": running}
+    full = common | {
+        "calls": 8,
+        "count": (40 + 8 * per_call) * running // 100,
+        "running_ns": running,
+    }
     return [empty, full, full]
 
 
 def counts(*processes):
-    (cells,) = counts_a_call([window for windows in processes for window in windows]).values()
+    (cells,) = counts_per_call(pd.DataFrame(chain(*processes))).values()
     return cells
 
 
-def test_counts_are_per_call_less_the_cost_of_reading():
+def test_counts_are_per_call_minus_the_cost_of_reading():
     cells = counts(
         *(counted("cycles", 199 + n, n) for n in range(3)),
         *(counted("instructions", 600, n) for n in range(3)),
@@ -50,8 +57,8 @@ def metered(process, start=0, error=(0, 0, 0, 0), seconds=0.25, **changes):
     ns = seconds * 1e9
     plan = [("idle", 0, 0), ("calls", ns / 25e3, 175), ("staging", ns / 5e3, 15), ("idle", 0, 0)]
     windows = []
-    for (activity, batches, a_batch), off in zip(plan, error, strict=True):
-        used = round(20 * ns / 1e3 + batches * a_batch + off)
+    for (activity, batches, per_batch), off in zip(plan, error, strict=True):
+        used = round(20 * ns / 1e3 + batches * per_batch + off)
         windows.append(
             ARM
             | {"process": process, "activity": activity, "domain": "package", "batch": 4}
@@ -64,7 +71,7 @@ def metered(process, start=0, error=(0, 0, 0, 0), seconds=0.25, **changes):
 
 
 def energy(*processes):
-    (cells,) = energy_a_call([window for windows in processes for window in windows]).values()
+    (cells,) = energy_per_call(pd.DataFrame(chain(*processes))).values()
     return cells
 
 
@@ -77,7 +84,13 @@ def test_idle_power_and_staging_are_subtracted_wherever_the_counter_wraps(before
 
 def test_the_interval_of_energy_holds_the_truth_19_times_in_20():
     errors = np.random.default_rng(1).normal(0, 50_000, (300, 5, 4))
-    runs = [energy(*(metered(n, error=e) for n, e in enumerate(run))) for run in errors]
+    windows = [
+        window
+        for run, own in enumerate(errors)
+        for n, error in enumerate(own)
+        for window in metered(5 * run + n, error=error, operation=f"run{run}")
+    ]
+    runs = energy_per_call(pd.DataFrame(windows)).values()
     assert (
         0.92 < np.mean([run["package_ci_low"] < 40 < run["package_ci_high"] for run in runs]) < 0.98
     )

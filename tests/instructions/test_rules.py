@@ -6,6 +6,7 @@ import subprocess
 import pytest
 from scipy import stats
 
+from pqcycles.analysis.ratios import independent_ratio
 from pqcycles.features.instructions.measure import inputs
 from pqcycles.features.instructions.measure.counter import PLUGIN
 from pqcycles.features.instructions.measure.loops import find_loops
@@ -13,7 +14,7 @@ from pqcycles.features.instructions.measure.remarks import parse_remarks
 from pqcycles.features.instructions.measure.rows import place_loop
 from pqcycles.features.instructions.measure.trace import Site, Trace
 from pqcycles.features.instructions.measure.vector import is_vector
-from pqcycles.features.instructions.tables.totals import quotient
+from pqcycles.stats.intervals import Estimate
 from pqcycles.stats.order import median_interval
 from support.runs import need
 
@@ -121,12 +122,13 @@ def test_a_medians_interval_is_the_narrowest_that_covers(size):
 
 def test_too_few_inputs_give_no_interval():
     unknown = median_interval([1, 2, 3, 4, 5])
-    value, low, high = quotient((3, *unknown), (2, 1.9, 2.1))
+    value, low, high = independent_ratio(Estimate(3, *unknown), Estimate(2, 1.9, 2.1))
     assert value == 1.5 and math.isnan(low) and math.isnan(high)
 
 
 def test_an_exact_count_leaves_the_timings_interval():
-    assert quotient((100, 100, 100), (50, 40, 80)) == pytest.approx((2, 100 / 80, 100 / 40))
+    ratio = independent_ratio(Estimate(100, 100, 100), Estimate(50, 40, 80))
+    assert ratio == pytest.approx((2, 100 / 80, 100 / 40))
 
 
 @pytest.mark.parametrize(

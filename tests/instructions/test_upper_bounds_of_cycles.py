@@ -21,7 +21,8 @@ def operation(own):
         {"node": 0, "parent": -1, "offset": 0, "calls": INPUTS, "instructions": own * INPUTS},
         {"node": 1, "parent": 0, "offset": 64, "calls": INPUTS, "instructions": 1000 * INPUTS},
     ]
-    return Operation([own + 1000] * INPUTS, [], calls, [])
+    functions = pd.DataFrame(columns=["function", "instructions", "vector", "undecoded"])
+    return Operation([own + 1000] * INPUTS, functions, pd.DataFrame(calls), pd.DataFrame())
 
 
 def build(variant, bound=""):
@@ -43,7 +44,7 @@ def test_the_counts_stay_and_the_ipc_goes():
     assert encaps["ipc"] == pytest.approx(2)
 
     step = {"operation": "ntt", "baseline": "ref", "variant": "avx2", "upper_bound": True}
-    (split,) = split_rows(pd.DataFrame([PLACE | step | {"speedup": 1.5}]), totals)
+    (split,) = split_rows(pd.DataFrame([PLACE | step | {"speedup": 1.5}]), pd.DataFrame(totals))
     assert split["instruction_ratio"] == 1 and "ipc_ratio" not in split
 
 

@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from pqcycles.analysis.summary_rows import bounds, summary_rows
+from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.cli.terminal import show_results
 from pqcycles.exchange.compare.ratios import Terms
 from pqcycles.exchange.compare.regression import Check
@@ -90,9 +90,10 @@ def test_ratios_of_a_bound_remain_without_interval_verdict_or_share(mixed):
 
 
 def test_a_noisy_estimate_keeps_its_interval_unless_disturbed_samples_made_it(mixed):
-    row = next(row for row in summary_rows(mixed.tables["summary"]) if row["scheme"] == "C")
-    assert bounds(row) == (row["ci_low"], row["ci_high"])
-    assert bounds(row | {"mean_ci_low": math.nan}).high == row["median"] * 1.25
+    summary = mixed.tables["summary"].query("scheme == 'C'")
+    row = summary_rows(summary).iloc[0]
+    assert (row["low"], row["high"]) == (row["ci_low"], row["ci_high"])
+    assert summary_rows(summary.assign(mean_ci_low=math.nan))["high"][0] == row["median"] * 1.25
 
 
 def test_the_abstract_ranges_over_estimates_and_says_what_it_leaves_out(mixed):

@@ -3,7 +3,7 @@
 import math
 from unittest import mock
 
-from pqcycles.analysis import comparison
+from pqcycles.analysis.rows import Row
 from pqcycles.results import measured
 from pqcycles.results.analyse import analyse
 
@@ -48,7 +48,7 @@ def analysed_with(folder, *, bound=none, noisy=none):
         return analyse(folder)
 
 
-def _follow(speedup: comparison.Row, baseline: comparison.Row, variant: comparison.Row):
+def _follow(speedup: Row, baseline: Row, variant: Row):
     if "noisy" in (baseline["quality"], variant["quality"]):
         speedup["quality"] = "noisy"
     if baseline["upper_bound"] or variant["upper_bound"]:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from pqcycles.analysis.summary_rows import records
+import pandas as pd
+
+from pqcycles.analysis.rows import each_row
 from pqcycles.cli.importing import store_files
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse
@@ -28,7 +30,9 @@ class Imported:
         self.analysis = analyse(self.folder)
 
     def rows(self, table="summary", **where):
-        rows = records(self.analysis.tables[table])
+        """Without their empty cells."""
+        rows = each_row(self.analysis.tables[table])
+        rows = [{key: cell for key, cell in row.items() if not pd.isna(cell)} for row in rows]
         return [row for row in rows if where.items() <= row.items()]
 
     def row(self, table="summary", **where):

@@ -46,7 +46,7 @@ def keygen(table, *columns, query="machine == 'n1'"):
     return {scheme: tuple(values) for scheme, *values in rows[["scheme", *columns]].to_numpy()}
 
 
-def test_equals_tie_and_kinds_and_machines_never_meet(tables):
+def test_equals_tie_and_kinds_and_machines_are_never_compared(tables):
     ranks = keygen(
         tables["rankings"], "rank", "worst_rank", query="machine == 'n2' and variant == 'ref'"
     )
@@ -54,7 +54,7 @@ def test_equals_tie_and_kinds_and_machines_never_meet(tables):
     assert "control" not in set(tables["rankings"]["variant"])
 
 
-def test_each_scheme_at_its_best_sound_build(tables):
+def test_each_scheme_at_its_fastest_build_that_passed_the_gate(tables):
     assert keygen(tables["fastest"], "variant", "rank") == {
         "A-3": ("avx2", 1),
         "A-1": ("avx2", 2),
@@ -119,7 +119,7 @@ def test_disturbed_samples_and_missing_intervals_widen_a_tie():
     assert places(survey(row("a", 100), row("b", 103, math.nan))["rankings"]) == [(1, 2)] * 2
 
 
-def test_units_never_meet():
+def test_units_are_never_compared():
     assert places(survey(row("a", 100), row("b", 900, unit="ns"))["fastest"]) == [(1, 1)] * 2
 
 

@@ -1,4 +1,4 @@
-"""The public way to read a run from Python. Heavy imports wait until they are needed."""
+"""The public way to read a run from Python. Slow imports are deferred until they are needed."""
 
 import os
 from functools import cached_property
@@ -29,7 +29,7 @@ class Run:
         return self._tables[name].copy()
 
     def samples(self) -> "pd.DataFrame":
-        """The raw samples of the jobs that count, with `machine`, `job`, `unit` and `cost`."""
+        """The raw samples of the jobs that are used, with `machine`, `job`, `unit` and `cost`."""
         import pandas as pd
 
         from pqcycles.model.runfolder.samples import IDLE, read_samples
@@ -45,9 +45,8 @@ class Run:
         for job in self._folder.jobs():
             if job.name in machines and job.files and not job.pass_name:
                 raw = read_samples(self._folder, job)
-                cost = interpret(raw, job.calibration, probed=job.method.protocol == "paired")[
-                    "cost"
-                ]
+                paired = job.method.protocol == "paired"
+                cost = interpret(raw, job.calibration, probed=paired)["cost"]
                 labelled = raw.assign(
                     machine=machines[job.name], job=job.name, unit=job.calibration.unit, cost=cost
                 )

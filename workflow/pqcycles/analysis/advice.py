@@ -1,4 +1,4 @@
-"""Tells the user what the host did, and whether more time would give better figures."""
+"""Tells the user why measurements were noisy, and whether more time would help."""
 
 import math
 from collections import Counter, defaultdict
@@ -14,15 +14,15 @@ from pqcycles.stats.progress import LEAST_PROCESSES
 from pqcycles.util.numbers import listed
 
 _AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
-_OTHER_MACHINE = "Measure at a calmer time, or on a machine that is not shared."
-# What each cause means, and the remedy if more time is not one.
+_OTHER_MACHINE = "Measure when the machine is less busy, or on a machine that is not shared."
+# What each cause means, and its remedy. Where that is empty, the remedy is more time.
 _CAUSES = {
     "cpu taken": (
         "another process was running on the same CPU",
         "Stop it, or ask for the node exclusively.",
     ),
     "neighbour busy": (
-        "a CPU that shares the core, or may in this virtual machine, was busy throughout",
+        "a CPU that shares the core (or may share it, in this virtual machine) was busy throughout",
         "Stop what runs on the other CPUs, or ask for the node exclusively.",
     ),
     "never quiet": ("the probes never found the core undisturbed", _OTHER_MACHINE),
@@ -35,7 +35,7 @@ _CAUSES = {
     TOO_FEW: ("too few processes had quiet samples", ""),
     SCATTERED: ("the processes disagree, so the interval is wide", ""),
     UNSTEADY: (
-        "the cost moved to another level while it was measured, and the interval holds both",
+        "the cost moved to another level while it was measured, and the interval covers both",
         "More time would not help. Look for what changed in figures/diagnostics.pdf.",
     ),
 }
@@ -49,7 +49,7 @@ def arm_names(rows: pd.DataFrame) -> str:
 
 
 def quiet_shares(jobs: Sequence[JobRecord], of_samples: Mapping[str, float]) -> dict[int, float]:
-    """By CPU, of the time that it was tried. `of_samples`, by job, serves where that is not stored."""
+    """The share of the time that each CPU was quiet. Older jobs have only a share of their samples."""
     quiet: dict[int, float] = defaultdict(float)
     tried: dict[int, float] = defaultdict(float)
     for job in jobs:
@@ -65,7 +65,7 @@ def quiet_shares(jobs: Sequence[JobRecord], of_samples: Mapping[str, float]) -> 
 def noise_notices(
     run: RunRecord, machine: str, rows: pd.DataFrame, shares: Mapping[int, float]
 ) -> Iterator[Notice]:
-    """Of one machine's rows of summary.csv."""
+    """`rows` are those of summary.csv for one machine."""
     paired = run.method.protocol == "paired"
     by_cpu = listed(f"{share:.0%} of the time on CPU {cpu}" for cpu, share in shares.items())
     host = f" The core was quiet {by_cpu}." * bool(paired and shares)
@@ -102,7 +102,7 @@ def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) 
         return f"More time would not help on so busy a host. {_OTHER_MACHINE}"
     if precision <= BETWEEN_RUNS:
         return f"No time would reach that, as whole runs differ by {BETWEEN_RUNS:.2%}."
-    # An interval shrinks with the root of the replicates, once there are enough to show a spread.
+    # An interval shrinks with the square root of the number of replicates, once there are enough.
     replicates = rows["replicates"].where(~rows["upper_bound"].astype(bool), 0.5)
     by_width = (_half_widths(rows) ** 2 - BETWEEN_RUNS**2) / (precision**2 - BETWEEN_RUNS**2)
     by_count = LEAST_PROCESSES / replicates
@@ -122,7 +122,7 @@ def probe_notices(machine: str, jobs: Sequence[JobRecord]) -> Iterator[Notice]:
         yield (
             "warning",
             "probes",
-            f"On {machine}, the probes read up to {max(failed):.1%} off straight after a scheme's "
-            "code, however long they are given to settle, so they reject samples that were quiet. "
+            f"On {machine}, the probes were off by up to {max(failed):.1%} just after a scheme's "
+            "code ran, however long they were given to settle, so they reject quiet samples. "
             "Expect upper bounds for the larger operations, whatever the budget.",
         )

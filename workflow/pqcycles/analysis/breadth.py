@@ -1,4 +1,4 @@
-"""Whether a study sets schemes against each other, or only a few of one family's variants."""
+"""Whether a study is a survey of schemes, or compares the variants of a few from one family."""
 
 from collections.abc import Mapping
 

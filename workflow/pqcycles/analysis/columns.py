@@ -1,16 +1,24 @@
-"""The columns of the tables that every run has. Users script against them: add, and never rename."""
+"""The columns of the tables that every run has. Users' scripts rely on them, so never rename one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 
 class Columns(dict[str, str]):
-    """By table, the names of its columns, separated by spaces."""
+    """The names of each table's columns, separated by spaces."""
 
-    def table(self, name: str, rows: Iterable[Mapping[Any, Any]]) -> pd.DataFrame:
-        return pd.DataFrame(list(rows), columns=self[name].split())
+    def table(
+        self, name: str, rows: pd.DataFrame | Iterable[Mapping[Any, Any] | Sequence[Any]]
+    ) -> pd.DataFrame:
+        """Has exactly that table's columns: others are dropped, and missing ones are empty."""
+        columns = self[name].split()
+        if not isinstance(rows, pd.DataFrame):
+            return pd.DataFrame(list(rows), columns=columns)
+        if rows.empty:
+            return pd.DataFrame(columns=columns)
+        return rows.reindex(columns=columns).reset_index(drop=True).infer_objects()
 
 
 COLUMNS = Columns(

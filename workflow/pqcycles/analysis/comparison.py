@@ -1,13 +1,16 @@
-"""The rows of summary.csv and speedups.csv for one scheme on one machine."""
+"""The costs and speedups of one scheme on one machine."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from pqcycles.analysis.quality import inherited
+from pqcycles.analysis.ratios import as_columns
+from pqcycles.analysis.rows import Row as Row
 from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats import significance
@@ -18,12 +21,13 @@ from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.stats.replicates import Replicates
 from pqcycles.stats.varying import varies_with_input
 
-Row = dict[str, Any]
-
 
 class BuildName(NamedTuple):
     variant: str
     compiler: str
+
+
+Operations = Mapping[str, Mapping[BuildName, Replicates]]
 
 
 @dataclass
@@ -33,7 +37,7 @@ class Comparison:
 
 
 def compare(
-    operations: Mapping[str, Mapping[BuildName, Replicates]],
+    operations: Operations,
     control_of: BuildName | None,
     method: Method,
     varying: Collection[str] | None = None,
@@ -42,32 +46,29 @@ def compare(
     has the operations that vary by design, if the scheme declares them."""
     result = Comparison()
     paired = method.protocol == "paired"
-    families: dict[tuple[BuildName, BuildName], list[tuple[Row, Estimate, float]]] = defaultdict(
-        list
-    )
+    tests: dict[tuple[BuildName, BuildName], list[tuple[Row, Estimate, float]]] = defaultdict(list)
     for operation, by_build in operations.items():
         names, arms = list(by_build), list(by_build.values())
-        twins = [
+        copies = [
             arm for name, arm in by_build.items() if name == control_of or name.variant == CONTROL
         ]
-        varies = varies_with_input(arms, twins) if varying is None else operation in varying
+        varies = varies_with_input(arms, copies) if varying is None else operation in varying
         estimates = PairedEstimates(arms, varies=varies) if paired else PublishedEstimates(arms)
-        trust = [_trust(estimates, index) for index in range(len(arms))]
+        qualities = [_quality(estimates, index) for index in range(len(arms))]
         for index, name in enumerate(names):
-            row = {"operation": operation, "varies": varies, **name._asdict(), **trust[index]}
+            row = {"operation": operation, "varies": varies, **name._asdict(), **qualities[index]}
             result.summary.append(row | _summary(arms[index], estimates.median(index), method, row))
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]
             speedup = estimates.ratio(first, second)
             if method.protocol == "min-of-means":
-                speedup = _of_least_means(speedup, baseline, variant)
+                speedup = _of_minima(speedup, baseline, variant)
             row = {
                 "operation": operation,
                 "baseline": names[first].variant,
                 **names[second]._asdict(),
                 **_speedup(baseline, variant, speedup),
-                "quality": "noisy" if trust[first]["cause"] or trust[second]["cause"] else "ok",
-                "upper_bound": trust[first]["upper_bound"] or trust[second]["upper_bound"],
+                **inherited(qualities[first], qualities[second]),
             }
             result.speedups.append(row)
             fewest = min(len(baseline.medians), len(variant.medians))
@@ -76,12 +77,29 @@ def compare(
                 if paired
                 else significance.unpaired_p_value(variant, baseline)
             )
-            families[names[first], names[second]].append((row, speedup, p_value))
-    for family in families.values():
+            tests[names[first], names[second]].append((row, speedup, p_value))
+    for family in tests.values():
         adjusted = significance.holm(np.array([p for _, _, p in family]))
         for (row, speedup, _), p_holm in zip(family, adjusted, strict=True):
             row |= {"p_holm": p_holm, "verdict": significance.verdict(speedup, p_holm)}
     return result
+
+
+def compare_compilers(
+    operations: Operations, variant: str, method: Method, varying: Collection[str] | None
+) -> Iterator[Row]:
+    """The speedups of each compiler's build of a variant over the first compiler's."""
+    names = (name for arms in operations.values() for name in arms)
+    builds = list(dict.fromkeys(name for name in names if name.variant == variant))
+    for other in builds[1:]:
+        # `compare` pairs the variants of one compiler, so the two names change places.
+        pair = {
+            operation: {BuildName(b.compiler, b.variant): arms[b] for b in (builds[0], other)}
+            for operation, arms in operations.items()
+            if builds[0] in arms and other in arms
+        }
+        for row in compare(pair, None, method, varying).speedups:
+            yield row | other._asdict() | {"baseline_compiler": builds[0].compiler}
 
 
 def _pairs(names: Sequence[BuildName], control_of: BuildName | None) -> list[tuple[int, int]]:
@@ -93,15 +111,15 @@ def _pairs(names: Sequence[BuildName], control_of: BuildName | None) -> list[tup
     ]
 
 
-def _of_least_means(of_medians: Estimate, baseline: Replicates, variant: Replicates) -> Estimate:
-    """A minimum has no bootstrap interval, so that of the medians is stretched to hold it."""
+def _of_minima(of_medians: Estimate, baseline: Replicates, variant: Replicates) -> Estimate:
+    """A minimum has no bootstrap interval, so the medians' interval is widened to include it."""
     value = float(baseline.medians.min() / variant.medians.min())
     return Estimate(
         value, float(np.minimum(of_medians.low, value)), float(np.maximum(of_medians.high, value))
     )
 
 
-def _trust(estimates: PairedEstimates | PublishedEstimates, arm: int) -> Row:
+def _quality(estimates: PairedEstimates | PublishedEstimates, arm: int) -> Row:
     cause = estimates.doubt(arm)
     quality = "noisy" if cause else "ok"
     return {"quality": quality, "cause": cause, "upper_bound": estimates.is_upper_bound(arm)}
@@ -121,17 +139,13 @@ def _summary(arm: Replicates, median: Estimate, method: Method, row: Row) -> Row
     tail = tail_statistics(arm.samples)
     return tail | {
         "samples": len(arm.samples),
-        # The median is of replicates and the quantiles of samples; with few, they can cross.
+        # The median is taken over replicates and the quantiles over samples, so they can cross.
         "q1": min(q1, median.value),
-        "median": median.value,
+        **as_columns(median, "median"),
         "q3": max(q3, median.value),
         "p90": max(tail["p90"], median.value),
         "p99": max(tail["p99"], median.value),
-        "mean": mean.value,
-        "ci_low": median.low,
-        "ci_high": median.high,
-        "mean_ci_low": mean.low,
-        "mean_ci_high": mean.high,
+        **as_columns(mean, "mean", "mean_"),
         "median_ns": arm.ns,
         "replicates": len(arm.medians),
         "samples_taken": arm.taken,
@@ -140,10 +154,7 @@ def _summary(arm: Replicates, median: Estimate, method: Method, row: Row) -> Row
 
 
 def _speedup(baseline: Replicates, variant: Replicates, speedup: Estimate) -> Row:
-    return {
-        "speedup": speedup.value,
-        "ci_low": speedup.low,
-        "ci_high": speedup.high,
+    return as_columns(speedup, "speedup") | {
         "p_value": significance.mann_whitney(variant.medians, baseline.medians),
         "cliffs_delta": significance.cliffs_delta(variant.samples, baseline.samples),
     }

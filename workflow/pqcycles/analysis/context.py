@@ -9,7 +9,7 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 from pqcycles.stats.modes import Modes
 
-Notice = tuple[str, str, str]  # level (warning or note), topic, text
+Notice = tuple[str, str, str]  # level (warning or note), category, text
 
 
 @dataclass(frozen=True)
@@ -17,12 +17,12 @@ class AnalysisContext:
     folder: RunFolder
     run: RunRecord
     builds: Mapping[str, BuildRecord]  # by key
-    compilers: Mapping[str, str]  # the name in tables of each that was planned
-    jobs: Mapping[str, Sequence[JobRecord]]  # all that count, by machine
+    compilers: Mapping[str, str]  # for each planned compiler, its name in the tables
+    jobs: Mapping[str, Sequence[JobRecord]]  # all that are used, by machine
     tables: Mapping[str, pd.DataFrame]  # of the timing, and of earlier features
-    modes: Mapping[tuple[str, ...], Modes] = field(
-        default_factory=dict
-    )  # of the arms that have two
+    # These two need the samples, so they are derived while those are in memory.
+    modes: Mapping[tuple[str, ...], Modes] = field(default_factory=dict)  # of bimodal arms
+    compiler_speedups: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     def jobs_of(self, pass_name: str) -> Iterator[tuple[str, JobRecord]]:
         for machine, jobs in self.jobs.items():

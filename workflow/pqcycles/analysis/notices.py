@@ -6,15 +6,15 @@ from itertools import product
 import pandas as pd
 
 from pqcycles.analysis.advice import arm_names, noise_notices, probe_notices, quiet_shares
-from pqcycles.analysis.columns import table
 from pqcycles.analysis.context import Notice
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 from pqcycles.model.runfolder.selection import Selection
 from pqcycles.model.variant import CONTROL
-from pqcycles.util.numbers import listed
+from pqcycles.util.grouping import grouped
+from pqcycles.util.numbers import listed, plural
 
 
-def notice_table(
+def all_notices(
     run: RunRecord,
     builds: Mapping[str, BuildRecord],
     selection: Selection,
@@ -22,20 +22,17 @@ def notice_table(
     tables: Mapping[str, pd.DataFrame],
     others: Sequence[Notice],
     sample_shares: Mapping[str, float],
-) -> pd.DataFrame:
+) -> list[Notice]:
     found = [
         *_noise(run, machines, tables["summary"], sample_shares),
         *_controls(tables["speedups"]),
         *_builds(run, builds, tables["builds"]),
         *_machines(run, machines),
-        *_effort(run, tables["summary"]),
+        *_cut_short(run, tables["summary"]),
         *others,
         *_set_aside(selection),
     ]
-    found.sort(key=lambda notice: notice[0] != "warning")
-    return table(
-        "notices", (dict(zip(("level", "topic", "text"), notice, strict=True)) for notice in found)
-    )
+    return sorted(found, key=lambda notice: notice[0] != "warning")
 
 
 def _noise(
@@ -61,8 +58,8 @@ def _controls(speedups: pd.DataFrame) -> Iterator[Notice]:
             "warning",
             "control",
             f"The machine {machine} was too noisy: two copies of one build differ by up to "
-            f"{(rows['speedup'] - 1).abs().max():.1%} ({arm_names(rows)}). Trust no smaller difference. "
-            "Use the paired protocol on a machine that is not shared.",
+            f"{(rows['speedup'] - 1).abs().max():.1%} ({arm_names(rows)}). Do not trust "
+            "smaller differences. Use the paired protocol on a machine that is not shared.",
         )
 
 
@@ -73,25 +70,18 @@ def _builds(
         yield (
             "warning",
             "fallback",
-            f"No image could be had ({compiler.fallback}), so the host compiler stood in: "
-            f"{compiler.version}. To insist on the image, set `compilers: [{run.study.compilers[0]}]`.",
+            f"No image was available ({compiler.fallback}), so the host compiler was used: "
+            f"{compiler.version}. To require the image, set `compilers: [{run.study.compilers[0]}]`.",
         )
-    for (status, reason), rows in builds[builds["status"] != "ok"].groupby(
-        ["status", "reason"], sort=False
-    ):
+    failed = builds[builds["status"] != "ok"]
+    for (status, reason), rows in failed.groupby(["status", "reason"], sort=False):
         names = listed((f"{row.scheme} {row.variant}" for row in rows.itertuples()), most=3)
-        yield (
-            "note" if status == "unsupported" else "warning",
-            "build",
-            f"{names}: {status}, {reason}.",
-        )
+        level = "note" if status == "unsupported" else "warning"
+        yield level, "build", f"{names}: {status}, {reason}."
     for scheme in run.schemes:
         if scheme.lacks and scheme.operations:
-            yield (
-                "note",
-                "operation",
-                f"{scheme.name}: unsupported, it has no {', '.join(scheme.lacks)}.",
-            )
+            text = f"{scheme.name}: unsupported, it has no {', '.join(scheme.lacks)}."
+            yield "note", "operation", text
 
 
 def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterator[Notice]:
@@ -103,7 +93,7 @@ def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterat
                 "machine",
                 f"The processor or unit of {job.node} changed between jobs, from {first.cpu_model} in "
                 f"{first.calibration.unit} to {job.cpu_model} in {job.calibration.unit}. The later "
-                f"jobs are shown apart, as {machine}.",
+                f"jobs are shown separately, as {machine}.",
             )
         if job.calibration.unit != "cycles":
             yield (
@@ -131,11 +121,11 @@ def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterat
         yield (
             "warning",
             "unfinished",
-            f"Not every job has finished for {listed(short, most=3)}. Run the study again to go on.",
+            f"Not every job has finished for {listed(short, most=3)}. Run the study again to continue.",
         )
 
 
-def _effort(run: RunRecord, summary: pd.DataFrame) -> Iterator[Notice]:
+def _cut_short(run: RunRecord, summary: pd.DataFrame) -> Iterator[Notice]:
     short = summary[summary["cut_short"].astype(bool)]
     if run.method.protocol != "paired" and not short.empty:
         text = f"The budget cut {run.method.protocol} short for {len(short)} measurements ({arm_names(short)})."
@@ -143,13 +133,7 @@ def _effort(run: RunRecord, summary: pd.DataFrame) -> Iterator[Notice]:
 
 
 def _set_aside(selection: Selection) -> Iterator[Notice]:
-    reasons: dict[str, list[str]] = {}
-    for job, reason in selection.set_aside:
-        reasons.setdefault(reason, []).append(job.scheme)
-    for reason, schemes in reasons.items():
-        yield (
-            "note",
-            "set aside",
-            f"{len(schemes)} earlier job{'s' * (len(schemes) > 1)} of {listed(schemes, most=3)} set aside, since "
-            f"{reason}. The samples stay in raw/ and are not used.",
-        )
+    for reason, own in grouped(selection.set_aside, lambda item: item[1]).items():
+        schemes = listed((job.scheme for job, _ in own), most=3)
+        text = f"{plural(len(own), 'earlier job')} of {schemes} set aside, since {reason}."
+        yield "note", "set aside", f"{text} The samples stay in raw/ and are not used."

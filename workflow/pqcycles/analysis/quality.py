@@ -1,4 +1,4 @@
-"""How far a row can be trusted. Rows may be of a table or, as text, of its CSV file."""
+"""How far a row can be trusted. A row may come from a table or, as text, from its CSV file."""
 
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -15,7 +15,7 @@ AS_GIVEN = "given cost"  # the statistic of a ratio that came without its costs
 
 
 def is_bound(row: AnyRow, flag: str = UPPER_BOUND) -> bool:
-    """Whether it is a cost of which no sample was quiet, or is derived from one."""
+    """Whether it is a cost with no quiet sample, or is derived from such a cost."""
     return row.get(flag) in (True, "true")
 
 
@@ -25,7 +25,6 @@ def is_noisy(row: AnyRow) -> bool:
 
 
 def estimates(rows: Iterable[_Row]) -> list[_Row]:
-    """The rows that a ranking, a range or a mean may rest on."""
     return [row for row in rows if not is_bound(row)]
 
 
@@ -34,13 +33,16 @@ def are_bounds(rows: "pd.DataFrame") -> "pd.Series[bool]":
 
 
 def estimated(rows: "pd.DataFrame") -> "pd.DataFrame":
-    """As `estimates`, of a frame."""
+    """The rows that a ranking, a range or a mean may use."""
     return rows[~are_bounds(rows)]
 
 
-def inherited(rows: Iterable[AnyRow]) -> dict[str, Any]:
-    """The `quality` and `upper_bound` of what is derived from `rows`."""
-    sources = list(rows)
-    qualities = {row["quality"] for row in sources}
-    worst = next((quality for quality in ("noisy", IMPORTED) if quality in qualities), "ok")
-    return {"quality": worst, UPPER_BOUND: any(map(is_bound, sources))}
+def worst_quality(qualities: Iterable[str]) -> str:
+    present = set(qualities)
+    return next((quality for quality in ("noisy", IMPORTED) if quality in present), "ok")
+
+
+def inherited(*rows: AnyRow) -> dict[str, Any]:
+    """The `quality` and `upper_bound` of a value that is derived from these rows."""
+    quality = worst_quality(row["quality"] for row in rows)
+    return {"quality": quality, UPPER_BOUND: any(map(is_bound, rows))}

@@ -1,19 +1,15 @@
-"""A run, analysed."""
+"""The result of analysing a run."""
 
 from dataclasses import dataclass
 
 import pandas as pd
 
-from pqcycles.model.runfolder.records import (
-    BuildRecord,
-    JobRecord,
-    RunRecord,
-)
+from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 
 
 @dataclass(frozen=True)
 class Analysis:
-    """All that rendering needs. Rows come in the study's order."""
+    """Everything that the report needs. Rows come in the study's order."""
 
     run: RunRecord
     builds: dict[str, BuildRecord]

@@ -31,11 +31,11 @@ from pqcycles.stats.replicates import (
 class Measured:
     operations: dict[str, dict[BuildName, Replicates]]
     control_of: BuildName | None
-    samples: dict[str, pd.DataFrame]  # by job, each row judged
+    samples: dict[str, pd.DataFrame]  # by job, with each row's `cause`
 
 
 def quiet_values(folder: RunFolder, jobs: Sequence[JobRecord]) -> dict[str, float | None]:
-    """By job, for one machine. What one job saw of a CPU serves its others too."""
+    """The probes' quiet value for each of a machine's jobs. Jobs on one CPU share what they saw."""
     probed = [job for job in jobs if job.files and job.method.protocol == "paired"]
     own = {
         job.name: quiet_value(interpret(read_samples(folder, job), job.calibration))
@@ -56,12 +56,12 @@ def read_scheme(
     folder: RunFolder,
     jobs: Sequence[JobRecord],
     quiet: Mapping[str, float | None],
-    sound: Mapping[str, BuildName],
+    passed: Mapping[str, BuildName],
     operations: Sequence[str],
 ) -> Measured:
-    """`sound` has, by key and in the study's order, the builds that no job found fault with."""
+    """`passed` has the builds that passed the gate in every job, by key and in the study's order."""
     control_of = next(
-        (sound[job.control] for job in reversed(jobs) if job.control and job.control in sound), None
+        (passed[job.control] for job in reversed(jobs) if job.control in passed), None
     )
     submissions = list(dict.fromkeys((job.target, job.number) for job in jobs))
     samples = {
@@ -80,7 +80,7 @@ def read_scheme(
     columns = [*ARM, *OF_A_SAMPLE]
     pooled = pd.concat([frame[columns] for frame in samples.values()], ignore_index=True)
     method = jobs[0].method
-    names = [*sound.values(), *([BuildName(CONTROL, control_of.compiler)] if control_of else [])]
+    names = [*passed.values(), *([BuildName(CONTROL, control_of.compiler)] if control_of else [])]
     found = {}
     for (operation, variant, compiler), rows in arm_rows(pooled):
         if operation in operations and BuildName(variant, compiler) in names:
@@ -89,7 +89,7 @@ def read_scheme(
                 if method.protocol == "paired"
                 else published_replicates(rows, method)
             )
-            # The SIMD study's unit of data is the spin.
+            # In the SIMD study, one spin is one sample.
             found[operation, variant, compiler] = (
                 replace(arm, samples=arm.medians) if method.protocol == "spins" else arm
             )

@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path
 
-from pqcycles.analysis.summary_rows import grouped
 from pqcycles.build.harness import compile_harness, harness_fingerprint
 from pqcycles.build.toolchains.identify import DEFAULT, host_toolchain, identify_toolchains
 from pqcycles.build.toolchains.provide import provide_toolchain
@@ -19,6 +18,7 @@ from pqcycles.runner.machine import Machine
 from pqcycles.slurm.preflight import node_faults
 from pqcycles.util.cache import entry_path
 from pqcycles.util.errors import Failure
+from pqcycles.util.grouping import grouped
 
 
 def image() -> tuple[Finding, Toolchain | None]:

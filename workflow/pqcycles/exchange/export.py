@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import estimates
-from pqcycles.analysis.summary_rows import leading_statistic, summary_rows
+from pqcycles.analysis.quality import estimated
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.version import VERSION
 
@@ -34,7 +34,7 @@ def _json(document: Any) -> bytes:
 
 def json_bytes(run: RunRecord, tables: Mapping[str, pd.DataFrame]) -> bytes:
     rows = {
-        name: [{key: _plain(cell) for key, cell in row.items()} for row in table.to_dict("records")]
+        name: [{key: _plain(cell) for key, cell in row.items()} for row in each_row(table)]
         for name, table in tables.items()
     }
     return _json({"pqcycles": VERSION, "run": run.model_dump(mode="json"), "tables": rows})
@@ -42,16 +42,15 @@ def json_bytes(run: RunRecord, tables: Mapping[str, pd.DataFrame]) -> bytes:
 
 def benchmark_action_bytes(summary: pd.DataFrame) -> bytes:
     """For github-action-benchmark's customSmallerIsBetter, which follows a result by its name.
-    A CI's machine has a new name each time, so a name has that only where there are several."""
+    A CI machine's name changes on every run, so it is included only if there are several."""
     rows = summary_rows(summary)
-    differing = [key for key in ("compiler", "machine") if len({row[key] for row in rows}) > 1]
-    rows = estimates(rows)  # the action would take an upper bound for a regression
-    return _json([_benchmark(row, differing) for row in rows if row[leading_statistic([row])] > 0])
+    differing = [key for key in ("compiler", "machine") if rows[key].nunique() > 1]
+    rows = estimated(rows)  # the action would take an upper bound for a regression
+    return _json([_benchmark(row, differing) for row in each_row(rows[rows["cost"] > 0])])
 
 
 def _benchmark(row: Row, differing: list[str]) -> Row:
-    statistic = leading_statistic([row])
-    value = row[statistic]
+    statistic, value = row["statistic"], row["cost"]
     entry = {
         "name": "/".join(row[key] for key in ("scheme", "operation", "variant", *differing)),
         "unit": row["unit"],

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pqcycles.analysis.context import Notice
 from pqcycles.analysis.factors import factor_table
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import records
+from pqcycles.analysis.rows import each_row
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.imported import read_imported
@@ -22,9 +22,10 @@ def analyse(folder: RunFolder) -> Analysis:
         derived = derive(replace(source.context, tables=tables))
         tables |= derived.tables
         notices += derived.notices
-    for name, rows in source.given.items():
-        earlier = records(tables[name]) if name in tables else []
-        tables[name] = registry.columns().table(name, [*earlier, *rows])
-    tables |= source.about(tables, notices)
+    columns = registry.columns()
+    for name, rows in source.appended.items():
+        earlier = each_row(tables[name]) if name in tables else []
+        tables[name] = columns.table(name, [*earlier, *each_row(rows)])
+    tables["notices"] = columns.table("notices", source.notices(notices))
     builds = dict(source.context.builds)
     return Analysis(run, builds, source.machines, tables, source.distributions, source.timeline)

@@ -1,16 +1,16 @@
-"""The tables of an imported run, from the files that it keeps. No interval or test is made up."""
+"""The tables of an imported run, from the files that it keeps. They have no intervals or tests."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
 from pqcycles.analysis.columns import table
-from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.context import AnalysisContext, Notice
 from pqcycles.analysis.excerpts import evenly_spaced
+from pqcycles.analysis.frames import GROUP, in_groups, matched
 from pqcycles.analysis.quality import AS_GIVEN, IMPORTED
-from pqcycles.analysis.summary_rows import BUILD, grouped, grouped_rows, machine_statistics, records
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import BUILD, machine_statistics, summary_rows
 from pqcycles.importing.collect import Collected, collect
 from pqcycles.importing.describe import described_again
 from pqcycles.importing.entries import Entry, Subject
@@ -19,9 +19,16 @@ from pqcycles.importing.store import kept
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
-from pqcycles.results.source import Source, Tables
+from pqcycles.results.source import Source
+from pqcycles.util.grouping import grouped
 
 _ARM = (*BUILD, "operation")
+_UNCHECKED = {
+    "status": "ok",
+    "reason": "imported, and not checked here",
+    "symmetric": "",
+    "checks": "",
+}
 _NOT_OURS = (
     "These results were imported. pqcycles did not build, check or time the code, and gives no "
     "intervals or tests."
@@ -37,63 +44,63 @@ def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
     run = described_again(stored, collected)
     entries = _in_order(collected.entries, run)
 
-    def given(subject: Subject) -> list[Row]:
-        return [_row(entry) for entry in entries if entry.subject == subject]
+    def given(subject: Subject, **more: object) -> Iterator[Row]:
+        return (_row(entry) | more for entry in entries if entry.subject == subject)
 
     summary = table("summary", given("summary"))
-    speedups = [*_speedups(summary), *(row | {"verdict": "unclear"} for row in given("speedups"))]
+    builds = table("builds", given("summary", emulated=False, **_UNCHECKED))
     tables = {
-        "builds": table("builds", _builds(entries)),
+        "builds": builds.drop_duplicates(list(BUILD), ignore_index=True),
         "summary": summary,
-        "speedups": table("speedups", speedups),
+        "speedups": table("speedups", [*_speedups(summary), *given("speedups", verdict="unclear")]),
         "sizes": table("sizes", _sizes(given("sizes"), run)),
         "memory": table("memory", given("memory")),
     }
-    ratios: tuple[Subject, ...] = ("balance", "threads")
-    of_features: dict[str, list[Row]] = {name: rows for name in ratios if (rows := given(name))}
-    if "balance" in of_features:
-        of_features["handshakes"] = []
+    ratios = {
+        "balance": given("balance", statistic=AS_GIVEN, standing=UNKNOWN, mathematics=UNKNOWN),
+        "threads": (
+            row | {"threads": int(row["threads"])} for row in given("threads", status="ok")
+        ),
+    }
+    appended = {name: pd.DataFrame(rows) for name, own in ratios.items() if (rows := list(own))}
+    if "balance" in appended:  # the report expects both tables or neither
+        appended["handshakes"] = pd.DataFrame()
+    appended |= {"imports": table("imports", _imports(run, collected)), "jobs": table("jobs", [])}
 
-    def about(_: Tables, others: Sequence[Notice]) -> Tables:
-        notices = [("warning", IMPORTED, _NOT_OURS)]
-        notices += [(level, IMPORTED, text) for level, text in collected.notices]
-        notices += [*_about_means(summary), *others]
-        return {
-            "imports": table("imports", _imports(run, collected)),
-            "jobs": table("jobs", []),
-            "notices": pd.DataFrame(notices, columns=table("notices", []).columns),
-        }
-
-    context = AnalysisContext(
-        folder, run, {}, {name: name for name in run.study.compilers}, {}, tables
+    notices = [(level, IMPORTED, text) for level, text in collected.notices]
+    compilers = {name: name for name in run.study.compilers}
+    return Source(
+        AnalysisContext(folder, run, {}, compilers, {}, tables),
+        appended,
+        lambda others: [
+            ("warning", IMPORTED, _NOT_OURS),
+            *notices,
+            *_about_means(summary),
+            *others,
+        ],
+        _costs((entry, list(evenly_spaced(entry.samples))) for entry in entries if entry.samples),
     )
-    distributions = _costs(
-        [(entry, list(evenly_spaced(entry.samples))) for entry in entries if entry.samples]
-    )
-    return Source(context, distributions, about, given=of_features)
 
 
 def imported_samples(folder: RunFolder) -> pd.DataFrame:
-    """Those that the files hold, which few tools print."""
+    """The raw samples in the imported files. Few tools print any."""
     entries = _collected(folder, folder.record()).entries
-    return _costs([(entry, entry.samples) for entry in entries])
+    return _costs((entry, entry.samples) for entry in entries)
 
 
-def _costs(arms: Sequence[tuple[Entry, Sequence[float]]]) -> pd.DataFrame:
+def _costs(arms: Iterable[tuple[Entry, Sequence[float]]]) -> pd.DataFrame:
     names = [*_ARM, "unit"]
     rows = ([*(getattr(e, name) for name in names), cost] for e, costs in arms for cost in costs)
     return pd.DataFrame(rows, columns=[*names, "cost"])
 
 
 def _in_order(entries: Sequence[Entry], run: RunRecord) -> list[Entry]:
-    study = run.study
-    machines = list(dict.fromkeys(entry.machine for entry in entries))
     orders = {
-        "machine": machines,
-        "scheme": study.schemes,
-        "operation": study.operations,
-        "compiler": study.compilers,
-        "variant": study.variants,
+        "machine": list(dict.fromkeys(entry.machine for entry in entries)),
+        "scheme": run.study.schemes,
+        "operation": run.study.operations,
+        "compiler": run.study.compilers,
+        "variant": run.study.variants,
     }
     places = {key: {name: at for at, name in enumerate(names)} for key, names in orders.items()}
     return sorted(entries, key=lambda e: [at.get(getattr(e, k), -1) for k, at in places.items()])
@@ -102,19 +109,7 @@ def _in_order(entries: Sequence[Entry], run: RunRecord) -> list[Entry]:
 def _row(entry: Entry) -> Row:
     row: Row = {key: getattr(entry, key) for key in (*_ARM, "unit", "flags", "implementation")}
     row |= {**entry.labels, **entry.values, "quality": IMPORTED}
-    row |= {"varies": False, "upper_bound": False}
-    if entry.subject == "threads":
-        row |= {"threads": int(row["threads"]), "status": "ok"}
-    if entry.subject == "balance":
-        row |= {"statistic": AS_GIVEN, "standing": UNKNOWN, "mathematics": UNKNOWN}
-    return row
-
-
-def _builds(entries: Sequence[Entry]) -> Iterator[Row]:
-    timed = (_row(entry) for entry in entries if entry.subject == "summary")
-    unchecked = {"status": "ok", "reason": "imported, and not checked here"}
-    for first, *_ in grouped_rows(timed, *BUILD).values():
-        yield first | unchecked | {"symmetric": "", "checks": "", "emulated": False}
+    return row | {"varies": False, "upper_bound": False}
 
 
 def _about_means(summary: pd.DataFrame) -> Iterator[Notice]:
@@ -129,19 +124,19 @@ def _about_means(summary: pd.DataFrame) -> Iterator[Notice]:
 
 
 def _speedups(summary: pd.DataFrame) -> Iterator[Row]:
-    statistics = machine_statistics(summary)
-    rivals = grouped_rows(records(summary), "machine", "scheme", "operation", "compiler")
-    for (machine, *_), rows in rivals.items():
-        for baseline, variant in combinations(rows, 2):
-            speedup = baseline[statistics[machine]] / variant[statistics[machine]]
-            yield {key: variant[key] for key in (*_ARM, "quality", "upper_bound")} | {
-                "baseline": baseline["variant"],
-                "speedup": speedup,
-                "verdict": "unclear",  # as every ratio without an interval is
-            }
+    """Of each variant over each earlier one. A ratio without an interval is always unclear."""
+    rows = in_groups(summary_rows(summary), ["machine", "scheme", "operation", "compiler"])
+    rows = rows[[*_ARM, GROUP, "cost", "quality", "upper_bound"]].reset_index(names="place")
+    baselines, variants = matched(rows, rows, [GROUP])
+    speedups = variants.assign(
+        baseline=baselines["variant"],
+        speedup=baselines["cost"] / variants["cost"],
+        verdict="unclear",
+    )
+    yield from each_row(speedups[baselines["place"] < variants["place"]])
 
 
-def _sizes(given: Sequence[Row], run: RunRecord) -> Iterator[Row]:
+def _sizes(given: Iterable[Row], run: RunRecord) -> Iterator[Row]:
     """Sizes that name no variant or compiler hold for each of the scheme's builds."""
     builds = grouped(run.builds, lambda build: build.scheme)
     kinds = {scheme.name: scheme.kind for scheme in run.schemes}
@@ -162,7 +157,7 @@ def _sizes(given: Sequence[Row], run: RunRecord) -> Iterator[Row]:
         yield row | ({"wire_bytes": row["public_key_bytes"] + sealed} if known else {})
 
 
-def _imports(run: RunRecord, collected: Collected) -> Iterator[Mapping[str, object]]:
+def _imports(run: RunRecord, collected: Collected) -> Iterator[Row]:
     for record, reading in zip(run.imports, collected.readings, strict=True):
         tool = reading.format
         yield {

@@ -1,5 +1,6 @@
 """The tables of a measured run, from its raw samples and build records alone."""
 
+import math
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,10 +10,11 @@ import pandas as pd
 
 from pqcycles.analysis import excerpts
 from pqcycles.analysis.columns import table
-from pqcycles.analysis.comparison import BuildName, Row, compare
-from pqcycles.analysis.context import AnalysisContext, Notice
+from pqcycles.analysis.comparison import BuildName, compare, compare_compilers
+from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.machines import compiler_names, jobs_by_machine, outcome
-from pqcycles.analysis.notices import notice_table
+from pqcycles.analysis.notices import all_notices
+from pqcycles.analysis.rows import Row
 from pqcycles.analysis.schemes import Measured, quiet_values, read_scheme
 from pqcycles.analysis.sizes import size_tables
 from pqcycles.model.runfolder.folder import RunFolder
@@ -24,9 +26,10 @@ from pqcycles.model.runfolder.records import (
     SchemeRecord,
 )
 from pqcycles.model.runfolder.selection import select_jobs
-from pqcycles.results.source import Source, Tables
+from pqcycles.results.source import Source
 from pqcycles.stats.modes import Modes, two_modes
 from pqcycles.stats.quiet import Cause
+from pqcycles.util.grouping import grouped
 
 
 @dataclass
@@ -35,7 +38,7 @@ class _Gathered:
     distributions: list[pd.DataFrame] = field(default_factory=list)
     timelines: list[pd.DataFrame] = field(default_factory=list)
     quiet_shares: dict[str, float] = field(default_factory=dict)
-    modes: dict[tuple[str, ...], Modes] = field(default_factory=dict)  # by anomalies.ARM
+    modes: dict[tuple[str, ...], Modes] = field(default_factory=dict)  # by machine, scheme and arm
 
 
 def read_measured(folder: RunFolder, run: RunRecord) -> Source:
@@ -47,22 +50,19 @@ def read_measured(folder: RunFolder, run: RunRecord) -> Source:
         for machine, jobs in every_job.items()
         if (timed := [job for job in jobs if not job.pass_name])
     }
-    entries = defaultdict(list)
-    for entry in run.builds:
-        entries[entry.scheme].append(entry)
-
+    entries = grouped(run.builds, lambda entry: entry.scheme)
     gathered = _Gathered()
     for machine, jobs in (machines or {"": []}).items():
         quiet = quiet_values(folder, jobs)
         for scheme in run.schemes:  # one at a time, so that memory does not grow with their number
             own = [job for job in jobs if job.scheme == scheme.name]
-            rows = list(_build_rows(machine, entries[scheme.name], builds, own))
+            rows = list(_build_rows(machine, entries.get(scheme.name, []), builds, own))
             gathered.rows["builds"] += [row for _, row in rows]
-            sound = {
+            passed = {
                 e.key: BuildName(e.variant, e.compiler) for e, row in rows if row["status"] == "ok"
             }
-            measured = read_scheme(folder, own, quiet, sound, scheme.operations)
-            _gather(gathered, machine, scheme, own, measured, quiet)
+            measured = read_scheme(folder, own, quiet, passed, scheme.operations)
+            _gather(gathered, machine, scheme, own, measured, quiet, run.study.variants)
 
     tables = {name: table(name, gathered.rows[name]) for name in ("builds", "summary", "speedups")}
     distributions = _joined(gathered.distributions)
@@ -73,17 +73,18 @@ def read_measured(folder: RunFolder, run: RunRecord) -> Source:
     modes = {(*arm[:-1], compilers[arm[-1]]): found for arm, found in gathered.modes.items()}
     tables |= size_tables(run, machines, compilers)
 
-    def about(every: Tables, notices: Sequence[Notice]) -> Tables:
-        counted = [(machine, job, "") for machine, jobs in every_job.items() for job in jobs]
-        set_aside = [(job.node, job, reason) for job, reason in selection.set_aside]
-        shares = gathered.quiet_shares
-        return {
-            "jobs": table("jobs", (_job_row(*item, shares) for item in counted + set_aside)),
-            "notices": notice_table(run, builds, selection, machines, every, notices, shares),
-        }
-
-    context = AnalysisContext(folder, run, builds, compilers, every_job, tables, modes)
-    return Source(context, distributions, about, machines, _joined(gathered.timelines))
+    used = [(machine, job, "") for machine, jobs in every_job.items() for job in jobs]
+    set_aside = [(job.node, job, reason) for job, reason in selection.set_aside]
+    shares = gathered.quiet_shares
+    by_compiler = pd.DataFrame(gathered.rows["compilers"])
+    return Source(
+        AnalysisContext(folder, run, builds, compilers, every_job, tables, modes, by_compiler),
+        {"jobs": table("jobs", (_job_row(*item, shares) for item in used + set_aside))},
+        lambda others: all_notices(run, builds, selection, machines, tables, others, shares),
+        distributions,
+        machines,
+        _joined(gathered.timelines),
+    )
 
 
 def _joined(frames: list[pd.DataFrame]) -> pd.DataFrame:
@@ -101,12 +102,8 @@ def _build_rows(
     for entry in entries:
         build = builds.get(entry.key)
         if result := outcome(entry, build, jobs):
-            row = (
-                dict(entry)
-                | vars(result)
-                | {"machine": machine, "checks": checks.get(entry.key, "")}
-                | {"emulated": entry.key in emulated}
-            )
+            row = dict(entry) | {"machine": machine, "status": result[0], "reason": result[1]}
+            row |= {"checks": checks.get(entry.key, ""), "emulated": entry.key in emulated}
             if build:
                 row |= {
                     "flags": shlex.join(build.flags),
@@ -125,6 +122,7 @@ def _gather(
     jobs: Sequence[JobRecord],
     measured: Measured,
     quiet: Mapping[str, float | None],
+    variants: Sequence[str],
 ) -> None:
     if not measured.operations:
         return
@@ -135,6 +133,9 @@ def _gather(
         extra = {"unit": jobs[0].calibration.unit, "cut_short": _cut_short(row, own)}
         gathered.rows["summary"].append(where | row | extra)
     gathered.rows["speedups"] += [where | row for row in comparison.speedups]
+    for variant in variants:
+        speedups = compare_compilers(measured.operations, variant, jobs[0].method, scheme.varies)
+        gathered.rows["compilers"] += [where | row for row in speedups]
     gathered.distributions.append(excerpts.distributions(measured.operations).assign(**where))
     for operation, arms in measured.operations.items():
         for build, arm in arms.items():
@@ -154,12 +155,7 @@ def _cut_short(row: Row, jobs: Sequence[JobRecord]) -> bool:
     counts = jobs[0].method.counts
     if not counts:
         return not (row["ci_high"] - row["ci_low"]) / 2 <= jobs[-1].precision * row["median"]
-    full = (
-        counts.get("spins", 1)
-        * counts.get("repetitions", 1)
-        * counts.get("means", 1)
-        * counts.get("repeats", 1)
-    )
+    full = math.prod(counts.get(name, 1) for name in ("spins", "repetitions", "means", "repeats"))
     return bool(row["samples_taken"] < full * len(jobs))
 
 

@@ -1,1 +1,1 @@
-"""Sets runs, machines or compilers side by side."""
+"""Compares runs, machines or compilers."""

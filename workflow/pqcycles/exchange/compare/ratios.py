@@ -1,21 +1,26 @@
-"""The ratio of each cost that two sides share. Like is only ever divided by like."""
+"""The ratio of each cost that two sides share. Only costs of the same kind are divided."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import estimates, inherited, is_bound, is_noisy
-from pqcycles.analysis.summary_rows import Statistic, bounds, grouped
+import pandas as pd
+
+from pqcycles.analysis.frames import in_groups, matched
+from pqcycles.analysis.quality import UPPER_BOUND, inherited, is_bound
+from pqcycles.analysis.ratios import as_columns, independent_ratio
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import Statistic, has_interval, plausible
+from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.sides import Side
-from pqcycles.model.names import folded
+from pqcycles.model.manifest import OPERATIONS
 from pqcycles.stats.intervals import Estimate
 from pqcycles.stats.significance import verdict
 from pqcycles.util.errors import BadInput
 from pqcycles.util.numbers import listed, plural
 
-Match = tuple[Row, Row]
-_WITH_MESSAGE = ("sign", "verify", "encrypt", "decrypt")
+Matches = tuple[pd.DataFrame, pd.DataFrame]  # the baseline's rows, and the other's that match them
+_CASE = ["scheme_key", "operation_key"]
+_WITH_MESSAGE = (*OPERATIONS["signature"][1:], *OPERATIONS["encryption"][1:])
 
 
 @dataclass(frozen=True)
@@ -26,8 +31,7 @@ class Terms:
 
 
 @dataclass
-class Ratios:
-    rows: list[Row] = field(default_factory=list)
+class Remarks:
     notices: list[tuple[str, str]] = field(default_factory=list)  # level, text
     broken: list[str] = field(default_factory=list)  # timed in a baseline, and failing in the other
 
@@ -36,97 +40,89 @@ class Ratios:
             self.notices.append((level, text))
 
 
-def ratios_of(pairs: Sequence[tuple[Side, Side]], terms: Terms) -> Ratios:
-    result = Ratios()
-    for base, other in pairs:
-        matches = _matches(base, other, result)
-        if terms.wall_time:
-            matches = [(_in_ns(a, base), _in_ns(b, other)) for a, b in matches]
-        if matches:
-            statistics = _statistics(base, other, matches, terms, result)
-            _check_alike(base, other, matches, terms, result)
-            named = {"baseline": base.label, "other": other.label}
-            result.rows += [named | _ratio(a, b, *statistics) for a, b in matches]
-    if not result.rows:
-        raise BadInput(" ".join(text for _, text in result.notices[:3]))
-    return result
+def ratios_of(pairs: Sequence[tuple[Side, Side]], terms: Terms) -> tuple[pd.DataFrame, Remarks]:
+    remarks = Remarks()
+    ratios = table("ratios", (row for pair in pairs for row in _rows(*pair, terms, remarks)))
+    if ratios.empty:
+        raise BadInput(" ".join(text for _, text in remarks.notices[:3]))
+    return ratios, remarks
 
 
-def _case(row: Row) -> tuple[str, str]:
-    return folded(row["scheme"]), folded(row["operation"])
+def _rows(base: Side, other: Side, terms: Terms, remarks: Remarks) -> Iterator[Row]:
+    if not (matches := _matches(base, other, remarks)):
+        return
+    _check_complete(base, other, matches, remarks)
+    if terms.wall_time:
+        matches = _in_ns(matches[0], base), _in_ns(matches[1], other)
+    statistics = _statistics(base, other, matches, terms, remarks)
+    _check_alike(base, other, matches, terms, remarks)
+    for a, b in zip(*map(each_row, matches), strict=True):
+        yield {"baseline": base.label, "other": other.label} | _ratio(a, b, *statistics)
 
 
-def _variant(row: Row) -> str:
-    name: str = row["variant"]
-    return name if name.startswith("-") else folded(name)
-
-
-def _named(rows: Sequence[Row]) -> str:
-    return listed((f"{row['scheme']} {row['variant']}" for row in rows), most=4)
-
-
-def _matches(base: Side, other: Side, result: Ratios) -> list[Match]:
+def _matches(base: Side, other: Side, remarks: Remarks) -> Matches | None:
     """By scheme, operation and variant; or without the variant, where each side has just one."""
-    theirs = grouped(other.rows, _case)
-    shared = [
-        (own, theirs[case]) for case, own in grouped(base.rows, _case).items() if case in theirs
-    ]
-    matches = [
-        (a, b) for own, rivals in shared for a in own for b in rivals if _variant(a) == _variant(b)
-    ]
-    if not matches and all(len(own) == len(rivals) == 1 for own, rivals in shared):
-        matches = [(own[0], rivals[0]) for own, rivals in shared]
-    both = f"{base.label} and {other.label}"
-    if not matches:
-        key, fix = ("variant", "Choose one of each run with --variant A --variant B")
-        if not shared:
-            key, fix = "scheme", "Schemes and operations are matched by name"
-        has = "; ".join(f"{s.label} has {listed(r[key] for r in s.rows)}" for s in (base, other))
-        what = "variant" if shared else "operation of any scheme"
-        result.tell("warning", f"{both} share no {what}: {has}. {fix}.")
-        return []
-    for at, side in enumerate((base, other)):
-        used = {id(match[at]) for match in matches}
-        if alone := [row for row in side.rows if id(row) not in used]:
-            result.tell(
+    ours, theirs = in_groups(base.rows, _CASE), other.rows
+    matches = matched(ours, theirs, [*_CASE, "variant_key"])
+    if len(matches[0]):
+        return matches
+    shared = len(matched(ours.drop_duplicates(_CASE), theirs.drop_duplicates(_CASE), _CASE)[0])
+    ours, theirs = (rows.drop_duplicates(_CASE, keep=False) for rows in (ours, theirs))
+    matches = matched(ours, theirs, _CASE)
+    if shared and len(matches[0]) == shared:
+        return matches
+    key, fix = ("variant", "Choose one of each run with --variant A --variant B")
+    if not shared:
+        key, fix = "scheme", "Schemes and operations are matched by name"
+    has = "; ".join(f"{side.label} has {listed(side.rows[key])}" for side in (base, other))
+    what = "variant" if shared else "operation of any scheme"
+    remarks.tell("warning", f"{base.label} and {other.label} share no {what}: {has}. {fix}.")
+    return None
+
+
+def _check_complete(base: Side, other: Side, matches: Matches, remarks: Remarks) -> None:
+    for side, used in zip((base, other), matches, strict=True):
+        if len(alone := side.rows[~side.rows["id"].isin(used["id"])]):
+            names = listed(alone["scheme"] + " " + alone["variant"], most=4)
+            remarks.tell(
                 "warning" if side is base else "note",
-                f"Of {both}, only {side.label} has {plural(len(alone), 'result')} of "
-                f"{_named(alone)}, which cannot be compared.",
+                f"Of {base.label} and {other.label}, only {side.label} has "
+                f"{plural(len(alone), 'result')} of {names}, which cannot be compared.",
             )
-    timed = {(folded(row["scheme"]), _variant(row)) for row in base.rows}
-    result.broken += [
+    timed = base.rows[["scheme_key", "variant_key"]].drop_duplicates()
+    remarks.broken += [
         f"{row['scheme']} {row['variant']} is `{row['status']}` in {other.label}."
-        for row in other.failures
-        if (folded(row["scheme"]), _variant(row)) in timed
+        for row in each_row(other.failures.merge(timed))
     ]
-    return matches
 
 
-def _in_ns(row: Row, side: Side) -> Row:
-    """A run of ours keeps the median wall time beside its cycles, without an interval."""
-    if row["unit"] == "ns":
-        return row
-    if "median_ns" not in row:
-        raise BadInput(f"{side.label} has {row['unit']} and no wall time. Leave --wall-time out.")
-    unknown = dict.fromkeys(("mean", "ci_low", "ci_high", "mean_ci_low", "mean_ci_high"), math.nan)
-    return row | unknown | {"unit": "ns", "median": row["median_ns"]}
+def _without_ns(rows: pd.DataFrame) -> list[str]:
+    """The units of the rows that have no wall time."""
+    return list(rows["unit"][(rows["unit"] != "ns") & rows["median_ns"].isna()])
 
 
-def _unlike(what: str, fix: str, terms: Terms, result: Ratios) -> None:
+def _in_ns(rows: pd.DataFrame, side: Side) -> pd.DataFrame:
+    """A measured run keeps the median wall time beside its cycles, without an interval."""
+    if units := _without_ns(rows):
+        raise BadInput(f"{side.label} has {units[0]} and no wall time. Leave --wall-time out.")
+    is_ns = rows["unit"] == "ns"
+    lost = {name: rows[name].where(is_ns) for name in ("mean", "ci_low", "mean_ci_low")}
+    return rows.assign(**lost, unit="ns", median=rows["median"].where(is_ns, rows["median_ns"]))
+
+
+def _unlike(what: str, fix: str, terms: Terms, remarks: Remarks) -> None:
     if not terms.allow_unlike:
         raise BadInput(
             f"{what}, which are not comparable. {fix}--allow-unlike divides them anyway."
         )
-    result.tell("warning", f"{what}. These are unlike, so their ratios are no speedups.")
+    remarks.tell("warning", f"{what}. These are not comparable, so their ratios are not speedups.")
 
 
 def _statistics(
-    base: Side, other: Side, matches: Sequence[Match], terms: Terms, result: Ratios
+    base: Side, other: Side, matches: Matches, terms: Terms, remarks: Remarks
 ) -> tuple[Statistic, Statistic]:
     wanted: list[Statistic] = [terms.statistic] if terms.statistic else ["median", "mean"]
-    ours, theirs = (
-        [name for name in wanted if all(match[at][name] > 0 for match in matches)] for at in (0, 1)
-    )
+    ours, theirs = ([name for name in wanted if (rows[name] > 0).all()] for rows in matches)
     for side, has in ((base, ours), (other, theirs)):
         if not has:
             fix = (
@@ -138,66 +134,60 @@ def _statistics(
             lacking = listed(
                 s.label for s, has in ((base, ours), (other, theirs)) if "median" not in has
             )
-            result.tell("note", f"Means are compared, as there are no medians of {lacking}.")
+            remarks.tell("note", f"Means are compared, as there are no medians of {lacking}.")
         return common[0], common[0]
-    _unlike(f"{base.label} has {ours[0]}s and {other.label} has {theirs[0]}s", "", terms, result)
+    _unlike(f"{base.label} has {ours[0]}s and {other.label} has {theirs[0]}s", "", terms, remarks)
     return ours[0], theirs[0]
 
 
-def _check_alike(
-    base: Side, other: Side, matches: Sequence[Match], terms: Terms, result: Ratios
-) -> None:
+def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remarks: Remarks) -> None:
     both = f"{base.label} and {other.label}"
-    for ours, theirs in dict.fromkeys((a["unit"], b["unit"]) for a, b in matches):
+    a, b = matches
+    for ours, theirs in dict.fromkeys(zip(a["unit"], b["unit"], strict=True)):
         if ours != theirs:
-            timed = all(r["unit"] == "ns" or "median_ns" in r for match in matches for r in match)
+            timed = not (_without_ns(a) or _without_ns(b))
             fix = "Compare nanoseconds with --wall-time, or correct" if timed else "Correct"
             what = f"{base.label} is in {ours} and {other.label} in {theirs}"
-            _unlike(what, f"{fix} a wrong unit with `import --unit`; ", terms, result)
+            _unlike(what, f"{fix} a wrong unit with `import --unit`; ", terms, remarks)
         elif ours == "ticks" and (base.machine, base.processor) != (other.machine, other.processor):
-            result.tell(
+            remarks.tell(
                 "warning",
                 f"{both} count ticks on different machines, whose counters may run at different "
                 "rates. The ratios are neither of cycles nor of time.",
             )
     if base.method != other.method:
-        result.tell(
+        remarks.tell(
             "warning",
             f"{both} were measured differently: {base.method}, and {other.method}. Part of each "
             "ratio comes from that.",
         )
     if base.processor and other.processor and base.processor != other.processor:
-        result.tell("note", f"{both} ran on {base.processor} and on {other.processor}.")
+        remarks.tell("note", f"{both} ran on {base.processor} and on {other.processor}.")
     lengths = {base.message_bytes, other.message_bytes} - {0}
-    if len(lengths) > 1 and any(a["operation"] in _WITH_MESSAGE for a, _ in matches):
-        result.tell(
+    if len(lengths) > 1 and a["operation"].isin(_WITH_MESSAGE).any():
+        remarks.tell(
             "warning",
             f"{both} used messages of {base.message_bytes} and {other.message_bytes} bytes.",
         )
-    trusts = [inherited(match) for match in matches]
-    if noisy := sum(map(is_noisy, estimates(trusts))):
-        result.tell(
-            "warning", f"Of {both}, {noisy} of {len(matches)} ratios rest on noisy measurements."
-        )
-    if bound := sum(map(is_bound, trusts)):
-        result.tell(
+    bound = a[UPPER_BOUND] | b[UPPER_BOUND]
+    noisy = ((a["quality"] == "noisy") | (b["quality"] == "noisy")) & ~bound
+    if noisy.any():
+        text = f"Of {both}, {noisy.sum()} of {len(a)} ratios rest on noisy measurements."
+        remarks.tell("warning", text)
+    if bound.any():
+        remarks.tell(
             "warning",
-            f"Of {both}, {bound} of {len(matches)} ratios rest on upper bounds, as the machine was "
-            "too noisy. They are unclear, and enter no mean.",
+            f"Of {both}, {bound.sum()} of {len(a)} ratios rest on upper bounds, as the machine was "
+            "too noisy. They are unclear, and are left out of the means.",
         )
 
 
 def _ratio(a: Row, b: Row, ours: Statistic, theirs: Statistic) -> Row:
-    """The runs are independent, so the reaches of their intervals add in quadrature."""
-    above, below = a[ours], b[theirs]
-    ratio = Estimate(above / below)
-    ends = {"median": "ci_low", "mean": "mean_ci_low"}
-    known = a[ends[ours]] > 0 and b[ends[theirs]] > 0 and not (is_bound(a) or is_bound(b))
-    if known and (ours, a["unit"]) == (theirs, b["unit"]):
-        first, second = bounds(a, ours), bounds(b, theirs)
-        down = math.hypot(math.log(above / first.low), math.log(second.high / below))
-        up = math.hypot(math.log(first.high / above), math.log(below / second.low))
-        ratio = Estimate(ratio.value, ratio.value / math.exp(down), ratio.value * math.exp(up))
+    ratio = Estimate(a[ours] / b[theirs])
+    alike = (ours, a["unit"]) == (theirs, b["unit"])
+    if alike and has_interval(a, ours) and has_interval(b, theirs):
+        ratio = independent_ratio(plausible(a, ours), plausible(b, theirs))
+    same_variant = a["variant_key"] == b["variant_key"]
 
     def either(one: str, other: str) -> str:
         return one if one == other else f"{one} over {other}"
@@ -206,18 +196,14 @@ def _ratio(a: Row, b: Row, ours: Statistic, theirs: Statistic) -> Row:
         "kind": a["kind"] or b["kind"],
         "scheme": a["scheme"],
         "operation": a["operation"],
-        "variant": a["variant"]
-        if _variant(a) == _variant(b)
-        else either(a["variant"], b["variant"]),
+        "variant": a["variant"] if same_variant else either(a["variant"], b["variant"]),
         "statistic": either(ours, theirs),
         "unit": either(a["unit"], b["unit"]),
-        "baseline_cost": above,
-        "other_cost": below,
-        "ratio": ratio.value,
-        "ci_low": ratio.low,
-        "ci_high": ratio.high,
+        "baseline_cost": a[ours],
+        "other_cost": b[theirs],
+        **as_columns(ratio, "ratio"),
         "verdict": verdict(ratio, adjusted_p=0),  # by the interval alone
         "baseline_upper_bound": is_bound(a),
         "other_upper_bound": is_bound(b),
-        **inherited([a, b]),
+        **inherited(a, b),
     }

@@ -1,11 +1,10 @@
-"""Whether the other side costs more than the baseline by over a given share."""
+"""Whether the other side costs more than the baseline by more than a given share."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.quality import is_noisy
+from pqcycles.analysis.rows import Row
 
 REGRESSED, UNCLEAR, WITHIN = "regressed", "unclear", "within"
 _ROUNDING = 1e-9  # so that exactly the limit is within it
@@ -17,7 +16,7 @@ class Check:
     fail_unclear: bool = False
 
     def outcome(self, row: Row) -> str:
-        """By the interval where there is one, and else by the ratio itself."""
+        """Judges by the interval if there is one, and otherwise by the ratio itself."""
         least_ratio = 1 / (1 + self.limit) - _ROUNDING
         if math.isnan(row["ci_low"]):
             if is_noisy(row):
@@ -27,5 +26,5 @@ class Check:
             return REGRESSED
         return WITHIN if row["ci_low"] >= least_ratio else UNCLEAR
 
-    def failing(self, rows: Sequence[Row]) -> list[Row]:
-        return [row for row in rows if row["check"] in (REGRESSED, *[UNCLEAR] * self.fail_unclear)]
+    def fails(self, outcome: str) -> bool:
+        return outcome == REGRESSED or (outcome == UNCLEAR and self.fail_unclear)

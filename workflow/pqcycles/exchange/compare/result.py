@@ -1,13 +1,13 @@
-"""A whole comparison, ready to be shown."""
+"""A complete comparison, ready to be shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.columns import table
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.exchange.compare.across import across_schemes
-from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Terms, ratios_of
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.sides import Side
@@ -15,27 +15,31 @@ from pqcycles.exchange.compare.sides import Side
 
 @dataclass(frozen=True)
 class Compared:
-    ratios: list[Row]
-    across: list[Row]  # the rows of comparison.csv
     tables: dict[str, pd.DataFrame]
     broken: list[str]
     check: Check | None
 
     @property
     def failed(self) -> bool:
-        return bool(self.check and (self.broken or self.check.failing(self.ratios)))
+        outcomes = self.tables["ratios"]["check"]
+        return bool(self.check and (self.broken or any(map(self.check.fails, outcomes))))
+
+    @property
+    def ratios(self) -> list[Row]:
+        return each_row(self.tables["ratios"])
+
+    @property
+    def across(self) -> list[Row]:
+        return each_row(self.tables["comparison"])
 
 
 def compared(pairs: Sequence[tuple[Side, Side]], terms: Terms, check: Check | None) -> Compared:
-    found = ratios_of(pairs, terms)
-    rows = [row | {"check": check.outcome(row) if check else ""} for row in found.rows]
-    across = across_schemes(rows)
+    ratios, found = ratios_of(pairs, terms)
+    ratios["check"] = [check.outcome(row) for row in each_row(ratios)] if check else ""
     notices = [*(("warning", text) for text in found.broken), *found.notices]
     tables = {
-        "comparison": table("comparison", across),
-        "ratios": table("ratios", rows),
-        "notices": table(
-            "notices", ({"level": level, "topic": "compare", "text": t} for level, t in notices)
-        ),
+        "comparison": across_schemes(ratios),
+        "ratios": ratios,
+        "notices": table("notices", ((level, "compare", text) for level, text in notices)),
     }
-    return Compared(rows, across, tables, found.broken, check)
+    return Compared(tables, found.broken, check)

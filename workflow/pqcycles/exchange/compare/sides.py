@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows, records, summary_rows
+from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.model.names import UNNAMED, folded, unknown
 from pqcycles.util.errors import BadInput
 
@@ -17,8 +18,8 @@ class Side:
     run: str
     machine: str
     compiler: str
-    rows: Sequence[Row]  # entrants
-    failures: Sequence[Row]  # of builds.csv
+    rows: pd.DataFrame  # of `summary_rows`, with the keys that they are matched by
+    failures: pd.DataFrame  # of builds.csv, likewise
     method: str
     processor: str
     message_bytes: int  # 0 if it is not known
@@ -29,36 +30,40 @@ class Side:
 def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
     tables, run = analysis.tables, analysis.run
     rows = summary_rows(tables["summary"], tables["builds"], map(dict, run.schemes))
-    if not rows:
+    if rows.empty:
         raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
-    failures = [
-        row for row in records(tables["builds"]) if row["status"] not in ("ok", "unsupported")
-    ]
+    rows = _with_keys(rows).assign(operation_key=rows["operation"].map(folded), id=rows.index)
+    failures = _with_keys(tables["builds"].query("status not in ('ok', 'unsupported')"))
     if variant:
-        known = list(dict.fromkeys(row["variant"] for row in rows))
-        rows = [row for row in rows if folded(row["variant"]) == folded(variant)]
-        failures = [row for row in failures if folded(row["variant"]) == folded(variant)]
-        if not rows:
+        known = list(rows["variant"].unique())
+        rows, failures = (t[t["variant"].map(folded) == folded(variant)] for t in (rows, failures))
+        if rows.empty:
             raise BadInput(f"{name}: {unknown('variant', variant, known, 'tables/summary.csv')}")
     tools = " and ".join(dict.fromkeys(tables["imports"]["tool"])) if run.imports else ""
     return [
         Side(
             name,
-            machine,
-            compiler,
+            str(machine),
+            str(compiler),
             own,
-            [row for row in failures if (row["machine"], row["compiler"]) == (machine, compiler)],
+            failures[(failures["machine"] == machine) & (failures["compiler"] == compiler)],
             method=f"imported ({tools})" if tools else f"the {run.method.protocol} protocol",
-            processor=next((job.cpu_model for job in analysis.machines.get(machine, [])), ""),
+            processor=next((job.cpu_model for job in analysis.machines.get(str(machine), [])), ""),
             message_bytes=run.method.message_bytes,
-            variant=own[0]["variant"] if variant else "",
+            variant=own["variant"].iloc[0] if variant else "",
         )
-        for (machine, compiler), own in grouped_rows(rows, "machine", "compiler").items()
+        for (machine, compiler), own in rows.groupby(["machine", "compiler"], sort=False)
     ]
 
 
+def _with_keys(rows: pd.DataFrame) -> pd.DataFrame:
+    """Names match whatever their case and punctuation, unless they are compiler flags."""
+    variants = rows["variant"].map(lambda name: name if name.startswith("-") else folded(name))
+    return rows.assign(scheme_key=rows["scheme"].map(folded), variant_key=variants)
+
+
 def _labelled(runs: Sequence[Sequence[Side]], by_run: bool) -> list[list[Side]]:
-    """By as little as tells them apart."""
+    """Labels the sides with the fewest names that tell them apart."""
     sides = [side for own in runs for side in own]
     if len(sides) > MAX_SIDES:
         raise BadInput(f"more than the limit of {MAX_SIDES} machines and compilers. Compare fewer.")
@@ -87,8 +92,8 @@ def pairs_of(
     sides = [*first, *(side for own in later for side in own)]
     if len(sides) < 2:
         raise BadInput(
-            f"{first[0].run}: it has one machine and one compiler, so there is nothing to set "
-            "beside it. Give a second run. Its own variants are compared in tables/speedups.csv."
+            f"{first[0].run}: it has one machine and one compiler, so there is nothing to "
+            "compare it with. Give a second run. Its own variants are compared in tables/speedups.csv."
         )
     if baseline or not later:
         base = _named(baseline, sides) if baseline else first[0]

@@ -2,21 +2,26 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any, Literal
+from typing import Literal
+
+import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
-from pqcycles.analysis.quality import UPPER_BOUND, estimates, inherited, is_bound, is_noisy
+from pqcycles.analysis.frames import matched
+from pqcycles.analysis.quality import UPPER_BOUND, estimated, inherited, is_bound, is_noisy
+from pqcycles.analysis.ratios import as_columns, worst_case_ratio
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.claims.columns import table
 from pqcycles.features.claims.keys import QUANTITIES, SPEEDUP
 from pqcycles.model.names import folded
 from pqcycles.model.runfolder.records import ClaimRecord, Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats.intervals import Estimate
+from pqcycles.util.grouping import grouped
 
 Verdict = Literal["holds", "fails", "unclear"]
-Row = dict[Any, Any]
 
 # A shared core slows two builds differently, by more than their intervals show.
 NOISY_MARGIN = 0.2
@@ -25,7 +30,7 @@ _WORST_FIRST: tuple[Verdict, ...] = ("fails", "unclear", "holds")
 
 
 def noisy_margin(claim: ClaimRecord, method: Method) -> float:
-    """None is needed for `paired` timings, whose intervals allow for their noise."""
+    """`paired` timings need no margin, because their intervals allow for noise."""
     quantity = QUANTITIES.get(claim.quantity)
     of_timings = quantity is not None and quantity.table in _OF_TIMINGS
     return 0 if of_timings and method.protocol == "paired" else NOISY_MARGIN
@@ -34,7 +39,7 @@ def noisy_margin(claim: ClaimRecord, method: Method) -> float:
 def verdict(
     claim: ClaimRecord, measured: Estimate, *, noisy: bool, margin: float = NOISY_MARGIN
 ) -> tuple[Verdict, str]:
-    """With the reason, unless it holds."""
+    """The verdict and its reason. The reason is empty if the claim holds."""
     if not math.isfinite(measured.low + measured.high):
         return "unclear", "no interval"
     least = -math.inf if claim.low is None else claim.low
@@ -51,55 +56,41 @@ def verdict(
 def claim_tables(context: AnalysisContext) -> AnalysisResult:
     if not context.run.claims:
         return AnalysisResult()
-    rows = _Rows(context)
     claims, cases = [], []
     for number, claim in enumerate(context.run.claims, start=1):
-        own = [{"claim": number} | case for case in _cases(claim, rows, context)]
-        claims.append({"claim": number} | dict(claim) | _overall(own))
+        own = [case | {"claim": number} for case in _cases(claim, context)]
+        claims.append({"claim": number} | dict(claim) | _overall(table("claim_cases", own)))
         cases += own
-    return AnalysisResult(
-        {"claims": table("claims", claims), "claim_cases": table("claim_cases", cases)}
-    )
+    tables = {"claims": table("claims", claims), "claim_cases": table("claim_cases", cases)}
+    return AnalysisResult(tables)
 
 
-class _Rows:
-    """Each table's rows by scheme, made once."""
-
-    def __init__(self, context: AnalysisContext) -> None:
-        self._tables = context.tables
-        self._made: dict[str, dict[str, list[Row]]] = {}
-
-    def of(self, name: str, scheme: str) -> list[Row]:
-        if name not in self._made:
-            self._made[name] = {}
-            for row in self._tables[name].to_dict("records") if name in self._tables else []:
-                if row["variant"] != CONTROL:
-                    self._made[name].setdefault(row["scheme"], []).append(row)
-        return self._made[name].get(scheme, [])
-
-
-def _cases(claim: ClaimRecord, rows: _Rows, context: AnalysisContext) -> Iterator[Row]:
-    """What it is about and was not measured is a case too, or a failed build would help it hold."""
+def _cases(claim: ClaimRecord, context: AnalysisContext) -> Iterator[Row]:
+    """A missing measurement is a case too. Otherwise a failed build would help a claim to hold."""
     planned = claim.compilers or context.run.study.compilers
     compilers = [context.compilers.get(name, name) for name in planned]
     offered = {scheme.name: scheme.operations for scheme in context.run.schemes}
     margin = noisy_margin(claim, context.run.method)
-    for scheme in claim.schemes:
-        found = [
+    by_scheme = grouped(
+        (
             (row, measured)
-            for row, measured in _measured(claim, scheme, rows)
+            for row, measured in _measured(claim, context.tables)
             if row["compiler"] in compilers
             and (not claim.operations or row.get("operation") in claim.operations)
             and all(_equal(row.get(key), value) for key, value in claim.where.items())
-        ]
+        ),
+        lambda case: case[0]["scheme"],
+    )
+    others = {name for scheme in claim.schemes for name in offered.get(scheme, [])}
+    for scheme in claim.schemes:
+        found = by_scheme.get(scheme, [])
         for row, measured in found:
             judged, reason = verdict(claim, measured, noisy=is_noisy(row), margin=margin)
             if is_bound(row):
                 judged, reason, measured = "unclear", "upper bound", Estimate(measured.value)
-            numbers = dict(zip(("value", "ci_low", "ci_high"), measured, strict=True))
+            numbers = as_columns(measured, "value")
             yield row | numbers | {"verdict": judged, "reason": reason, UPPER_BOUND: is_bound(row)}
-        # Of a KEM and a signature, a claim on encaps and sign asks each for its own.
-        others = {name for own in claim.schemes for name in offered.get(own, [])}
+        # A claim on encaps and sign asks a KEM only for the first, and a signature for the second.
         asked = [op for op in claim.operations if op in offered.get(scheme, []) or op not in others]
         present = {
             (row["machine"], row["compiler"], row["operation"] if asked else "") for row, _ in found
@@ -116,20 +107,17 @@ def _equal(cell: object, written: str) -> bool:
     return folded(shown) == folded(written)
 
 
-def _measured(claim: ClaimRecord, scheme: str, rows: _Rows) -> Iterator[tuple[Row, Estimate]]:
+def _measured(
+    claim: ClaimRecord, tables: Mapping[str, pd.DataFrame]
+) -> Iterator[tuple[Row, Estimate]]:
     if claim.baseline_scheme:
-        yield from _between_schemes(
-            [row for row in rows.of("summary", scheme) if row["variant"] == claim.variant],
-            [
-                r
-                for r in rows.of("summary", claim.baseline_scheme)
-                if r["variant"] == claim.baseline
-            ],
-        )
+        yield from _between_schemes(claim, tables["summary"])
         return
-    if not (quantity := QUANTITIES.get(claim.quantity)):  # a later version's
+    quantity = QUANTITIES.get(claim.quantity)  # a later version may have stored another
+    if not quantity or quantity.table not in tables:
         return
-    for row in rows.of(quantity.table, scheme):
+    rows = tables[quantity.table]
+    for row in each_row(rows[rows["scheme"].isin(claim.schemes) & (rows["variant"] != CONTROL)]):
         measured = _estimate(row, claim.quantity, quantity.low, quantity.high)
         if not (measured.value > 0 or is_bound(row)):
             continue
@@ -139,46 +127,41 @@ def _measured(claim: ClaimRecord, scheme: str, rows: _Rows) -> Iterator[tuple[Ro
         elif (row["baseline"], row["variant"]) == (claim.baseline, claim.variant):
             yield row, measured
         elif (row["variant"], row["baseline"]) == (claim.baseline, claim.variant):
-            yield row | {"variant": claim.variant}, _ratio(Estimate(1, 1, 1), measured)
+            yield row | {"variant": claim.variant}, worst_case_ratio(Estimate(1, 1, 1), measured)
 
 
 def _estimate(row: Row, *columns: str) -> Estimate:
     return Estimate(*(math.nan if row[name] is None else float(row[name]) for name in columns))
 
 
-def _ratio(above: Estimate, below: Estimate) -> Estimate:
-    """From the far ends of both intervals, as two schemes are not timed in one process."""
-    if not below.low > 0:
-        return Estimate(above.value / below.value)
-    return Estimate(above.value / below.value, above.low / below.high, above.high / below.low)
+def _between_schemes(claim: ClaimRecord, summary: pd.DataFrame) -> Iterator[tuple[Row, Estimate]]:
+    """Two schemes are not timed in one process, so their ratio has no paired interval."""
+    scheme, variant = summary["scheme"], summary["variant"]
+    own = summary[scheme.isin(claim.schemes) & (variant == claim.variant) & (summary["median"] > 0)]
+    baselines = summary[(scheme == claim.baseline_scheme) & (variant == claim.baseline)]
+    own, baselines = matched(own, baselines, ["machine", "compiler", "operation", "unit"])
+    for row, baseline in zip(each_row(own), each_row(baselines), strict=True):
+        above, below = (_estimate(r, "median", "ci_low", "ci_high") for r in (baseline, row))
+        yield row | inherited(row, baseline), worst_case_ratio(above, below)
 
 
-def _between_schemes(own: list[Row], baselines: list[Row]) -> Iterator[tuple[Row, Estimate]]:
-    shared = ("machine", "compiler", "operation", "unit")
-    for row, baseline in product(own, baselines):
-        if all(row[key] == baseline[key] for key in shared) and row["median"] > 0:
-            above, below = (_estimate(r, "median", "ci_low", "ci_high") for r in (baseline, row))
-            yield row | inherited([row, baseline]), _ratio(above, below)
-
-
-def _overall(cases: Sequence[Mapping[str, Any]]) -> Row:
+def _overall(cases: pd.DataFrame) -> Row:
     """One case that fails refutes a claim, and it holds only if all do."""
-    counts = Counter(case["verdict"] for case in cases)
+    counts = Counter(cases["verdict"])
     worst = next((name for name in _WORST_FIRST if counts[name]), "unclear")
-    reasons = Counter(case["reason"] for case in cases if case["verdict"] == worst != "holds")
-    measured = [case for case in estimates(cases) if "value" in case]
-    bounded = [case for case in measured if math.isfinite(case["ci_low"] + case["ci_high"])]
+    reasons = Counter(cases["reason"][cases["verdict"] == worst] if worst != "holds" else ())
+    measured = estimated(cases)[["value", "ci_low", "ci_high"]].astype(float)
+    bounded = measured[(measured["ci_low"] + measured["ci_high"]).abs() < math.inf]
+    reason = "; ".join(f"{n} of {len(cases)}: {reason}" for reason, n in reasons.items())
     return {
         "verdict": worst,
-        "reason": "; ".join(f"{n} of {len(cases)}: {reason}" for reason, n in reasons.items())
-        if cases
-        else "not in the study",
+        "reason": "not in the study" if cases.empty else reason,
         "cases": len(cases),
         **{name: counts[name] for name in _WORST_FIRST},
-        "lowest": min((case["value"] for case in measured), default=math.nan),
-        "highest": max((case["value"] for case in measured), default=math.nan),
-        "ci_low": min((case["ci_low"] for case in bounded), default=math.nan),
-        "ci_high": max((case["ci_high"] for case in bounded), default=math.nan),
+        "lowest": measured["value"].min(),
+        "highest": measured["value"].max(),
+        "ci_low": bounded["ci_low"].min(),
+        "ci_high": bounded["ci_high"].max(),
     }
 
 

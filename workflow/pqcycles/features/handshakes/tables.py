@@ -1,42 +1,33 @@
 """How the cost of a KEM falls on the two sides of a handshake.
 
-Operations are timed in separate processes, so how their errors go together is unknown. Intervals
-therefore combine end by end, which holds for any correlation.
+Operations are timed in separate processes, so the correlation of their errors is unknown. Intervals
+are therefore combined end by end, which is valid for any correlation.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any, Literal
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
-from pqcycles.analysis.quality import inherited, is_bound
-from pqcycles.analysis.summary_rows import (
-    BUILD,
-    Statistic,
-    bounds,
-    grouped,
-    grouped_rows,
-    leading_statistic,
-    records,
-    summary_rows,
-)
+from pqcycles.analysis.frames import GROUP, in_groups, left_join, matched
+from pqcycles.analysis.quality import UPPER_BOUND, inherited, worst_quality
+from pqcycles.analysis.ratios import as_columns, estimate_in, worst_case_ratio
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import BUILD, summary_rows
 from pqcycles.features.handshakes.columns import table
+from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.stats.intervals import Estimate
 from pqcycles.util.places import ROOT
 
-GENERATING, ENCAPSULATING = ("keygen", "decaps"), ("encaps",)
 SUM_OF_PARTS = "sum of measured parts"
-_EXCHANGE = (*GENERATING, *ENCAPSULATING)
-_RATIOS = {"keygen_plus_decaps_over_encaps": GENERATING, "decaps_over_encaps": ("decaps",)}
-_CARRIED = (*BUILD, "unit", "level", "standing", "mathematics")
+_SUMS = {"generating": ["keygen", "decaps"], "encapsulating": ["encaps"], "decaps": ["decaps"]}
+_RATIOS = {"keygen_plus_decaps_over_encaps": "generating", "decaps_over_encaps": "decaps"}
+_SENDS = {"generating": "public_key_bytes", "encapsulating": "ciphertext_bytes"}
 
 
 class Handshakes(Typed):
@@ -52,21 +43,6 @@ def handshakes() -> Handshakes:
     return Handshakes.parse(read_mapping(file), file)
 
 
-@dataclass(frozen=True)
-class _Kem:
-    """One build on one machine."""
-
-    operations: dict[str, Row]  # encaps and decaps at least
-    sizes: Row
-
-    @property
-    def about(self) -> Row:
-        return {key: self.operations["encaps"][key] for key in _CARRIED}
-
-    def rows(self, names: Iterable[str] = _EXCHANGE) -> list[Row]:
-        return [self.operations[name] for name in names if name in self.operations]
-
-
 def handshake_tables(context: AnalysisContext) -> AnalysisResult:
     return AnalysisResult(balance_tables(context.tables, map(dict, context.run.schemes)))
 
@@ -74,126 +50,102 @@ def handshake_tables(context: AnalysisContext) -> AnalysisResult:
 def balance_tables(
     tables: Mapping[str, pd.DataFrame], schemes: Iterable[Mapping[str, Any]] = ()
 ) -> dict[str, pd.DataFrame]:
-    """Of `tables` it needs only `summary`; `sizes` adds the bytes. Nothing without a KEM."""
-    rows = [row for row in summary_rows(tables["summary"], None, schemes) if row["kind"] == "kem"]
-    if not rows:
+    """Only the table `summary` is required, and `sizes` adds the bytes. Empty without a KEM."""
+    rows = summary_rows(tables["summary"], None, schemes)
+    if not (rows["kind"] == "kem").any():
         return {}
-    kems = list(_kems(rows, records(tables["sizes"]) if "sizes" in tables else []))
-    whole = [kem for kem in kems if "keygen" in kem.operations and _statistic(kem.rows())]
+    kems = _kems(rows[rows["kind"] == "kem"])
+    sizes = tables.get("sizes", pd.DataFrame(columns=["scheme"]))
+    keys = [key for key in ("scheme", "variant", "compiler") if key in sizes]
+    kems = left_join(kems, sizes.reindex(columns=[*keys, *_SENDS.values()]), keys)
     return {
-        "balance": table("balance", map(_balance_row, kems)),
-        "handshakes": table("handshakes", _handshake_rows(whole)),
+        "balance": table("balance", map(_balance_row, each_row(kems))),
+        "handshakes": table("handshakes", _handshake_rows(kems.dropna(subset="generating_cost"))),
     }
 
 
-def _kems(rows: Sequence[Row], sizes: Sequence[Row]) -> Iterator[_Kem]:
-    # Other tools' sizes may name no build.
-    sized = {(s["scheme"], s.get("variant", ""), s.get("compiler", "")): s for s in sizes}
-    for (_, scheme, variant, compiler, _), own in grouped_rows(rows, *BUILD, "unit").items():
-        size = sized.get((scheme, variant, compiler)) or sized.get((scheme, "", ""), {})
-        kem = _Kem({row["operation"]: row for row in own}, size)
-        if len(kem.rows(("encaps", "decaps"))) == 2 and _statistic(kem.rows()):
-            yield kem
+def _kems(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row per build that has encaps and decaps, with the figures of each of _SUMS."""
+    rows = in_groups(rows, [*BUILD, "unit"])
+    rows = rows[rows["operation"].isin(OPERATIONS["kem"])]
+    builds = rows.assign(usable=rows["cost"].between(0, math.inf, "neither")).groupby(GROUP)
+    kems = builds.first().assign(
+        cost=builds["cost"].sum(),
+        varies=builds["varies"].any(),
+        upper_bound=builds[UPPER_BOUND].any(),
+        quality=builds["quality"].agg(worst_quality),
+        usable=builds["usable"].all(),
+    )
+    figures = _figures(rows)
+    for name, operations in _SUMS.items():
+        parts = figures[rows["operation"].isin(operations)].groupby(rows[GROUP])
+        kems = kems.join(parts.sum(min_count=len(operations)).add_prefix(f"{name}_"))
+    return kems[kems["usable"]].dropna(subset=["encapsulating_cost", "decaps_cost"])
 
 
-def _statistic(rows: Sequence[Row]) -> Statistic | None:
-    """One that all of them have: a median is never added to a mean."""
-    statistic = leading_statistic(rows)
-    return statistic if all(0 < row[statistic] < math.inf for row in rows) else None
-
-
-def _total(rows: Sequence[Row], statistic: Statistic) -> Estimate:
-    value = sum(row[statistic] for row in rows)
-    end = "mean_ci_low" if statistic == "mean" else "ci_low"
-    if not all(row[end] > 0 and not is_bound(row) for row in rows):
-        return Estimate(value)
-    ends = [bounds(row, statistic) for row in rows]
-    return Estimate(value, sum(low for low, _ in ends), sum(high for _, high in ends))
-
-
-def _caveats(rows: Sequence[Row]) -> Row:
-    return inherited(rows) | {"varies": any(row["varies"] for row in rows)}
-
-
-def _balance_row(kem: _Kem) -> Row:
-    statistic = leading_statistic(kem.rows())
-    row = kem.about | _caveats(kem.rows()) | {"statistic": statistic}
-    below = _total(kem.rows(ENCAPSULATING), statistic)
-    for column, names in _RATIOS.items():
-        if len(kem.rows(names)) == len(names):
-            above = _total(kem.rows(names), statistic)
-            row[column] = above.value / below.value
-            row[f"{column}_ci_low"] = above.low / below.high
-            row[f"{column}_ci_high"] = above.high / below.low
-    return row
-
-
-def _wall_ns(row: Row, statistic: Statistic) -> float:
-    ns = row.get("median_ns") or (row[statistic] if row["unit"] == "ns" else math.nan)
+def _figures(rows: pd.DataFrame) -> pd.DataFrame:
+    """The figures of each operation that can be added up."""
+    by_median = rows["statistic"] == "median"
+    has_interval = (rows["ci_low"].where(by_median, rows["mean_ci_low"]) > 0) & ~rows[UPPER_BOUND]
+    ns = rows["median_ns"].where(rows["median_ns"] > 0, rows["cost"].where(rows["unit"] == "ns"))
     # A rate follows the mean, which is far from the median where the cost varies by design.
-    skewed = row["varies"] and statistic == "median" and row["mean"] > 0
-    return float(ns * row["mean"] / row["median"] if skewed else ns)
+    skewed = rows["varies"] & by_median & (rows["mean"] > 0)
+    return pd.DataFrame(
+        {
+            "cost": rows["cost"],
+            "ci_low": rows["low"].where(has_interval),
+            "ci_high": rows["high"].where(has_interval),
+            "ns": ns.mask(skewed, ns * rows["mean"] / rows["median"]),
+            "bounds": rows[UPPER_BOUND].astype(int),
+        }
+    )
 
 
-def _side(parts: Sequence[_Kem], names: Sequence[str], sends: str, statistic: Statistic) -> Row:
-    rows = [row for part in parts for row in part.rows(names)]
-    cost, ns = _total(rows, statistic), sum(_wall_ns(row, statistic) for row in rows)
-    return {
-        "cost": cost.value,
-        "ci_low": cost.low,
-        "ci_high": cost.high,
-        "sends_bytes": sum(part.sizes.get(sends, math.nan) for part in parts),
-        "per_second": 1e9 / ns if ns > 0 else math.nan,
-        "upper_bound": any(map(is_bound, rows)),
-    }
+def _balance_row(kem: Row) -> Row:
+    below = estimate_in(kem, "encapsulating_cost", "encapsulating_")
+    for column, name in _RATIOS.items():
+        above = estimate_in(kem, f"{name}_cost", f"{name}_")
+        kem |= as_columns(worst_case_ratio(above, below), column, f"{column}_")
+    return kem
 
 
-def _exchange_rows(parts: Sequence[_Kem]) -> Iterator[Row]:
-    """A row for each protocol, of one KEM or of the halves of a hybrid."""
-    rows = [row for part in parts for row in part.rows()]
-    if not (statistic := _statistic(rows)):
-        return
-    generating = _side(parts, GENERATING, "public_key_bytes", statistic)
-    encapsulating = _side(parts, ENCAPSULATING, "ciphertext_bytes", statistic)
-    common = parts[0].about | _caveats(rows) | {"statistic": statistic}
-    common["hybrid_with"] = "".join(part.about["scheme"] for part in parts[1:])
-    common["note"] = SUM_OF_PARTS * (len(parts) > 1)
+def _handshake_rows(kems: pd.DataFrame) -> Iterator[Row]:
+    kems = in_groups(kems, ["machine", "unit", "scheme"])
+    kems["fastest"] = kems.index.isin(kems.groupby(GROUP)["cost"].idxmin())
+    kems = in_groups(kems, ["machine", "unit"])
+    partners = _partners(kems)
+    for number, kem in enumerate(each_row(kems)):
+        yield from _protocol_rows(kem)
+        if number in partners:
+            yield from _protocol_rows(kem, partners[number])
+
+
+def _partners(kems: pd.DataFrame) -> dict[int, Row]:
+    """The other half of each KEM's hybrid: the fastest build, by the same compiler if possible."""
+    is_partner = kems["scheme"].map(folded) == folded(handshakes().partner)
+    post_quantum = kems[~is_partner & (kems["mathematics"] != "classical")]
+    own, partners = matched(post_quantum.reset_index(names="kem"), kems[is_partner], [GROUP])
+    partners = partners.assign(kem=own["kem"], other=own["compiler"] != partners["compiler"])
+    best = partners.sort_values(["other", "cost"]).drop_duplicates("kem")
+    return {row["kem"]: row for row in each_row(best)}
+
+
+def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
+    """One row per protocol, for a KEM alone or as a hybrid with its partner."""
+    parts = (kem, *partner)
+    common = kem | inherited(*parts) | {"varies": any(part["varies"] for part in parts)}
+    common["hybrid_with"] = "".join(part["scheme"] for part in partner)
+    common["note"] = SUM_OF_PARTS * len(partner)
     for protocol, generator in handshakes().generating_side.items():
-        yield (
-            common
-            | {"protocol": protocol}
-            | {
-                f"{side}_{key}": value
-                for side in ("client", "server")
-                for key, value in (generating if side == generator else encapsulating).items()
-            }
-        )
-
-
-def _both_sides(kem: _Kem) -> float:
-    return _total(kem.rows(), leading_statistic(kem.rows())).value
-
-
-def _handshake_rows(kems: Sequence[_Kem]) -> Iterator[Row]:
-    partner = folded(handshakes().partner)
-    for alike in grouped(kems, lambda kem: (kem.about["machine"], kem.about["unit"])).values():
-        by_scheme = grouped(alike, lambda kem: str(kem.about["scheme"]))
-        partners = [kem for kem in alike if folded(kem.about["scheme"]) == partner]
-        for scheme, builds in by_scheme.items():
-            fastest = min(builds, key=_both_sides)
-            classical = folded(scheme) == partner or fastest.about["mathematics"] == "classical"
-            for kem in builds:
-                exchanges = [[kem]]
-                if partners and not classical:
-                    exchanges.append([kem, _partner_of(kem, partners)])
-                for parts in exchanges:
-                    yield from (row | {"fastest": kem is fastest} for row in _exchange_rows(parts))
-
-
-def _partner_of(kem: _Kem, partners: Sequence[_Kem]) -> _Kem:
-    """The fastest build, of the same compiler if there is one."""
-    compiler = kem.about["compiler"]
-    return min(partners, key=lambda p: (p.about["compiler"] != compiler, _both_sides(p)))
+        row = common | {"protocol": protocol}
+        for side in ("client", "server"):
+            role = "generating" if side == generator else "encapsulating"
+            for name in ("cost", "ci_low", "ci_high", "ns", "bounds"):
+                row[f"{side}_{name}"] = sum(part[f"{role}_{name}"] for part in parts)
+            row[f"{side}_sends_bytes"] = sum(part[_SENDS[role]] for part in parts)
+            row[f"{side}_per_second"] = 1e9 / row[f"{side}_ns"]
+            row[f"{side}_upper_bound"] = row[f"{side}_bounds"] > 0
+        yield row
 
 
 TABLES = [handshake_tables]

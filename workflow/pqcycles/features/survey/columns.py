@@ -1,4 +1,4 @@
-"""Users script against these columns: add, and never rename."""
+"""Users' scripts rely on these columns, so never rename one."""
 
 from pqcycles.analysis.columns import Columns
 

@@ -1,112 +1,108 @@
-"""energy.csv: what the package and its memory draw for a call, above what they draw when idle."""
+"""energy.csv: the energy per call of the package and its memory, above what they use when idle."""
 
 from collections.abc import Iterator
-from statistics import fmean, median
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult, Notice
-from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.hardware.columns import table
+from pqcycles.analysis.frames import matched
+from pqcycles.analysis.ratios import as_columns
+from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.settings import ENERGY
-from pqcycles.features.hardware.tables.windows import (
-    ARM,
-    obstacle_notices,
-    over_processes,
-    pass_rows,
-)
+from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table, unavailable_notices
+from pqcycles.stats.intervals import Estimate, mean_estimate
 
 _MOST_WATTS = 2000  # beyond any one package
 _MOST_OTHER_CPUS_BUSY = 0.25
 _LEAST_SHARE_OF_THE_CPU = 0.95
-
-
-class _Unusable(Exception):
-    """Readings that give no energy, with the reason."""
+_TOO_LONG = "a window was so long that the counter may have wrapped around twice"
 
 
 def energy_tables(context: AnalysisContext) -> AnalysisResult:
     if ENERGY not in context.run.passes:
         return AnalysisResult()
-    rows = list(pass_rows(context, ENERGY, energy_a_call))
-    notices = [*obstacle_notices(context, ENERGY, "energy ({}) could not be read")]
-    return AnalysisResult({"energy": table("energy", rows)}, [*notices, *_doubts(context, rows)])
+    energy = pass_table(context, ENERGY, energy_per_call)
+    notices = [*unavailable_notices(context, ENERGY, "energy ({}) could not be read")]
+    return AnalysisResult({"energy": energy}, [*notices, *_warnings(context, energy)])
 
 
-def _doubts(context: AnalysisContext, rows: list[Row]) -> Iterator[Notice]:
+def _warnings(context: AnalysisContext, energy: pd.DataFrame) -> Iterator[Notice]:
     trees = {str(job.found.get("other_tree", "")) for _, job in context.jobs_of(ENERGY)}
     for tree in sorted(filter(None, trees)):
         text = f"Energy was read from {tree}, which PQCYCLES_POWERCAP names, not from the kernel."
         yield "warning", ENERGY, f"{text} It is a measurement only if that shows the real counters."
-    if noisy := sum(row.get("quality") == "noisy" for row in rows):
+    if noisy := (energy["quality"] == "noisy").sum():
         yield (
             "warning",
             ENERGY,
-            f"{noisy} of {len(rows)} figures of energy are noisy: other work ran on the machine, or "
-            "there was time for only one round. Take the whole node, or raise `energy.budget`.",
+            f"{noisy} of {len(energy)} energy measurements are noisy: other work ran on the machine, "
+            "or there was time for only one round. Reserve the whole node, or raise `energy.budget`.",
         )
 
 
-def energy_a_call(windows: list[Row]) -> dict[tuple[str, ...], Row]:
-    idle = grouped_rows((w for w in windows if w["activity"] == "idle"), "process", "domain")
-    arms = grouped_rows((w for w in windows if w["activity"] != "idle"), *ARM)
-    return {arm: _arm_cells(own, idle) for arm, own in arms.items()}
+def energy_per_call(windows: pd.DataFrame) -> Cells:
+    processes = _processes(_with_energy(windows))
+    return {arm: _arm_cells(own) for arm, own in processes.groupby(ARM, sort=False)}
 
 
-def _microjoules(window: Row) -> float:
-    most = _MOST_WATTS * window["wall_ns"] / 1e3
-    if most > window["range_uj"]:
-        raise _Unusable("a window was so long that the counter may have wrapped around twice")
-    used = window["after_uj"] - window["before_uj"]
-    if used < 0:
-        used += window["range_uj"]
-    if not 0 <= used <= most:
-        raise _Unusable("the counter jumped, or was reset")
-    return float(used)
+def _with_energy(windows: pd.DataFrame) -> pd.DataFrame:
+    """Adds the microjoules of each window, and the `problem` that makes it unusable, if any."""
+    most = _MOST_WATTS * windows["wall_ns"] / 1e3
+    used = windows["after_uj"] - windows["before_uj"]
+    used += windows["range_uj"] * (used < 0)
+    jumped = (~used.between(0, most)).map({True: "the counter jumped, or was reset", False: None})
+    problem = jumped.mask(most > windows["range_uj"], _TOO_LONG)
+    return windows.assign(uj=used, watts=1e3 * used / windows["wall_ns"], problem=problem)
 
 
-def _of_process(windows: list[Row], idle: list[Row]) -> tuple[float, float]:
-    """Microjoules a call, and idle watts."""
-    idle_watts = fmean(1e3 * _microjoules(window) / window["wall_ns"] for window in idle)
-    calls, staging = (next(w for w in windows if w["activity"] == a) for a in ("calls", "staging"))
-    if not _microjoules(calls):
-        raise _Unusable("the counter does not advance")
-    if not calls["batches"] or not staging["batches"]:
-        raise _Unusable("the harness was kept from running")
+def _processes(windows: pd.DataFrame) -> pd.DataFrame:
+    """One row per arm, process and domain. The energy of staging inputs is subtracted."""
+    idle, calls, staging = (windows[windows["activity"] == a] for a in ("idle", "calls", "staging"))
+    at_rest = idle.groupby(["process", "domain"]).agg(
+        idle_watts=("watts", "mean"), idle_problem=("problem", "first")
+    )
+    calls = calls.join(at_rest, on=["process", "domain"])
+    calls, staging = matched(calls, staging, [*ARM, "process", "domain"])
+    with_calls, without = (
+        (own["uj"] - calls["idle_watts"] * own["wall_ns"] / 1e3) / own["batches"]
+        for own in (calls, staging)
+    )
+    # A more basic problem replaces the one before it.
+    never_ran = (calls["batches"] == 0) | (staging["batches"] == 0)
+    problem = staging["problem"].mask(never_ran, "the harness was kept from running")
+    problem = problem.mask(calls["uj"] == 0, "the counter does not advance")
+    for earlier in (calls["problem"], calls["idle_problem"]):
+        problem = problem.mask(earlier.notna(), earlier)
+    return calls.assign(
+        uj=(with_calls - without) / calls["batch"],
+        problem=problem,
+        cpu_ns=calls["cpu_ns"] + staging["cpu_ns"],
+        both_ns=calls["wall_ns"] + staging["wall_ns"],
+    )
 
-    def a_batch(window: Row) -> float:
-        above_idle = _microjoules(window) - idle_watts * window["wall_ns"] / 1e3
-        return float(above_idle / window["batches"])
 
-    return (a_batch(calls) - a_batch(staging)) / calls["batch"], idle_watts
-
-
-def _arm_cells(windows: list[Row], idle: dict[tuple[object, ...], list[Row]]) -> Row:
-    cells: Row = {}
-    reasons, replicates = {}, []
-    for (domain,), own in grouped_rows(windows, "domain").items():
-        found, processes = [], grouped_rows(own, "process")
-        for (process,), pair in processes.items():
-            try:
-                found.append(_of_process(pair, idle[process, domain]))
-            except _Unusable as why:
-                reasons[domain] = str(why)
-        # A counter that fails so often is not to be trusted when it seems to work.
-        if len(found) > len(processes) / 2:
-            reasons.pop(domain, None)
-            estimate = over_processes([microjoules for microjoules, _ in found])
-            names = (f"{domain}_{end}" for end in ("uj", "ci_low", "ci_high"))
-            cells |= dict(zip(names, estimate, strict=True))
-            cells[f"{domain}_idle_watts"] = fmean(watts for _, watts in found)
-            replicates.append(len(found))
+def _arm_cells(processes: pd.DataFrame) -> Row:
+    cells: Row = {"window_seconds": processes["wall_ns"].median() / 1e9, "reasons": {}}
+    replicates = []
+    for domain, own in processes.groupby("domain", sort=False):
+        usable = own[own["problem"].isna()]
+        # A counter that fails half of the time cannot be trusted when it seems to work.
+        if len(usable) <= len(own) / 2:
+            cells["reasons"][domain] = own["problem"].dropna().iloc[-1]
+            continue
+        mean, _, high = mean_estimate(usable["uj"].to_numpy())
+        # A difference of readings may be negative, so the interval is not cut off at zero.
+        cells |= as_columns(Estimate(mean, 2 * mean - high, high), f"{domain}_uj", f"{domain}_")
+        cells[f"{domain}_idle_watts"] = usable["idle_watts"].mean()
+        replicates.append(len(usable))
     if replicates:
-        noisy = min(replicates) < 2 or _disturbed(windows)
+        noisy = min(replicates) < 2 or _disturbed(processes)
         cells |= {"replicates": min(replicates), "quality": "noisy" if noisy else "ok"}
-    seconds = median(w["wall_ns"] for w in windows if w["activity"] == "calls") / 1e9
-    return cells | {"window_seconds": seconds, "reasons": reasons}
+    return cells
 
 
-def _disturbed(windows: list[Row]) -> bool:
-    """RAPL counts the whole package, so work on any CPU is in it."""
-    share = sum(w["cpu_ns"] for w in windows) / sum(w["wall_ns"] for w in windows)
-    others = fmean(window["other_cpus_busy"] for window in windows)
+def _disturbed(processes: pd.DataFrame) -> bool:
+    """RAPL measures the whole package, so it includes work on any CPU."""
+    share = processes["cpu_ns"].sum() / processes["both_ns"].sum()
+    others = processes["other_cpus_busy"].mean()
     return bool(share < _LEAST_SHARE_OF_THE_CPU or others > _MOST_OTHER_CPUS_BUSY)

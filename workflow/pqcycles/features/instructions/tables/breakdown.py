@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean, stdev
 
-from scipy import stats
-
 from pqcycles.analysis.quality import is_bound, is_noisy
-from pqcycles.features.instructions.tables.builds import Build, Operation, Row
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.features.instructions.tables.builds import Build, Operation
 from pqcycles.model.manifest import END_TO_END
+from pqcycles.stats.intervals import t_quantile
 
 UNEXPLAINED = "(unexplained)"
-_MOST_IN_A_WRAPPER = 40  # instructions a call, even at -O0
+_MOST_IN_A_WRAPPER = 40  # instructions per call, even at -O0
 _ALIKE = 0.15  # a call whose instructions differ by more is not the call that was timed
 
 
@@ -25,7 +25,7 @@ class _Part:
 
 
 def breakdown_rows(build: Build) -> Iterator[Row]:
-    """The parts of an operation, with what is unexplained, add up to the whole."""
+    """The parts of an operation, with the unexplained remainder, add up to its cost."""
     callees: dict[int, tuple[str, float]] = {}
     for name, operation in build.operations.items():
         if name not in END_TO_END and (callee := _callee(operation)):
@@ -37,29 +37,25 @@ def breakdown_rows(build: Build) -> Iterator[Row]:
             yield from _rows(build, name, parts)
 
 
-def _with_callees(nodes: list[Row]) -> list[int]:
-    """The instructions of each node and all below it. A parent comes before its children."""
-    totals = [node["instructions"] for node in nodes]
-    for node in reversed(nodes[1:]):
-        totals[node["parent"]] += totals[node["node"]]
-    return totals
-
-
 def _callee(operation: Operation) -> tuple[int, float] | None:
-    """The one function that an inner operation is a call of, and its instructions a call."""
-    wrapper, inputs = operation.calls[0], len(operation.inputs)
-    called = [node for node in operation.calls if node["parent"] == 0]
-    if len(called) != 1 or wrapper["instructions"] > _MOST_IN_A_WRAPPER * inputs:
+    """The offset of the one function that an inner operation calls, and its instructions per call."""
+    nodes, inputs = operation.calls, len(operation.inputs)
+    wrapper, called = nodes["instructions"].iloc[0], each_row(nodes[nodes["parent"] == 0])
+    if len(called) != 1 or wrapper > _MOST_IN_A_WRAPPER * inputs:
         return None
     if called[0]["calls"] != inputs or called[0]["offset"] < 0:
         return None
-    return called[0]["offset"], (operation.total - wrapper["instructions"]) / inputs
+    return called[0]["offset"], (operation.total - wrapper) / inputs
 
 
 def _parts(operation: Operation, callees: Mapping[int, tuple[str, float]]) -> dict[str, _Part]:
     parts = {UNEXPLAINED: _Part(calls=len(operation.inputs))}
     owners: list[str] = []
-    for node, total in zip(operation.calls, _with_callees(operation.calls), strict=True):
+    nodes = each_row(operation.calls)  # a parent comes before its children
+    with_callees = [node["instructions"] for node in nodes]
+    for node in reversed(nodes[1:]):
+        with_callees[node["parent"]] += with_callees[node["node"]]
+    for node, total in zip(nodes, with_callees, strict=True):
         owner = owners[node["parent"]] if owners else UNEXPLAINED
         name, alone = callees.get(node["offset"], (owner, 0))
         if name != owner and abs(total / node["calls"] - alone) <= _ALIKE * alone:
@@ -72,7 +68,7 @@ def _parts(operation: Operation, callees: Mapping[int, tuple[str, float]]) -> di
 
 
 def _cost(timed: Row | None) -> tuple[float, float]:
-    """With the half-width of its interval. Means add up, so one stands for a cost that varies."""
+    """The cost and its half-width. Means add up, so a cost that varies is given by its mean."""
     if not timed or is_bound(timed):
         return math.nan, math.nan
     value, prefix = ("mean", "mean_") if timed["varies"] else ("median", "")
@@ -80,16 +76,16 @@ def _cost(timed: Row | None) -> tuple[float, float]:
 
 
 def _sampling_error(inputs: list[int]) -> float:
-    """Relative: by how much the mean calls of these inputs may miss those of all."""
+    """The relative error of a mean over these inputs, as an estimate of that over all inputs."""
     if len(inputs) < 2:
         return math.nan
     spread = stdev(inputs) / fmean(inputs) / math.sqrt(len(inputs))
-    return float(stats.t.ppf(0.975, len(inputs) - 1)) * spread
+    return t_quantile(len(inputs) - 1) * spread
 
 
 def _rows(build: Build, name: str, parts: Mapping[str, _Part]) -> Iterator[Row]:
     operation, timed = build.operations[name], build.timed.get(name, {})
-    inputs, whole = len(operation.inputs), _cost(timed)[0]
+    inputs, total = len(operation.inputs), _cost(timed)[0]
     sampling = _sampling_error(operation.inputs)
     for part_name in (one for one in (*build.asked, UNEXPLAINED) if one in parts):
         part, own = parts[part_name], name if part_name == UNEXPLAINED else part_name
@@ -97,7 +93,7 @@ def _rows(build: Build, name: str, parts: Mapping[str, _Part]) -> Iterator[Row]:
         costs = {one: _cost(build.timed.get(one)) for one in terms}
         cost = sum(calls / inputs * costs[one][0] for one, calls in terms.items())
         errors = [calls / inputs * costs[one][1] for one, calls in terms.items()]
-        error = math.hypot(*errors, sampling * (whole - cost if own == name else cost))
+        error = math.hypot(*errors, sampling * (total - cost if own == name else cost))
         sources = [build.timed.get(one, {}) for one in (name, *terms)]
         if any(map(is_bound, sources)):
             cost = math.nan
@@ -112,7 +108,7 @@ def _rows(build: Build, name: str, parts: Mapping[str, _Part]) -> Iterator[Row]:
             "cost": cost,
             "ci_low": cost - error,
             "ci_high": cost + error,
-            "share": cost / whole if whole > 0 else math.nan,
+            "share": cost / total if total > 0 else math.nan,
             "quality": "noisy" if any(map(is_noisy, sources)) else timed.get("quality"),
             "upper_bound": any(map(is_bound, sources)),
             "emulated": build.counted.emulated,

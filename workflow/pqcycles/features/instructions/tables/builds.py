@@ -1,25 +1,26 @@
-"""Gathers what was stored of each build, beside its timing on the same machine."""
+"""Gathers each build's stored counts, with its timing on the same machine."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import Any
+
+import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.instructions.stored import FILES, PASS, Counted
+from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.model.runfolder.samples import read_samples
-
-Row = dict[Any, Any]
-BUILD = ["machine", "scheme", "variant", "compiler"]
 
 
 @dataclass(frozen=True)
 class Operation:
-    """Its rows of each of FILES, which have counts over all its inputs."""
+    """An operation's rows of each of FILES. Counts are summed over all its inputs."""
 
     inputs: list[int]
-    functions: list[Row]
-    calls: list[Row]
-    loops: list[Row]
+    functions: pd.DataFrame
+    calls: pd.DataFrame
+    loops: pd.DataFrame
 
     @property
     def total(self) -> int:
@@ -36,27 +37,23 @@ class Build:
 
 
 def read_builds(context: AnalysisContext) -> list[Build]:
-    """In the study's order, and only those that every job found sound."""
+    """In the study's order, and only those that passed the gate in every job."""
     entries = {entry.key: entry for entry in context.run.builds}
     asked = {scheme.name: scheme.operations for scheme in context.run.schemes}
-    status = {
-        tuple(row[:-1]): row[-1] for row in context.tables["builds"][[*BUILD, "status"]].values
-    }
+    gated = context.tables["builds"]
+    failed = set(gated.loc[gated["status"] != "ok", list(BUILD)].itertuples(index=False))
     timed: dict[tuple[str, ...], dict[str, Row]] = defaultdict(dict)
-    for row in context.tables["summary"].to_dict("records"):
+    for row in each_row(context.tables["summary"]):
         timed[tuple(row[key] for key in BUILD)][row["operation"]] = row
 
     builds: dict[tuple[str, str], Build] = {}
     for machine, job in context.jobs_of(PASS):
-        stored: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
-        for file in FILES if job.files else ():
-            for row in read_samples(context.folder, job, f"{file}.parquet").to_dict("records"):
-                stored[row["build"], row["operation"], file].append(row)
+        stored = _stored(context, job) if job.files else {}
         for key, found in job.found.items():
             if not (entry := entries.get(key)):
                 continue
             name = machine, entry.scheme, entry.variant, context.compilers[entry.compiler]
-            if status.get(name, "ok") != "ok":
+            if name in failed:
                 continue
             names, counted = dict(zip(BUILD, name, strict=True)), Counted.model_validate(found)
             build = builds.setdefault(
@@ -64,9 +61,17 @@ def read_builds(context: AnalysisContext) -> list[Build]:
             )
             if counted.problem:
                 build.counted = counted
-            for operation in build.asked:
-                if inputs := [row["instructions"] for row in stored[key, operation, "inputs"]]:
-                    others = (stored[key, operation, f] for f in ("functions", "calls", "loops"))
-                    build.operations[operation] = Operation(inputs, *others)
+            build.operations |= {op: stored[key, op] for op in build.asked if (key, op) in stored}
     order = [(machine, key) for machine in context.jobs for key in entries]
     return [builds[key] for key in order if key in builds]
+
+
+def _stored(context: AnalysisContext, job: JobRecord) -> dict[object, Operation]:
+    """By the key of the build and the name of the operation."""
+    files = {name: read_samples(context.folder, job, f"{name}.parquet") for name in FILES}
+    places = {name: rows.groupby(["build", "operation"]).indices for name, rows in files.items()}
+    stored: dict[object, Operation] = {}
+    for key in places["inputs"]:
+        own = {name: rows.iloc[places[name].get(key, [])] for name, rows in files.items()}
+        stored[key] = Operation(own.pop("inputs")["instructions"].tolist(), **own)
+    return stored

@@ -1,12 +1,14 @@
-"""Says what was not counted, and how to mend it."""
+"""Says what was not counted, and how to fix that."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from pqcycles.analysis.context import Notice
 from pqcycles.features.instructions.tables.builds import Build
+from pqcycles.util.numbers import listed
 
-_MOST_NAMED = 3
+_NO_COUNT = "No instruction count"
+_AGAIN = "Then move the folders raw/*.instructions.* out of the run, and run it again."
 
 
 def count_notices(builds: Sequence[Build]) -> list[Notice]:
@@ -14,24 +16,15 @@ def count_notices(builds: Sequence[Build]) -> list[Notice]:
     for build in builds:
         counted, name = build.counted, "{scheme} {variant}".format_map(build.names)
         if counted.lacks_counter:
-            fix = "Then move the folders raw/*.instructions.* out of the run, and run it again."
-            affected[
-                "warning", "No count of instructions", f"{counted.problem.rstrip('.')}. {fix}"
-            ].append(name)
+            affected["warning", _NO_COUNT, f"{counted.problem.rstrip('.')}. {_AGAIN}"].append(name)
         elif counted.problem:
-            affected["note", "No count of instructions", f"{counted.problem}."].append(name)
+            affected["note", _NO_COUNT, f"{counted.problem}."].append(name)
         if counted.remarks_problem:
-            affected["note", "No compiler's remarks", f"{counted.remarks_problem}."].append(name)
-        if any(row["undecoded"] for one in build.operations.values() for row in one.functions):
+            affected["note", "No compiler remarks", f"{counted.remarks_problem}."].append(name)
+        if any(one.functions["undecoded"].any() for one in build.operations.values()):
             why = "it executes an instruction that Capstone cannot decode."
             affected["note", "No vector share", why].append(name)
     return [
-        (level, "instructions", f"{what} for {_some(names)}: {why}")
+        (level, "instructions", f"{what} for {listed(names, most=4)}: {why}")
         for (level, what, why), names in affected.items()
     ]
-
-
-def _some(names: list[str]) -> str:
-    unique = list(dict.fromkeys(names))
-    others = len(unique) - _MOST_NAMED
-    return ", ".join(unique[:_MOST_NAMED]) + f" and {others} more" * (others > 0)

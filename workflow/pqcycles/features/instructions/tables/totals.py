@@ -1,4 +1,4 @@
-"""Instructions a call, instructions a cycle, and where most of them are executed."""
+"""Instructions per call and per cycle, and where most of them are executed."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -7,31 +7,14 @@ from statistics import fmean, median
 import pandas as pd
 
 from pqcycles.analysis.quality import UPPER_BOUND, is_bound
+from pqcycles.analysis.ratios import as_columns, estimate_in, independent_ratio
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.instructions.stored import OUTSIDE
-from pqcycles.features.instructions.tables.builds import BUILD, Build, Operation, Row
+from pqcycles.features.instructions.tables.builds import Build, Operation
 from pqcycles.stats.order import median_interval
 
-HOT = 0.01  # of an operation's instructions, for a function to be listed
-Estimate = tuple[float, float, float]  # with the ends of its interval
-
-
-def quotient(above: Estimate, below: Estimate) -> Estimate:
-    """Of two independent estimates, whose relative errors add in squares."""
-    if not all(value > 0 for value in (*above, *below)):
-        return above[0] / below[0] if below[0] > 0 else math.nan, math.nan, math.nan
-    value = above[0] / below[0]
-    down = math.hypot(math.log(above[0] / above[1]), math.log(below[2] / below[0]))
-    up = math.hypot(math.log(above[2] / above[0]), math.log(below[0] / below[1]))
-    return value, value * math.exp(-down), value * math.exp(up)
-
-
-def _estimate(row: Row, value: str, prefix: str = "") -> Estimate:
-    low, high = (row.get(f"{prefix}ci_{end}", math.nan) for end in ("low", "high"))
-    return row.get(value, math.nan), low, high
-
-
-def _named(name: str, estimate: Estimate) -> Row:
-    return dict(zip((name, f"{name}_ci_low", f"{name}_ci_high"), estimate, strict=True))
+_ARM = ["machine", "scheme", "operation", "compiler", "variant"]
+_OF_A_SIDE = ["instructions", "ci_low", "ci_high", "typical", "cycles", "ipc", "vector_share"]
 
 
 def instruction_rows(build: Build) -> Iterator[Row]:
@@ -39,15 +22,19 @@ def instruction_rows(build: Build) -> Iterator[Row]:
     for name in build.asked:
         operation, timed = build.operations.get(name), build.timed.get(name, {})
         row = build.names | dict(build.counted) | {"operation": name, UPPER_BOUND: is_bound(timed)}
-        if timed:
-            row |= {"quality": timed["quality"], "varies": timed["varies"]}
+        row |= {"quality": timed.get("quality", math.nan), "typical": False}
         if timed.get("unit") == "cycles":
             row["cycles"] = timed["median"]
         if operation:
             row |= _counts(operation) | {"problem": ""}
-            if "cycles" in row and not is_bound(row) and _is_typical(row):
-                counts = _estimate(row, "instructions")
-                row |= _named("ipc", quotient(counts, _estimate(timed, "median")))
+            # A few inputs say little about an operation whose cost depends on its input.
+            varies = timed.get("varies") or row["most"] > 1.1 * row["least"]
+            row["typical"] = not (varies and math.isnan(row["ci_low"]))
+            if "cycles" in row and row["typical"] and not is_bound(row):
+                ipc = independent_ratio(
+                    estimate_in(row, "instructions"), estimate_in(timed, "median")
+                )
+                row |= as_columns(ipc, "ipc", "ipc_")
         if operation or timed or build.counted.problem:
             yield row
 
@@ -55,9 +42,8 @@ def instruction_rows(build: Build) -> Iterator[Row]:
 def _counts(operation: Operation) -> Row:
     functions, total = operation.functions, operation.total
     low, high = median_interval(operation.inputs)
-    undecoded = any(row["undecoded"] for row in functions)
-    vector = math.nan if undecoded else sum(row["vector"] for row in functions)
-    outside = sum(row["instructions"] for row in functions if row["function"] == OUTSIDE)
+    vector = math.nan if functions["undecoded"].any() else functions["vector"].sum()
+    outside = functions["instructions"][functions["function"] == OUTSIDE].sum()
     return {
         "inputs": len(operation.inputs),
         "instructions": float(median(operation.inputs)),
@@ -72,57 +58,36 @@ def _counts(operation: Operation) -> Row:
     }
 
 
-def _is_typical(row: Row) -> bool:
-    """A few inputs say little of an operation whose cost depends on its input."""
-    if "instructions" not in row:
-        return False
-    varies = row.get("varies") or row["most"] > 1.1 * row["least"]
-    return not (varies and math.isnan(row["ci_low"]))
-
-
-def split_rows(speedups: pd.DataFrame, totals: Sequence[Row]) -> Iterator[Row]:
+def split_rows(speedups: pd.DataFrame, totals: pd.DataFrame) -> Iterator[Row]:
     """speedup = instruction_ratio * ipc_ratio"""
-    counted = {tuple(row[key] for key in (*BUILD, "operation")): row for row in totals}
-    for row in speedups.to_dict("records"):
-        old, new = (
-            counted.get(
-                (row["machine"], row["scheme"], row[side], row["compiler"], row["operation"])
-            )
-            for side in ("baseline", "variant")
-        )
-        if not (old and new):
-            continue
-        if _is_typical(old) and _is_typical(new):
-            fewer = quotient(_estimate(old, "instructions"), _estimate(new, "instructions"))
-            row |= _named("instruction_ratio", fewer)
-            if "cycles" in new and not is_bound(row):
-                row |= _named("ipc_ratio", quotient(_estimate(row, "speedup"), fewer))
-        for side, own in (("baseline", old), ("variant", new)):
-            row |= {
-                f"{side}_{key}": own.get(key) for key in ("instructions", "ipc", "vector_share")
-            }
+    counts = totals.reindex(columns=[*_ARM, *_OF_A_SIDE]).set_index(_ARM)
+    for side in ("baseline", "variant"):
+        own = counts.add_prefix(f"{side}_").reset_index().rename(columns={"variant": side})
+        speedups = speedups.merge(own, on=[*_ARM[:-1], side])
+    for row in each_row(speedups):
+        if row["baseline_typical"] and row["variant_typical"]:
+            old, new = (estimate_in(row, f"{s}instructions", s) for s in ("baseline_", "variant_"))
+            fewer = independent_ratio(old, new)
+            row |= as_columns(fewer, "instruction_ratio", "instruction_ratio_")
+            if not math.isnan(row["variant_cycles"]) and not is_bound(row):
+                ipc = independent_ratio(estimate_in(row, "speedup"), fewer)
+                row |= as_columns(ipc, "ipc_ratio", "ipc_ratio_")
         yield row
 
 
-def _hottest(build: Build, kind: str, least: float) -> Iterator[Row]:
-    for name in (name for name in build.asked if name in build.operations):
-        operation = build.operations[name]
-        rows: list[Row] = getattr(operation, kind)
-        for row in sorted(rows, key=lambda row: -row["instructions"]):
-            if (share := row["instructions"] / operation.total) >= least:
+def hot_rows(builds: Sequence[Build], kind: str, least: float) -> Iterator[Row]:
+    """The `functions` or `loops` with at least that share of an operation's instructions."""
+    for build in builds:
+        for operation in filter(None, map(build.operations.get, build.asked)):
+            rows = getattr(operation, kind).sort_values(
+                "instructions", ascending=False, kind="stable"
+            )
+            for row in each_row(rows[rows["instructions"] / operation.total >= least]):
                 vector = math.nan if row["undecoded"] else row["vector"]
                 yield (row | build.names) | {
                     "emulated": build.counted.emulated,
                     "instructions": row["instructions"] / len(operation.inputs),
-                    "share": share,
+                    "share": row["instructions"] / operation.total,
                     "vector_share": vector / row["instructions"],
+                    "line": float(row.get("line") or math.nan),
                 }
-
-
-def function_rows(build: Build) -> Iterator[Row]:
-    return _hottest(build, "functions", HOT)
-
-
-def loop_rows(build: Build) -> Iterator[Row]:
-    for row in _hottest(build, "loops", 0):
-        yield row | {"line": float(row["line"] or math.nan)}

@@ -1,10 +1,11 @@
-"""The tables that set schemes side by side."""
+"""The tables that compare schemes with each other."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
+from pqcycles.analysis.columns import table
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.features.survey.tables.anomalies import anomaly_table
@@ -19,22 +20,22 @@ def survey_tables(
     schemes: Iterable[Mapping[str, Any]] = (),
     modes: Mapping[tuple[str, ...], Modes] | None = None,
 ) -> dict[str, pd.DataFrame]:
-    """Of `tables` it needs only `summary`; `builds`, `speedups` and `sizes` let it say more."""
+    """Only the table `summary` is required. `builds`, `speedups` and `sizes` add to the result."""
     rows = summary_rows(tables["summary"], tables.get("builds"), schemes)
-    optimisation = optimisation_table(rows, tables.get("speedups"))
+    speedups, sizes = (table(name, tables.get(name, [])) for name in ("speedups", "sizes"))
+    optimisation = optimisation_table(rows, speedups)
     return {
         "rankings": ranking_table(rows),
         "fastest": fastest_table(rows),
-        "pareto": pareto_table(rows, tables.get("sizes")),
+        "pareto": pareto_table(rows, sizes),
         "optimisation": optimisation,
-        "anomalies": anomaly_table(rows, optimisation, modes),
+        "anomalies": anomaly_table(rows, optimisation, modes or {}),
     }
 
 
 def _derive(context: AnalysisContext) -> AnalysisResult:
-    return AnalysisResult(
-        survey_tables(context.tables, map(dict, context.run.schemes), context.modes)
-    )
+    schemes = map(dict, context.run.schemes)
+    return AnalysisResult(survey_tables(context.tables, schemes, context.modes))
 
 
 TABLES = [_derive]

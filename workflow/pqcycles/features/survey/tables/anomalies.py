@@ -1,21 +1,14 @@
 """Results that deserve a second look. Each is reported only where the intervals support it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import IMPORTED, estimates, is_noisy
-from pqcycles.analysis.summary_rows import (
-    Statistic,
-    bounds,
-    grouped_rows,
-    key_of,
-    leading_statistic,
-    records,
-)
+from pqcycles.analysis.frames import GROUP, in_groups, matched
+from pqcycles.analysis.quality import IMPORTED, estimated, is_noisy
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.survey.columns import table
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.stats.modes import Modes
@@ -28,21 +21,18 @@ TWO_MODES = "two modes"
 SLOWER_AT_O3 = "-O3 slower than -O2"
 LEVELS_INVERTED = "higher level faster than lower"
 
-ARM = ("machine", "scheme", "operation", "variant", "compiler")
-FAR = 0.1
-_BY_DESIGN = "; the cost varies by design"
+_ARM = ("machine", "scheme", "operation", "variant", "compiler")
+_FAR = 0.1
+_SERIES = ("machine", "unit", "operation", "variant", "compiler", "family", "security", "series")
 
 
 def anomaly_table(
-    rows: Sequence[Row],
-    optimisation: pd.DataFrame,
-    modes: Mapping[tuple[str, ...], Modes] | None = None,
+    rows: pd.DataFrame, optimisation: pd.DataFrame, modes: Mapping[tuple[str, ...], Modes]
 ) -> pd.DataFrame:
-    """`rows` are entrants. Only `modes`, which is keyed by ARM, needs samples."""
-    rows = estimates(rows)
+    rows = estimated(rows)
     found: list[Row] = []
-    for row in rows:
-        own = (modes or {}).get(key_of(row, ARM))
+    for row in each_row(rows):
+        own = modes.get(tuple(row[key] for key in _ARM))
         by_design = bool(row["varies"]) and not (own and own.by_process)
         found += [*_disordered(row), *(list(_impossible_mean(row)) or _skewed(row, by_design))]
         found += [_two_modes(row, own, by_design)] if own else []
@@ -52,12 +42,12 @@ def anomaly_table(
 
 
 def _anomaly(row: Row, problem: str, ratio: float, detail: str, by_design: bool = False) -> Row:
-    detail += _BY_DESIGN * by_design
+    detail += "; the cost varies by design" * by_design
     return row | {"problem": problem, "ratio": ratio, "detail": detail, "by_design": by_design}
 
 
 def _impossible_mean(row: Row) -> Iterator[Row]:
-    """Half of the samples are at the median or above it. Our own medians are of replicates."""
+    """Half of the samples are at least the median. Measured medians are over replicates instead."""
     if row["quality"] == IMPORTED and row["mean"] < row["median"] / 2:
         detail = (
             f"no positive numbers have a median of {row['median']:,.0f} and a mean of "
@@ -77,8 +67,9 @@ def _disordered(row: Row) -> Iterator[Row]:
 def _skewed(row: Row, by_design: bool) -> Iterator[Row]:
     if is_noisy(row) or not row["median"] > 0:  # noise has a notice of its own
         return
-    median, mean, ratio = bounds(row), bounds(row, "mean"), row["mean"] / row["median"]
-    if abs(ratio - 1) > FAR and (median.below(mean) or mean.below(median)):
+    ratio = row["mean"] / row["median"]
+    apart = row["median_high"] < row["mean_low"] or row["mean_high"] < row["median_low"]
+    if abs(ratio - 1) > _FAR and apart:
         yield _anomaly(row, SKEWED, ratio, f"the mean is {ratio:.2f} times the median", by_design)
 
 
@@ -92,45 +83,36 @@ def _two_modes(row: Row, modes: Modes, by_design: bool) -> Row:
 
 
 def _slower_at_o3(optimisation: pd.DataFrame) -> Iterator[Row]:
-    for row in records(optimisation):
-        if row["verdict"] == "slower":
-            ratio = 1 / row["speedup"]
-            yield _anomaly(row, SLOWER_AT_O3, ratio, f"it takes {ratio - 1:.1%} longer at -O3")
+    for row in each_row(optimisation[optimisation["verdict"] == "slower"]):
+        ratio = 1 / row["speedup"]
+        yield _anomaly(row, SLOWER_AT_O3, ratio, f"it takes {ratio - 1:.1%} longer at -O3")
 
 
-def _series(row: Row) -> str:
+def _series(scheme: str) -> str:
     """What a set's name says besides its size: 128f and 192f are one series, 128s another."""
-    return re.sub(r"\d+", "#", row["scheme"]) if re.search(r"\d", row["scheme"]) else ""
+    return re.sub(r"\d+", "#", scheme) if re.search(r"\d", scheme) else ""
 
 
-def _levels_inverted(rows: Sequence[Row]) -> Iterator[Row]:
-    levelled = (
-        row | {"series": _series(row)}
-        for row in rows
-        if row["family"] and row["level"] and row["operation"] in END_TO_END
+def _levels_inverted(rows: pd.DataFrame) -> Iterator[Row]:
+    rows = rows.assign(level=rows["level"].astype(float), series=rows["scheme"].map(_series))
+    rows = rows[(rows["family"] != "") & (rows["level"] > 0) & rows["operation"].isin(END_TO_END)]
+    rows = in_groups(rows, _SERIES)
+    # Of several sets at one level, the cheapest gives the fair comparison.
+    cheapest = in_groups(rows, [GROUP, "level"], "cost").drop_duplicates(GROUP)
+    higher, lower = matched(rows.reset_index(names="id"), cheapest, _SERIES)
+    # A cost that varies by design has an unstable median, so its mean must agree.
+    means_agree = higher["mean_high"] * (1 + SAME_WITHIN) < lower["mean_low"]
+    inverted = (
+        (higher["level"] > lower["level"])
+        & (higher["cost"] > 0)
+        & (higher["high"] * (1 + SAME_WITHIN) < lower["low"])
+        & (means_agree | ~(higher["varies"] | lower["varies"]))
     )
-    alike = ("machine", "unit", "operation", "variant", "compiler", "family", "security", "series")
-    for series in grouped_rows(levelled, *alike).values():
-        for row in series:
-            # Of several sets at one level, the cheapest is the fair rival.
-            lower = grouped_rows((r for r in series if r["level"] < row["level"]), "level")
-            statistic = leading_statistic(series)
-            rivals = (min(sets, key=lambda r: r[statistic]) for sets in lower.values())
-            if beaten := [rival for rival in rivals if _outruns(row, rival, statistic)]:
-                rival = max(beaten, key=lambda r: r[statistic])
-                ratio = rival[statistic] / row[statistic]
-                detail = (
-                    f"at level {row['level']:.0f} it takes {1 - 1 / ratio:.1%} less than "
-                    f"{rival['scheme']} at level {rival['level']:.0f}"
-                )
-                yield _anomaly(row, LEVELS_INVERTED, ratio, detail)
-
-
-def _outruns(row: Row, rival: Row, statistic: Statistic) -> bool:
-    """A cost that varies by design has a median that jumps, so its mean must agree."""
-    statistics: list[Statistic] = [statistic]
-    if row["varies"] or rival["varies"]:
-        statistics.append("mean")
-    return row[statistic] > 0 and all(
-        bounds(row, name).below(bounds(rival, name), SAME_WITHIN) for name in statistics
-    )
+    slowest = lower["cost"][inverted].groupby(higher["id"]).idxmax()
+    for row, other in zip(each_row(higher.loc[slowest]), each_row(lower.loc[slowest]), strict=True):
+        ratio = other["cost"] / row["cost"]
+        detail = (
+            f"at level {row['level']:.0f} it takes {1 - 1 / ratio:.1%} less than "
+            f"{other['scheme']} at level {other['level']:.0f}"
+        )
+        yield _anomaly(row, LEVELS_INVERTED, ratio, detail)

@@ -1,12 +1,11 @@
-"""Each scheme's cost against its bytes on the wire, and which schemes no other beats at both."""
+"""Each scheme's cost against its bytes on the wire, and the Pareto front of the two."""
 
-from collections.abc import Iterator, Sequence
+import math
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import IMPORTED, inherited, is_bound
-from pqcycles.analysis.summary_rows import bounds, grouped_rows, key_of, leading_statistic, records
+from pqcycles.analysis.frames import GROUP, in_groups, left_join
+from pqcycles.analysis.quality import IMPORTED, UPPER_BOUND, worst_quality
 from pqcycles.features.survey.columns import table
 from pqcycles.model.manifest import OPERATIONS
 
@@ -14,59 +13,50 @@ from pqcycles.model.manifest import OPERATIONS
 COUNTED = {
     str(kind): names[1:] if kind == "signature" else names for kind, names in OPERATIONS.items()
 }
-_BANDS = {1: "1-2", 2: "1-2", 3: "3-4", 4: "3-4", 5: "5"}
-_BUILD = ("scheme", "variant", "compiler")
+_BANDS = {0: "", 1: "1-2", 2: "1-2", 3: "3-4", 4: "3-4", 5: "5"}
+_BUILD = ["scheme", "variant", "compiler"]
+_COMPARABLE = ["machine", "unit", "kind"]
 
 
-def pareto_table(rows: Sequence[Row], sizes: pd.DataFrame | None) -> pd.DataFrame:
-    wire = {
-        key_of(row, _BUILD): row["wire_bytes"]
-        for row in ([] if sizes is None else records(sizes))
-        if "wire_bytes" in row
-    }
-    totals = [
-        total | {"wire_bytes": wire[key]}
-        for total in _totals(rows)
-        if (key := key_of(total, _BUILD)) in wire
-    ]
-    points: list[Row] = []
-    for field in grouped_rows(totals, "machine", "unit", "kind").values():
-        best = [min(b, key=lambda row: row["cost"]) for b in grouped_rows(field, "scheme").values()]
-        lowest = min((_BANDS[row["level"]] for row in best if row["level"]), default="")
-        banded = [row | {"levels": _BANDS.get(row["level"], lowest)} for row in best]
-        if any(row["quality"] == IMPORTED and not row["level"] for row in best):
-            banded = [row | {"levels": ""} for row in best]  # an unknown level is not a low one
-        for _, rivals in sorted(grouped_rows(banded, "levels").items()):
-            points += _with_front(rivals)
-    return table("pareto", points)
+def pareto_table(rows: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
+    wire = sizes[[*_BUILD, "wire_bytes"]].dropna()
+    totals = left_join(_totals(rows), wire, _BUILD).dropna(subset="wire_bytes")
+    fastest = in_groups(totals, [*_COMPARABLE, "scheme"], "cost").drop_duplicates(GROUP)
+    points = in_groups(fastest, _COMPARABLE)
+    points = points.assign(levels=_bands(points))
+    return table("pareto", _with_front(points.sort_values([GROUP, "levels", "wire_bytes", "cost"])))
 
 
-def _totals(rows: Sequence[Row]) -> Iterator[Row]:
-    for build in grouped_rows(rows, "machine", "unit", *_BUILD).values():
-        counted = COUNTED.get(build[0]["kind"], ())
-        statistic = leading_statistic(build)
-        parts = [row for row in build if row["operation"] in counted and row[statistic] > 0]
-        if parts and len(parts) == len(counted):
-            low, high = map(sum, zip(*(bounds(row, statistic) for row in parts), strict=True))
-            trust = inherited(parts)
-            # The margin that stands in for a missing interval decides the front, and is not shown.
-            interval = {} if trust["quality"] == IMPORTED else {"ci_low": low, "ci_high": high}
-            cost = sum(row[statistic] for row in parts)
-            yield parts[0] | interval | trust | {"cost": cost, "low": low, "high": high}
+def _totals(rows: pd.DataFrame) -> pd.DataFrame:
+    """One row per build that has all the counted operations, with the sum of their costs."""
+    counted = [(kind, name, len(names)) for kind, names in COUNTED.items() for name in names]
+    rows = in_groups(rows, ["machine", "unit", *_BUILD])
+    parts = rows[rows["cost"] > 0].merge(pd.DataFrame(counted, columns=["kind", "operation", "n"]))
+    builds = parts.groupby(GROUP)
+    totals = builds.first()
+    totals[["cost", "low", "high"]] = builds[["cost", "low", "high"]].sum()
+    totals[UPPER_BOUND] = builds[UPPER_BOUND].any()
+    totals["quality"] = builds["quality"].agg(worst_quality)
+    # The margin that replaces a missing interval decides the front, but is not shown.
+    totals[["ci_low", "ci_high"]] = totals[["low", "high"]][totals["quality"] != IMPORTED]
+    return totals[builds.size() == totals["n"]]
 
 
-def _is_eligible(row: Row) -> bool:
-    """What does not resist a quantum computer is there for scale, and beats nothing."""
-    return bool(row["standing"] != "broken" and row["mathematics"] != "classical")
+def _bands(points: pd.DataFrame) -> "pd.Series[str]":
+    """A scheme without a level joins the lowest band. An imported scheme's level may only be
+    unknown, and then its group is not divided into bands."""
+    level = points["level"].astype(float).replace(0, math.nan)
+    unknown = (level.isna() & (points["quality"] == IMPORTED)).groupby(points[GROUP])
+    level = level.fillna(level.groupby(points[GROUP]).transform("min"))
+    return level.mask(unknown.transform("any")).fillna(0).map(_BANDS)
 
 
-def _with_front(rivals: Sequence[Row]) -> Iterator[Row]:
-    eligible = list(filter(_is_eligible, rivals))
-    for row in sorted(rivals, key=lambda row: (row["wire_bytes"], row["cost"])):
-        beaten = any(
-            other["wire_bytes"] <= row["wire_bytes"] and other["high"] < row["low"]
-            for other in eligible
-        )
-        # Nothing can be shown to beat an upper bound, which earns it no place.
-        on_front = _is_eligible(row) and not beaten and not is_bound(row)
-        yield row | {"eligible": _is_eligible(row), "on_front": on_front}
+def _with_front(points: pd.DataFrame) -> pd.DataFrame:
+    """`points` are sorted by size within each band."""
+    # Broken and classical schemes are shown for scale, and dominate no other.
+    eligible = (points["standing"] != "broken") & (points["mathematics"] != "classical")
+    band = [points[GROUP], points["levels"]]
+    cheapest = points["high"].where(eligible, math.inf).groupby(band).cummin()
+    dominated = cheapest.groupby([*band, points["wire_bytes"]]).transform("min") < points["low"]
+    # Nothing can be shown to dominate an upper bound, but that does not put it on the front.
+    return points.assign(eligible=eligible, on_front=eligible & ~dominated & ~points[UPPER_BOUND])

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped, grouped_rows
+from pqcycles.analysis.summary_rows import grouped_rows
 from pqcycles.report.rows import rows_of
 from pqcycles.util.files import slug
+from pqcycles.util.grouping import grouped
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Gathers what every job found of each build under load, and reduces each process to one row."""
+"""Gathers every job's results for each build under load, and reduces each process to one row."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext
-from pqcycles.analysis.summary_rows import grouped
+from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.threads.stored import MEANS, PASS, WORKERS, Found, Layout, Outcome, Settings
 from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.model.runfolder.samples import read_samples
+from pqcycles.util.grouping import grouped
 
 _PROCESS = ["variant", "compiler", "round", "experiment", "layout", "operations"]
 _SEVERITY = {"ok": 0, "thread-unsafe": 1, "failed": 2}
@@ -43,19 +44,19 @@ class Loaded:
 
     @property
     def outcome(self) -> Outcome:
-        """A fault in any job stands for all."""
+        """A failure in one job counts for all."""
         return max(self.outcomes, key=lambda outcome: _SEVERITY[outcome.status])
 
 
 def reduced(means: pd.DataFrame, workers: pd.DataFrame) -> pd.DataFrame:
-    """A row for each operation of each process. No sample is left out."""
+    """One row per operation of each process. No sample is left out."""
     costs = means.assign(cost=means["ticks"] / means["calls"])
     arm = [*_PROCESS, "operation"]
     least = costs.groupby([*arm, "worker"])["cost"].min().groupby(arm)
     times = pd.DataFrame(
         {"mean": least.mean(), "max": least.max(), "median": costs.groupby(arm)["cost"].median()}
     )
-    # By CPU, which is busy from its first worker's start to its last one's stop. A worker's own
+    # A CPU is busy from its first worker's start to its last one's stop. A worker's own
     # time would miss its wait for a first turn, and overstate the rate.
     cpus = workers.groupby([*_PROCESS, "cpu"]).agg(
         began=("began_ns", "min"),
@@ -65,20 +66,19 @@ def reduced(means: pd.DataFrame, workers: pd.DataFrame) -> pd.DataFrame:
         calls=("calls", "sum"),
     )
     busy = (cpus["stopped"] - cpus["began"]).clip(lower=1)
-    whole = (
+    processes = (
         cpus.assign(rate=1e9 * cpus["calls"] / busy, lost=1 - cpus["ran"] / busy)
         .groupby(_PROCESS)
         .agg(rate=("rate", "sum"), lost=("lost", "max"), span=("finished", "max"))
     )
-    rows = times.reset_index().merge(whole.reset_index(), on=_PROCESS)
+    rows = times.reset_index().merge(processes.reset_index(), on=_PROCESS)
     return rows.assign(rate=rows["rate"] / (1 + rows["operations"].str.count(" ")))
 
 
 def loaded_builds(context: AnalysisContext) -> Iterator[Loaded]:
-    """In the study's order, those that the timing did not find at fault."""
+    """The builds that did not fail while they were timed, in the study's order."""
     builds = context.tables["builds"]
-    names = ["machine", "scheme", "variant", "compiler"]
-    refused = set(builds.loc[builds["status"] != "ok", names].itertuples(index=False, name=None))
+    failed = set(builds.loc[builds["status"] != "ok", list(BUILD)].itertuples(index=False))
     settings = Settings.model_validate(context.run.passes[PASS].settings)
     stored = grouped(context.jobs_of(PASS), lambda item: (item[0], item[1].scheme))
     entries = grouped(context.run.builds, lambda entry: entry.scheme)
@@ -90,9 +90,9 @@ def loaded_builds(context: AnalysisContext) -> Iterator[Loaded]:
             for entry in entries[scheme.name]:
                 name = machine, scheme.name, entry.variant, context.compilers[entry.compiler]
                 outcomes = [one for own in found for one in own.outcomes if one.key == entry.key]
-                if outcomes and name not in refused:
+                if outcomes and name not in failed:
                     yield Loaded(
-                        names=dict(zip(names, name, strict=True)),
+                        names=dict(zip(BUILD, name, strict=True)),
                         unit="ns" if jobs[0].calibration.clock == "monotonic" else "ticks",
                         virtual=bool(jobs[0].virtual),
                         settings=settings,

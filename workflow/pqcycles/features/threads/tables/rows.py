@@ -1,13 +1,14 @@
-"""The rows of one build. The replicate is a round, and a figure is the median of the rounds'."""
+"""The rows of one build. Each round is a replicate, and each result is the median over rounds."""
 
 import math
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.summary_rows import grouped_rows, records
+from pqcycles.analysis.ratios import as_columns
+from pqcycles.analysis.rows import Row
 from pqcycles.features.threads.stored import ALL, SINGLE, UNFILLED
 from pqcycles.features.threads.tables.loads import Loaded, Shape
 from pqcycles.stats.intervals import Estimate, PairedBootstrap
@@ -21,14 +22,14 @@ _DRAWS = 2000
 class Compared:
     """One operation in one experiment, on every layout."""
 
-    def __init__(self, rounds: list[Row]) -> None:
-        self._rounds = {shape: own for (shape,), own in grouped_rows(rounds, "shape").items()}
+    def __init__(self, rounds: pd.DataFrame) -> None:
+        self._rounds = {own["shape"].iloc[0]: own for _, own in rounds.groupby("shape", sort=False)}
         self._places = {shape: place for place, shape in enumerate(self._rounds)}
         self._bootstraps: dict[str, PairedBootstrap] = {}
         self.alone: Shape = min(self._rounds)
 
     def _values(self, figure: str, shape: Shape) -> list[float]:
-        return [row[figure] for row in self._rounds[shape]]
+        return self._rounds[shape][figure].tolist()
 
     def value(self, figure: str, shape: Shape) -> float:
         return float(np.median(self._values(figure, shape)))
@@ -38,7 +39,7 @@ class Compared:
         if shape == baseline:
             return Estimate(1.0)
         if min(self._values(figure, shape) + self._values(figure, baseline)) <= 0:
-            return Estimate(math.nan)  # quicker than one tick
+            return Estimate(math.nan)  # faster than one tick
         if figure not in self._bootstraps:
             arms = []
             for own in self._rounds:
@@ -60,26 +61,23 @@ class Compared:
         return shape in self._rounds
 
 
-Experiments = Mapping[tuple[str, ...], Compared]  # by experiment and operation
+Experiments = Mapping[Any, Compared]  # by experiment and operation
 
 
-def build_rows(build: Loaded) -> tuple[list[Row], list[Row]]:
-    """Of threads.csv and of smt.csv."""
-    if build.outcome.status == "failed":
-        return [], []
-    if build.outcome.status != "ok":
-        return [row for row, _ in _cases(build)], []
+def _experiments(build: Loaded) -> Experiments:
     by_job = build.rounds.assign(process=build.rounds["round"]).groupby("job")
-    rounds = records(pd.concat(numbered(own, job) for job, (_, own) in enumerate(by_job)))
-    experiments = {
-        key: Compared(own) for key, own in grouped_rows(rounds, "experiment", "operation").items()
-    }
-    threads = [
-        row | _counts(build) | _figures(experiments, row, shape)
-        for row, shape in _cases(build)
-        if shape in experiments[ALL, row["operation"]]
-    ]
-    return threads, list(_smt_rows(build, experiments))
+    rounds = pd.concat(numbered(own, job) for job, (_, own) in enumerate(by_job))
+    return {key: Compared(own) for key, own in rounds.groupby(["experiment", "operation"])}
+
+
+def thread_rows(build: Loaded) -> Iterator[Row]:
+    if build.outcome.status == "thread-unsafe":
+        yield from (row for row, _ in _cases(build))
+    elif build.outcome.status == "ok":
+        experiments = _experiments(build)
+        for row, shape in _cases(build):
+            if shape in experiments[ALL, row["operation"]]:
+                yield row | _counts(build) | _figures(experiments, row, shape)
 
 
 def _cases(build: Loaded) -> Iterator[tuple[Row, Shape]]:
@@ -105,10 +103,6 @@ def _counts(build: Loaded) -> Row:
     return {"means": least.means, "calls": least.calls, "cut_short": least != build.settings.counts}
 
 
-def _columns(estimate: Estimate, name: str, prefix: str) -> Row:
-    return dict(zip((name, f"{prefix}ci_low", f"{prefix}ci_high"), estimate, strict=True))
-
-
 def _figures(experiments: Experiments, row: Row, shape: Shape) -> Row:
     timed = experiments[row["experiment"], row["operation"]]
     unfilled = experiments[UNFILLED, row["operation"]]
@@ -120,23 +114,24 @@ def _figures(experiments: Experiments, row: Row, shape: Shape) -> Row:
     return {
         "min_of_means": timed.value("mean", shape),
         "median": timed.value("median", shape),
-        **_columns(timed.ratio("mean", shape), "mean_slowdown", ""),
+        **as_columns(timed.ratio("mean", shape), "mean_slowdown"),
         "max_slowdown": timed.value("max", shape) / alone if alone else math.nan,
-        **_columns(timed.ratio("median", shape), "median_slowdown", "median_"),
+        **as_columns(timed.ratio("median", shape), "median_slowdown", "median_"),
         "sustained_slowdown": shape.threads / gain.value,
         "operations_per_second": counted.value("rate", shape),
-        **_columns(gain, "throughput_gain", "throughput_"),
-        **_columns(latency, "normalised_latency", "latency_"),
+        **as_columns(gain, "throughput_gain", "throughput_"),
+        **as_columns(latency, "normalised_latency", "latency_"),
         "rounds": timed.rounds(shape),
         "quality": "ok" if timed.quiet(shape) and unfilled.quiet(shape) else "noisy",
     }
 
 
-def _smt_rows(build: Loaded, experiments: Experiments) -> Iterator[Row]:
+def smt_rows(build: Loaded) -> Iterator[Row]:
     pairs = ([Shape.of(own.layouts[n]) for n in own.smt] for own in build.found if own.smt)
-    if not (pair := next(pairs, None)):
+    if build.outcome.status != "ok" or not (pair := next(pairs, None)):
         return
     one_core, two_cores = pair
+    experiments = _experiments(build)
     for operation in build.found[0].operations:
         timed = experiments[SINGLE, operation]
         if one_core in timed and two_cores in timed:
@@ -144,8 +139,8 @@ def _smt_rows(build: Loaded, experiments: Experiments) -> Iterator[Row]:
                 **build.names,
                 "operation": operation,
                 "workers": build.settings.workers,
-                **_columns(timed.ratio("rate", one_core), "throughput_gain", "throughput_"),
+                **as_columns(timed.ratio("rate", one_core), "throughput_gain", "throughput_"),
                 "two_core_gain": timed.ratio("rate", two_cores).value,
-                **_columns(timed.ratio("mean", one_core, two_cores), "latency_cost", "latency_"),
+                **as_columns(timed.ratio("mean", one_core, two_cores), "latency_cost", "latency_"),
                 "quality": "ok" if timed.quiet(one_core, two_cores) else "noisy",
             }
