@@ -99,7 +99,7 @@ def _half_widths(rows: pd.DataFrame) -> "pd.Series[float]":
 def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) -> str:
     precision = run.study.precision
     if max(shares.values(), default=1) < _LEAST_USEFUL_QUIET_SHARE:
-        return f"More time would not help on so busy a host. {_OTHER_MACHINE}"
+        return f"More time would not help on such a busy host. {_OTHER_MACHINE}"
     if precision <= BETWEEN_RUNS:
         return f"No time would reach that, as whole runs differ by {BETWEEN_RUNS:.2%}."
     # An interval shrinks with the square root of the number of replicates, once there are enough.

@@ -4,14 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 
 import pandas as pd
 
 from pqcycles.analysis.comparison import BuildName
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.records import JobRecord
+from pqcycles.model.runfolder.records import JobRecord, Method
 from pqcycles.model.runfolder.samples import read_samples
 from pqcycles.model.variant import CONTROL
+from pqcycles.stats.arrays import Floats
 from pqcycles.stats.published import published_replicates
 from pqcycles.stats.quiet import load_causes, lower_peak, quiet_value
 from pqcycles.stats.readings import interpret
@@ -60,9 +62,8 @@ def read_scheme(
     operations: Sequence[str],
 ) -> Measured:
     """`passed` has the builds that passed the gate in every job, by key and in the study's order."""
-    control_of = next(
-        (passed[job.control] for job in reversed(jobs) if job.control in passed), None
-    )
+    controls = (passed[job.control] for job in reversed(jobs) if job.control in passed)
+    control_of = next(controls, None)
     submissions = list(dict.fromkeys((job.target, job.number) for job in jobs))
     samples = {
         job.name: _judged_samples(
@@ -79,27 +80,21 @@ def read_scheme(
         return Measured({}, None, {})
     columns = [*ARM, *OF_A_SAMPLE]
     pooled = pd.concat([frame[columns] for frame in samples.values()], ignore_index=True)
-    method = jobs[0].method
     names = [*passed.values(), *([BuildName(CONTROL, control_of.compiler)] if control_of else [])]
-    found = {}
-    for (operation, variant, compiler), rows in arm_rows(pooled):
-        if operation in operations and BuildName(variant, compiler) in names:
-            arm = (
-                paired_replicates(rows)
-                if method.protocol == "paired"
-                else published_replicates(rows, method)
-            )
-            # In the SIMD study, one spin is one sample.
-            found[operation, variant, compiler] = (
-                replace(arm, samples=arm.medians) if method.protocol == "spins" else arm
-            )
-    by_operation = {
-        operation: {name: found[operation, *name] for name in names if (operation, *name) in found}
-        for operation in operations
-    }
-    return Measured(
-        {name: arms for name, arms in by_operation.items() if arms}, control_of, samples
-    )
+    found = dict(arm_rows(pooled))
+    by_operation: dict[str, dict[BuildName, Replicates]] = {}
+    for operation, name in product(operations, names):
+        if rows := found.get((operation, *name)):
+            by_operation.setdefault(operation, {})[name] = _replicates(rows, jobs[0].method)
+    return Measured(by_operation, control_of, samples)
+
+
+def _replicates(rows: dict[str, Floats], method: Method) -> Replicates:
+    if method.protocol == "paired":
+        return paired_replicates(rows)
+    arm = published_replicates(rows, method)
+    # In the SIMD study, one spin is one sample.
+    return replace(arm, samples=arm.medians) if method.protocol == "spins" else arm
 
 
 def _judged_samples(

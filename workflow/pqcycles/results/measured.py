@@ -57,9 +57,11 @@ def read_measured(folder: RunFolder, run: RunRecord) -> Source:
         for scheme in run.schemes:  # one at a time, so that memory does not grow with their number
             own = [job for job in jobs if job.scheme == scheme.name]
             rows = list(_build_rows(machine, entries.get(scheme.name, []), builds, own))
-            gathered.rows["builds"] += [row for _, row in rows]
+            gathered.rows["builds"] += rows
             passed = {
-                e.key: BuildName(e.variant, e.compiler) for e, row in rows if row["status"] == "ok"
+                row["key"]: BuildName(row["variant"], row["compiler"])
+                for row in rows
+                if row["status"] == "ok"
             }
             measured = read_scheme(folder, own, quiet, passed, scheme.operations)
             _gather(gathered, machine, scheme, own, measured, quiet, run.study.variants)
@@ -96,7 +98,7 @@ def _build_rows(
     entries: Sequence[BuildEntry],
     builds: Mapping[str, BuildRecord],
     jobs: Sequence[JobRecord],
-) -> Iterator[tuple[BuildEntry, Row]]:
+) -> Iterator[Row]:
     checks = {gate.key: "; ".join(gate.checks) for job in jobs for gate in job.builds}
     emulated = {gate.key for job in jobs for gate in job.builds if gate.emulator}
     for entry in entries:
@@ -112,7 +114,7 @@ def _build_rows(
                     "sha256": build.sha256,
                     "architecture": build.compiler.target.partition("-")[0],
                 }
-            yield entry, row
+            yield row
 
 
 def _gather(
