@@ -1,4 +1,4 @@
-// Sets the blocks of render/document.py. Their strings are shown as they are.
+// Typesets the blocks of report/document.py. Their strings are shown as they are.
 
 #let overhang = 0.6in // wide figures and tables reach this far into each margin
 #let column-inches = 3.5

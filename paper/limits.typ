@@ -13,7 +13,7 @@
   ]
 #if run.protocol != "paired" [
   - This protocol treats successive samples as independent and times builds at different moments. Its
-    intervals leave out drift and the differences between processes, so they can be far too narrow.
+    intervals ignore drift and the differences between processes, so they can be far too narrow.
 ]
 #if "cycles" in run.units [
   - Core cycles do not show a clock that slows down under vector code. The column `median_ns` of
@@ -22,4 +22,4 @@
 #if run.units.any(unit => unit != "cycles") [
   - Ticks and nanoseconds are not core cycles: they change with the core's frequency.
 ]
-- Nothing here tests for constant time or any other property of security.
+- Nothing here tests for constant time or any other security property.

@@ -3,20 +3,20 @@
 
 = Method
 
-No build is timed until it has passed a test of correctness, with the same binary and on the machine
+No build is timed until it has passed the gate, a correctness test, with the same binary and on the machine
 that times it.
 #if run.checks != "" [Every build here passed these checks: #run.checks.]
 Inputs come from a seeded generator (seed #run.seed).
 
 #if run.protocol == "paired" [
-  We use the _paired_ protocol. A process holds every build of a scheme and times one operation in
+  We use the _paired_ protocol. One process loads every build of a scheme and times one operation in
   each of them in turn, in random order and on the same inputs. A sample is a batch of calls
-  between two readings of the clock, less the cost of reading it. Short probes before and after each
+  between two readings of the clock, minus the cost of reading it. Short probes before and after each
   sample tell whether the core was shared or changed its speed. While it is shared, sampling waits or
   moves to another core, and a disturbed sample is taken again.
   #if "cycles" in run.units [Without a cycle counter, the probes also convert the clock's ticks to cycles.]
-  Only _quiet_ samples, whose probes show no disturbance, count. A call that outlasts the quiet
-  periods is probed inside, and corrected for the share of it that was disturbed. A cost is _noisy_
+  Only _quiet_ samples, whose probes show no disturbance, count. A call that is longer than the quiet
+  periods is probed while it runs, and corrected for the fraction of it that was disturbed. A cost is _noisy_
   if it rests on few processes, or if they disagree. With no quiet sample it is only an upper bound.
 
   The replicate is a fresh process, with its own memory layout and inputs. The jobs aim at intervals of
@@ -31,12 +31,12 @@ Inputs come from a seeded generator (seed #run.seed).
   ] else if run.protocol == "min-of-means" [
     Each job asks for #counts.warm_ups calls to warm up, and then #counts.means means of #counts.calls
     calls each. The replicate is one such mean, and a cost is the least of them. A minimum has no
-    bootstrap interval, so a speedup has that of the medians, stretched to hold it.
+    bootstrap interval, so a speedup takes the interval of the medians, widened to include it.
   ] else if run.protocol == "repeat" [
     Each job asks for #counts.repeats calls, timed one by one. The replicate is a call, and a cost is
     the median of the calls.
   ]
-  Each build has a process to itself, one after another. Readings of the clock are used as they are,
+  Each build runs in its own process, one after another. Clock readings are not corrected,
   and no sample is left out. A 95% interval comes from #run.draws bootstrap draws, in which each
   build is resampled on its own.
 ]
@@ -44,10 +44,10 @@ Inputs come from a seeded generator (seed #run.seed).
 #if run.compared [
   A speedup is the baseline's cost divided by the variant's. Two builds are _the same_ if its interval
   lies within #run.same-within of 1. The variant is _faster_ or _slower_ if the speedup lies beyond
-  that, its interval excludes 1, and a two-sided test on the replicates holds at #run.alpha after
+  that, its interval excludes 1, and a two-sided test on the replicates is significant at #run.alpha after
   Holm's correction over the scheme's operations. Anything else is _unclear_.
   #if run.controlled [
-    As a _control_, one build of each scheme is timed twice, as though it were two. Whatever
-    separates the copies is error.
+    As a _control_, one build of each scheme is timed twice, as though it were two. Any
+    difference between the two copies is measurement error.
   ]
 ]

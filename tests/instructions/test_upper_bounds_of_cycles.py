@@ -52,7 +52,7 @@ def test_a_breakdown_needs_estimates_of_the_whole_and_of_its_parts(bound):
     def parts(of):
         return [row | {"case": "toy"} for row in breakdown_rows(of)]
 
-    assert [row["share"] for row in timed_parts(parts(build("ref")))] == [0.25, 0.75]
+    assert list(timed_parts(pd.DataFrame(parts(build("ref"))))["share"]) == [0.25, 0.75]
     rows = parts(build("ref", bound))
     assert len(rows) == 2 and all(row["upper_bound"] and math.isnan(row["share"]) for row in rows)
-    assert not timed_parts(rows)
+    assert timed_parts(pd.DataFrame(rows)).empty

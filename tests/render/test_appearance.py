@@ -61,7 +61,7 @@ def test_every_figure_follows_a_preset_and_stays_legible(analysis_of, preset, sh
             assert plot.figure.get_figwidth() in (chosen.width, chosen.column_width), plot.name
             texts = require_legible(plot)
             assert max(text.get_fontsize() for text in texts) == chosen.font_size
-    assert Appearance().width == style.PAGE
+    assert Appearance().width == style.current().page
 
 
 @pytest.mark.parametrize(("preset", "kind"), [("lncs", "llncs"), ("ieee", "IEEEtran")])
@@ -112,7 +112,7 @@ def test_the_data_and_its_keys_do_not_change_with_appearance(lncs, analysis_of):
 
 def test_a_figure_that_uses_no_helper_is_labelled_too():
     with style.styled(resolved(CHOSEN)):
-        axes = (figure := new_figure(style.PAGE, 2)).subplots()
+        axes = (figure := new_figure(style.current().page, 2)).subplots()
         axes.bar(["ML-KEM-512", "other"], [1, 2], label="ML-KEM-512 again")
         axes.legend()
         finish(figure)

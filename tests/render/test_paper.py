@@ -61,7 +61,7 @@ def test_the_paper_says_what_is_true_of_its_run(text_of, shape, said, unsaid):
 
 def test_the_abstract_has_the_true_speedups(text_of):
     found = re.search(
-        r"runs from (\S+)\u00d7 \(toy keygen\) to (\S+)\u00d7 \(toy encaps\)", text_of("toy")
+        r"ranges from (\S+)\u00d7 \(toy keygen\) to (\S+)\u00d7 \(toy encaps\)", text_of("toy")
     )
     assert [float(number) for number in found.groups()] == pytest.approx([2, 4], rel=0.02)
 

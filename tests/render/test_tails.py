@@ -25,7 +25,7 @@ def tails_in_the_paper(analysis):
     return [block for block in blocks if isinstance(block, Table) and block.name == "tails"]
 
 
-def test_a_scheme_with_a_varying_operation_shows_the_tail_of_every_whole_one(tmp_path):
+def test_a_scheme_with_a_varying_operation_shows_the_tail_of_every_end_to_end_one(tmp_path):
     truth = {"tailed": costs({"ntt": 9, "sign": 4, "verify": 2}), "steady": costs(SIGNATURE)}
     schemes = {"tailed": {"varies": ["keygen"]}, "steady": {"varies": []}}
     (table,) = tails_in_the_paper(analyse(simulated_run(tmp_path, truth, schemes=schemes, **SMALL)))

@@ -21,12 +21,12 @@ from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run
 
 
-def plots(analysis, makers=survey.SURVEY.figures):
+def plots(analysis, makers=survey.REPORT.figures):
     return [plot for draw in makers for plot in draw(analysis)]
 
 
 def sections(analysis):
-    return {s.heading: s.blocks for make in survey.SURVEY.sections for s in make(analysis)}
+    return {s.heading: s.blocks for make in survey.REPORT.sections for s in make(analysis)}
 
 
 def words(analysis):
@@ -71,7 +71,7 @@ def test_one_small_family_gets_tables_and_nothing_else(tmp_path):
     schemes = {name: {"family": "K"} for name in truth}
     analysis = analyse(surveyed_run(tmp_path, truth, schemes=schemes))
     assert (plots(analysis), words(analysis)) == ([], "")
-    assert {t.name for make in survey.SURVEY.tables for t in make(analysis)} == {
+    assert {t.name for make in survey.REPORT.tables for t in make(analysis)} == {
         "rankings",
         "fastest",
         "sizes",
@@ -88,7 +88,7 @@ def test_the_findings_are_the_truth(small):
     assert "-O3 against -O2 is faster in 3, slower in 3 and the same in 3." in text
     assert "The largest loss is B" in text
     assert "-O3 slower than -O2: 3 measurements, of B." in text
-    assert "2 builds could not be timed. builds/ has the logs. No build was timed of D." in text
+    assert "2 builds could not be timed. builds/ has the logs. No build of D was timed." in text
     assert "C | avx2 | build-failed | poly.c:7: error: planted" in text
     assert "signatures" not in text  # one has no rival
 
@@ -118,7 +118,7 @@ def test_no_two_labels_overlap_with_sixty_schemes(sixty):
     with style.styled():
         for plot in plots(analysis, [ranking_plots, pareto_plots]):
             plot.figure.draw_without_rendering()
-            assert plot.figure.get_figheight() <= style.TALLEST
+            assert plot.figure.get_figheight() <= style.current().tallest
             texts = [t for axes in plot.figure.axes for t in (*axes.texts, *axes.get_yticklabels())]
             shown = {text.get_text().split(" (")[0] for text in texts}
             assert shown >= set(analysis.tables["summary"]["scheme"])
@@ -157,7 +157,7 @@ def test_a_run_in_which_all_failed_has_only_the_appendix(tmp_path):
     assert words(analysis).startswith("1 build could not be timed.")
 
 
-def test_only_a_large_field_leads_the_abstract(small, sixty):
+def test_only_a_large_group_leads_the_abstract(small, sixty):
     assert not list(ranking_headline(small))
     opening, *leaders = ranking_headline(sixty[1])
     assert "rank as follows" in opening

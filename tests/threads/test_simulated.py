@@ -199,7 +199,7 @@ def test_the_published_files_are_as_printed():
 
 
 def test_the_misprinted_baselines_are_still_there():
-    rows = [row for row in publication().rows(publication().slowdowns) if row["threads"] == 8]
+    rows = publication().rows(publication().slowdowns).query("threads == 8").to_dict("records")
     cycles = {(r["experiment"], r["scheme"], r["operation"]): r["baseline_cycles"] for r in rows}
     for scheme in publication().schemes.values():
         assert cycles["single", scheme, "keygen"] == cycles["all", scheme, "decaps"]

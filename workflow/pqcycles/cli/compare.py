@@ -77,7 +77,7 @@ def _show(table: Table) -> None:
 
 
 def _show_result(result: Compared, out: Path) -> None:
-    _show(across_table(result.across))
+    _show(across_table(result.tables["comparison"]))
     for table in change_tables(result) if result.check else []:
         _show(table)
     for notice in result.tables["notices"].to_dict("records"):

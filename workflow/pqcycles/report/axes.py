@@ -14,27 +14,28 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLoca
 from pqcycles.report import fonts, style
 from pqcycles.util import numbers
 
-# At the default size of type, in which heights are worked out.
-CHARACTER = style.FONT_SIZE * 0.6 / 72  # inches, a little above the average
-LINE = style.FONT_SIZE * 1.3 / 72
+# At the default font size, for which heights are calculated.
+CHARACTER = style.DEFAULT.font_size * 0.6 / 72  # inches, a little above the average
+LINE = style.DEFAULT.font_size * 1.3 / 72
 _LONGEST_LABEL = 44
 
 
 def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
-    """Names of one family differ at their ends, so the middle goes."""
-    label = " ".join(style.NAMING.text(label).split())
+    """Cuts out the middle, because the names of one family differ at their ends."""
+    label = " ".join(style.current().naming.text(label).split())
     half = (most - 1) // 2
     return label if len(label) <= most else f"{label[:half]}\N{HORIZONTAL ELLIPSIS}{label[-half:]}"
 
 
 def text_inches(text: str, *, bold: bool = False) -> float:
-    lines = style.NAMING.text(text).split("\n")
-    return max(fonts.ems(line, style.FONT, bold=bold) for line in lines) * style.FONT_SIZE / 72
+    look = style.current()
+    lines = look.naming.text(text).split("\n")
+    return max(fonts.ems(line, look.font, bold=bold) for line in lines) * look.font_size / 72
 
 
 def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
-    text = style.NAMING.text(text)
-    for characters in range(int(1.7 * inches / (CHARACTER * style.STRETCH)), 8, -1):
+    text = style.current().naming.text(text)
+    for characters in range(int(1.7 * inches / (CHARACTER * style.current().stretch)), 8, -1):
         lines = textwrap.fill(text, characters, break_on_hyphens=False)
         if text_inches(lines, bold=bold) <= inches:
             return lines
@@ -43,7 +44,7 @@ def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
 
 def fitted(text: str, inches: float) -> str:
     """A title, shortened to one line of that width."""
-    text = style.NAMING.text(text)
+    text = style.current().naming.text(text)
     options = (shortened(text, most) for most in range(len(text), 4, -1))
     return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
 
@@ -100,17 +101,35 @@ def name_rows(axes: Axes, labels: Sequence[str], *, named: bool = True) -> None:
     axes.add_collection(stripes, autolim=False)
 
 
+def named_panels(
+    figure: Figure,
+    labels: Sequence[str],
+    titles: Sequence[str],
+    *,
+    wrap: bool = False,
+    sharex: bool = False,
+) -> list[Axes]:
+    """Panels side by side, one per title, each with one row per label. A long title is shortened,
+    unless `wrap` is set."""
+    room = panel_inches(figure, labels, len(titles))
+    panels = list(figure.subplots(1, len(titles), squeeze=False, sharex=sharex)[0])
+    for panel, title in zip(panels, titles, strict=True):
+        name_rows(panel, labels, named=panel is panels[0])
+        panel.set_title(wrapped(title, room, bold=True) if wrap else fitted(title, room))
+    return panels
+
+
 def _grow(figure: Figure, inches: float) -> None:
-    figure.set_figheight(figure.get_figheight() + inches * style.STRETCH)
+    figure.set_figheight(figure.get_figheight() + inches * style.current().stretch)
 
 
 def legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """In as few rows as fit. The figure grows by as much."""
+    """Adds a legend in as few rows as fit, and makes the figure taller to hold it."""
     if not entries:
         return
     width = figure.get_figwidth() - 0.1
     labels = [wrapped(label, width - 0.3) for _, label in entries]
-    needs = [text_inches(label) + 0.28 * style.STRETCH for label in labels]
+    needs = [text_inches(label) + 0.28 * style.current().stretch for label in labels]
     rows = next(
         rows
         for rows in range(1, len(needs) + 1)
@@ -126,7 +145,7 @@ def legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
 
 
 def label_below(figure: Figure, *lines: str) -> None:
-    """What the horizontal axis shows, under all panels. The figure grows by as much."""
+    """Labels the horizontal axis of all panels, and makes the figure taller to hold the label."""
     text = "\n".join(wrapped(line, figure.get_figwidth() - 0.1) for line in lines if line)
     figure.supxlabel(text, linespacing=1.3)
     _grow(figure, 0.05 + LINE * (1 + text.count("\n")))

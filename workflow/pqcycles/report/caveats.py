@@ -1,16 +1,21 @@
 """How noisy numbers and upper bounds are marked, and the words that explain the marks."""
 
-from collections.abc import Iterable
-from typing import Any
+from __future__ import annotations
 
-from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, estimates, is_bound, is_noisy
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, are_bounds, estimated, is_bound, is_noisy
 from pqcycles.util import numbers
 
+if TYPE_CHECKING:  # the terminal starts without pandas
+    import pandas as pd
+
 AT_MOST = "\N{LESS-THAN OR EQUAL TO}"  # before a cost
-ON_A_BOUND = "\N{DOUBLE DAGGER}"  # of a ratio, which can err either way
+ON_A_BOUND = "\N{DOUBLE DAGGER}"  # before a ratio, which may be too high or too low
 _MEANINGS = {
     AT_MOST: "an upper bound, as no sample was quiet",
-    ON_A_BOUND: "what rests on an upper bound, and is no estimate",
+    ON_A_BOUND: "a value that rests on an upper bound and is not an estimate",
 }
 _SPACE = "\N{NO-BREAK SPACE}"
 
@@ -31,8 +36,10 @@ _RATIOS = dict.fromkeys(
 
 
 def bound_mark(row: AnyRow, column: str) -> str:
-    """What an upper bound makes of one cell, in any table."""
-    if column == "mean" and "instructions" in row:  # a count, which no neighbour disturbs
+    """The sign for a cell that is an upper bound or is derived from one, in any table."""
+    if (
+        column == "mean" and "instructions" in row
+    ):  # an instruction count, which noise cannot change
         return ""
     for columns, sign in ((_COSTS, AT_MOST), (_RATIOS, ON_A_BOUND)):
         if column in columns and is_bound(row, columns[column]):
@@ -45,12 +52,12 @@ def marked(sign: str, text: str) -> str:
 
 
 def mark(row: AnyRow) -> str:
-    """Of a ratio, or of a whole row."""
+    """The sign for a ratio, or for a whole row."""
     return ON_A_BOUND if is_bound(row) else numbers.NOISY * is_noisy(row)
 
 
 def bare_cost(row: AnyRow, column: str) -> str:
-    """For where something else shows that the row is noisy."""
+    """Without the mark for noise, for a row that has it elsewhere."""
     return marked(bound_mark(row, column), numbers.count(row[column]))
 
 
@@ -60,7 +67,7 @@ def cost(row: AnyRow, column: str) -> str:
 
 
 def bare_ratio(row: AnyRow, column: str = "speedup") -> str:
-    """For where something else shows that the row is noisy."""
+    """Without the mark for noise, for a row that has it elsewhere."""
     return marked(ON_A_BOUND * is_bound(row), numbers.ratio(row[column]))
 
 
@@ -68,9 +75,13 @@ def ratio(row: AnyRow, column: str = "speedup") -> str:
     return marked(mark(row), numbers.ratio(row[column]))
 
 
-def any_noisy(rows: Iterable[AnyRow]) -> bool:
-    """Apart from upper bounds, which have marks of their own."""
-    return any(map(is_noisy, estimates(rows)))
+def any_noisy(rows: pd.DataFrame) -> bool:
+    """Ignores upper bounds, which have marks of their own."""
+    return bool((estimated(rows)["quality"] == "noisy").any())
+
+
+def any_bound(rows: pd.DataFrame) -> bool:
+    return bool(are_bounds(rows).any())
 
 
 def explained(signs: Iterable[str]) -> str:
@@ -78,24 +89,23 @@ def explained(signs: Iterable[str]) -> str:
     return "".join(f" {sign} marks {_MEANINGS[sign]}." for sign in signs)
 
 
-def legend(rows: Iterable[AnyRow], signs: str = ON_A_BOUND) -> str:
-    """Sentences to end a caption with. `signs` are those that upper bounds get there."""
-    shown = list(rows)
-    noisy = f" {numbers.NOISY} marks a noisy measurement." * any_noisy(shown)
-    return noisy + explained(signs * any(map(is_bound, shown)))
+def legend(rows: pd.DataFrame, signs: str = ON_A_BOUND) -> str:
+    """Sentences to end a caption with. `signs` are the marks that the table gives upper bounds."""
+    noisy = f" {numbers.NOISY} marks a noisy measurement." * any_noisy(rows)
+    return noisy + explained(signs * any_bound(rows))
 
 
-def left_out(rows: Iterable[AnyRow], noun: str) -> str:
-    """A sentence to follow a finding that was made of the estimates among `rows`."""
-    count = sum(map(is_bound, rows))
+def left_out(rows: pd.DataFrame, noun: str) -> str:
+    """A sentence to follow a finding that uses only the estimates among `rows`."""
+    count = int(are_bounds(rows).sum())
     rest = "rests on an upper bound" if count == 1 else "rest on upper bounds"
     return f" This leaves out {numbers.plural(count, noun)} that {rest}." * bool(count)
 
 
-_VERDICT_MARKS = {"same": "=", "unclear": "?"}
+VERDICT_MARKS = {"same": "=", "unclear": "?"}
 
 
-def ratio_cell(row: dict[Any, Any]) -> str:
+def ratio_cell(row: AnyRow) -> str:
     """A speedup after the marks of its verdict and its quality."""
-    marks = _VERDICT_MARKS.get(row["verdict"], "") + mark(row)
+    marks = VERDICT_MARKS.get(row["verdict"], "") + mark(row)
     return f"{marks}{' ' * bool(marks)}{numbers.ratio(row['speedup'])}"

@@ -9,14 +9,14 @@ from itertools import groupby
 @dataclass(frozen=True)
 class Column:
     heading: str
-    numeric: bool = False  # set flush right
+    numeric: bool = False  # aligned right
     group: str = ""  # neighbours with the same group share a heading above their own
     names_row: bool = False  # with such columns, a wide table is split, and each part has them
 
 
 @dataclass(frozen=True)
 class Table:
-    """For people to read. Becomes tables/NAME.md and .tex; a section may also hold it."""
+    """A readable table. It becomes tables/NAME.md and .tex; a section may also hold it."""
 
     name: str
     caption: str
@@ -36,7 +36,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Figures:
-    """Stands for the plot NAME and every NAME.SOMETHING, and for nothing if none was drawn."""
+    """A placeholder for the plot NAME and every NAME.SOMETHING that was drawn."""
 
     name: str
 

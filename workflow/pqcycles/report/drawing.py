@@ -33,7 +33,7 @@ def draw_all(drawers: Sequence[Drawer], run: RunRecord) -> tuple[Files, dict[str
 
 def _drawn(plot: Plot, appearance: Appearance) -> tuple[Picture, Files]:
     stem, width = f"figures/{plot.name}", plot.figure.get_figwidth()
-    caption = style.NAMING.text(plot.caption)
+    caption = style.current().naming.text(plot.caption)
     # The paper needs a PDF and the page an SVG, whichever the author wants to keep.
     every = plot_files(plot, sorted({"pdf", "svg", *appearance.formats}))
     files = {f"{stem}.{suffix}": every[f"{stem}.{suffix}"] for suffix in appearance.formats}

@@ -1,4 +1,4 @@
-"""The last touches to any figure, by which it follows the author's labels, width and type."""
+"""Adjusts a finished figure to the author's labels, width and font size."""
 
 from itertools import pairwise
 
@@ -15,8 +15,8 @@ _OVERHANG = 0.08  # inches, by which a title may be wider than its panel
 
 
 def finish(figure: Figure) -> None:
-    """Also fixes the layout, so that it is not worked out again for each format."""
-    if style.NAMING:
+    """Also freezes the layout, so that it is not calculated again for each format."""
+    if style.current().naming:
         _label_schemes(figure)
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if not axis.label.get_text():
@@ -33,14 +33,14 @@ def finish(figure: Figure) -> None:
 def _label_schemes(figure: Figure) -> None:
     for axis in figure.findobj(Axis):
         names = [text.get_text() for text in axis.get_ticklabels()]
-        if (labels := [style.NAMING.text(name) for name in names]) != names:
+        if (labels := [style.current().naming.text(name) for name in names]) != names:
             axis.set_ticks(axis.get_ticklocs(), labels)
     for text in figure.findobj(Text):
-        text.set_text(style.NAMING.text(text.get_text()))
+        text.set_text(style.current().naming.text(text.get_text()))
 
 
 def _wrap_titles(axes: Axes) -> int:
-    """How many had to be."""
+    """Returns how many were too wide."""
     room = axes.bbox.width / axes.figure.dpi + _OVERHANG
     count = 0
     for text, bold in ((axes.title, True), (axes.xaxis.label, False)):

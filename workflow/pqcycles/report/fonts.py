@@ -15,7 +15,7 @@ from fontTools import subset
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 
-# It would complain of the dates in Computer Modern.
+# fontTools warns about the dates in Computer Modern.
 logging.getLogger("fontTools.ttLib.tables._h_e_a_d").setLevel(logging.ERROR)
 
 # Each family's regular and bold file.
@@ -41,7 +41,7 @@ _CHARACTERS = [
     *map(ord, "\u2122\u2190\u2191\u2192\u2193\u2212\u221e\u2248\u2260\u2264\u2265"),
 ]
 
-# In the place of any other, TeX's encoding has a different character.
+# For any other character, TeX's encoding has the wrong glyph.
 _ONLY = {
     "Computer Modern": [*map(ord, string.ascii_letters + string.digits + " !#%&'()*+,-./:;=?@[]")]
 }
@@ -49,8 +49,8 @@ _ONLY = {
 
 @cache
 def _trimmed(family: str, bold: bool) -> bytes:
-    """Each PDF cuts its own subset of a font. From the whole font, that takes as long as all the
-    drawing does."""
+    """Each PDF embeds its own subset of a font. Making that from the whole font would take as long
+    as all the drawing."""
     options = subset.Options(hinting=False, legacy_kern=True, notdef_outline=True, glyph_names=True)
     options.drop_tables += ["GDEF", "GPOS", "GSUB", "MATH", "FFTM", "PCLT"]
     subsetter = subset.Subsetter(options)

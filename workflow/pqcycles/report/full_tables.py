@@ -1,4 +1,4 @@
-"""Any CSV table as people read it, whatever its columns."""
+"""Any CSV table in full, rounded for reading."""
 
 import math
 from collections.abc import Mapping
@@ -9,9 +9,11 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from pqcycles.analysis.quality import are_bounds
+from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.document import Column, Table
+from pqcycles.report.table_builder import Cell, build_table
 from pqcycles.util import numbers
 
 # The columns that say what a row is about, in the order of a macro's key.
@@ -21,7 +23,7 @@ NAMES = (
     *("part", "function", "offset"),
 )
 _NUMERIC = {"integer", "floating", "mixed-integer-float"}
-_ROUNDING = {"low": ROUND_FLOOR, "high": ROUND_CEILING}  # print never makes an interval narrower
+_ROUNDING = {"low": ROUND_FLOOR, "high": ROUND_CEILING}  # rounding must not narrow an interval
 
 
 def is_numeric(values: "pd.Series[float]") -> bool:
@@ -33,7 +35,7 @@ def is_missing(value: object) -> bool:
 
 
 def rounded(value: float, column: str) -> str:
-    """Whole from 100 up, and otherwise as the ratios of the other tables."""
+    """To a whole number from 100 up, and otherwise like the ratios in the other tables."""
     if not math.isfinite(value):
         return str(value)
     if not isinstance(value, float):
@@ -49,7 +51,7 @@ def rounded(value: float, column: str) -> str:
 
 
 def shown(rows: pd.DataFrame) -> dict[str, list[str]]:
-    """The cells of each column that has any. What is missing is empty."""
+    """The cells of each column that is not empty. A missing value becomes an empty string."""
     columns = {}
     for name, values in rows.items():
         numeric, column = is_numeric(values), str(name)
@@ -66,10 +68,10 @@ def bound_marks(rows: pd.DataFrame) -> dict[tuple[int, str], str]:
     """By row and column, for the numbers that are upper bounds or rest on one."""
     places = np.flatnonzero(are_bounds(rows))
     return {
-        (int(place), str(column)): sign
-        for place, row in zip(places, rows.iloc[places].to_dict("records"), strict=True)
+        (int(place), column): sign
+        for place, row in zip(places, each_row(rows.iloc[places]), strict=True)
         for column, value in row.items()
-        if not is_missing(value) and (sign := caveats.bound_mark(row, str(column)))
+        if not is_missing(value) and (sign := caveats.bound_mark(row, column))
     }
 
 
@@ -82,7 +84,7 @@ def whole_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
 
 
 def whole_table(name: str, rows: pd.DataFrame) -> Table:
-    """A word that every row has goes into the caption."""
+    """A text column with the same value in every row moves into the caption."""
     cells, signs = shown(rows), bound_marks(rows)
     for (place, column), sign in signs.items():
         cells[column][place] = caveats.marked(sign, cells[column][place])
@@ -91,11 +93,12 @@ def whole_table(name: str, rows: pd.DataFrame) -> Table:
     alike = alike if len(alike) < len(cells) else {}
     kept = [key for key in dict.fromkeys([*NAMES, *cells]) if key in cells and key not in alike]
     columns = [
-        Column(key.replace("_", " "), is_numeric(rows[key]), names_row=key in NAMES) for key in kept
+        Cell(Column(key.replace("_", " "), is_numeric(rows[key]), names_row=key in NAMES), key)
+        for key in kept
     ]
     caption = f"All of {name}.csv, rounded."
     if alike:
         caption += f" In every row: {'; '.join(f'{k} {v}' for k, v in alike.items())}."
     caption += caveats.explained(sorted(set(signs.values())))
-    body = zip(*([cell or numbers.NONE for cell in cells[key]] for key in kept), strict=True)
-    return Table(f"{name}.all", caption, columns, list(body))
+    body = pd.DataFrame({key: [cell or numbers.NONE for cell in cells[key]] for key in kept})
+    return build_table(f"{name}.all", caption, body, columns, keep_empty=True)

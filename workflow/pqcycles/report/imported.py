@@ -1,71 +1,57 @@
-"""What a report says of imported results: where they came from, and what only they have."""
+"""What a report says about imported results: where they came from, and the values they give."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows, records
-from pqcycles.report.document import Block, Bullets, Column, Section, Table
-from pqcycles.report.rows import rows_of
+from pqcycles.analysis.rows import Row
+from pqcycles.report.document import Block, Bullets
+from pqcycles.report.table_builder import Cell, formatted, text
 from pqcycles.util import numbers
+from pqcycles.util.numbers import listed, plural
 
 NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
-_COSTS = {"samples": "Samples", "q1": "Q1", "median": "Median", "q3": "Q3", "mean": "Mean"}
-_MOST_ROWS = 80  # of a table in the paper
 
 
-def given_table(
-    name: str, caption: str, rows: pd.DataFrame, names: tuple[str, ...], values: Mapping[str, str]
-) -> Table:
-    """Only the names that differ between rows, and the values that some row has."""
-    named = [key for key in names if key == "scheme" or rows[key].nunique() > 1]
-    given = [key for key in values if rows[key].notna().any()]
-    columns = [Column(key.capitalize()) for key in named] + [Column(values[k], True) for k in given]
-    lines = [
-        [str(row.get(key, "")) for key in named]
-        + [numbers.count(row[key]) if key in row else numbers.NONE for key in given]
-        for row in records(rows)
+def imported_cells(
+    rows: pd.DataFrame, names: Sequence[str], headings: Mapping[str, str]
+) -> list[Cell]:
+    """The scheme, those of `names` that differ between rows, and the numbers in `headings`."""
+    cells = [
+        text(key.capitalize(), partial(_name, key))
+        for key in names
+        if key == "scheme" or rows[key].nunique() > 1
     ]
-    return Table(name, caption, columns, lines)
+    given = [key for key in headings if rows[key].notna().any()]
+    return cells + [formatted(headings[key], key, numbers.count) for key in given]
 
 
-def given_costs(rows: pd.DataFrame, where: str) -> Table:
-    caption = (
-        f"Cost of a call, in {' or '.join(dict.fromkeys(rows['unit']))}, on {where}. Lower is "
-        "better. A statistic that a file does not give is left out."
-    )
-    return given_table("summary", caption, rows, NAMES, _COSTS)
+def _name(key: str, row: Row) -> str:
+    return "" if pd.isna(row[key]) else str(row[key])
 
 
 def scope(analysis: Analysis) -> str:
     imports = analysis.tables["imports"]
     tools = ("a plain table" if tool == "table" else tool for tool in imports["tool"])
     return (
-        f"This report arranges results on {numbers.listed(analysis.run.study.schemes)} that were "
-        f"imported from {numbers.plural(len(imports), 'file')} ({numbers.listed(tools)})."
+        f"This report presents results for {listed(analysis.run.study.schemes)} that were "
+        f"imported from {plural(len(imports), 'file')} ({listed(tools)})."
     )
 
 
 def origins(analysis: Analysis) -> list[Block]:
-    """In place of a platform and a method, neither of which was ours."""
+    """Replaces the sections on the platform and the method, which were not ours."""
     meanings = []
-    for (tool, meaning), own in grouped_rows(
-        rows_of(analysis, "imports"), "tool", "meaning"
-    ).items():
-        files = numbers.listed(PurePosixPath(row["file"]).name for row in own)
+    for (tool, meaning), own in analysis.tables["imports"].groupby(["tool", "meaning"], sort=False):
+        files = listed(PurePosixPath(file).name for file in own["file"])
         said = f"{tool} gives {meaning}" if meaning else "a table does not say how it was measured"
         meanings.append(f"{files}: {said}.")
     return [
-        "The numbers are those of the files below, which raw/ keeps unchanged. How far they would "
-        "repeat is not known. A speedup is the baseline's cost over the variant's, always of one "
-        "machine, unit and statistic.",
+        "The numbers come from the files below, which are kept unchanged in raw/. How repeatable "
+        "they are is not known. A speedup is the baseline's cost divided by the variant's, always "
+        "for the same machine, unit and statistic.",
         Bullets(meanings),
     ]
-
-
-def given_section(heading: str, table: Table) -> Section:
-    """For imported figures that no other section shows, for want of costs to go with them."""
-    long = f"The table is too long to print here: see tables/{table.name}.csv."
-    return Section(heading, [table if len(table.rows) <= _MOST_ROWS else long])

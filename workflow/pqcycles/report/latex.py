@@ -1,4 +1,4 @@
-"""Tables and figures as LaTeX floats, for a paper of any class. Users' text stays text."""
+"""Tables and figures as LaTeX floats, for a paper of any class. Users' text is escaped."""
 
 import re
 import unicodedata
@@ -76,7 +76,7 @@ def latex_text(text: str) -> str:
 
 
 def latex_number(text: str) -> str:
-    """Right in text and in a formula."""
+    """Valid both in text and in a formula."""
     if text.endswith("inf"):
         return rf"\ensuremath{{{text.removesuffix('inf')}\infty}}"
     digits, _, power = text.replace(",", "{,}").partition("e")
@@ -119,7 +119,7 @@ def _characters(longest: int) -> int:
 
 
 def _across(table: Table, longest: Sequence[int]) -> list[list[int]]:
-    """Sets of columns that fit a page, each after those that name a row, if it has any."""
+    """Sets of columns that fit a page. Each starts with the columns that name a row, if any."""
     names = [at for at, column in enumerate(table.columns) if column.names_row]
     if not names:
         return [list(range(len(table.columns)))]
@@ -134,7 +134,7 @@ def _across(table: Table, longest: Sequence[int]) -> list[list[int]]:
 
 
 def _down(table: Table, wanted: Sequence[int], wraps: Sequence[bool]) -> Iterator[list[list[str]]]:
-    """Sets of rows that fit a page. The first of each has every name."""
+    """Sets of rows that fit a page. The first row of each repeats the names left out."""
     page: list[list[str]] = []
     used = 0
     for row, whole in zip(table.rows, filled_in(table), strict=True):
@@ -153,7 +153,7 @@ def _label(kind: str, name: str) -> str:
 
 
 def _shrunk(content: Iterable[str]) -> list[str]:
-    """To the line's width, if it is wider and graphicx is loaded."""
+    """Scales `content` down to the line's width, if it is wider and graphicx is loaded."""
     lines = list(content)
     return [
         r"\sbox0{" + "\n".join(lines) + "}%",

@@ -1,25 +1,23 @@
-"""A sweep of many compilers would repeat every figure for each. One stands for them there."""
+"""In a sweep of many compilers, the general figures show only the first, to avoid repeating them."""
 
 from collections.abc import Callable
 from dataclasses import replace
-
-import pandas as pd
+from functools import partial
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.report.view import Made, View, of_view, unique
+from pqcycles.report.frames import unique, where
+from pqcycles.report.view import Made, View, of_view
 
 MOST_COMPILERS = 3
 
 
 def leading_compiler(view: View) -> View:
-    """The view of the first compiler alone if there are too many, and else the whole one."""
+    """The view of the first compiler alone if there are too many, and otherwise `view` itself."""
     timed = unique(view.main["compiler"])
     if len(timed) <= MOST_COMPILERS:
         return view
 
-    def own(rows: pd.DataFrame) -> pd.DataFrame:
-        return rows[rows["compiler"] == timed[0]]
-
+    own = partial(where, compiler=timed[0])
     return replace(
         view, costs=own(view.costs), speedups=own(view.speedups), factors=own(view.factors)
     )

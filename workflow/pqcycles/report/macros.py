@@ -15,11 +15,11 @@ from pqcycles.util.places import ROOT
 
 Cells = Mapping[str, list[str]]
 
-# Where a run has only one, it is no part of a key. So a paper survives a run on another node.
+# These are left out of a key if a run has only one, so that keys survive a rerun on another node.
 _SETTINGS = ("machine", "compiler")
 _WORDS = ("unit", "verdict", "quality", "status", "cpu_model")  # that a sentence may quote too
 _LONGEST_PART = 64
-_MARKED = {  # right in text and in a formula
+_MARKED = {  # valid both in text and in a formula
     caveats.AT_MOST: r"\ensuremath{{\leq}\,}%s",
     caveats.ON_A_BOUND: r"%s\ensuremath{{}^{\ddagger}}",
 }
@@ -29,10 +29,10 @@ def _part(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.+-]+", "-", text.replace(",", "")).strip("-") or "-"
 
 
-def _row_keys(rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> list[tuple[str, ...]]:
-    """A row's names; then such other words as it takes to tell the rows apart; then a number."""
+def _row_keys(rows: pd.DataFrame, cells: Cells, omitted: set[str]) -> list[tuple[str, ...]]:
+    """A row's names, then any other columns needed to tell the rows apart, then a number."""
     keys: list[tuple[str, ...]] = [()] * len(rows)
-    names = [name for name in NAMES if name in cells and name not in unsaid]
+    names = [name for name in NAMES if name in cells and name not in omitted]
     others = [
         name
         for name, own in cells.items()
@@ -53,12 +53,12 @@ def _row_keys(rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> list[tuple[
     return keys
 
 
-def _of_table(name: str, rows: pd.DataFrame, cells: Cells, unsaid: set[str]) -> Iterator[str]:
+def _of_table(name: str, rows: pd.DataFrame, cells: Cells, omitted: set[str]) -> Iterator[str]:
     numeric = {key: rows[key].tolist() for key in cells if is_numeric(rows[key])}
     wanted = [key for key in cells if key not in NAMES and (key in numeric or key in _WORDS)]
     qualities = cells.get("quality", [""] * len(rows))
     signs = bound_marks(rows)
-    for place, key in enumerate(_row_keys(rows, cells, unsaid) if wanted else ()):
+    for place, key in enumerate(_row_keys(rows, cells, omitted) if wanted else ()):
         for column in wanted:
             if not (cell := cells[column][place]):
                 continue
@@ -79,7 +79,7 @@ def macro_file(tables: Mapping[str, pd.DataFrame], settings: Mapping[str, int]) 
     lines = [rf"\pqc@define{{run/{key}}}{{{value}}}{{{value}}}" for key, value in settings.items()]
     for name, rows in tables.items():
         both = (timed, cells[name])
-        unsaid = {key for key in _SETTINGS if all(len({*own.get(key, ())}) <= 1 for own in both)}
-        lines += _of_table(name, rows, cells[name], unsaid)
+        omitted = {key for key in _SETTINGS if all(len({*own.get(key, ())}) <= 1 for own in both)}
+        lines += _of_table(name, rows, cells[name], omitted)
     frame = (ROOT / "paper" / "numbers.tex").read_text(encoding="utf-8")
     return frame.replace("% THE NUMBERS", "\n".join(lines)).encode()

@@ -1,9 +1,9 @@
 """Estimates with their intervals, as dots or bars in named rows. Noisy ones are hollow.
 
-What rests on an upper bound has a mark of its own, and no whisker.
+A value that rests on an upper bound has its own marker, and no error bar.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,16 +15,17 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import are_bounds
-from pqcycles.analysis.summary_rows import records
+from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, style
 from pqcycles.report.axes import label_inches, log_axis, shortened
+from pqcycles.report.frames import by
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
 
 Entry = tuple[Artist, str]
 
 COST_BOUND = "<"  # a marker, which points to where the cost lies
-RATIO_BOUND = MarkerStyle((6, 2, 0))  # an asterisk, as a ratio can err either way
+RATIO_BOUND = MarkerStyle((6, 2, 0))  # an asterisk, as a ratio may be too high or too low
 
 _NO_ESTIMATE = "rests on an upper bound: no estimate"
 _HATCH = "//////"
@@ -34,7 +35,7 @@ _LABELS_SHARE = 0.375  # of a column, at most
 
 @dataclass(frozen=True)
 class Series:
-    """One of `among` that share each row."""
+    """One of `among` series that share each row."""
 
     number: int = 0
     among: int = 1
@@ -45,6 +46,7 @@ class Series:
 
     @property
     def marker(self) -> str:
+        """Shifts by one each time the colours repeat, so that the ninth differs from the first."""
         return style.MARKERS[(self.number + self.number // len(style.PALETTE)) % len(style.MARKERS)]
 
     @property
@@ -60,8 +62,16 @@ def series_of(names: Sequence[str]) -> dict[str, Series]:
     return {name: Series(number, len(names)) for number, name in enumerate(names)}
 
 
-def width_for(labels: Sequence[str]) -> float:
-    return style.COLUMN if label_inches(labels) <= _LABELS_SHARE * style.COLUMN else style.PAGE
+def width_for(labels: Sequence[str], panels: int = 1) -> float:
+    """The width of a column if that can hold the panels and their labels, or else of the page."""
+    look = style.current()
+    fits = panels == 1 and label_inches(labels) <= _LABELS_SHARE * look.column
+    return look.column if fits else look.page
+
+
+def row_inches(series: int, least: float = 0.15) -> float:
+    """The height of a row of dots."""
+    return max(least, 0.055 * series + 0.03)
 
 
 def faces(rows: pd.DataFrame, colour: str) -> list[str]:
@@ -89,7 +99,7 @@ def _intervals(axes: Axes, rows: pd.DataFrame, heights: Floats) -> None:
 
 
 def points(axes: Axes, rows: pd.DataFrame, x: Floats, y: Floats, series: Series) -> None:
-    """Of ratios."""
+    """Draws ratios without their intervals."""
     bound = are_bounds(rows).to_numpy()
     axes.scatter(
         x[~bound],
@@ -110,20 +120,26 @@ def dots(axes: Axes, rows: pd.DataFrame, heights: Floats, series: Series) -> Non
     _intervals(axes, rows, heights)
 
 
-def bars(
+def series_dots(
     axes: Axes,
     rows: pd.DataFrame,
-    value: str,
-    heights: Floats,
-    series: Series,
+    series: tuple[str, Mapping[str, Series]],
+    labels: tuple[str, Sequence[str]],
 ) -> None:
-    """Each with its value, which is a speedup or else a cost, written beside it."""
+    """`series` and `labels` each name a column of `rows`, and list the values that it takes."""
+    for name, own in by(rows, series[0]):
+        one = series[1][name]
+        dots(axes, own, one.heights(own[labels[0]], labels[1]), one)
+
+
+def bars(axes: Axes, rows: pd.DataFrame, value: str, heights: Floats, series: Series) -> None:
+    """Draws speedups or costs as bars, each with its value beside it."""
     values = rows[value].to_numpy(float)
     labels = [
         caveats.bare_ratio(row) + numbers.TIMES
         if value == "speedup"
         else caveats.bare_cost(row, value)
-        for row in rows.to_dict("records")
+        for row in each_row(rows)
     ]
     axes.barh(
         heights,
@@ -142,7 +158,7 @@ def bars(
             xytext=(2.5, 0),
             textcoords="offset points",
             va="center_baseline",
-            fontsize=style.SMALL_FONT_SIZE,
+            fontsize=style.current().small_font_size,
         )
 
 
@@ -167,8 +183,8 @@ def marker_key(marker: str | MarkerStyle, colour: str, *, hollow: bool = False) 
 
 
 def _caveat_keys(rows: pd.DataFrame, noisy: Artist, bound: Entry) -> list[Entry]:
-    keys: list[Entry] = [(noisy, "hollow: noisy")] * caveats.any_noisy(records(rows))
-    return keys + [bound] * bool(are_bounds(rows).any())
+    keys: list[Entry] = [(noisy, "hollow: noisy")] * caveats.any_noisy(rows)
+    return keys + [bound] * caveats.any_bound(rows)
 
 
 def ratio_bound_key() -> Entry:
@@ -193,7 +209,7 @@ def bar_keys(series: dict[str, Series], rows: pd.DataFrame) -> list[Entry]:
 
 
 def about_intervals(rows: pd.DataFrame) -> str:
-    """For a caption."""
+    """A sentence for a caption."""
     if (rows["quality"] == "imported").all():
         return "Imported results have no intervals."
     if are_bounds(rows).all():

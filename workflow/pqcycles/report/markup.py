@@ -1,4 +1,4 @@
-"""Tables as Markdown, and the files of tables. Users' text stays text."""
+"""Tables as Markdown, and the files of tables. Users' text is never read as markup."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -46,6 +46,6 @@ def table_files(table: Table) -> dict[str, bytes]:
 def data_files(
     tables: Mapping[str, pd.DataFrame], wholes: Sequence[Table], settings: Mapping[str, int]
 ) -> dict[str, bytes]:
-    """What an author's LaTeX takes from CSV tables: each one whole, and every number."""
+    """The CSV tables for an author's LaTeX: each table in full, and every number as a macro."""
     files = {f"tables/{table.name}.tex": latex(table).encode() for table in wholes}
     return files | {"tables/numbers.tex": macro_file(tables, settings)}

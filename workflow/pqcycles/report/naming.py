@@ -20,7 +20,7 @@ _RANKED_BY = {"rank", "on_front"}  # the order of such a table's rows is a findi
 class Naming:
     def __init__(self, schemes: Iterable[str], labels: Mapping[str, str]) -> None:
         self._labels = labels
-        # Labels match too, and stay, so that labelling twice is labelling once.
+        # Labels match too and are kept, so that labelling a text twice changes nothing.
         words = sorted({*schemes, *labels, *labels.values()}, key=lambda word: (-len(word), word))
         either = "|".join(r"\s".join(map(re.escape, word.split(" "))) for word in words)
         self._whole_names = re.compile(rf"(?<![\w+-])(?:{either})(?![\w+]|[-.]\w)")
@@ -58,7 +58,7 @@ class Naming:
         return replace(section, heading=self.text(section.heading), blocks=blocks)
 
     def facts(self, facts: Mapping[str, Any]) -> dict[str, Any]:
-        """Those of prose/facts.py, with a note that says what each label stands for."""
+        """Labels the text from results/facts.py, and adds a note that says what each label stands for."""
         texts = {key: list(map(self.text, facts[key])) for key in ("abstract", "warnings", "notes")}
         if meanings := "; ".join(f"{label} is {name}" for name, label in self._labels.items()):
             texts["notes"].append(f"The CSV files have the schemes' own names: {meanings}.")

@@ -66,7 +66,7 @@ def page_html(
     wholes: Sequence[Table],
     provenance: Sequence[Block],
 ) -> bytes:
-    """`tables` are those arranged for reading, and `wholes` those of the CSV files."""
+    """`tables` are the readable tables, and `wholes` are the CSV files in full."""
     parts = list(_parts(sections, pictures))
     noise = next((part for part in parts if part.heading == NOISE), _Part(NOISE))
     about = _part("Provenance", provenance, {})

@@ -1,90 +1,80 @@
-"""Figures with a row for each scheme and a panel for each quantity."""
+"""Figures with one row per scheme and one panel per quantity."""
 
 from collections.abc import Sequence
 
-from matplotlib.artist import Artist
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.markers import MarkerStyle
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.analysis.quality import are_bounds, estimated
 from pqcycles.report import caveats, style
-from pqcycles.report.axes import name_rows, shortened
-from pqcycles.report.marks import Entry
+from pqcycles.report.axes import named_panels, shortened
+from pqcycles.report.marks import Entry, Series
 from pqcycles.report.plot import new_figure
 
 MOST_ROWS = 60
-LEAST_ROWS = 3  # a table shows fewer as well
+LEAST_ROWS = 3  # with fewer, a table is as clear
 _ROW_INCHES = 0.15
 _TALLEST_ROWS = 6.9
 
-Point = tuple[float, float]
-
 
 def scheme_panels(labels: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    figure = new_figure(style.PAGE, 0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
-    panels = list(figure.subplots(1, len(titles), squeeze=False)[0])
+    figure = new_figure(style.current().page, 0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
+    panels = named_panels(figure, labels, titles)
     for panel, title in zip(panels, titles, strict=True):
-        name_rows(panel, labels, named=panel is panels[0])
         panel.set_title(shortened(title))
     return figure, panels
 
 
-def _look(series: int, hollow: bool) -> dict[str, object]:
-    colour = style.PALETTE[series % len(style.PALETTE)]
-    # One more step each time round the colours, so that a ninth series is not the first again.
-    marker = style.MARKERS[(series + series // len(style.PALETTE)) % len(style.MARKERS)]
-    return {
-        "linestyle": "",
-        "marker": marker,
-        "markersize": 3.6,
-        "markeredgewidth": 0.6,
-        "color": colour,
-        "markerfacecolor": "none" if hollow else colour,
-        "zorder": 3,
-    }
+def placed(rows: pd.DataFrame, schemes: Sequence[str]) -> pd.DataFrame:
+    """The rows of `schemes`, with each one's position in the column `y`."""
+    shown = rows[rows["scheme"].isin(schemes)]
+    return shown.assign(y=np.array([schemes.index(name) for name in shown["scheme"]], float))
+
+
+def dot_key(series: int, *, hollow: bool = False) -> Line2D:
+    look = Series(series)
+    face = "none" if hollow else look.colour
+    return Line2D([], [], ls="", marker=look.marker, ms=3.6, mew=0.6, color=look.colour, mfc=face)
+
+
+def hollow_key() -> Line2D:
+    key = dot_key(0, hollow=True)
+    key.set_color(style.GREY)
+    return key
+
+
+def caveat_keys(rows: pd.DataFrame, bound: Entry) -> list[Entry]:
+    return [(hollow_key(), "noisy")] * caveats.any_noisy(rows) + [bound] * caveats.any_bound(rows)
 
 
 def dots(
     panel: Axes,
-    points: Sequence[Point],
+    rows: pd.DataFrame,
+    x: str,
     series: int,
     *,
     hollow: bool = False,
     marker: str | MarkerStyle | None = None,
 ) -> None:
-    if points:
-        line = Line2D([x for x, _ in points], [y for _, y in points])
-        line.update(
-            _look(series, hollow) | ({"marker": marker, "markersize": 4.6} if marker else {})
-        )
+    """Draws the column `x` against the column `y`."""
+    if not rows.empty:
+        line = dot_key(series, hollow=hollow)
+        line.set(data=(list(rows[x]), list(rows["y"])), zorder=3)
+        if marker:
+            line.set(marker=marker, markersize=4.6)
         panel.add_line(line)
 
 
 def marked_dots(
-    panel: Axes, points: Sequence[tuple[Row, Point]], series: int, bound: str | MarkerStyle
+    panel: Axes, rows: pd.DataFrame, x: str, series: int, bound: str | MarkerStyle
 ) -> None:
-    """Hollow where the row is noisy, and with the marker `bound` where it is an upper bound."""
-    for hollow in (False, True):
-        own = [at for row, at in points if not is_bound(row) and is_noisy(row) == hollow]
-        dots(panel, own, series, hollow=hollow)
-    dots(panel, [at for row, at in points if is_bound(row)], series, hollow=True, marker=bound)
-
-
-def caveat_keys(rows: Sequence[Row], bound: Entry) -> list[Entry]:
-    noisy = [(hollow_key(), "noisy")] * caveats.any_noisy(rows)
-    return noisy + [bound] * any(map(is_bound, rows))
-
-
-def dot_key(series: int, *, hollow: bool = False) -> Artist:
-    line = Line2D([], [])
-    line.update(_look(series, hollow))
-    return line
-
-
-def hollow_key() -> Artist:
-    key = dot_key(0, hollow=True)
-    key.update({"color": style.GREY})
-    return key
+    """A noisy row is hollow, and an upper bound has the marker `bound`."""
+    known = estimated(rows)
+    noisy = known["quality"] == "noisy"
+    dots(panel, known[~noisy], x, series)
+    dots(panel, known[noisy], x, series, hollow=True)
+    dots(panel, rows[are_bounds(rows)], x, series, hollow=True, marker=bound)

@@ -1,4 +1,4 @@
-"""Sets paper/ with the run's findings, which reach Typst as JSON and so never as markup."""
+"""Typesets paper/ with the run's findings, which Typst reads as JSON and never as markup."""
 
 import json
 import tempfile

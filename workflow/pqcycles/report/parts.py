@@ -12,7 +12,7 @@ MakesReadableTables = Callable[[Analysis], Iterable[Table]]
 MakesSections = Callable[[Analysis], Iterable[Section]]
 MakesSentences = Callable[[Analysis], Iterable[str]]
 
-# How sure it is that a study is about a feature.
+# How likely it is that a feature is the subject of a study.
 USUAL, LIKELY, ASKED_FOR = range(3)
 
 
@@ -23,7 +23,7 @@ class ReportParts:
     sections: Sequence[MakesSections] = ()
     abstract: Sequence[MakesSentences] = ()
     prominence: Callable[[Analysis], int] = lambda _: USUAL  # the higher, the earlier its sections
-    noted_schemes: MakesSentences = lambda _: ()  # whose manifest's note its sections print
+    noted_schemes: MakesSentences = lambda _: ()  # schemes whose notes its sections print
 
     def plots(self, analysis: Analysis) -> Iterable[Plot]:
         return (plot for draw in self.figures for plot in draw(analysis))

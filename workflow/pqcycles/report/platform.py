@@ -4,10 +4,14 @@ import shlex
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 
+import pandas as pd
+
 from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.report import imported
-from pqcycles.report.document import Block, Bullets, Column, Table
-from pqcycles.report.view import View, by
+from pqcycles.report.document import Block, Bullets, Table
+from pqcycles.report.frames import by, where
+from pqcycles.report.table_builder import build_table, text
+from pqcycles.report.view import View
 from pqcycles.util.numbers import listed, plural
 
 _UNITS = {"cycles": "core cycles", "ticks": "ticks of a fixed-rate counter", "ns": "nanoseconds"}
@@ -19,7 +23,7 @@ def scope(view: View) -> str:
         return imported.scope(view.analysis)
     costs = view.costs
     if costs.empty:
-        return f"Nothing could be timed of {listed(view.analysis.run.study.schemes)}."
+        return f"No build of {listed(view.analysis.run.study.schemes)} could be timed."
     variants = [name for name in view.analysis.run.study.variants if name in set(costs["variant"])]
     return (
         f"We timed {plural(costs['operation'].nunique(), 'operation')} of {listed(costs['scheme'])}, "
@@ -70,24 +74,24 @@ def _variants(view: View) -> Iterator[Table]:
     for variant, own in by(builds, "variant"):
         users = defaultdict(list)
         for compiler, alike in by(own, "compiler"):
-            flags = [shlex.split(text) for text in dict.fromkeys(alike["flags"])]
+            flags = [shlex.split(line) for line in dict.fromkeys(alike["flags"])]
             shared = [flag for flag in flags[0] if all(flag in other for other in flags)]
             partial |= len(flags) > 1
             users[shlex.join(shared)].append(compiler)
-        for text, compilers in users.items():
+        for line, compilers in users.items():
             name = f"{variant}, {listed(compilers, most=2)}" if len(users) > 1 else variant
-            lines.append([name, view.analysis.run.variants[variant].description, text])
+            lines.append([name, view.analysis.run.variants[variant].description, line])
     caption = "The variants" + (
-        ", with the flags that all schemes share. tables/builds.csv has each build's."
+        ", with the flags that all schemes share. tables/builds.csv has the flags of each build."
         if partial
         else "."
     )
-    yield Table("variants", caption, [Column("Variant"), Column("Code"), Column("Flags")], lines)
+    rows = pd.DataFrame(lines, columns=["variant", "code", "flags"])
+    yield build_table("variants", caption, rows, [*map(text, ("Variant", "Code", "Flags"))])
 
 
 def _sources(view: View) -> str:
-    builds = view.analysis.tables["builds"]
-    passed = builds[builds["status"] == "ok"]
+    passed = where(view.analysis.tables["builds"], status="ok")
     if passed.empty:
         return ""
     codes = listed(

@@ -12,7 +12,7 @@ from pqcycles.report import style
 from pqcycles.report.finish import finish
 
 _LAYOUT_DPI = 200
-_LEGEND_AND_LABEL = 0.5  # inches, by which a figure may yet grow
+_LEGEND_AND_LABEL = 0.5  # inches, by which a figure grows later
 _TIGHTEST = 0.85  # of its height, to which a figure is squeezed to fit a page
 # Dates and library versions would make equal figures differ.
 _METADATA: dict[str, dict[str, Any]] = {
@@ -32,9 +32,9 @@ class Plot:
 
 
 def new_figure(width: float, height: float) -> Figure:
-    """`height` is what the default size of type needs."""
-    height *= style.STRETCH
-    height = max(min(height, style.TALLEST - _LEGEND_AND_LABEL), _TIGHTEST * height)
+    """`height` is for the default font size."""
+    height *= style.current().stretch
+    height = max(min(height, style.current().tallest - _LEGEND_AND_LABEL), _TIGHTEST * height)
     figure = Figure(figsize=(width, height), dpi=_LAYOUT_DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
@@ -45,6 +45,8 @@ def plot_files(plot: Plot, formats: Iterable[str] = tuple(_METADATA)) -> dict[st
     files = {}
     for suffix in formats:
         content = io.BytesIO()
-        plot.figure.savefig(content, format=suffix, dpi=style.DPI, metadata=_METADATA[suffix])
+        plot.figure.savefig(
+            content, format=suffix, dpi=style.current().dpi, metadata=_METADATA[suffix]
+        )
         files[f"figures/{plot.name}.{suffix}"] = content.getvalue()
     return files

@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.report.document import Column, Table
+from pqcycles.report.document import Table
+from pqcycles.report.table_builder import build_table, text
 from pqcycles.util.numbers import NONE
 from pqcycles.version import VERSION
 
 
 def _table(name: str, caption: str, headings: str, rows: Iterable[Sequence[object]]) -> Table:
-    cells = [tuple(NONE if cell in (None, "") else str(cell) for cell in row) for row in rows]
-    columns = [Column(heading) for heading in headings.split(", ")]
-    return Table(name, caption, columns, list(dict.fromkeys(cells)))
+    cells = [[NONE if cell in (None, "") else str(cell) for cell in row] for row in rows]
+    frame = pd.DataFrame(cells, columns=headings.split(", ")).drop_duplicates()
+    return build_table(name, caption, frame, [text(heading, heading) for heading in frame.columns])
 
 
 def records(analysis: Analysis) -> Iterator[Table]:

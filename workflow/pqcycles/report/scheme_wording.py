@@ -1,11 +1,12 @@
-"""Cells and captions for tables and figures that have a row for each scheme."""
+"""Cells and captions for tables and figures that have one row per scheme."""
 
-from collections.abc import Iterable, Sequence
+import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import IMPORTED, is_bound
+from pqcycles.analysis.quality import IMPORTED
+from pqcycles.analysis.rows import Row
 from pqcycles.analysis.summary_rows import MARGIN_WITHOUT_INTERVAL
 from pqcycles.report import caveats
+from pqcycles.report.frames import having
 from pqcycles.util import numbers
 
 VARIES = "*"
@@ -15,15 +16,14 @@ NO_INTERVALS = (
 )
 
 
-def are_imported(rows: Iterable[Row]) -> bool:
-    return any(row.get("quality") == IMPORTED for row in rows)
+def are_imported(rows: pd.DataFrame) -> bool:
+    return "quality" in rows and bool((rows["quality"] == IMPORTED).any())
 
 
-def ranks(rows: Sequence[Row]) -> str:
+def ranks(rows: pd.DataFrame) -> str:
     why = f". {NO_INTERVALS}" if are_imported(rows) else ": the 95% intervals overlap."
-    return f"A range of ranks is a tie{why}" + " An upper bound has no rank." * any(
-        map(is_bound, rows)
-    )
+    unranked = " An upper bound has no rank." * caveats.any_bound(rows)
+    return f"A range of ranks is a tie{why}{unranked}"
 
 
 def place(best: float, worst: float) -> str:
@@ -40,7 +40,7 @@ def mean_rank(row: Row) -> str:
     return place(row["mean_rank"], row["mean_worst_rank"])
 
 
-def whole(value: float | None) -> str:
+def whole_number(value: float | None) -> str:
     return f"{value:,.0f}" if value is not None and value >= 0 else numbers.NONE
 
 
@@ -49,15 +49,14 @@ def marked_scheme(row: Row) -> str:
     return f"{row['scheme']}\N{NO-BREAK SPACE}{marks}" if marks else str(row["scheme"])
 
 
-def marks_legend(rows: Iterable[Row], signs: str = caveats.AT_MOST + caveats.ON_A_BOUND) -> str:
-    shown = list(rows)
-    varies = f" {VARIES} The cost varies by design, so read the mean too."
-    legend = caveats.legend(shown, signs)
-    return legend + varies * any(row.get("varies") for row in shown)
+def marks_legend(rows: pd.DataFrame, signs: str = caveats.AT_MOST + caveats.ON_A_BOUND) -> str:
+    varies = "varies" in rows and not having(rows, "varies").empty
+    note = f" {VARIES} The cost varies by design, so read the mean too."
+    return caveats.legend(rows, signs) + note * varies
 
 
 def with_caveat(row: Row) -> str:
-    """A scheme's name, and what nobody should quote it without."""
+    """A scheme's name, with a note if it is broken, withdrawn or classical."""
     words = [row["standing"]] * (row["standing"] in ("broken", "withdrawn"))
     words += ["classical"] * (row["mathematics"] == "classical")
     return str(row["scheme"]) + (f" ({', '.join(words)})" if words else "")

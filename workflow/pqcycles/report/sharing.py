@@ -1,13 +1,12 @@
-"""Shares the drawing with a second process, as matplotlib can use only one core."""
+"""Shares the drawing with a second process, because matplotlib can use only one core."""
 
+import multiprocessing
 import os
-import pickle
 import signal
-import tempfile
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import IO, TypeVar
+from typing import TypeVar
 
 from pqcycles.util.lifetime import end_with_parent
 
@@ -15,40 +14,37 @@ Result = TypeVar("Result")
 
 
 def in_two_processes(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    """At most 256 tasks. What the second process fails to do is done here, where an error shows."""
+    """If the second process fails, its tasks are repeated here, so that any error is raised here."""
     done: dict[int, Result] = {}
-    if len(os.sched_getaffinity(0)) > 1:
+    if len(os.sched_getaffinity(0)) > 1 and not multiprocessing.current_process().daemon:
         with suppress(OSError):
             done = _shared(tasks)
     return [done[number] if number in done else task() for number, task in enumerate(tasks)]
 
 
-def _take(tasks: Sequence[Callable[[], Result]], tickets: IO[bytes]) -> dict[int, Result]:
-    return {ticket[0]: tasks[ticket[0]]() for ticket in iter(lambda: tickets.read(1), b"")}
-
-
 def _shared(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
-    reading, writing = os.pipe()
-    os.write(writing, bytes(range(len(tasks))))
-    os.close(writing)
-    with open(reading, "rb", buffering=0) as tickets, tempfile.TemporaryFile() as results:
-        # Python warns of Arrow's threads, which are idle.
-        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            child = os.fork()
-        if not child:
-            try:
-                end_with_parent(signal.SIGKILL)
-                pickle.dump(_take(tasks, tickets), results)
-                results.flush()
-                os._exit(0)
-            finally:
-                os._exit(1)
-        try:
-            done = _take(tasks, tickets)
-        except BaseException:
-            os.kill(child, signal.SIGKILL)
-            raise
-        finally:
-            _, failed = os.waitpid(child, 0)
-        results.seek(0)
-        return done if failed else done | pickle.load(results)
+    """The processes start at opposite ends. A pool would have to pickle tasks, which are closures."""
+    context = multiprocessing.get_context("fork")
+    remaining = context.Semaphore(len(tasks))
+    receiver, sender = context.Pipe(duplex=False)
+
+    def take(numbers: Iterable[int]) -> dict[int, Result]:
+        return {number: tasks[number]() for number in numbers if remaining.acquire(block=False)}
+
+    def assist() -> None:
+        end_with_parent(signal.SIGKILL)
+        with suppress(BaseException):
+            sender.send(take(reversed(range(len(tasks)))))
+
+    child = context.Process(target=assist)
+    # Python warns about forking beside Arrow's threads, which are idle.
+    with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        child.start()
+    try:
+        done = take(range(len(tasks)))
+        with receiver, suppress(EOFError):
+            done |= receiver.recv()
+        return done
+    finally:
+        child.kill()
+        child.join()

@@ -1,12 +1,10 @@
-"""How every figure looks. Sizes are those in print: a figure is never scaled.
-
-The names that `_adopt` sets follow the run's appearance inside `styled()`, as matplotlib's own
-settings do. Read them there, as `style.PAGE`, and not when a module is imported.
-"""
+"""How every figure looks. Sizes are those in print, because a figure is never scaled."""
 
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
@@ -19,19 +17,9 @@ from pqcycles.report.naming import Naming
 
 _DEFAULT = Appearance()
 
-COLUMN = _DEFAULT.column_width  # inches
-PAGE = _DEFAULT.width
-TALLEST = _DEFAULT.height
-FONT: str = _DEFAULT.font
-FONT_SIZE = _DEFAULT.font_size  # points
-SMALL_FONT_SIZE = FONT_SIZE - 1
-STRETCH = 1.0  # heights are worked out for the default size of type, and grow with it
-DPI = _DEFAULT.dpi
-NAMING = Naming((), {})
-
 _COLOURS = sns.color_palette("colorblind").as_hex()
 PALETTE: list[str] = [_COLOURS[i] for i in (0, 1, 2, 4, 3, 9, 5, 7)]
-MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # so that a print in grey can be read too
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # for printing in greyscale
 DIVERGING = "vlag_r"  # red is worse, blue is better
 INK = "#222222"
 GREY = "#8c8c8c"
@@ -70,24 +58,52 @@ _SETTINGS: dict[Any, Any] = {
 }
 
 
-def _adopt(appearance: Appearance, schemes: Iterable[str]) -> None:
-    global COLUMN, PAGE, TALLEST, FONT, FONT_SIZE, SMALL_FONT_SIZE, STRETCH, DPI, NAMING
-    COLUMN, PAGE, TALLEST = appearance.column_width, appearance.width, appearance.height
-    FONT, FONT_SIZE, DPI = appearance.font, appearance.font_size, appearance.dpi
-    SMALL_FONT_SIZE, STRETCH = FONT_SIZE - 1, FONT_SIZE / _DEFAULT.font_size
-    NAMING = Naming(schemes, appearance.labels)
+@dataclass(frozen=True)
+class Style:
+    """What a run's appearance decides. Lengths are in inches, and font sizes in points."""
+
+    column: float
+    page: float
+    tallest: float
+    font: str
+    font_size: float
+    dpi: int
+    naming: Naming
+
+    @property
+    def small_font_size(self) -> float:
+        return self.font_size - 1
+
+    @property
+    def stretch(self) -> float:
+        """Heights are calculated for the default font size, and grow by this factor."""
+        return self.font_size / _DEFAULT.font_size
+
+
+def _style(look: Appearance, schemes: Iterable[str]) -> Style:
+    lengths = look.column_width, look.width, look.height
+    return Style(*lengths, look.font, look.font_size, look.dpi, Naming(schemes, look.labels))
+
+
+DEFAULT = _style(_DEFAULT, ())
+_current: ContextVar[Style] = ContextVar("style")
+
+
+def current() -> Style:
+    """The style of the enclosing `styled()` block, or else the default."""
+    return _current.get(DEFAULT)
 
 
 @contextmanager
 def styled(appearance: Appearance = _DEFAULT, schemes: Iterable[str] = ()) -> Iterator[None]:
-    """Our settings and matplotlib's own fonts, whatever this user has configured or installed."""
+    """Applies our settings and fonts, whatever the user has configured or installed."""
     with mpl.rc_context(), fonts.only_ours(appearance.font), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_SETTINGS)
         mpl.rc("font", family=fonts.FAMILIES[appearance.font], size=appearance.font_size)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        _adopt(appearance, schemes)
+        token = _current.set(_style(appearance, schemes))
         try:
             yield
         finally:
-            _adopt(_DEFAULT, ())
+            _current.reset(token)

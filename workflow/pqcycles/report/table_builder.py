@@ -1,28 +1,106 @@
-"""Builds a readable table from rows and a description of its columns."""
+"""Builds every readable table, from a DataFrame and a description of its columns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import pairwise
+from typing import Any
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
-from pqcycles.report.document import Column, Table
+from pqcycles.report.document import Block, Column, Table
 from pqcycles.util import numbers
 
-Cell = tuple[Column, Callable[[Row], str]]
+Source = str | Callable[[Row], str]  # a column of the DataFrame, or a function of its row
+
+_EMPTY = ("", numbers.NONE, "unknown")
 
 
-EMPTY = ("", numbers.NONE, "unknown")
+@dataclass(frozen=True)
+class Cell:
+    """How one column is filled."""
+
+    column: Column
+    source: Source
+    only: Mapping[str, object] = field(default_factory=dict)  # selects one of a line's rows
+    absent: str = numbers.NONE  # is shown if the line has no such row
+
+    def write(self, line: Sequence[Row]) -> str:
+        for row in reversed(line):
+            if all(row[key] == value for key, value in self.only.items()):
+                return str(row[self.source]) if isinstance(self.source, str) else self.source(row)
+        return self.absent
 
 
-def make_table(name: str, caption: str, cells: Sequence[Cell], rows: Sequence[Row]) -> Table:
-    if wording.are_imported(rows):  # which have only some of the statistics
-        cells = [cell for cell in cells if any(cell[1](row) not in EMPTY for row in rows)]
-    body = [[write(row) for _, write in cells] for row in rows]
-    return Table(name, caption, [column for column, _ in cells], body)
+def text(heading: str, source: Source = "", group: str = "") -> Cell:
+    """The source defaults to the column that the heading names."""
+    return Cell(Column(heading, False, group), source or heading.lower().replace(" ", "_"))
 
 
-def text(key: str, heading: str = "") -> Cell:
-    return Column(heading or key), lambda row: str(row[key])
+def numeric(heading: str, source: Source = "", group: str = "") -> Cell:
+    return replace(text(heading, source), column=Column(heading, True, group))
 
 
-def where_they_differ(rows: Sequence[Row], *keys: str) -> list[Cell]:
-    return [text(key) for key in keys if len({row[key] for row in rows}) > 1]
+def formatted(heading: str, key: str, show: Callable[[Any], str], group: str = "") -> Cell:
+    return numeric(heading, lambda row: show(row[key]), group)
+
+
+def cost_column(heading: str, key: str, group: str = "") -> Cell:
+    """Marks upper bounds, but not noise."""
+    return numeric(heading, partial(caveats.bare_cost, column=key), group)
+
+
+def interval(row: Row, key: str = "speedup", prefix: str = "") -> str:
+    return numbers.ratio_interval(row[key], row[f"{prefix}ci_low"], row[f"{prefix}ci_high"])
+
+
+def differing(rows: pd.DataFrame, *keys: str) -> list[Cell]:
+    """Text columns for those of `keys` that have more than one value."""
+    return [text(key) for key in keys if rows[key].nunique() > 1]
+
+
+def across(cells: Sequence[Cell], group: str = "", **only: object) -> list[Cell]:
+    """`cells` under the heading `group`, filled from each line's row with the values `only`."""
+    return [
+        Cell(replace(cell.column, group=group), cell.source, only, numbers.NONE * (place == 0))
+        for place, cell in enumerate(cells)
+    ]
+
+
+def build_table(
+    name: str,
+    caption: str,
+    rows: pd.DataFrame,
+    cells: Sequence[Cell],
+    *,
+    line_per: Sequence[str] = (),
+    nested: int = 0,
+    keep_empty: bool = False,
+) -> Table:
+    """One line per row, or per combination of the columns `line_per`.
+
+    In the first `nested` columns, a name that repeats the one above is left out. Imported results
+    have only some statistics, so their empty columns are dropped unless `keep_empty` is set.
+    """
+    lines: dict[object, list[Row]] = {}
+    for place, row in enumerate(each_row(rows)):
+        lines.setdefault(tuple(row[key] for key in line_per) or place, []).append(row)
+    body = [[cell.write(line) for cell in cells] for line in lines.values()]
+    shown = list(range(len(cells)))
+    if wording.are_imported(rows) and not keep_empty:
+        shown = [at for at in shown if any(line[at] not in _EMPTY for line in body)]
+    body = [
+        [line[at] * (at >= nested or line[: at + 1] != above[: at + 1]) for at in shown]
+        for above, line in pairwise([[], *body])
+    ]
+    return Table(name, caption, [cells[at].column for at in shown], body)
+
+
+def if_short(table: Table, most_rows: int = 80, file_type: str = "md") -> Block:
+    """The table, or a sentence that names its file if it is too long for the paper."""
+    if len(table.rows) <= most_rows:
+        return table
+    return f"The table is too long to print here: see tables/{table.name}.{file_type}."

@@ -1,15 +1,16 @@
 """What a feature may show in the terminal after a run. Rows are text, as pandas is slow to load."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report.caveats import AT_MOST
 
 TextRow = dict[str, str]
-
+SchemeRows = dict[str, dict[str, TextRow]]  # by scheme and operation
 
 TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
 
@@ -18,9 +19,10 @@ TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample wa
 class TextTable:
     title: str
     headings: list[str]
-    lines: list[list[str]]
+    lines: list[list[str]]  # a line with a single cell is a subheading
     legend: str
-    ranked: Collection[str] = ()  # schemes that it sets side by side; if many, it alone shows them
+    ends_with_text: bool = True  # in its last column; those before it, but the first, hold numbers
+    crowded: bool = False  # drops the margins
 
 
 class Line(NamedTuple):
@@ -31,11 +33,30 @@ class Line(NamedTuple):
 MakesSummary = Callable[[RunFolder], Iterable[TextTable | Line]]
 
 
+def ranked_groups(fastest: Iterable[TextRow]) -> dict[tuple[str, str, str], SchemeRows]:
+    """The rows of fastest.csv by machine, kind and unit, for the groups that get a ranking."""
+    groups: dict[tuple[str, str, str], SchemeRows] = {}
+    for row in fastest:
+        schemes = groups.setdefault((row["machine"], row["kind"], row["unit"]), {})
+        schemes.setdefault(row["scheme"], {})[row["operation"]] = row
+    return {
+        key: schemes
+        for key, schemes in groups.items()
+        if is_survey({name: r["family"] for name, rows in schemes.items() for r in rows.values()})
+    }
+
+
+def used_marks(meanings: Mapping[str, str], cells: Iterable[str]) -> str:
+    """A legend of the marks that appear in `cells`."""
+    shown = "".join(cells)
+    return "; ".join(meaning for mark, meaning in meanings.items() if mark in shown)
+
+
 def shown_statistic(rows: Iterable[TextRow]) -> str:
     """Some tools report only a mean."""
     return "mean" if any(row["mean"] and not row["median"] for row in rows) else "median"
 
 
 def trust_mark(row: TextRow) -> str:
-    """To stand before a cost."""
+    """The mark that goes before a cost."""
     return AT_MOST if is_bound(row) else "~" * is_noisy(row)

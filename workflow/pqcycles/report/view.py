@@ -17,7 +17,17 @@ from pqcycles.analysis.summary_rows import machine_statistics
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.variant import CONTROL
-from pqcycles.util.files import slug
+from pqcycles.report.frames import (
+    FigureGroup,
+    by,
+    figure_groups,
+    having,
+    in_order,
+    joined,
+    pages,
+    unique,
+    where,
+)
 from pqcycles.util.numbers import listed
 
 Made = TypeVar("Made")
@@ -34,8 +44,7 @@ class Step(NamedTuple):
         return f"{self.variant} over {self.baseline}"
 
     def of(self, speedups: pd.DataFrame) -> pd.DataFrame:
-        chosen = (speedups["baseline"] == self.baseline) & (speedups["variant"] == self.variant)
-        return speedups[chosen]
+        return where(speedups, baseline=self.baseline, variant=self.variant)
 
 
 @dataclass(frozen=True)
@@ -54,12 +63,11 @@ class View:
 
     @property
     def varying(self) -> pd.DataFrame:
-        return self.costs[self.costs["varies"].astype(bool)]
+        return having(self.costs, "varies")
 
     @property
     def tailed(self) -> pd.DataFrame:
-        """The costs that vary, and the other end-to-end costs of their schemes: a reader who knows
-        of one long tail will ask about the rest."""
+        """The costs that vary, and the other end-to-end costs of the same schemes."""
         declared = [scheme.name for scheme in self.analysis.run.schemes if scheme.varies]
         rows = self.costs[self.costs["p90"].notna()]
         beside = rows["scheme"].isin([*declared, *self.varying["scheme"]])
@@ -82,7 +90,7 @@ class View:
         return " or ".join(dict.fromkeys(known[m] for m in unique(rows["machine"]) if m in known))
 
     def operations(self, rows: pd.DataFrame) -> list[str]:
-        """Those of `rows`, inner ones first, and otherwise in the study's order."""
+        """The operations in `rows`, inner ones first, and otherwise in the study's order."""
         present = unique(rows["operation"])
         ordered = [name for name in self.analysis.run.study.operations if name in present]
         return sorted(dict.fromkeys([*ordered, *present]), key=lambda name: name in END_TO_END)
@@ -104,42 +112,21 @@ class View:
 
 
 def with_compilers(rows: pd.DataFrame) -> str:
-    """Imported results need not name theirs."""
+    """Imported results may not name their compiler."""
     return "" if (rows["compiler"] == UNKNOWN).all() else f" with {listed(rows['compiler'])}"
 
 
-def unique(values: "pd.Series[str]") -> list[str]:
-    return list(dict.fromkeys(values))
+def by_kind(analysis: Analysis, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    """KEMs and signatures have different operations, so they cannot share panels."""
+    kinds = {scheme.name: scheme.kind for scheme in analysis.run.schemes}
+    return by(rows.assign(kind=rows["scheme"].map(kinds)), "kind")
 
 
-def end_to_end(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["operation"].isin(END_TO_END)]
-
-
-def by(rows: pd.DataFrame, column: str) -> list[tuple[str, pd.DataFrame]]:
-    return [(str(key), group) for key, group in rows.groupby(column, sort=False)]
-
-
-def sheets(name: str, rows: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame]]:
-    """All cases in one figure if they fit and share a unit, or else a figure for each setting."""
+def case_pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[str, pd.DataFrame]]:
+    """As `pages`, but splits by setting first if the cases are too many or differ in unit."""
     fit = rows["case"].nunique() <= MOST_CASES and rows["unit"].nunique() == 1
-    settings = by(rows, "setting")
-    if fit or len(settings) == 1:
-        yield name, rows
-        return
-    for number, (setting, own) in enumerate(settings, start=1):
-        yield f"{name}.{number}-{slug(setting)}", own.assign(case=own["scheme"])
-
-
-def pages(
-    name: str, rows: pd.DataFrame, column: str, most: int
-) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Even parts, each with at most `most` values of `column`."""
-    values = unique(rows[column])
-    count = -(-len(values) // most)
-    for number in range(count):
-        own = values[number * len(values) // count : (number + 1) * len(values) // count]
-        yield (f"{name}.{number + 1}" if count > 1 else name), rows[rows[column].isin(own)]
+    for suffix, own in [FigureGroup("", rows)] if fit else figure_groups(rows, "setting"):
+        yield from pages(name + suffix, own.assign(case=own["scheme"]) if suffix else own, **limits)
 
 
 def view_of(analysis: Analysis) -> View:
@@ -147,14 +134,12 @@ def view_of(analysis: Analysis) -> View:
     both = (summary, analysis.tables["speedups"])  # imported ratios come without costs
     differing = [k for k in ("machine", "compiler") if len({v for t in both for v in t[k]}) > 1]
     units = dict(zip(summary["machine"], summary["unit"], strict=True))
-    places = {scheme.name: place for place, scheme in enumerate(analysis.run.schemes)}
 
     def labelled(rows: pd.DataFrame) -> pd.DataFrame:
-        rows = rows.sort_values("scheme", key=lambda names: names.map(places), kind="stable")
-        keys = rows[["scheme", *differing]].to_numpy().tolist()
+        rows = in_order(rows, "scheme", (scheme.name for scheme in analysis.run.schemes))
         return rows.assign(
-            case=pd.array([", ".join(key) for key in keys], dtype=object),
-            setting=pd.array([", ".join(key[1:]) for key in keys], dtype=object),
+            case=joined(rows, ["scheme", *differing]),
+            setting=joined(rows, differing),
             unit=rows["machine"].map(units),
         )
 
@@ -186,8 +171,8 @@ def _step(analysis: Analysis, baseline: str, variant: str) -> Step:
 
 
 def _main_step(analysis: Analysis, speedups: pd.DataFrame, steps: list[Step]) -> Step | None:
-    """The comparison that the study is about: best one between different sources, then one that
-    a variant gives a name to, then one that most schemes have, then the last."""
+    """The comparison that the study is about. In order of preference, it is between different
+    sources, has a name in the variant's definition, covers the most schemes, and comes last."""
     sources = {(b.scheme, b.variant): b.implementation for b in analysis.run.builds}
     named = [
         _step(analysis, baseline, variant)

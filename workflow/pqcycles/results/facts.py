@@ -3,6 +3,7 @@
 from typing import Any
 
 from pqcycles.features import registry
+from pqcycles.report.frames import where
 from pqcycles.report.paper import encoded
 from pqcycles.report.platform import platform, scheme_notes, scope
 from pqcycles.report.view import View
@@ -16,8 +17,7 @@ _MOST_WARNINGS = 12  # that the first page has room for
 
 def facts(view: View) -> dict[str, Any]:
     run, notices = view.analysis.run, view.analysis.tables["notices"]
-    builds = view.analysis.tables["builds"]
-    passed = builds[builds["status"] == "ok"]
+    passed = where(view.analysis.tables["builds"], status="ok")
     checks = [[check for check in text.split("; ") if check] for text in passed["checks"]]
     shared = [check for check in checks[0] if all(check in own for own in checks)] if checks else []
     warnings = list(notices[notices["level"] == "warning"]["text"])

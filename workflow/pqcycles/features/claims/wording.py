@@ -17,7 +17,7 @@ def claim_rows(folder: RunFolder) -> Sequence[Row]:
 
 
 def measured(claim: Row) -> str:
-    """The least and the greatest of its cases, and how far their intervals reach."""
+    """The lowest and highest ratio among its cases, and the range of their intervals."""
     lowest, highest, low, high = (
         float(claim[key] or "nan") for key in ("lowest", "highest", "ci_low", "ci_high")
     )

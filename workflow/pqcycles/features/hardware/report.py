@@ -1,18 +1,21 @@
 """The tables and sections of hardware counters and of energy."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
+from pqcycles.analysis.quality import is_noisy
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows
+from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.settings import COUNTERS, ENERGY
-from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.document import Block, Bullets, Column, Section, Table
+from pqcycles.report import caveats
+from pqcycles.report.document import Block, Bullets, Section, Table
+from pqcycles.report.frames import by, finite, having, outermost, table_of
 from pqcycles.report.parts import ReportParts
-from pqcycles.report.rows import rows_of
-from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
+from pqcycles.report.table_builder import Cell, build_table, differing, formatted, numeric, text
 from pqcycles.util import numbers
+from pqcycles.util.numbers import listed, plural
 
 _MOST_ROWS = 60  # in the paper
 _MOST_REASONS = 6
@@ -30,119 +33,99 @@ _EVENTS = {
 }
 _DOMAINS = {"package": "package", "dram": "DRAM"}
 _HOW_COUNTED = (
-    "Events were counted through perf_event, in user space only, in processes apart from the "
-    "timing. What reading the counters costs is subtracted, and a multiplexed count is never used."
+    "Events were counted through perf_event, in user space only, in separate processes from the "
+    "timing. The cost of reading the counters is subtracted, and a multiplexed count is never used."
 )
 _HOW_METERED = (
-    "Energy was read from RAPL, in processes apart from the timing. It is what the whole package "
+    "Energy was read from RAPL, in separate processes from the timing. It is what the whole package "
     "draws above idle while one core works, so it includes keeping the package awake. The energy "
     "of preparing inputs is measured and subtracted too."
 )
 
 
-def _rows(analysis: Analysis, name: str) -> list[Row]:
-    return rows_of(analysis, name) if name in analysis.tables else []
+def _table(name: str, caption: str, rows: pd.DataFrame, values: list[Cell]) -> Table | None:
+    cells = [*differing(rows, "machine"), *map(text, ("scheme", "operation", "variant"))]
+    cells += [*differing(rows, "compiler"), *values]
+    return build_table(name, caption, rows, cells) if values else None
 
 
-def _known(rows: Sequence[Row], key: str) -> list[Row]:
-    return [row for row in rows if math.isfinite(row[key])]
-
-
-def _place(rows: Sequence[Row]) -> list[Cell]:
-    build = [*map(text, ("scheme", "operation", "variant")), *where_they_differ(rows, "compiler")]
-    return [*where_they_differ(rows, "machine"), *build]
-
-
-def _counter_table(rows: Sequence[Row], note: str = "") -> Table | None:
-    def cell(key: str) -> Cell:
-        return Column(_EVENTS[key], True), lambda row: numbers.count(round(row[key], 2))
-
-    if not (cells := [cell(key) for key in _EVENTS if _known(rows, key)]):
-        return None
+def _counter_table(rows: pd.DataFrame, note: str = "") -> Table | None:
+    cells = [
+        formatted(heading, key, lambda count: numbers.count(round(count, 2)))
+        for key, heading in _EVENTS.items()
+        if not finite(rows, key).empty
+    ]
     caption = f"Events in a typical call. tables/counters.csv has their 95% intervals.{note}"
-    return make_table("counters", caption, [*_place(rows), *cells], rows)
+    return _table("counters", caption, rows, cells)
 
 
 def _energy_cells(domain: str) -> list[Cell]:
     def value(row: Row) -> str:
         if row[f"{domain}_ci_low"] <= 0 or row[f"{domain}_uj"] <= 0:
             return "\N{ALMOST EQUAL TO} idle"
-        noisy = row["quality"] == "noisy" and math.isfinite(row[f"{domain}_uj"])
+        noisy = is_noisy(row) and math.isfinite(row[f"{domain}_uj"])
         return numbers.count(row[f"{domain}_uj"]) + numbers.NOISY * noisy
 
-    def interval(row: Row) -> str:
-        return _signed_interval(row[f"{domain}_ci_low"], row[f"{domain}_ci_high"])
+    def ends(row: Row) -> str:
+        """With three digits of the larger end, which may be far below 1."""
+        low, high = row[f"{domain}_ci_low"], row[f"{domain}_ci_high"]
+        return numbers.signed_interval(low, high, max(abs(low), abs(high)))
 
-    group = _DOMAINS[domain]
-    return [(Column("µJ", True, group), value), (Column("95%", True, group), interval)]
-
-
-def _signed_interval(low: float, high: float) -> str:
-    """With three digits of its larger end, which may be far below 1."""
-    return numbers.signed_interval(low, high, max(abs(low), abs(high)))
+    return [numeric("µJ", value, _DOMAINS[domain]), numeric("95%", ends, _DOMAINS[domain])]
 
 
-def _energy_table(rows: Sequence[Row], note: str = "") -> Table | None:
-    cells = [c for name in _DOMAINS if _known(rows, f"{name}_uj") for c in _energy_cells(name)]
-    if not cells:
-        return None
-    noisy = f" {numbers.NOISY} Noisy." * any(row["quality"] == "noisy" for row in rows)
+def _energy_table(rows: pd.DataFrame, note: str = "") -> Table | None:
+    domains = [name for name in _DOMAINS if not finite(rows, f"{name}_uj").empty]
     caption = (
-        "Mean energy of a call above idle, in microjoules. \N{ALMOST EQUAL TO} idle: the interval "
-        f"reaches zero.{noisy}{note}"
+        "Mean energy per call above idle, in microjoules. \N{ALMOST EQUAL TO} idle means that the "
+        f"interval includes zero.{caveats.legend(rows)}{note}"
     )
-    return make_table("energy", caption, [*_place(rows), *cells], rows)
+    return _table("energy", caption, rows, [c for name in domains for c in _energy_cells(name)])
 
 
-def _whole_tables(analysis: Analysis) -> Iterator[Table]:
-    made = _counter_table(_rows(analysis, COUNTERS)), _energy_table(_rows(analysis, ENERGY))
-    yield from filter(None, made)
+def _tables(analysis: Analysis) -> Iterator[Table]:
+    for name, make in ((COUNTERS, _counter_table), (ENERGY, _energy_table)):
+        if not (rows := table_of(analysis, name)).empty and (table := make(rows)):
+            yield table
 
 
-def _for_paper(rows: list[Row], name: str) -> tuple[list[Row], str]:
+def _for_paper(rows: pd.DataFrame, name: str) -> tuple[pd.DataFrame, str]:
     if len(rows) <= _MOST_ROWS:
         return rows, ""
-    shown = ([row for row in rows if row["operation"] in END_TO_END] or rows)[:_MOST_ROWS]
+    shown = outermost(rows).head(_MOST_ROWS)
     return shown, f" These are {len(shown)} of the {len(rows)} rows of tables/{name}.csv."
 
 
-def _gaps(rows: Sequence[Row], name: str, *, nothing: bool) -> list[Block]:
-    gaps = grouped_rows((row for row in rows if row["reason"]), "reason")
-    if not gaps:
-        return []
-    items = [
-        f"{reason} ({numbers.plural(len(own), 'row')}, on {numbers.listed(r['machine'] for r in own)})."
-        for (reason,), own in list(gaps.items())[:_MOST_REASONS]
+def _gaps(rows: pd.DataFrame, name: str, *, nothing: bool) -> list[Block]:
+    reasons = [
+        f"{reason} ({plural(len(own), 'row')}, on {listed(own['machine'])})."
+        for reason, own in by(having(rows, "reason"), "reason")[:_MOST_REASONS]
     ]
     empty = "Nothing could be read, so the columns" if nothing else "Some cells"
-    return [
+    advice = (
         f"{empty} of tables/{name}.csv are empty. On the machine that measured, "
-        "\N{LEFT SINGLE QUOTATION MARK}pqcycles doctor\N{RIGHT SINGLE QUOTATION MARK} says what to "
-        "ask an administrator for.",
-        Bullets(items),
-    ]
+        "\u2018pqcycles doctor\u2019 says what to ask an administrator for."
+    )
+    return [advice, Bullets(reasons)] if reasons else []
 
 
-def _idle_power(rows: Sequence[Row]) -> Iterator[str]:
-    for (machine,), own in grouped_rows(_known(rows, "package_idle_watts"), "machine").items():
-        watts, seconds = (
-            [row[key] for row in own] for key in ("package_idle_watts", "window_seconds")
-        )
+def _idle_power(rows: pd.DataFrame) -> Iterator[str]:
+    for machine, own in by(finite(rows, "package_idle_watts"), "machine"):
         yield (
-            f"On {machine} the idle package drew {numbers.count(sum(watts) / len(watts))} W, and "
-            f"windows lasted {min(seconds):.2g} s or more."
+            f"On {machine} the idle package drew {numbers.count(own['package_idle_watts'].mean())} "
+            f"W, and windows lasted {own['window_seconds'].min():.2g} s or more."
         )
 
 
 def _sections(analysis: Analysis) -> Iterator[Section]:
-    if rows := _rows(analysis, COUNTERS):
+    if not (rows := table_of(analysis, COUNTERS)).empty:
         table = _counter_table(*_for_paper(rows, COUNTERS))
         blocks: list[Block] = [_HOW_COUNTED, table] if table else []
         yield Section("Hardware counters", [*blocks, *_gaps(rows, COUNTERS, nothing=not table)])
-    if rows := _rows(analysis, ENERGY):
+    if not (rows := table_of(analysis, ENERGY)).empty:
         table = _energy_table(*_for_paper(rows, ENERGY))
         blocks = [" ".join([_HOW_METERED, *_idle_power(rows)]), table] if table else []
         yield Section("Energy", [*blocks, *_gaps(rows, ENERGY, nothing=not table)])
 
 
-REPORT = ReportParts(tables=[_whole_tables], sections=[_sections])
+REPORT = ReportParts(tables=[_tables], sections=[_sections])

@@ -1,12 +1,11 @@
-"""The terminal's view of a study of many schemes: a line for each, within 80 columns."""
+"""The terminal's view of a study of many schemes: one line per scheme, within 80 columns."""
 
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.terminal import (
@@ -14,59 +13,44 @@ from pqcycles.report.terminal import (
     Line,
     TextRow,
     TextTable,
+    ranked_groups,
     shown_statistic,
     trust_mark,
+    used_marks,
 )
 from pqcycles.util import numbers
 
 _MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "withdrawn": "w"}
+_MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
 
 
 def rankings(fastest: Sequence[TextRow]) -> Iterator[TextTable]:
-    """From the rows of fastest.csv, one for each machine and kind that has rivals."""
-    fields: dict[tuple[str, str, str], dict[str, dict[str, TextRow]]] = {}
-    for row in fastest:
-        schemes = fields.setdefault((row["machine"], row["kind"], row["unit"]), {})
-        schemes.setdefault(row["scheme"], {})[row["operation"]] = row
-    for (machine, kind, unit), schemes in fields.items():
-        if is_survey({name: _any(rows)["family"] for name, rows in schemes.items()}):
-            statistic = shown_statistic(row for row in fastest if row["machine"] == machine)
-            title = (
-                f"{machine}, {kind or 'schemes'}: {statistic} {unit} per call of each fastest build"
-            )
-            rank = "mean_rank" if statistic == "mean" else "rank"
-            costs = [
-                {
-                    name: row | {"cost": row[statistic], "rank": row[rank]}
-                    for name, row in rows.items()
-                }
-                for rows in schemes.values()
-            ]
-            yield _ranking(title, costs)
-
-
-def _any(rows: dict[str, TextRow]) -> TextRow:
-    return next(iter(rows.values()))
+    """One table per machine and kind of scheme, from the rows of fastest.csv."""
+    for (machine, kind, unit), schemes in ranked_groups(fastest).items():
+        statistic = shown_statistic(row for row in fastest if row["machine"] == machine)
+        title = f"{machine}, {kind or 'schemes'}: {statistic} {unit} per call of each fastest build"
+        rank = "mean_rank" if statistic == "mean" else "rank"
+        costs = [
+            {name: row | {"cost": row[statistic], "rank": row[rank]} for name, row in rows.items()}
+            for rows in schemes.values()
+        ]
+        yield _ranking(title, costs)
 
 
 def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> TextTable:
     timed = list(dict.fromkeys(name for rows in schemes for name in rows))
-    operations = [n for n in timed if any(n in names for names in OPERATIONS.values())] or timed[:3]
+    operations = [name for name in timed if name in END_TO_END] or timed[:3]
     firsts = Counter(name for rows in schemes for name, row in rows.items() if row["rank"] == "1")
     lines = []
     for rows in sorted(schemes, key=lambda rows: _typical(rows, operations)):
-        about = _any(rows)
+        about = next(iter(rows.values()))
         costs = [_cost(rows[n], firsts[n] > 1) if n in rows else "-" for n in operations]
         variants = dict.fromkeys(rows[name]["variant"] for name in operations if name in rows)
         level = (about["level"] or "-") + _STANDINGS.get(about["standing"], " ")
         lines.append([about["scheme"], level, *costs, ", ".join(variants)])
-    marks = "".join(cell for line in lines for cell in line[1:-1])
-    legend = _MARKS | {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
-    used = "; ".join(text for mark, text in legend.items() if mark in marks)
-    return TextTable(
-        title, ["scheme", "level", *operations, "variant"], lines, used, [line[0] for line in lines]
-    )
+    legend = used_marks(_MARKS, (cell for line in lines for cell in line[1:-1]))
+    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend)
 
 
 def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:

@@ -1,4 +1,4 @@
-"""The terminal's view of a study of threads: a line for each build and thread count."""
+"""The terminal's view of a study of threads: one line per build and thread count."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from pqcycles.util import numbers
 
 
 def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
-    """One for each machine and compiler, of each scheme's last operation."""
+    """One table per machine and compiler, which shows each scheme's last operation."""
     if PASS not in folder.record().passes:
         return
     settings: dict[tuple[str, str], dict[str, list[TextRow]]] = {}
@@ -25,7 +25,7 @@ def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
         noisy = any("~" in cell for line in lines for cell in line[1:])
         yield TextTable(
             f"{machine}, {compiler}: {shown} on many {workers}",
-            ["build", workers, "slowdown", "a second", "latency", "placement"],
+            ["build", workers, "slowdown", "calls/s", "latency", "placement"],
             lines,
             "slowdown: mean (largest); latency: normalised" + "; ~ noisy" * noisy,
         )

@@ -1,95 +1,91 @@
-"""A comparison's tables as people read them."""
+"""The readable tables of a comparison."""
 
 import math
-from collections.abc import Sequence
+from functools import partial
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
+from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats
-from pqcycles.report.document import Column, Table
-from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
+from pqcycles.report.document import Table
+from pqcycles.report.frames import any_positive, first, having, unique
+from pqcycles.report.table_builder import (
+    Cell,
+    build_table,
+    cost_column,
+    differing,
+    formatted,
+    interval,
+    numeric,
+    text,
+)
 from pqcycles.util import numbers
 
 _PLACE = ("baseline", "other", "statistic", "unit")
 _SIGNS = caveats.AT_MOST + caveats.ON_A_BOUND
 
 
-def ratio_of(rows: Sequence[Row]) -> str:
+def ratio_of(rows: pd.DataFrame) -> str:
     """Such as `median cycles in pi3 over those in pi4`."""
-    base, other, statistic, unit = (
-        " or ".join(dict.fromkeys(row[key] for row in rows)) for key in _PLACE
-    )
+    base, other, statistic, unit = (" or ".join(unique(rows[key])) for key in _PLACE)
     return f"{statistic} {unit} in {base} over those in {other}"
 
 
-def _interval(key: str) -> Cell:
-    return Column("95%", True), lambda r: numbers.ratio_interval(r[key], r["ci_low"], r["ci_high"])
+def _ratio_cells(key: str) -> list[Cell]:
+    ratio = numeric("ratio", partial(caveats.ratio, column=key))
+    return [ratio, numeric("95%", partial(interval, key=key))]
 
 
-def _test(on: str, group: str) -> list[Cell]:
-    def p_value(row: Row) -> str:
-        p = row[f"p_{on}"]
-        return numbers.NONE if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
-
-    def t_value(row: Row) -> str:
-        return numbers.NONE if math.isnan(t := row[f"t_{on}"]) else f"{t:.2f}"
-
-    return [(Column("t", True, group), t_value), (Column("p", True, group), p_value)]
+def _t_value(t: float) -> str:
+    return numbers.NONE if math.isnan(t) else f"{t:.2f}"
 
 
-def _marked_ratio(key: str) -> Cell:
-    return Column("ratio", True), lambda row: caveats.ratio(row, key)
+def _p_value(p: float) -> str:
+    return numbers.NONE if math.isnan(p) else "<0.001" if p < 0.001 else f"{p:.3f}"
 
 
-def across_table(rows: Sequence[Row]) -> Table:
-    cells = [*where_they_differ(rows, *_PLACE, "kind", "variant"), text("operation")]
-    cells += [(Column("schemes", True), lambda row: str(row["schemes"]))]
-    cells += [_marked_ratio("geometric_mean_ratio"), _interval("geometric_mean_ratio")]
+def across_table(rows: pd.DataFrame) -> Table:
+    cells = [*differing(rows, *_PLACE, "kind", "variant"), text("operation"), numeric("schemes")]
+    cells += _ratio_cells("geometric_mean_ratio")
+    for on, group in (("raw", "costs"), ("log", "logs")):
+        cells.append(formatted("t", f"t_{on}", _t_value, group))
+        cells.append(formatted("p", f"p_{on}", _p_value, group))
     caption = (
         f"Geometric mean of {ratio_of(rows)}; above 1, the latter costs less. The interval and the "
         f"paired t-tests, on costs and on their logarithms, are over schemes."
-        + caveats.legend(row for row in rows if row["schemes"])
-        + " Ratios that rest on an upper bound are left out." * any(r["left_out"] for r in rows)
+        + caveats.legend(having(rows, "schemes"))
+        + " Ratios that rest on an upper bound are left out." * any_positive(rows, "left_out")
     )
-    tests = [*_test("raw", "costs"), *_test("log", "logs")]
-    return make_table("comparison", caption, [*cells, *tests], rows)
+    return build_table("comparison", caption, rows, cells)
 
 
-def _cost(key: str, rows: Sequence[Row]) -> Cell:
-    sides = {row[key] for row in rows}
-    heading = sides.pop() if len(sides) == 1 else f"{key} cost"
-    return Column(heading, True), lambda row: caveats.bare_cost(row, f"{key}_cost")
+def _names_and_costs(rows: pd.DataFrame) -> list[Cell]:
+    cells = [*differing(rows, *_PLACE), *map(text, ("scheme", "operation", "variant"))]
+    for side in ("baseline", "other"):
+        heading = first(rows, side) if rows[side].nunique() == 1 else f"{side} cost"
+        cells.append(cost_column(heading, f"{side}_cost"))
+    return cells
 
 
-def _names_and_costs(among: Sequence[Row]) -> list[Cell]:
-    names = [*where_they_differ(among, *_PLACE), text("scheme"), text("operation"), text("variant")]
-    return [*names, _cost("baseline", among), _cost("other", among)]
-
-
-def ratio_table(rows: Sequence[Row]) -> Table:
-    cells = [*_names_and_costs(rows), _marked_ratio("ratio")]
-    cells += [_interval("ratio"), text("verdict")] * any(row["ci_low"] > 0 for row in rows)
+def ratio_table(rows: pd.DataFrame) -> Table:
+    ratio, ends = _ratio_cells("ratio")
+    cells = [*_names_and_costs(rows), ratio]
+    cells += [ends, text("verdict")] * any_positive(rows, "ci_low")
     caption = f"Each ratio of {ratio_of(rows)}; above 1, the latter costs less."
-    caption += caveats.legend(rows, _SIGNS)
-    return make_table("ratios", caption, cells, rows)
+    return build_table("ratios", caption + caveats.legend(rows, _SIGNS), rows, cells)
 
 
 def _change(ratio: float) -> str:
     return f"{1 / ratio - 1:+.1%}"
 
 
-def change_table(caption: str, rows: Sequence[Row], among: Sequence[Row]) -> Table:
-    """How much more the other side costs, as a pull request would put it."""
+def _change_interval(row: Row) -> str:
+    known = row["ci_low"] > 0
+    return f"{_change(row['ci_high'])} to {_change(row['ci_low'])}" if known else "none"
 
-    def interval(row: Row) -> str:
-        known = row["ci_low"] > 0
-        return f"{_change(row['ci_high'])} to {_change(row['ci_low'])}" if known else "none"
 
-    cells = _names_and_costs(among)
-    cells += [
-        (
-            Column("change", True),
-            lambda row: caveats.marked(caveats.mark(row), _change(row["ratio"])),
-        )
-    ]
-    cells += [(Column("95%", True), interval)]
-    return make_table("changes", caption + caveats.legend(rows, _SIGNS), cells, rows)
+def change_table(caption: str, rows: pd.DataFrame, among: pd.DataFrame) -> Table:
+    """How much more the other side costs, in percent."""
+    change = numeric("change", lambda row: caveats.marked(caveats.mark(row), _change(row["ratio"])))
+    cells = [*_names_and_costs(among), change, numeric("95%", _change_interval)]
+    return build_table("changes", caption + caveats.legend(rows, _SIGNS), rows, cells)

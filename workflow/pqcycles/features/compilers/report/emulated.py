@@ -1,36 +1,39 @@
-"""The builds for other architectures, which are checked and never timed."""
+"""The builds for other architectures, which are checked but never timed."""
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.report.document import Column, Section, Table
+from pqcycles.report.document import Section, Table
+from pqcycles.report.frames import unique, where
+from pqcycles.report.table_builder import build_table, if_short, text
 from pqcycles.util.numbers import listed, plural
 
-_SHOWN = ["scheme", "variant", "architecture", "compiler", "status"]
+_HEADINGS = ("Scheme", "Variant", "Architecture", "Compiler", "Status")
 _MOST_ROWS_IN_THE_PAPER = 40
 
 
+def _emulated(analysis: Analysis) -> pd.DataFrame:
+    builds = where(analysis.tables["builds"], emulated=True)
+    return builds[[heading.lower() for heading in _HEADINGS]].drop_duplicates()
+
+
 def emulated_tables(analysis: Analysis) -> Iterator[Table]:
-    builds = analysis.tables["builds"]
-    rows = builds[builds["emulated"].eq(True)][_SHOWN].drop_duplicates()
-    if not rows.empty:
-        columns = [Column(name.capitalize()) for name in _SHOWN]
-        caption = "The builds that met the gate under emulation. None was timed."
-        yield Table("emulated", caption, columns, rows.to_numpy().tolist())
+    if not (rows := _emulated(analysis)).empty:
+        caption = "The builds that went through the gate under emulation. None was timed."
+        yield build_table("emulated", caption, rows, [*map(text, _HEADINGS)])
 
 
 def emulated_sections(analysis: Analysis) -> Iterator[Section]:
     for table in emulated_tables(analysis):
+        rows = _emulated(analysis)
         gates = (gate for jobs in analysis.machines.values() for job in jobs for gate in job.builds)
-        emulators = "; ".join(dict.fromkeys(gate.emulator for gate in gates if gate.emulator))
-        passed = sum(row[-1] == "ok" for row in table.rows)
-        text = (
-            f"We cross-compiled {plural(len(table.rows), 'build')} for "
-            f"{listed(row[2] for row in table.rows)}, and {passed:,} passed the same gate as the "
-            f"native ones, under emulation ({emulators}). An emulator's time says nothing of a "
-            "processor's, so these builds have no cycles and no speedups."
+        emulators = "; ".join(unique(gate.emulator for gate in gates if gate.emulator))
+        summary = (
+            f"We cross-compiled {plural(len(rows), 'build')} for {listed(rows['architecture'])}, "
+            f"and {len(where(rows, status='ok')):,} passed the same gate as the native ones, under "
+            f"emulation ({emulators}). Time in an emulator says nothing about a real processor, so "
+            "these builds have no cycle counts and no speedups."
         )
-        short = len(table.rows) <= _MOST_ROWS_IN_THE_PAPER
-        yield Section(
-            "Other instruction sets", [text, table if short else "See tables/emulated.md."]
-        )
+        yield Section("Other instruction sets", [summary, if_short(table, _MOST_ROWS_IN_THE_PAPER)])

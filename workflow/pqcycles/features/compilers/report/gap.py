@@ -1,9 +1,9 @@
 """What the gap between portable and rewritten code is made of."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,20 @@ from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import records
+from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
-from pqcycles.report.document import Block, Column, Figures, Section, Table
-from pqcycles.report.findings import each_setting, of_estimates
+from pqcycles.report.axes import (
+    label_below,
+    legend_above,
+    named_panels,
+)
+from pqcycles.report.document import Block, Figures, Section, Table
+from pqcycles.report.findings import each_setting, of_estimates, span, whole_percent
+from pqcycles.report.frames import end_to_end, unique, where
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import Step, View, end_to_end, pages, sheets, unique, view_of
-from pqcycles.util import numbers
+from pqcycles.report.table_builder import build_table, formatted, if_short, numeric, text
+from pqcycles.report.view import Step, View, case_pages, view_of
+from pqcycles.util.numbers import plural
 
 _ENDS = ["baseline", "through", "variant"]
 _MOST_PANELS = 3
@@ -50,24 +56,21 @@ def _steps(view: View, rows: pd.DataFrame) -> list[Step]:
 
 def gap_plots(analysis: Analysis) -> Iterator[Plot]:
     for view, gap, rows in _gaps(analysis):
-        for sheet, own in sheets(gap, rows) if not view.many else ():
-            for part, some in pages(sheet, own, "case", _MOST_PANELS):
-                for name, page in pages(part, some, "operation", _MOST_OPERATIONS):
-                    yield _draw(view, name, page)
+        if not view.many:
+            for name, page in case_pages(gap, rows, case=_MOST_PANELS, operation=_MOST_OPERATIONS):
+                yield _draw(view, name, page)
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     steps, operations, cases = _steps(view, rows), view.operations(rows), unique(rows["case"])
     baseline = steps[0].baseline
     series = marks.series_of([f"{s.variant} ({s.gain})" if s.gain else s.variant for s in steps])
-    width = style.PAGE if len(cases) > 1 else marks.width_for(operations)
+    width = marks.width_for(operations, len(cases))
     figure = new_figure(width, 0.5 + len(operations) * (0.06 * len(steps) + 0.04))
-    panels = figure.subplots(1, len(cases), squeeze=False, sharex=True)[0]
+    panels = named_panels(figure, operations, cases, sharex=True)
     drawn = []
     for axes, case in zip(panels, cases, strict=True):
-        own = view.speedups[
-            (view.speedups["case"] == case) & (view.speedups["baseline"] == baseline)
-        ]
+        own = where(view.speedups, case=case, baseline=baseline)
         before = dict.fromkeys(operations, 1.0)
         bound: set[str] = set()
         for step, one in zip(steps, series.values(), strict=True):
@@ -76,14 +79,12 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
             drawn.append(
                 stage.assign(upper_bound=are_bounds(stage) | stage["operation"].isin(bound))
             )
-            _fall(axes, drawn[-1], before, one, operations)
+            _step_bars(axes, drawn[-1], before, one, operations)
             bound = set(stage["operation"][are_bounds(stage)])
             before |= dict(zip(stage["operation"], 1 / stage["speedup"], strict=True))
         marks.no_change(axes)
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         axes.xaxis.grid(True)
-        name_rows(axes, operations, named=axes is panels[0])
-        axes.set_title(fitted(case, panel_inches(figure, operations, len(cases))))
     panels[0].set_xlim(0, max(1.04, panels[0].get_xlim()[1]))
     legend_above(figure, marks.bar_keys(series, pd.concat(drawn)))
     label_below(figure, f"Cost as a share of {baseline}'s; lower is better", view.where(rows))
@@ -94,7 +95,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     return Plot(name, caption, figure)
 
 
-def _fall(
+def _step_bars(
     axes: Axes,
     stage: pd.DataFrame,
     before: dict[str, float],
@@ -121,47 +122,37 @@ def _fall(
     )
 
 
-def _share(value: float) -> str:
-    return f"{round(value * 100)}%" if math.isfinite(value) else numbers.NONE
-
-
-def _line(row: dict[Any, Any]) -> list[str]:
+def _share_interval(row: Row) -> str:
     low, high = row["ci_low"] * 100, row["ci_high"] * 100
-    return [
-        row["case"],
-        f"{row['operation']} {caveats.mark(row)}".strip(),
-        *(caveats.bare_ratio(row, key) for key in ("gap", "by_flags", "remaining")),
-        _share(row["share_of_saving"]),
-        f"[{math.floor(low)}, {math.ceil(high)}]" if math.isfinite(low + high) else "",
-        _share(row["share_of_logarithm"]),
-    ]
+    return f"[{math.floor(low)}, {math.ceil(high)}]" if math.isfinite(low + high) else ""
+
+
+_CELLS = [
+    text("Scheme", "case"),
+    text("Operation", lambda row: f"{row['operation']} {caveats.mark(row)}".strip()),
+    *(
+        numeric(heading, partial(caveats.bare_ratio, column=key), "Speedup")
+        for heading, key in (("Gap", "gap"), ("Flags", "by_flags"), ("Rest", "remaining"))
+    ),
+    formatted("Saving", "share_of_saving", whole_percent, "Flags' share"),
+    numeric("95% CI", _share_interval, "Flags' share"),
+    formatted("Log", "share_of_logarithm", whole_percent, "Flags' share"),
+]
 
 
 def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     baseline, through, variant = rows[_ENDS].iloc[0]
     caption = (
         f"The gap is the speedup of {variant} over {baseline} ({view.ratio_of(rows)}) on "
-        f"{view.where(rows)}. It is the product of what flags give ({through} over {baseline}) and "
-        "the rest. The flags' share is of the cost that is saved, and of the gap's logarithm."
-    ) + caveats.legend(records(rows))
-    columns = [
-        *(Column("Scheme"), Column("Operation")),
-        *(Column(heading, True, "Speedup") for heading in ("Gap", "Flags", "Rest")),
-        *(Column(heading, True, "Flags' share") for heading in ("Saving", "95% CI", "Log")),
-    ]
-    return Table(name, caption, columns, [_line(row) for row in rows.to_dict("records")])
+        f"{view.where(rows)}. It is the product of the gain from flags ({through} over "
+        f"{baseline}) and the rest. The flags' share is given both of the cost saved and of the "
+        "gap's logarithm."
+    )
+    return build_table(name, caption + caveats.legend(rows), rows, _CELLS)
 
 
 def gap_tables(analysis: Analysis) -> Iterator[Table]:
     return (_table(*gap) for gap in _gaps(analysis))
-
-
-def _span(rows: pd.DataFrame, column: str, show: Callable[[float], str]) -> str:
-    ordered = rows.sort_values(column, kind="stable").to_dict("records")
-    ends = [
-        f"{show(r[column])} ({r['scheme']} {r['operation']})" for r in (ordered[0], ordered[-1])
-    ]
-    return ends[0] if len(rows) == 1 else f"from {ends[0]} to {ends[1]}"
 
 
 def _finding(rows: pd.DataFrame) -> str:
@@ -175,27 +166,23 @@ def _shares(rows: pd.DataFrame) -> str:
         return (
             f"Since {variant} is nowhere clearly faster than {baseline}, there is no gap to split."
         )
-    whole, noisy = end_to_end(gains), int((gains["quality"] == "noisy").sum())
-    text = (
+    outer, noisy = end_to_end(gains), len(where(gains, quality="noisy"))
+    finding = (
         f"Of the cost that {variant} saves over {baseline}, {through} saves "
-        f"{_span(gains, 'share_of_saving', _share)}, with no change to the code. That is clearly "
-        f"more than half in {(gains['ci_low'] > 0.5).sum():,} of "
-        f"{numbers.plural(len(gains), 'comparison')}."
+        f"{span(gains, 'share_of_saving', whole_percent)}, with no change to the code. That is "
+        f"clearly more than half in {(gains['ci_low'] > 0.5).sum():,} of "
+        f"{plural(len(gains), 'comparison')}."
     )
-    if 0 < len(whole) < len(gains):
-        text += f" End to end, it saves {_span(whole, 'share_of_saving', _share)}."
-    left = _span(gains, "remaining", lambda value: numbers.ratio(value) + numbers.TIMES)
-    text += f" The speedup that is left to {variant} is {left}."
-    return text + f" Measurements were noisy in {numbers.plural(noisy, 'comparison')}." * bool(
-        noisy
-    )
+    if 0 < len(outer) < len(gains):
+        finding += f" End to end, it saves {span(outer, 'share_of_saving', whole_percent)}."
+    finding += f" The remaining speedup of {variant} is {span(gains, 'remaining')}."
+    return finding + f" Measurements were noisy in {plural(noisy, 'comparison')}." * bool(noisy)
 
 
 def gap_sections(analysis: Analysis) -> Iterator[Section]:
     blocks: list[Block] = []
     for view, name, rows in _gaps(analysis):
         blocks += [*each_setting(rows, _finding), Figures(name)]
-        short = len(rows) <= _MOST_ROWS_IN_THE_PAPER
-        blocks.append(_table(view, name, rows) if short else f"tables/{name}.md has every share.")
+        blocks.append(if_short(_table(view, name, rows), _MOST_ROWS_IN_THE_PAPER))
     if blocks:
         yield Section("What the gap is made of", blocks)

@@ -9,36 +9,41 @@ from matplotlib.axes import Axes
 
 from pqcycles.analysis.quality import are_bounds, estimated
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import records
 from pqcycles.build.toolchains.pins import release
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened, wrapped
-from pqcycles.report.caveats import ratio_cell
-from pqcycles.report.document import Block, Bullets, Column, Figures, Section, Table
+from pqcycles.report.document import Block, Bullets, Figures, Section, Table
+from pqcycles.report.findings import name_and_noise, span
+from pqcycles.report.frames import (
+    FigureGroup,
+    by,
+    end_to_end,
+    figure_groups,
+    first,
+    in_order,
+    pages,
+    table_of,
+    unique,
+    where,
+)
 from pqcycles.report.leading_compiler import leading_compiler
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import Step, View, by, end_to_end, pages, unique, view_of
-from pqcycles.util import numbers
-from pqcycles.util.files import slug
+from pqcycles.report.table_builder import across, build_table, numeric, text
+from pqcycles.report.view import Step, View, view_of
 
 _MOST_STEPS = 3
 _MOST_OPERATIONS = 8
 _MOST_CASES_IN_THE_PAPER = 3
 
 
-def _sweeps(analysis: Analysis) -> Iterator[tuple[View, str, pd.DataFrame]]:
-    """For each scheme on each machine that several compilers built: a name, and its speedups."""
-    if "compilers" not in analysis.tables:
-        return
-    view = view_of(analysis)
-    groups = view.speedups.groupby(["machine", "scheme"], sort=False)
-    found = [rows for _, rows in groups if rows["compiler"].nunique() > 1]
-    for number, rows in enumerate(found, start=1):
-        yield view, f".{number}-{slug(rows['scheme'].iloc[0])}" * (len(found) > 1), rows
+def _sweeps(view: View) -> list[FigureGroup]:
+    """The speedups of each scheme on each machine, where several compilers built it."""
+    compilers = view.speedups.groupby(["scheme", "machine"])["compiler"].transform("nunique")
+    return figure_groups(view.speedups[compilers > 1], "scheme", "machine")
 
 
-def _in_order(rows: pd.DataFrame) -> list[str]:
-    """Families as the study has them, and each one's releases oldest first."""
+def _by_release(rows: pd.DataFrame) -> list[str]:
+    """Compiler families in the study's order, each with its oldest release first."""
     names = unique(rows["compiler"])
     families = [release(name)[0] for name in names]
     return sorted(names, key=lambda name: (families.index(release(name)[0]), release(name)[1]))
@@ -53,16 +58,21 @@ def _title(step: Step) -> str:
 
 
 def release_plots(analysis: Analysis) -> Iterator[Plot]:
-    for view, suffix, rows in _sweeps(analysis):
-        for name, page in pages(f"compilers{suffix}", rows, "operation", _MOST_OPERATIONS):
-            if not view.many and _steps(view, page):
+    if "compilers" not in analysis.tables or (view := view_of(analysis)).many:
+        return
+    for suffix, rows in _sweeps(view):
+        for name, page in pages(f"compilers{suffix}", rows, operation=_MOST_OPERATIONS):
+            if _steps(view, page):
                 yield _draw(view, name, page)
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
-    steps, compilers = _steps(view, rows), _in_order(rows)
+    steps, compilers = _steps(view, rows), _by_release(rows)
     series = marks.series_of(view.operations(rows))
-    figure = new_figure(style.PAGE if len(steps) > 1 or len(compilers) > 10 else style.COLUMN, 2.5)
+    figure = new_figure(
+        style.current().page if len(steps) > 1 or len(compilers) > 10 else style.current().column,
+        2.5,
+    )
     panels = figure.subplots(1, len(steps), squeeze=False)[0]
     for axes, step in zip(panels, steps, strict=True):
         own = step.of(rows)
@@ -85,7 +95,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
 
 
 def _line(axes: Axes, rows: pd.DataFrame, compilers: list[str], series: marks.Series) -> None:
-    """Releases of one family are joined, and a build that failed leaves a hole."""
+    """Releases of one family are joined, and a build that failed leaves a gap."""
     rows = rows.set_index("compiler").reindex(compilers)
     # Side by side, so that operations with equal gains do not hide each other.
     at = np.arange(len(compilers)) + (series.number - (series.among - 1) / 2) * 0.4 / series.among
@@ -100,73 +110,55 @@ def _line(axes: Axes, rows: pd.DataFrame, compilers: list[str], series: marks.Se
 
 def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     operations = view.operations(rows)[-_MOST_OPERATIONS:]
-    shown = rows.to_dict("records")
-    cells = {(row["variant"], row["compiler"], row["operation"]): ratio_cell(row) for row in shown}
-    lines = [
-        [variant * (place == 0), own["baseline_compiler"].iloc[0] * (place == 0), compiler]
-        + [cells.get((variant, compiler, operation), numbers.NONE) for operation in operations]
-        for variant, own in by(rows, "variant")
-        for place, compiler in enumerate(_in_order(own))
-    ]
+    lines = pd.concat(in_order(own, "compiler", _by_release(own)) for _, own in by(rows, "variant"))
+    cells = [text("Variant"), text("Over", "baseline_compiler"), text("Compiler")]
+    for operation in operations:
+        cells += across([numeric(operation, caveats.ratio_cell)], operation=operation)
     caption = (
         f"Speedup of each compiler's build of {rows['scheme'].iloc[0]} over the first compiler's "
         f"build of the same variant, on {view.processor(rows['machine'].iloc[0])}. Higher is better. "
         "= marks the verdict \u2018same\u2019, and ? \u2018unclear\u2019."
-        f"{caveats.legend(shown)} tables/compilers.csv has the intervals."
+        f"{caveats.legend(rows)} tables/compilers.csv has the intervals."
     )
-    columns = [Column("Variant"), Column("Over"), Column("Compiler")]
-    return Table(name, caption, columns + [Column(name, True) for name in operations], lines)
+    return build_table(name, caption, lines, cells, line_per=["variant", "compiler"], nested=2)
 
 
-def release_tables(analysis: Analysis) -> Iterator[Table]:
-    if "compilers" in analysis.tables:
-        view = view_of(analysis)
-        groups = analysis.tables["compilers"].groupby(["machine", "scheme"], sort=False)
-        for number, ((_, scheme), rows) in enumerate(groups, start=1):
-            yield _table(
-                view, "compilers" + f".{number}-{slug(str(scheme))}" * (len(groups) > 1), rows
-            )
+def release_tables(analysis: Analysis) -> list[Table]:
+    if not (groups := figure_groups(table_of(analysis, "compilers"), "scheme", "machine")):
+        return []
+    view = view_of(analysis)
+    return [_table(view, f"compilers{suffix}", rows) for suffix, rows in groups]
 
 
 def _finding(step: Step, rows: pd.DataFrame) -> str:
-    """For the operation on which compilers differ most, and then for the last whole one."""
+    """For the operation on which compilers differ most, and for the last end-to-end operation."""
     speedups = rows.groupby("operation", sort=False)["speedup"]
-    chosen = [
-        str((speedups.max() / speedups.min()).idxmax()),
-        *unique(end_to_end(rows)["operation"])[-1:],
+    widest = str((speedups.max() / speedups.min()).idxmax())
+    spans = [
+        f"for {name}, {span(where(rows, operation=name), 'speedup', about=name_and_noise('compiler'))}"
+        for name in unique([widest, *unique(end_to_end(rows)["operation"])[-1:]])
     ]
-    spans = []
-    for operation in dict.fromkeys(chosen):
-        own = rows[rows["operation"] == operation].sort_values("speedup", kind="stable")
-        low, high = (
-            f"{numbers.ratio(row['speedup'])}{numbers.TIMES} ({row['compiler']}"
-            + ", noisy" * (row["quality"] == "noisy")
-            + ")"
-            for row in (own.iloc[0], own.iloc[-1])
-        )
-        spans.append(f"for {operation}, from {low} to {high}")
-    return f"{_title(step)} differs most between compilers {'. It runs, '.join(spans)}."
+    return f"{_title(step)} differs most between compilers {'. It ranges, '.join(spans)}."
 
 
 def release_sections(analysis: Analysis) -> Iterator[Section]:
-    sweeps, tables = list(_sweeps(analysis)), list(release_tables(analysis))
-    if not tables:
+    if not (tables := release_tables(analysis)):
         return
+    sweeps = _sweeps(view := view_of(analysis))
     together = " in one process, on the same inputs" * (analysis.run.method.protocol == "paired")
     blocks: list[Block] = [
         f"The builds of all compilers were timed{together or ' in the same jobs'}."
     ]
-    for view, _, _ in sweeps[:1]:
-        if (one := leading_compiler(view)) is not view:
-            first = one.main["compiler"].iloc[0]
-            blocks.append(f"Other sections show {first} alone, and the CSV tables have all.")
-    for view, _, rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
+    if sweeps and (leading := leading_compiler(view)) is not view:
+        shown = first(leading.main, "compiler")
+        blocks.append(f"Other sections show {shown} alone. The CSV tables have every compiler.")
+    for suffix, rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
         known = estimated(rows)
         known = known[known.duplicated(["baseline", "variant", "operation"], keep=False)]
         steps = [step for step in _steps(view, rows) if not step.of(known).empty]
-        blocks.append(f"{rows['scheme'].iloc[0]} on {rows['machine'].iloc[0]}:" * (len(sweeps) > 1))
+        blocks.append(f"{first(rows, 'scheme')} on {first(rows, 'machine')}:" * bool(suffix))
         blocks.append(Bullets([_finding(step, step.of(known)) for step in steps]))
-        blocks.append(caveats.left_out(records(rows), "comparison").strip() * bool(steps))
+        blocks.append(caveats.left_out(rows, "comparison").strip() * bool(steps))
     blocks += [Figures("compilers"), *tables[:_MOST_CASES_IN_THE_PAPER]]
     if len(tables) > _MOST_CASES_IN_THE_PAPER:
         blocks.append("tables/compilers.csv and tables/speedups.csv have the other schemes.")

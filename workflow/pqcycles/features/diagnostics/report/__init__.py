@@ -1,9 +1,9 @@
 """The figure and section on noise and the control."""
 
 from pqcycles.features.diagnostics.report.figure import diagnostics
-from pqcycles.features.diagnostics.report.section import trust
+from pqcycles.features.diagnostics.report.section import noise_section
 from pqcycles.report.leading_compiler import of_leading_compiler
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.view import of_view
 
-REPORT = ReportParts(figures=[of_leading_compiler(diagnostics)], sections=[of_view(trust)])
+REPORT = ReportParts(figures=[of_leading_compiler(diagnostics)], sections=[of_view(noise_section)])

@@ -9,11 +9,11 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.frames import figure_groups
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import View, by
+from pqcycles.report.view import View
 from pqcycles.stats.significance import SAME_WITHIN
 from pqcycles.util import numbers
-from pqcycles.util.files import slug
 
 _MOST_POINTS = 9000
 _MOST_BOUNDARIES = 40
@@ -25,11 +25,8 @@ _TRACES = {
 
 
 def diagnostics(view: View) -> Iterator[Plot]:
-    timeline = view.analysis.timeline
-    machines = [] if timeline.empty else by(timeline, "machine")
-    for number, (machine, rows) in enumerate(machines, start=1):
-        suffix = f".{number}-{slug(machine)}" if len(machines) > 1 else ""
-        yield _draw(view, f"diagnostics{suffix}", machine, rows)
+    for group in figure_groups(view.analysis.timeline, "machine"):
+        yield _draw(view, f"diagnostics{group.suffix}", group.machine, group.rows)
 
 
 def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
@@ -41,7 +38,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     traces = [column for column in _TRACES if np.isfinite(rows[column].astype(float)).any()]
     control = view.control[view.control["machine"] == machine]
 
-    figure = new_figure(style.PAGE, 0.4 + 1.0 * max(1, len(traces)))
+    figure = new_figure(style.current().page, 0.4 + 1.0 * max(1, len(traces)))
     grid = figure.add_gridspec(
         max(1, len(traces)), 1 + (not control.empty), width_ratios=[5, 2][: 1 + (not control.empty)]
     )
@@ -53,7 +50,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
                 axes.axvline(start, color=style.INK, linewidth=0.4)
         axes.set(xlim=(0, lengths.sum() or 1), title=_TRACES[column])
         if column == traces[-1]:
-            axes.set_xlabel("Seconds of measuring, one job after another")
+            axes.set_xlabel("Seconds of measurement, one job after another")
         else:
             axes.tick_params(labelbottom=False)
     if not control.empty:
@@ -66,7 +63,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     legend_above(figure, [*keys, *marks.dot_keys({}, control)])
     label_below(figure, view.processor(machine))
     caption = (
-        f"Diagnostics of {machine}. An even excerpt of the samples"
+        f"Diagnostics of {machine}. An evenly spaced subset of the samples"
         f"{' and of their probes' * (len(traces) > 1)} over time; points beyond an axis lie on its edge."
     )
     if not control.empty:

@@ -2,11 +2,11 @@
 
 from pqcycles.features.handshakes.report.figure import handshake_plots
 from pqcycles.features.handshakes.report.section import handshake_sections, imported_sections
-from pqcycles.features.handshakes.report.tables import whole_tables
+from pqcycles.features.handshakes.report.tables import handshake_tables
 from pqcycles.report.parts import ReportParts
 
 REPORT = ReportParts(
     figures=[handshake_plots],
-    tables=[whole_tables],
+    tables=[handshake_tables],
     sections=[handshake_sections, imported_sections],
 )

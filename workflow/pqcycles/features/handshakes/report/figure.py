@@ -1,93 +1,74 @@
-"""Cost, bytes and rate of both sides of a handshake, a row for each KEM."""
+"""The cost, bytes and rate of both sides of a handshake, with one row per KEM."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import estimates, is_bound
+from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.result import Analysis
-from pqcycles.features.handshakes.report.groups import FigureGroup, roles, sheets
+from pqcycles.analysis.rows import each_row
+from pqcycles.features.handshakes.report.groups import HandshakeGroup, handshake_groups, roles
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
-from pqcycles.report import marks, style
+from pqcycles.report import caveats, marks, style
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import legend_above, log_axis
-from pqcycles.report.panels import (
-    MOST_ROWS,
-    Point,
-    caveat_keys,
-    dot_key,
-    marked_dots,
-    scheme_panels,
-)
+from pqcycles.report.frames import pages
+from pqcycles.report.marks import Entry
+from pqcycles.report.panels import MOST_ROWS, caveat_keys, dot_key, marked_dots, scheme_panels
 from pqcycles.report.plot import Plot
-from pqcycles.report.rows import pages
-from pqcycles.util import numbers
+from pqcycles.util.numbers import listed
 
-_AT_LEAST = ">"  # a marker, of the rate that an upper bound gives
+_AT_LEAST = ">"  # the marker of a rate that is derived from an upper bound
 _APART = 0.19  # of a row, each way, so that equal sides do not hide each other
+_TITLES = {"sends_bytes": "bytes sent", "per_second": "handshakes per second"}
 
 
 def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
-    for sheet in sheets(analysis):
-        titles = {
-            "cost": sheet.costs,
-            "sends_bytes": "bytes sent",
-            "per_second": "handshakes a second",
-        }
-        titles = {quantity: title for quantity, title in titles.items() if sheet.has(quantity)}
-        labels = {row["scheme"]: wording.with_caveat(row) for row in sheet.alone}
-        keys = [(dot_key(n), f"{role.work}: {role.players}") for n, role in enumerate(roles())]
+    for group in handshake_groups(analysis):
+        titles = {"cost": group.costs} | _TITLES
+        titles = {quantity: title for quantity, title in titles.items() if group.has(quantity)}
+        keys: list[Entry] = [(dot_key(n), f"{r.work}: {r.players}") for n, r in enumerate(roles())]
         caption = (
-            f"What each side pays for a handshake{sheet.where}, with each KEM's fastest build, in "
-            "order of the cost to both."
-        ) + " Rates are of one core, by wall time." * ("per_second" in titles)
-        if sheet.hybrids:
-            hybrid = f"hybrid with {numbers.listed(row['hybrid_with'] for row in sheet.hybrids)}"
-            keys.append((_ticks([], style.GREY), f"{hybrid} ({SUM_OF_PARTS})"))
+            f"What each side pays for a handshake{group.on_machine}, with each KEM's fastest "
+            "build, in order of total cost."
+        ) + " Rates are for one core, by wall time." * ("per_second" in titles)
+        if not group.hybrids.empty:
+            hybrid = f"hybrid with {listed(group.hybrids['hybrid_with'])}"
+            keys.append((_ticks([], [], style.GREY), f"{hybrid} ({SUM_OF_PARTS})"))
             caption += f" A line leads to the {hybrid}, which is the {SUM_OF_PARTS}."
-        keys += caveat_keys(sheet.alone, marks.cost_bound_key())
-        if "per_second" in titles and any(map(is_bound, sheet.alone)):
+        keys += caveat_keys(group.alone, marks.cost_bound_key())
+        if "per_second" in titles and caveats.any_bound(group.alone):
             keys.append((marks.marker_key(_AT_LEAST, style.INK, hollow=True), "lower bound"))
-        for page, schemes in pages(list(labels), MOST_ROWS):
-            figure, panels = scheme_panels([labels[s] for s in schemes], list(titles.values()))
+        for name, page in pages(f"handshakes{group.suffix}", group.alone, scheme=MOST_ROWS):
+            labels = [wording.with_caveat(row) for row in each_row(page)]
+            figure, panels = scheme_panels(labels, list(titles.values()))
             for panel, quantity in zip(panels, titles, strict=True):
-                _draw(panel, sheet, quantity, schemes)
+                _draw(panel, group, quantity, page)
             legend_above(figure, keys)
-            yield Plot(".".join(map(str, (f"handshakes{sheet.suffix}", *page))), caption, figure)
+            yield Plot(name, caption, figure)
 
 
-def _ticks(points: Sequence[Point], colour: str) -> Line2D:
-    across, down = [x for x, _ in points], [y for _, y in points]
-    return Line2D(across, down, linestyle="", marker="|", markersize=4, color=colour)
+def _ticks(x: Iterable[float], y: Iterable[float], colour: str) -> Line2D:
+    return Line2D(list(x), list(y), linestyle="", marker="|", markersize=4, color=colour)
 
 
-def _of_side(row: Row, side: str, quantity: str) -> Row:
-    """How far one of its quantities can be trusted. Bytes are exact."""
-    if quantity == "sends_bytes":
-        return {}
-    return {"quality": row["quality"], "upper_bound": row[f"{side}_upper_bound"]}
-
-
-def _draw(panel: Axes, sheet: FigureGroup, quantity: str, schemes: Sequence[str]) -> None:
+def _draw(panel: Axes, group: HandshakeGroup, quantity: str, page: pd.DataFrame) -> None:
     keys = [f"{role.side}_{quantity}" for role in roles()]
-    every = [row[key] for row in (*sheet.alone, *sheet.hybrids) for key in keys]
-    log_axis(panel, "x", every, most_ticks=5)
-    alone = {row["scheme"]: row for row in sheet.alone}
-    for series, key in enumerate(keys):
-        at = {
-            scheme: y + _APART * (2 * series - 1)
-            for y, scheme in enumerate(schemes)
-            if alone[scheme][key] > 0
-        }
-        side = {s: _of_side(alone[s], roles()[series].side, quantity) for s in at}
-        points = [(side[s], (alone[s][key], at[s])) for s in at]
-        marked_dots(panel, points, series, marks.COST_BOUND if quantity == "cost" else _AT_LEAST)
-        known = sheet.hybrids if quantity == "sends_bytes" else estimates(sheet.hybrids)
-        if hybrids := [row for row in known if row["scheme"] in at and row[key] > 0]:
+    log_axis(panel, "x", group.rows[keys].to_numpy(float).ravel(), most_ticks=5)
+    exact = quantity == "sends_bytes"
+    hybrids = group.hybrids if exact else estimated(group.hybrids)
+    for series, (role, key) in enumerate(zip(roles(), keys, strict=True)):
+        rows = page.assign(
+            y=np.arange(len(page)) + _APART * (2 * series - 1),
+            quality="ok" if exact else page["quality"],
+            upper_bound=False if exact else page[f"{role.side}_upper_bound"],
+        )[page[key] > 0]
+        marked_dots(panel, rows, key, series, marks.COST_BOUND if quantity == "cost" else _AT_LEAST)
+        pairs = hybrids[hybrids[key] > 0].merge(rows, on="scheme", suffixes=("", "_alone"))
+        if not pairs.empty:
             colour = style.PALETTE[series]
-            heights, ends = [at[row["scheme"]] for row in hybrids], [row[key] for row in hybrids]
-            starts = [alone[row["scheme"]][key] for row in hybrids]
-            panel.hlines(heights, starts, ends, color=colour, linewidth=0.6)
-            panel.add_line(_ticks(list(zip(ends, heights, strict=True)), colour))
+            panel.hlines(pairs["y"], pairs[f"{key}_alone"], pairs[key], color=colour, linewidth=0.6)
+            panel.add_line(_ticks(pairs[key], pairs["y"], colour))

@@ -1,27 +1,34 @@
-"""The handshakes that may stand side by side: each scheme's fastest build on one machine.
+"""The handshakes that are shown side by side: each scheme's fastest build on one machine.
 
-Protocols differ only in who takes which role, so one protocol's rows serve for all.
+Protocols differ only in which side takes which role, so the rows of one protocol serve for all.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import BUILD, grouped_rows, key_of
+from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.handshakes.tables import handshakes
-from pqcycles.report.rows import rows_of
-from pqcycles.util import numbers
-from pqcycles.util.files import slug
+from pqcycles.report.frames import (
+    FigureGroup,
+    any_positive,
+    figure_groups,
+    first,
+    having,
+    table_of,
+    where,
+)
+from pqcycles.util.numbers import listed
 
 RATIO = "keygen_plus_decaps_over_encaps"
 _OTHER = {"client": "server", "server": "client"}
 
 
 class Role(NamedTuple):
-    side: str  # which takes it in a sheet's rows
+    side: str  # that takes this role in a group's rows
     work: str
-    players: str  # who takes it in each protocol
+    players: str  # the side that takes it in each protocol
 
 
 def roles() -> tuple[Role, Role]:
@@ -35,45 +42,39 @@ def roles() -> tuple[Role, Role]:
     return role(dict(generating), "keygen + decaps"), role(dict(encapsulating), "encaps")
 
 
-@dataclass(frozen=True)
-class FigureGroup:
-    suffix: str  # of its files' names
-    where: str  # to end a phrase with; empty if there is one machine
-    unit: str
-    alone: list[Row]  # cheapest first, each with its row of balance.csv
-    hybrids: list[Row]
+class HandshakeGroup(FigureGroup):
+    """Rows of handshakes.csv with the ratio from balance.csv, cheapest first."""
+
+    @property
+    def hybrids(self) -> pd.DataFrame:
+        return having(self.rows, "hybrid_with")
+
+    @property
+    def alone(self) -> pd.DataFrame:
+        return self.rows.drop(self.hybrids.index)
+
+    @property
+    def on_machine(self) -> str:
+        """Ends a phrase. It is empty if there is only one machine."""
+        return f" on {self.machine}" * bool(self.suffix and self.machine)
 
     @property
     def costs(self) -> str:
-        return f"{numbers.listed(row['statistic'] for row in self.alone)} {self.unit}"
+        return f"{listed(self.alone['statistic'])} {first(self.rows, 'unit')}"
 
     def has(self, quantity: str) -> bool:
-        return any(row[f"{side}_{quantity}"] > 0 for row in self.alone for side in _OTHER)
+        return any(any_positive(self.alone, f"{side}_{quantity}") for side in _OTHER)
 
 
-def sheets(analysis: Analysis) -> list[FigureGroup]:
-    if "handshakes" not in analysis.tables:
+def handshake_groups(analysis: Analysis) -> list[HandshakeGroup]:
+    if (rows := table_of(analysis, "handshakes")).empty:
         return []
-    build = (*BUILD, "unit")
-    balance = grouped_rows(rows_of(analysis, "balance"), *build)  # ours come before imported ones
-    protocol = next(iter(handshakes().generating_side))
-    rows = [
-        balance[key_of(row, build)][0] | row
-        for row in rows_of(analysis, "handshakes")
-        if row["fastest"] and row["protocol"] == protocol
+    build = [*BUILD, "unit"]
+    balance = analysis.tables["balance"].drop_duplicates(build)  # ours come before imported ones
+    rows = where(having(rows, "fastest"), protocol=next(iter(handshakes().generating_side)))
+    rows = rows.merge(balance[[*build, RATIO, f"{RATIO}_ci_low", f"{RATIO}_ci_high"]], on=build)
+    rows = rows.assign(total=rows["client_cost"] + rows["server_cost"])
+    return [
+        HandshakeGroup(suffix, own.sort_values("total", kind="stable"))
+        for suffix, own in figure_groups(rows, "machine", "unit")
     ]
-    groups = grouped_rows(rows, "machine", "unit")
-    several = len(groups) > 1
-    found = []
-    for number, ((machine, unit), own) in enumerate(groups.items(), start=1):
-        own.sort(key=lambda row: row["client_cost"] + row["server_cost"])
-        found.append(
-            FigureGroup(
-                suffix=f".{number}-{slug(machine)}" * several,
-                where=f" on {machine}" * (several and bool(machine)),
-                unit=unit,
-                alone=[row for row in own if not row["hybrid_with"]],
-                hybrids=[row for row in own if row["hybrid_with"]],
-            )
-        )
-    return found

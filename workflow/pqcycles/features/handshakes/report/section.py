@@ -2,37 +2,33 @@
 
 from collections.abc import Iterator
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import AS_GIVEN, estimates, is_noisy
+from pqcycles.analysis.quality import AS_GIVEN, IMPORTED, estimated
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.handshakes.report import tables
-from pqcycles.features.handshakes.report.groups import RATIO, FigureGroup, sheets
-from pqcycles.features.handshakes.report.tables import balance_table
+from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, handshake_groups
 from pqcycles.features.handshakes.tables import handshakes
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Figures, Section
-from pqcycles.report.imported import given_section
-from pqcycles.report.rows import rows_of
+from pqcycles.report.findings import name_and_noise, span
+from pqcycles.report.frames import table_of, where
+from pqcycles.report.table_builder import if_short
 from pqcycles.util import numbers
 
-_MOST_SHEETS = 4  # whose tables are set
-_ADD_THE_PARTNER = (
-    "Add it to the study's schemes, as the study "
-    "\N{LEFT SINGLE QUOTATION MARK}handshake\N{RIGHT SINGLE QUOTATION MARK} does."
-)
+_MOST_GROUPS = 4  # whose tables are printed
+_ADD_THE_PARTNER = "Add it to the study's schemes, as the study \u2018handshake\u2019 does."
 
 
 def handshake_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (found := sheets(analysis)):
+    if not (groups := handshake_groups(analysis)):
         return
-    shown = found[:_MOST_SHEETS]
+    shown = groups[:_MOST_GROUPS]
     blocks: list[Block] = [
         " ".join([_roles(), *map(_imbalance, shown)]),
-        " ".join(_limits(found)),
+        " ".join(_limits(groups)),
         Figures("handshakes"),
     ]
-    for sheet in shown:
-        blocks += [tables.alone_table(sheet), tables.hybrid_table(sheet)]
+    for group in shown:
+        blocks += [tables.alone_table(group), tables.hybrid_table(group)]
     yield Section("Who pays in a handshake", blocks)
 
 
@@ -45,46 +41,40 @@ def _roles() -> str:
     )
 
 
-def _ratio(row: Row) -> str:
-    noisy = ", noisy" * is_noisy(row)
-    return f"{numbers.ratio(row[RATIO])} ({row['scheme']}{noisy})"
+def _imbalance(group: HandshakeGroup) -> str:
+    if (known := estimated(group.alone)).empty:
+        return f"The costs{group.on_machine} are upper bounds, so no ratio can be given."
+    ratios = span(known, RATIO, numbers.ratio, name_and_noise("scheme"))
+    return (
+        f"The ratio of the first side's cost to the other's{group.on_machine} is {ratios}."
+        + caveats.left_out(group.alone, "scheme")
+    )
 
 
-def _imbalance(sheet: FigureGroup) -> str:
-    if not (ordered := sorted(estimates(sheet.alone), key=lambda row: row[RATIO])):
-        return f"The costs{sheet.where} are upper bounds, from which no ratio follows."
-    span = _ratio(ordered[0])
-    if len(ordered) > 1:
-        span = f"from {span} to {_ratio(ordered[-1])}"
-    left_out = caveats.left_out(sheet.alone, "scheme")
-    return f"The ratio of the first side's cost to the other's{sheet.where} is {span}.{left_out}"
-
-
-def _limits(found: list[FigureGroup]) -> Iterator[str]:
+def _limits(groups: list[HandshakeGroup]) -> Iterator[str]:
     yield "Only the key exchange counts: no certificate, signature, key schedule or network."
     lacks = {"sends_bytes": "sizes, so no bytes", "per_second": "wall time, so no rate"}
     for quantity, words in lacks.items():
-        if not any(sheet.has(quantity) for sheet in found):
+        if not any(group.has(quantity) for group in groups):
             yield f"These results have no {words} can be given."
-    partner = handshakes().partner
     lacking = [
-        sheet
-        for sheet in found
-        if not sheet.hybrids and any(row["mathematics"] != "classical" for row in sheet.alone)
+        group
+        for group in groups
+        if group.hybrids.empty and (group.rows["mathematics"] != "classical").any()
     ]
     if lacking:
-        where = numbers.listed(sheet.where.strip() for sheet in lacking)
-        imported = all(row["quality"] == "imported" for sheet in lacking for row in sheet.alone)
+        machines = numbers.listed(group.on_machine.strip() for group in lacking)
+        imported = all((group.rows["quality"] == IMPORTED).all() for group in lacking)
         yield (
-            f"There is no hybrid{f' {where}' * (len(lacking) < len(found))}, as that needs "
-            f"{partner} timed in the same run on the same machine."
+            f"There is no hybrid{f' {machines}' * (len(lacking) < len(groups))}, as that needs "
+            f"{handshakes().partner} timed in the same run on the same machine."
         )
         yield "Import its results with the others." if imported else _ADD_THE_PARTNER
-    if len(found) > _MOST_SHEETS:
-        yield f"The tables are of the first {_MOST_SHEETS} machines; tables/handshakes.csv has all."
+    if len(groups) > _MOST_GROUPS:
+        yield f"The tables show the first {_MOST_GROUPS} machines; tables/handshakes.csv has all."
 
 
 def imported_sections(analysis: Analysis) -> Iterator[Section]:
-    balance = rows_of(analysis, "balance") if "balance" in analysis.tables else []
-    if given := [row for row in balance if row["statistic"] == AS_GIVEN]:
-        yield given_section("Balance", balance_table(given))
+    balance = table_of(analysis, "balance")
+    if not balance.empty and not (given := where(balance, statistic=AS_GIVEN)).empty:
+        yield Section("Balance", [if_short(tables.balance_table(given), file_type="csv")])

@@ -1,36 +1,32 @@
 """The share of each end-to-end operation's time that its inner operations take."""
 
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from pqcycles.analysis.quality import is_bound
+from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import key_of
-from pqcycles.features.instructions.report.rows import Row, distinct, evidence_of, known, where
+from pqcycles.analysis.rows import Row
+from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
-from pqcycles.model.manifest import END_TO_END
-from pqcycles.report import style
-from pqcycles.report.axes import label_below, legend_above, name_rows
+from pqcycles.report import caveats, style
+from pqcycles.report.axes import label_below, legend_above, named_panels
+from pqcycles.report.frames import end_to_end, finite, having, joined, unique, where
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.view import by_kind
 
 _MOST_ROWS = 36
 _COLOURS = style.PALETTE[:-1]  # the last is a grey
 
 
-def timed_parts(rows: list[Row]) -> list[Row]:
-    """Without an operation of which any part is an upper bound, as the rest would not add up."""
-    whole = ("case", "variant", "operation")
-    bound = {key_of(row, whole) for row in rows if is_bound(row)}
-    return [
-        row
-        for row in rows
-        if row["operation"] in END_TO_END
-        and known(row["share"])
-        and key_of(row, whole) not in bound
-    ]
+def timed_parts(rows: pd.DataFrame) -> pd.DataFrame:
+    """Leaves out an operation if any part is an upper bound, as the parts would not add up."""
+    operations = rows.assign(bound=are_bounds(rows)).groupby(["case", "variant", "operation"])
+    return finite(end_to_end(rows[~operations["bound"].transform("any").astype(bool)]), "share")
 
 
 def part_name(row: Row) -> str:
@@ -38,55 +34,45 @@ def part_name(row: Row) -> str:
 
 
 def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
-    if not (evidence := evidence_of(analysis)) or not (rows := timed_parts(evidence.breakdown)):
-        return
-    # A KEM's operations and a signature's cannot share panels.
-    kinds = {scheme.name: scheme.kind for scheme in analysis.run.schemes}
-    for kind in dict.fromkeys(kinds[row["scheme"]] for row in rows):
-        own = [row | {"label": f"{row['case']} {row['variant']}"} for row in rows]
-        own = [row for row in own if kinds[row["scheme"]] == kind]
-        yield _draw(f"breakdown.{kind}", own, evidence.view.where(pd.DataFrame(own)))
+    if counts := counts_of(analysis):
+        for kind, rows in by_kind(analysis, timed_parts(counts.breakdown)):
+            labelled = rows.assign(label=joined(rows, ["case", "variant"], " "))
+            yield _draw(f"breakdown.{kind}", labelled, counts.view.where(rows))
 
 
-def _draw(name: str, rows: list[Row], setting: str) -> Plot:
-    labels, operations = distinct(rows, "label")[:_MOST_ROWS], distinct(rows, "operation")
-    rows = [row for row in rows if row["label"] in labels]
-    holders = distinct((row for row in rows if row["less"]), "part")
-    leaves = [part for part in distinct(rows, "part") if part not in (*holders, UNEXPLAINED)]
+def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
+    labels, operations = unique(rows["label"])[:_MOST_ROWS], unique(rows["operation"])
+    rows = rows[rows["label"].isin(labels)]
+    callers = unique(having(rows, "less")["part"])
+    leaves = [part for part in unique(rows["part"]) if part not in (*callers, UNEXPLAINED)]
     looks = {part: (_COLOURS[n % len(_COLOURS)], "") for n, part in enumerate(leaves)}
     looks |= {
-        part: ("white", ("////", "\\\\\\\\", "....")[n % 3]) for n, part in enumerate(holders)
+        part: ("white", ("////", "\\\\\\\\", "....")[n % 3]) for n, part in enumerate(callers)
     }
     looks[UNEXPLAINED] = style.FAINT, ""
 
-    figure = new_figure(style.PAGE, 0.5 + 0.16 * len(labels))
-    panels = figure.subplots(1, len(operations), squeeze=False)[0]
-    for axes, operation in zip(panels, operations, strict=True):
-        ends = [0.0] * len(labels)
+    figure = new_figure(style.current().page, 0.5 + 0.16 * len(labels))
+    for axes, operation in zip(named_panels(figure, labels, operations), operations, strict=True):
+        ends = np.zeros(len(labels))
         for part, (colour, hatch) in looks.items():
             own = where(rows, operation=operation, part=part)
-            shares = {row["label"]: max(row["share"], 0) for row in own}
-            widths = [shares.get(label, 0) for label in labels]
-            bars = [(y, widths[y], ends[y]) for y in range(len(labels)) if widths[y]]
-            if bars:
-                heights, lengths, lefts = zip(*bars, strict=True)
-                look = {"color": colour, "hatch": hatch, "edgecolor": style.GREY, "lw": 0.2}
-                axes.barh(heights, lengths, 0.75, lefts, **look)
-            ends = [end + width for end, width in zip(ends, widths, strict=True)]
+            own = own[own["share"] > 0]
+            heights = [labels.index(label) for label in own["label"]]
+            look: dict[str, Any] = {"color": colour, "hatch": hatch, "edgecolor": style.GREY}
+            axes.barh(heights, own["share"], 0.75, ends[heights], lw=0.2, **look)
+            ends[heights] += own["share"].to_numpy(float)
         axes.set_xlim(0, max(1, *ends))
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        name_rows(axes, labels, named=axes is panels[0])
-        axes.set_title(operation)
-    names = {part: f"rest of {part}" for part in holders} | {UNEXPLAINED: "unexplained"}
+    names = {part: f"rest of {part}" for part in callers} | {UNEXPLAINED: "unexplained"}
     keys = [
         (Patch(facecolor=colour, hatch=hatch, edgecolor=style.GREY, lw=0.2), names.get(part, part))
         for part, (colour, hatch) in looks.items()
     ]
     legend_above(figure, keys)
-    label_below(figure, f"Share of the operation's {' or '.join(distinct(rows, 'unit'))}", setting)
+    label_below(figure, f"Share of the operation's {' or '.join(unique(rows['unit']))}", setting)
     caption = (
         "Where each operation spends its time: the measured calls of each inner operation, times "
-        "its cost when timed alone. A bar passes 100% where the parts cost more alone than in place."
+        "its cost when timed alone. A bar exceeds 100% where the parts cost more alone than in place."
     )
-    noisy = " Some of these timings were noisy." * bool(where(rows, quality="noisy"))
+    noisy = " Some of these timings were noisy." * caveats.any_noisy(rows)
     return Plot(name, caption + noisy, figure)

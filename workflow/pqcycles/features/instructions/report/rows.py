@@ -1,108 +1,93 @@
-"""The rows of each table, labelled for display. Labels name only what differs."""
+"""The tables of instruction counts, labelled and ordered for display."""
 
-import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+
+import pandas as pd
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
+from pqcycles.report.frames import finite, first, having, in_order, table_of, unique, where
 from pqcycles.report.view import Step, View, view_of
 
-Row = dict[Any, Any]
 _ARCHITECTURES = {"x86_64": "x86-64", "riscv64": "RISC-V"}
 
 
 @dataclass(frozen=True)
-class Evidence:
-    """Every row has a `case`: its scheme, machine and, unless it is emulated, compiler."""
+class Counts:
+    """Every row has a `case`: its scheme, and its machine and compiler if the run has several."""
 
     view: View
-    totals: list[Row]
-    split: list[Row]
-    breakdown: list[Row]
-    loops: list[Row]
+    totals: pd.DataFrame
+    split: pd.DataFrame
+    breakdown: pd.DataFrame
+    loops: pd.DataFrame
 
     @property
-    def counted(self) -> list[Row]:
-        return [row for row in self.totals if known(row["instructions"])]
+    def counted(self) -> pd.DataFrame:
+        return finite(self.totals, "instructions")
 
     @property
-    def native(self) -> list[Row]:
+    def native(self) -> pd.DataFrame:
         return where(self.totals, emulated=False)
 
     @property
-    def across_architectures(self) -> list[Row]:
-        """Of the first machine, as counts do not depend on it."""
+    def across_architectures(self) -> pd.DataFrame:
+        """From the first machine only, as counts do not depend on the machine."""
         rows = self.counted
-        if len(distinct(rows, "architecture")) < 2 and not where(rows, emulated=True):
-            return []
-        return where(rows, machine=rows[0]["machine"])
+        if rows["architecture"].nunique() < 2 and having(rows, "emulated").empty:
+            return rows.head(0)
+        return where(rows, machine=first(rows, "machine"))
 
-    def of_step(self, step: Step) -> list[Row]:
-        rows = where(self.split, baseline=step.baseline, variant=step.variant)
-        return [row for row in rows if known(row["instruction_ratio"]) and row["speedup"] > 0]
+    def of_step(self, step: Step) -> pd.DataFrame:
+        rows = finite(step.of(self.split), "instruction_ratio")
+        return rows[rows["speedup"] > 0].assign(step=str(step))
 
     @property
-    def steps(self) -> list[Step]:
-        """From each variant to the next, and the study's main comparison."""
+    def steps(self) -> pd.DataFrame:
+        """The speedups from each variant to the next, and those of the study's main comparison."""
         steps = dict.fromkeys([*self.view.steps, self.view.main_step])
-        return [step for step in steps if step and self.of_step(step)]
+        parts = [self.of_step(step) for step in steps if step]
+        return in_order(pd.concat(parts), "case") if parts else self.split.head(0).assign(step="")
+
+    def builds(self, rows: pd.DataFrame) -> list[Row]:
+        """One row per variant and compiler, grouped by architecture. The column `which` names the
+        compiler if the variant has several."""
+        ordered = in_order(rows, "variant", self.view.analysis.run.study.variants)
+        ordered = in_order(ordered, "architecture", rows["architecture"])
+        builds = ordered.drop_duplicates(["variant", "compiler"])
+        several = builds.duplicated("variant", keep=False)
+        return each_row(builds.assign(which=(", " + builds["compiler"]).where(several, "")))
 
 
-def evidence_of(analysis: Analysis) -> Evidence | None:
-    if (totals := analysis.tables.get("instructions")) is None or totals.empty:
+def counts_of(analysis: Analysis) -> Counts | None:
+    if (totals := table_of(analysis, "instructions")).empty:
         return None
-    native = totals[~totals["emulated"].astype(bool)]
-    differing = [key for key in ("machine", "compiler") if native[key].nunique() > 1]
-    order = {name: place for place, name in enumerate(analysis.run.study.operations)}
-    cases: dict[str, int] = {}
+    native = where(totals, emulated=False)
+    keys = ["scheme", *(key for key in ("machine", "compiler") if native[key].nunique() > 1)]
+    operations = sorted(analysis.run.study.operations, key=lambda name: name in END_TO_END)
 
-    def rows(name: str) -> list[Row]:
-        found = analysis.tables[name].to_dict("records")
-        for row in found:
-            keys = [key for key in differing if key == "machine" or not row.get("emulated")]
-            row["case"] = ", ".join(row[key] for key in ("scheme", *keys))
-            cases.setdefault(row["case"], len(cases))
-        return sorted(
-            found,
-            key=lambda r: (cases[r["case"]], r["operation"] in END_TO_END, order[r["operation"]]),
-        )
+    def case(row: Row) -> str:
+        return ", ".join(row[key] for key in keys if key != "compiler" or not row.get("emulated"))
+
+    cases = unique(map(case, each_row(totals)))
+
+    def labelled(name: str) -> pd.DataFrame:
+        rows = analysis.tables[name]
+        rows = rows.assign(case=list(map(case, each_row(rows))))
+        return in_order(in_order(rows, "operation", operations), "case", cases)
 
     names = ("instructions", "speedup_split", "breakdown", "hot_loops")
-    return Evidence(view_of(analysis), *map(rows, names))
+    return Counts(view_of(analysis), *map(labelled, names))
 
 
-def known(value: object) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
+def first_case(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["case"].isin(rows["case"].head(1))]
 
 
-def where(rows: Iterable[Row], **wanted: object) -> list[Row]:
-    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
-
-
-def distinct(rows: Iterable[Row], key: str) -> list[str]:
-    return list(dict.fromkeys(row[key] for row in rows))
-
-
-def first_case(rows: list[Row]) -> list[Row]:
-    return where(rows, case=rows[0]["case"]) if rows else []
-
-
-def target(row: Row) -> str:
+def target(row: Row, *, with_vectors: bool = True) -> str:
     """Such as `aarch64, 256-bit vectors, emulated`."""
-    bits = f"{row['vector_bits']:.0f}-bit vectors" if known(row["vector_bits"]) else ""
+    known = with_vectors and pd.notna(row["vector_bits"])
+    bits = f"{row['vector_bits']:.0f}-bit vectors" if known else ""
     name = _ARCHITECTURES.get(row["architecture"], row["architecture"])
     return ", ".join(filter(None, (name, bits, "emulated" * bool(row["emulated"]))))
-
-
-def builds_of(evidence: Evidence, rows: list[Row]) -> dict[tuple[str, str], Row]:
-    """A row of each variant and compiler, grouped by architecture."""
-    variants, architectures = (
-        evidence.view.analysis.run.study.variants,
-        distinct(rows, "architecture"),
-    )
-    ordered = sorted(
-        rows, key=lambda r: (architectures.index(r["architecture"]), variants.index(r["variant"]))
-    )
-    return {(row["variant"], row["compiler"]): row for row in ordered}

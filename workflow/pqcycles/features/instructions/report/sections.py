@@ -1,139 +1,116 @@
-"""The paper's sections. Every sentence with a number in it is made from the tables."""
+"""The paper's sections on instruction counts."""
 
 from collections.abc import Iterator
 from statistics import geometric_mean
 
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report import tables
 from pqcycles.features.instructions.report.breakdown_figure import part_name, timed_parts
-from pqcycles.features.instructions.report.rows import (
-    Evidence,
-    Row,
-    builds_of,
-    distinct,
-    evidence_of,
-    first_case,
-    known,
-    target,
-    where,
-)
+from pqcycles.features.instructions.report.rows import Counts, counts_of, first_case, target
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
-from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import caveats
-from pqcycles.report.document import Figures, Section
+from pqcycles.report.document import Figures, Section, Table
+from pqcycles.report.findings import value_range
+from pqcycles.report.frames import finite, first, having, where
 from pqcycles.util import numbers
 
 _MOST_LOOPS = 30
 _METHOD = (
     "The timed binaries were run again under QEMU, which counted every instruction from an "
     "operation's entry to its return, on inputs drawn as for the timing. A vector instruction "
-    "names a vector or mask register, and is neither scalar floating point nor the move of one "
-    "scalar. Instructions a cycle (IPC) are the median count over the median of measured cycles."
+    "uses a vector or mask register, and is neither scalar floating point nor the move of one "
+    "scalar. Instructions per cycle (IPC) are the median count divided by the median cycles."
+)
+_LOOPS = (
+    "Loops were found from the jumps that each operation took. The remarks come from a second "
+    "compilation, whose code was checked to be the same as that of the counted binary. The "
+    "table has the hottest loop with a remark; hot_loops.csv has every one, for all schemes. "
+    "A loop that the compiler vectorised and that has no vector instructions ran its scalar "
+    "version, for example because a check for overlap or for enough iterations failed."
 )
 
 
 def instruction_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (evidence := evidence_of(analysis)):
+    if not (counts := counts_of(analysis)):
         return
-    heading = "Fewer instructions, or more a cycle"
-    if not evidence.counted:
-        reasons = numbers.listed(distinct(evidence.totals, "problem"), most=2)
+    heading = "Fewer instructions, or more per cycle"
+    if counts.counted.empty:
+        reasons = numbers.listed(counts.totals["problem"], most=2)
         yield Section(heading, [f"No instructions were counted: {reasons.rstrip('.')}."])
         return
-    if where(evidence.counted, emulated=False):
-        shown = (
-            tables.split_table(evidence, lambda rows: _main_rows(evidence, rows))
-            if evidence.steps
-            else tables.count_table(evidence, first_case)
-        )
-        yield Section(heading, [_METHOD, _split(evidence), Figures("speedup_split"), shown])
-    if parts := timed_parts(evidence.breakdown):
-        table = tables.breakdown_table(evidence, _featured)
+    if not where(counts.counted, emulated=False).empty:
+        yield Section(heading, [_METHOD, _split(counts), Figures("speedup_split"), _table(counts)])
+    if not (parts := first_case(timed_parts(counts.breakdown))).empty:
+        parts = where(parts, variant=parts["variant"].iloc[-1])
+        table = tables.breakdown_table(parts)
         yield Section("Where the time goes", [_breakdown(parts), Figures("breakdown"), table])
-    if any(row["remarks"] for row in evidence.loops):
-        text = (
-            "Loops were found in the jumps that each operation took. The remarks come from a second "
-            "compilation, whose code was checked to be the same as that of the counted binary. The "
-            "table has the hottest loop with a remark; hot_loops.csv has every one, for all schemes. "
-            "A loop that the compiler vectorised and that has no vector instructions ran its scalar "
-            "version, as when a check for overlap or for enough turns fails."
-        )
-        loops = tables.loop_table(evidence, _hottest_remarked)
-        yield Section("What the compiler says of the hot loops", [text, loops])
-    if rows := evidence.across_architectures:
-        table = tables.architecture_table(evidence, first_case)
-        text = _architectures(evidence, rows)
-        yield Section("Other instruction sets", [text, Figures("architectures"), table])
+    if not (loops := having(counts.loops, "remarks")).empty:
+        table = tables.loop_table(_hottest(first_case(loops)))
+        yield Section("Compiler remarks on the hot loops", [_LOOPS, table])
+    if not (rows := counts.across_architectures).empty:
+        table = tables.architecture_table(counts, where(rows, scheme=first(rows, "scheme")))
+        finding = _architectures(counts, rows)
+        yield Section("Other instruction sets", [finding, Figures("architectures"), table])
 
 
-def _main_rows(evidence: Evidence, rows: list[Row]) -> list[Row]:
-    return first_case(where(rows, step=str(evidence.view.main_step)) or rows)
+def _table(counts: Counts) -> Table:
+    if (steps := counts.steps).empty:
+        return tables.count_table(first_case(counts.native))
+    main = where(steps, step=str(counts.view.main_step))
+    return tables.split_table(first_case(steps if main.empty else main))
 
 
-def _span(values: list[float]) -> str:
-    return " to ".join(dict.fromkeys(map(numbers.ratio, (min(values), max(values)))))
-
-
-def _split(evidence: Evidence) -> str:
-    if not any(known(row["cycles"]) for row in evidence.totals):
+def _split(counts: Counts) -> str:
+    if finite(counts.totals, "cycles").empty:
         return "This machine's unit is not cycles, so there is no IPC."
-    step = evidence.view.main_step
-    rows = [row for row in evidence.of_step(step) if known(row["ipc_ratio"])] if step else []
-    if not step or not rows:
+    step = counts.view.main_step
+    if not step or (rows := finite(counts.of_step(step), "ipc_ratio")).empty:
         return ""
-    fewer, quicker = ([row[key] for row in rows] for key in ("instruction_ratio", "ipc_ratio"))
+    fewer, ipc = rows["instruction_ratio"], rows["ipc_ratio"]
     return (
-        f"For {step}, the factor from fewer instructions is {_span(fewer)} (geometric mean "
-        f"{numbers.ratio(geometric_mean(fewer))}), and that from IPC is {_span(quicker)} "
-        f"({numbers.ratio(geometric_mean(quicker))}). A factor below 1 works against the speedup."
+        f"For {step}, the factor from fewer instructions is {value_range(fewer, numbers.ratio)} "
+        f"(geometric mean {numbers.ratio(geometric_mean(fewer))}), and that from IPC is "
+        f"{value_range(ipc, numbers.ratio)} ({numbers.ratio(geometric_mean(ipc))}). A factor "
+        "below 1 works against the speedup."
         + " Some of these timings were noisy." * caveats.any_noisy(rows)
-        + caveats.left_out(evidence.of_step(step), "comparison")
+        + caveats.left_out(counts.of_step(step), "comparison")
     )
 
 
-def _featured(rows: list[Row]) -> list[Row]:
-    """The last variant of the first case."""
-    own = first_case(rows)
-    return where(own, variant=own[-1]["variant"]) if own else []
-
-
-def _breakdown(parts: list[Row]) -> str:
-    featured = _featured(parts)
-    rows = where(featured, operation=featured[-1]["operation"])
-    rest = next(iter(where(rows, part=UNEXPLAINED)), None)
-    largest = max((row for row in rows if row is not rest), key=lambda r: r["share"], default=None)
-    found = (
-        f"In {rest['operation']} of {rest['case']} {rest['variant']}, the largest part is "
-        f"{part_name(largest)}, with {largest['share']:.0%} of the time, and {rest['share']:.0%} "
-        "is unexplained. "
-        if largest and rest
-        else ""
-    )
+def _breakdown(parts: pd.DataFrame) -> str:
+    rows = where(parts, operation=parts["operation"].iloc[-1])
+    rest, explained = where(rows, part=UNEXPLAINED), rows[rows["part"] != UNEXPLAINED]
+    found = ""
+    if not rest.empty and not explained.empty:
+        largest = max(each_row(explained), key=lambda row: row["share"])
+        found = (
+            f"In {largest['operation']} of {largest['case']} {largest['variant']}, the largest part "
+            f"is {part_name(largest)}, with {largest['share']:.0%} of the time, and "
+            f"{first(rest, 'share'):.0%} is unexplained. "
+        )
     return (
         f"{found}Calls were counted in the binary. Where the compiler has inlined an inner "
-        "operation, or the code does its work by another function, there is no call, and the time "
-        "stays with the caller. hot_functions.csv names the functions that hold the instructions."
+        "operation, or another function does its work, there is no call, and the time is counted "
+        "for the caller. hot_functions.csv names the functions that contain the instructions."
     )
 
 
-def _hottest_remarked(rows: list[Row]) -> list[Row]:
-    """Of each operation and build. Inner operations come first, and have loops of their own."""
-    hottest: dict[tuple[str, ...], Row] = {}
-    for row in first_case([row for row in rows if row["remarks"]]):
-        hottest.setdefault((row["operation"], row["variant"], row["compiler"]), row)
-    once: dict[tuple[object, ...], Row] = {}
-    for row in sorted(hottest.values(), key=lambda row: row["operation"] in END_TO_END):
-        once.setdefault((row["variant"], row["compiler"], row["file"], row["line"]), row)
-    return list(once.values())[:_MOST_LOOPS]
+def _hottest(loops: pd.DataFrame) -> pd.DataFrame:
+    """One loop per operation and build. Inner operations come first, so a shared loop is theirs."""
+    hottest = loops.drop_duplicates(["operation", "variant", "compiler"])
+    return hottest.drop_duplicates(["variant", "compiler", "file", "line"]).head(_MOST_LOOPS)
 
 
-def _architectures(evidence: Evidence, rows: list[Row]) -> str:
+def _architectures(counts: Counts, rows: pd.DataFrame) -> str:
     builds = "; ".join(
-        f"{variant} is for {target(row)}, by {compiler}"
-        for (variant, compiler), row in builds_of(evidence, rows).items()
+        f"{row['variant']} is for {target(row)}, by {row['compiler']}"
+        for row in counts.builds(rows)
     )
     return (
-        f"{builds}. An emulated build passed the same gate under QEMU, and has no cycles. "
+        f"{builds}. An emulated build passed the same gate under QEMU, and has no cycle count. "
         "Instructions of different sets do different amounts of work, so fewer of them need not "
         "mean less time, and the counts for scalable vectors hold only for the length given."
     )

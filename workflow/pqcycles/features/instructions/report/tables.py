@@ -1,167 +1,152 @@
-"""The tables that people read. The paper shows the first case of each."""
+"""The readable tables of instruction counts. The paper shows the first case of each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import PurePosixPath
 
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import Row
 from pqcycles.features.instructions.report.breakdown_figure import part_name, timed_parts
-from pqcycles.features.instructions.report.rows import (
-    Evidence,
-    Row,
-    builds_of,
-    distinct,
-    evidence_of,
-    known,
-    target,
-    where,
-)
+from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import caveats
 from pqcycles.report.axes import shortened
-from pqcycles.report.document import Column, Table
+from pqcycles.report.document import Table
+from pqcycles.report.findings import whole_percent
+from pqcycles.report.frames import first
+from pqcycles.report.table_builder import (
+    Cell,
+    across,
+    build_table,
+    formatted,
+    interval,
+    numeric,
+    text,
+)
 from pqcycles.util import numbers
 
-Choice = Callable[[list[Row]], list[Row]]
+_BUILD = (text("Operation"), text("Variant"))
 
 
 def instruction_tables(analysis: Analysis) -> Iterable[Table]:
-    if not (evidence := evidence_of(analysis)):
+    if not (counts := counts_of(analysis)):
         return []
-    makers = (count_table, split_table, breakdown_table, loop_table, architecture_table)
-    return [table for make in makers if (table := make(evidence, list)).rows]
+    sources: list[tuple[Callable[[pd.DataFrame], Table], pd.DataFrame]] = [
+        (count_table, counts.native),
+        (split_table, counts.steps),
+        (breakdown_table, timed_parts(counts.breakdown)),
+        (loop_table, counts.loops),
+        (partial(architecture_table, counts), counts.across_architectures),
+    ]
+    return [make(rows) for make, rows in sources if not rows.empty]
 
 
-def _shown(value: object, form: Callable[[float], str]) -> str:
-    return form(value) if isinstance(value, int | float) and known(value) else numbers.NONE
-
-
-def _share(value: object) -> str:
-    return _shown(value, lambda share: f"{round(100 * share)}%")
+def _or_dash(heading: str, key: str, spec: str) -> Cell:
+    return formatted(heading, key, lambda v: format(v, spec) if pd.notna(v) else numbers.NONE)
 
 
 def _table(
-    name: str, caption: str, keys: Sequence[str], columns: list[Column], lines: list[list[str]]
+    name: str,
+    caption: str,
+    rows: pd.DataFrame,
+    names: Sequence[Cell],
+    values: Sequence[Cell],
+    line_per: Sequence[str] = (),
 ) -> Table:
-    """Lines start with their case and `keys`. A name that repeats the one above is left out."""
-    named = len(keys) + 1
-    rows = [
-        [cell * (at >= named or line[: at + 1] != above[: at + 1]) for at, cell in enumerate(line)]
-        for above, line in zip([[], *lines], lines, strict=False)
-    ]
-    columns = [*map(Column, ("Scheme", *keys)), *columns]
-    if len({line[0] for line in lines}) == 1:
-        return Table(name, f"{lines[0][0]}: {caption}", columns[1:], [row[1:] for row in rows])
-    return Table(name, caption[0].upper() + caption[1:], columns, rows)
+    """The case is the first column, or starts the caption if there is only one."""
+    if rows["case"].nunique() == 1:
+        caption = f"{first(rows, 'case')}: {caption}"
+    else:
+        caption, names = caption[0].upper() + caption[1:], [text("Scheme", "case"), *names]
+    return build_table(name, caption, rows, [*names, *values], line_per=line_per, nested=len(names))
 
 
-def count_table(evidence: Evidence, choose: Choice) -> Table:
-    rows = choose(evidence.native)
-    lines = [
-        [
-            *(row[key] for key in ("case", "operation", "variant")),
-            numbers.count(row["instructions"]),
-            numbers.count_interval(row["ci_low"], row["ci_high"]) * (row["least"] < row["most"]),
-            _share(row["vector_share"]),
-            caveats.cost(row, "cycles") if known(row["cycles"]) else numbers.NONE,
-            _shown(row["ipc"], lambda ipc: f"{ipc:.2f}"),
-        ]
-        for row in rows
+def count_table(rows: pd.DataFrame) -> Table:
+    def ends(row: Row) -> str:
+        varies = bool(row["least"] < row["most"])
+        return numbers.count_interval(row["ci_low"], row["ci_high"]) * varies
+
+    cells = [
+        formatted("Instructions", "instructions", numbers.count),
+        numeric("95% interval", ends),
+        formatted("Vector", "vector_share", whole_percent),
+        numeric(
+            "Cycles", lambda r: caveats.cost(r, "cycles") if pd.notna(r["cycles"]) else numbers.NONE
+        ),
+        _or_dash("IPC", "ipc", ".2f"),
     ]
-    headings = ("Instructions", "95% interval", "Vector", "Cycles", "IPC")
     caption = (
-        "executed instructions a call (the median over inputs, with an interval where they differ), "
-        "the share that are vector instructions, and instructions per cycle."
-        + caveats.legend(rows, caveats.AT_MOST)
+        "executed instructions per call (the median over inputs, with an interval where they "
+        "differ), the share that are vector instructions, and instructions per cycle."
     )
-    columns = [Column(heading, True) for heading in headings]
-    return _table("instructions", caption, ("Operation", "Variant"), columns, lines)
+    caption += caveats.legend(rows, caveats.AT_MOST)
+    return _table("instructions", caption, rows, _BUILD, cells)
 
 
-def _factor(row: Row, name: str, prefix: str) -> list[str]:
-    ends = row[f"{prefix}ci_low"], row[f"{prefix}ci_high"]
-    exact = ends[0] == ends[1]
-    return [numbers.ratio(row[name]), "" if exact else numbers.ratio_interval(row[name], *ends)]
+def _factor_cells(key: str, group: str) -> list[Cell]:
+    def ends(row: Row) -> str:
+        exact = row[f"{key}_ci_low"] == row[f"{key}_ci_high"]
+        return "" if exact else interval(row, key, f"{key}_")
+
+    return [formatted("Factor", key, numbers.ratio, group), numeric("95%", ends, group)]
 
 
-def split_table(evidence: Evidence, choose: Choice) -> Table:
-    rows = [row | {"step": str(step)} for step in evidence.steps for row in evidence.of_step(step)]
-    cases = distinct(rows, "case")
-    rows = choose(sorted(rows, key=lambda row: cases.index(row["case"])))
-    lines = [
-        [
-            *(row[key] for key in ("case", "step", "operation")),
-            caveats.ratio(row),
-            *_factor(row, "instruction_ratio", "instruction_ratio_"),
-            *_factor(row, "ipc_ratio", "ipc_ratio_"),
-            *(_share(row[f"{side}_vector_share"]) for side in ("baseline", "variant")),
-        ]
-        for row in rows
+def split_table(rows: pd.DataFrame) -> Table:
+    cells = [
+        numeric("Speedup", caveats.ratio),
+        *_factor_cells("instruction_ratio", "Fewer instructions"),
+        *_factor_cells("ipc_ratio", "Higher IPC"),
+        formatted("Before", "baseline_vector_share", whole_percent, "Vector"),
+        formatted("After", "variant_vector_share", whole_percent, "Vector"),
     ]
-    groups = {
-        "": ["Speedup"],
-        "Fewer instructions": ["Factor", "95%"],
-        "Higher IPC": ["Factor", "95%"],
-        "Vector": ["Before", "After"],
-    }
-    columns = [Column(heading, True, group) for group, own in groups.items() for heading in own]
     caption = f"each speedup as the product of two factors.{caveats.legend(rows)}"
-    return _table("speedup_split", caption, ("Step", "Operation"), columns, lines)
+    return _table("speedup_split", caption, rows, [text("Step"), text("Operation")], cells)
 
 
-def breakdown_table(evidence: Evidence, choose: Choice) -> Table:
-    rows = choose(timed_parts(evidence.breakdown))
-    lines = [
-        [
-            *(row[key] for key in ("case", "operation", "variant")),
-            part_name(row),
-            _shown(row["calls"], lambda calls: f"{calls:,.4g}"),
-            f"{caveats.cost(row, 'cost')} {row['unit']}",
-            _share(row["share"]),
-            _share(row["instruction_share"]),
-        ]
-        for row in rows
+def breakdown_table(rows: pd.DataFrame) -> Table:
+    cells = [
+        text("Part", part_name),
+        _or_dash("Calls", "calls", ",.4g"),
+        numeric("Cost", lambda row: f"{caveats.cost(row, 'cost')} {row['unit']}"),
+        formatted("Of its time", "share", whole_percent),
+        formatted("Of its instructions", "instruction_share", whole_percent),
     ]
-    headings = ("Calls", "Cost", "Of its time", "Of its instructions")
-    columns = [Column("Part"), *(Column(heading, True) for heading in headings)]
     caption = f"the parts of each end-to-end operation.{caveats.legend(rows)}"
-    return _table("breakdown", caption, ("Operation", "Variant"), columns, lines)
+    return _table("breakdown", caption, rows, _BUILD, cells)
 
 
-def loop_table(evidence: Evidence, choose: Choice) -> Table:
-    lines = [
-        [
-            *(row[key] for key in ("case", "operation", "variant")),
-            f"{PurePosixPath(row['file']).name}:{row['line']:.0f}"
-            if known(row["line"])
-            else shortened(row["function"], 24),
-            _share(row["share"]),
-            _share(row["vector_share"]),
-            shortened(row["remarks"], 120) or numbers.NONE,
-        ]
-        for row in choose(evidence.loops)
+def _loop_name(row: Row) -> str:
+    if pd.isna(row["line"]):
+        return shortened(row["function"], 24)
+    return f"{PurePosixPath(row['file']).name}:{row['line']:.0f}"
+
+
+def loop_table(rows: pd.DataFrame) -> Table:
+    cells = [
+        text("Loop", _loop_name),
+        formatted("Share", "share", whole_percent),
+        formatted("Vector", "vector_share", whole_percent),
+        text("Remarks", lambda row: shortened(row["remarks"], 120) or numbers.NONE),
     ]
-    columns = [Column("Loop"), Column("Share", True), Column("Vector", True), Column("Remarks")]
     caption = (
-        "hot loops, with their share of the operation's instructions, the vector share of their "
-        "own, and what the compiler said. It says nothing of assembly, or with its vectoriser off."
+        "hot loops, with their share of the operation's instructions, their own share of vector "
+        "instructions, and the compiler's remarks. It makes none on assembly, or with its "
+        "vectoriser off."
     )
-    return _table("hot_loops", caption, ("Operation", "Variant"), columns, lines)
+    return _table("hot_loops", caption, rows, _BUILD, cells)
 
 
-def architecture_table(evidence: Evidence, choose: Choice) -> Table:
-    rows = choose([row | {"case": row["scheme"]} for row in evidence.across_architectures])
-    builds = builds_of(evidence, rows)
-    cells: dict[tuple[str, str], dict[tuple[str, str], str]] = {}
-    for row in rows:
-        cell = f"{numbers.count(row['instructions'])} ({_share(row['vector_share'])})"
-        cells.setdefault((row["case"], row["operation"]), {})[row["variant"], row["compiler"]] = (
-            cell
-        )
-    lines = [[*key, *(own.get(b, numbers.NONE) for b in builds)] for key, own in cells.items()]
-    columns = []
-    for (variant, compiler), row in builds.items():
-        several = len(distinct(where(rows, variant=variant), "compiler")) > 1
-        bits = f", {row['vector_bits']:.0f}-bit" if known(row["vector_bits"]) else ""
-        group = target(row | {"vector_bits": None})
-        columns.append(Column(variant + bits + f", {compiler}" * several, True, group))
-    caption = "executed instructions a call on each instruction set, with the vector share."
-    return _table("architectures", caption, ("Operation",), columns, lines)
+def architecture_table(counts: Counts, rows: pd.DataFrame) -> Table:
+    def count(row: Row) -> str:
+        return f"{numbers.count(row['instructions'])} ({whole_percent(row['vector_share'])})"
+
+    cells = []
+    for build in counts.builds(rows):
+        bits = f", {build['vector_bits']:.0f}-bit" if pd.notna(build["vector_bits"]) else ""
+        cell = numeric(build["variant"] + bits + build["which"], count)
+        group = target(build, with_vectors=False)
+        cells += across([cell], group, variant=build["variant"], compiler=build["compiler"])
+    caption = "executed instructions per call on each instruction set, with the vector share."
+    rows = rows.assign(case=rows["scheme"])
+    return _table("architectures", caption, rows, [text("Operation")], cells, ["case", "operation"])

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pqcycles.analysis.quality import are_bounds, estimated, is_bound, is_noisy
+from pqcycles.analysis.quality import estimated, is_bound, is_noisy
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.speedup.report.featured import distribution_operations
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import (
@@ -19,8 +20,9 @@ from pqcycles.report.axes import (
     name_rows,
     panel_inches,
 )
+from pqcycles.report.frames import first, having, unique
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import MOST_CASES, View, sheets, unique
+from pqcycles.report.view import MOST_CASES, View, case_pages
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
 
@@ -31,7 +33,7 @@ _SAMPLES = {
     "spins": " A sample is a spin's median.",
     "min-of-means": " A sample is a mean of calls.",
 }
-_TAIL = 0.02  # of the samples, at each end, that the axis need not hold
+_TAIL = 0.02  # of the samples, at each end, that may lie beyond the axis
 _FLOOR, _PEAK = 0.42, 0.6  # within a row, which runs from -0.5 at its top to 0.5
 
 
@@ -51,7 +53,7 @@ def distributions(view: View) -> Iterator[Plot]:
     if costs.empty:
         return
     samples = {key: rows.to_numpy(float) for key, rows in excerpts.groupby(_ARM)["cost"]}
-    for name, rows in sheets("distributions", costs):
+    for name, rows in case_pages("distributions", costs):
         yield _draw(view, name, rows, marks.series_of(variants), samples)
 
 
@@ -65,7 +67,7 @@ def _draw(
     cases, operations = unique(rows["case"]), view.operations(rows)
     across = 2 if len(operations) == 4 else min(_ACROSS, len(operations))
     down = math.ceil(len(operations) / across)
-    width = style.PAGE if across > 1 else marks.width_for(cases)
+    width = style.current().page if across > 1 else marks.width_for(cases)
     figure = new_figure(width, down * (0.45 + 0.44 * len(cases)))
     for number, operation in enumerate(operations):
         axes = figure.add_subplot(down, across, number + 1)
@@ -73,12 +75,12 @@ def _draw(
         name_rows(axes, cases, named=number % across == 0)
         axes.set_title(fitted(operation, panel_inches(figure, cases, across)))
     keys = [*marks.bar_keys(series, estimated(rows)), (marks.marker_key("|", style.INK), "median")]
-    keys += [marks.cost_bound_key()] * bool(are_bounds(rows).any())
+    keys += [marks.cost_bound_key()] * caveats.any_bound(rows)
     if rows["varies"].any():
         keys.append((marks.marker_key("D", style.INK, hollow=True), "mean, where the cost varies"))
     legend_above(figure, keys)
     baseline = f"; the baseline is {view.main_step.baseline}" if view.main_step else ""
-    unit = rows["unit"].iloc[0].replace("ns", "nanoseconds").capitalize()
+    unit = first(rows, "unit").replace("ns", "nanoseconds").capitalize()
     label_below(figure, f"{unit} per call (log axis); lower is better{baseline}", view.where(rows))
     caption = (
         f"Distributions of the cost of {numbers.listed(operations)} in {numbers.listed(series)}. "
@@ -96,9 +98,9 @@ def _panel(
     series: dict[str, marks.Series],
     samples: Mapping[Any, Floats],
 ) -> None:
-    arms = [(row, samples[tuple(row[key] for key in _ARM)]) for row in rows.to_dict("records")]
+    arms = [(row, samples[tuple(row[key] for key in _ARM)]) for row in each_row(rows)]
     ends = [end for _, costs in arms for end in np.quantile(costs, [_TAIL, 1 - _TAIL])]
-    means = rows[rows["varies"].astype(bool)]["mean"]
+    means = having(rows, "varies")["mean"]
     log_axis(axes, "x", [*ends, *rows["median"], *means], most_ticks=5, margin=0.25)
     edges = np.geomspace(*axes.get_xlim(), _BINS + 1)
     for row, costs in arms:
@@ -127,8 +129,8 @@ def _panel(
         gaps = np.log(others["median"].to_numpy(float) / median) / np.log(edges[-1] / edges[0])
         side = "center"
         if len(gaps) and abs(gaps[0]) < 0.22:
-            first = series[row["variant"]].number == 0
-            side = "right" if gaps[0] > 0 or (gaps[0] == 0 and first) else "left"
+            baseline = series[row["variant"]].number == 0
+            side = "right" if gaps[0] > 0 or (gaps[0] == 0 and baseline) else "left"
         written = numbers.count(median) if median < 1e6 else numbers.compact(median)
         axes.annotate(
             caveats.marked(caveats.bound_mark(row, "median"), written),
@@ -137,5 +139,5 @@ def _panel(
             textcoords="offset points",
             ha=side,
             va="bottom",
-            fontsize=style.SMALL_FONT_SIZE,
+            fontsize=style.current().small_font_size,
         )

@@ -8,11 +8,12 @@ import seaborn as sns
 from matplotlib.colors import Normalize
 
 from pqcycles.analysis.quality import AnyRow, are_bounds
-from pqcycles.analysis.summary_rows import records
+from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, style
 from pqcycles.report.axes import fitted, label_below, label_inches, shortened, text_inches
+from pqcycles.report.frames import outermost, pages, unique
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import View, end_to_end, pages, sheets, unique
+from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 
 _MOST_ROWS = 38
@@ -22,20 +23,19 @@ def effect_sizes(view: View) -> Iterator[Plot]:
     if view.main["cliffs_delta"].isna().all():
         return
     if view.many:
-        rows = view.main if end_to_end(view.main).empty else end_to_end(view.main)
+        rows = outermost(view.main)
         parts = [("cliffs-delta", rows.assign(step="", row=rows["case"]))]
     else:
         steps = [step.of(view.speedups).assign(step=str(step)) for step in view.steps]
         rows = pd.concat([*steps, view.control.assign(step="control over original")])
         parts = [
             (name, own.assign(row=own["step"] + "\n" + own["case"]))
-            for name, own in sheets("cliffs-delta", rows)
+            for name, own in case_pages("cliffs-delta", rows)
         ]
-    for sheet, own in parts:
-        most = max(1, int((style.PAGE - _label_room(own)) / _cell_inches()))
-        for part, some in pages(sheet, own, "operation", most):
-            for name, page in pages(part, some, "row", _MOST_ROWS):
-                yield _draw(view, name, page)
+    for part, own in parts:
+        most = max(1, int((style.current().page - _label_room(own)) / _cell_inches()))
+        for name, page in pages(part, own, operation=most, row=_MOST_ROWS):
+            yield _draw(view, name, page)
 
 
 def _cell_inches() -> float:
@@ -60,7 +60,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         lines += [(step, "")] * bool(step)
         lines += [(step, case) for case in unique(rows[rows["step"] == step]["case"])]
     cells = rows.assign(
-        text=list(map(_cell, rows.to_dict("records"))),
+        text=list(map(_cell, each_row(rows))),
         cliffs_delta=rows["cliffs_delta"].mask(are_bounds(rows)),  # no colour without an estimate
     )
     indexed = cells.set_index(["step", "case", "operation"])
@@ -68,8 +68,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         indexed[column].unstack().reindex(index=lines, columns=operations)
         for column in ("cliffs_delta", "text")
     )
-    narrow = _label_room(rows) + _cell_inches() * len(operations) <= style.COLUMN
-    width = style.COLUMN if narrow else style.PAGE
+    narrow = _label_room(rows) + _cell_inches() * len(operations) <= style.current().column
+    width = style.current().column if narrow else style.current().page
     upright = label_inches(operations) < (width - _label_room(rows)) / len(operations)
     below = 0.2 if upright else 0.15 + 0.5 * label_inches(operations)
     figure = new_figure(width, below + max(0.8, 0.145 * len(lines)))
@@ -93,7 +93,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
                 place: dict[str, Any] = {
                     "ha": "center",
                     "va": "center_baseline",
-                    "size": style.SMALL_FONT_SIZE,
+                    "size": style.current().small_font_size,
                 }
                 axes.text(x + 0.5, y + 0.5, text, color=colour, in_layout=False, **place)
     slant: dict[str, Any] = (
@@ -107,8 +107,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     scale = figure.colorbar(mesh, ticks=[-1, 0, 1], fraction=0.1 / width, aspect=20, pad=0.02)
     scale.outline.set_visible(False)
     subject = f"of {view.main_step}" if view.many else "of each variant over the baseline named"
-    noisy = f"; {numbers.NOISY} noisy" * caveats.any_noisy(records(rows))
-    noisy += f"; {caveats.ON_A_BOUND} rests on an upper bound" * bool(are_bounds(rows).any())
+    noisy = f"; {numbers.NOISY} noisy" * caveats.any_noisy(rows)
+    noisy += f"; {caveats.ON_A_BOUND} rests on an upper bound" * caveats.any_bound(rows)
     label_below(
         figure,
         f"Cliff's delta {subject} (no unit); higher is better{noisy}",
@@ -116,7 +116,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     )
     caption = (
         "Cliff's delta: +1 where every sample of the variant is below every sample of its baseline, "
-        "\N{MINUS SIGN}1 for the reverse, and 0 where neither tends to be lower. It tells how well "
-        "two builds separate, and nothing of how far."
+        "\N{MINUS SIGN}1 for the reverse, and 0 where neither tends to be lower. It shows how "
+        "clearly two builds differ, not by how much."
     )
     return Plot(name, caption, figure)

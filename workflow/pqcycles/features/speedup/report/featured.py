@@ -3,7 +3,8 @@
 import pandas as pd
 
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.report.view import View, unique
+from pqcycles.report.frames import unique
+from pqcycles.report.view import View
 from pqcycles.util.places import ROOT
 
 _MOST_DISTRIBUTIONS = 6
@@ -14,8 +15,13 @@ def _featured(key: str, rows: pd.DataFrame) -> list[str]:
     return [name for name in read_mapping(ROOT / "config" / "figures.yaml")[key] if name in timed]
 
 
+def largest_first(rows: pd.DataFrame, column: str) -> list[str]:
+    """The operations, in order of their largest value."""
+    return unique(rows.sort_values(column, ascending=False, kind="stable")["operation"])
+
+
 def per_polynomial(view: View) -> pd.DataFrame:
-    """The main step's speedups, of such operations as were timed in several schemes."""
+    """The main step's speedups, for the operations on one polynomial that several schemes have."""
     rows = view.main[view.main["operation"].isin(_featured("per_polynomial", view.main))]
     return rows[rows.groupby(["setting", "operation"])["scheme"].transform("nunique") > 1]
 

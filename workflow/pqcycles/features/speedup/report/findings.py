@@ -1,19 +1,19 @@
-"""Sentences that state findings. Each speaks of one machine and compiler, and of nothing else."""
+"""Sentences that state findings. Each is about one machine and compiler."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
 from pqcycles.analysis.quality import estimated
-from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.findings import arm_name, extremes, noise_note, of_estimates, verdict_tally
-from pqcycles.report.view import Step, View, end_to_end
-from pqcycles.util.numbers import TIMES, count, listed, percent, plural, ratio
+from pqcycles.report.findings import noise_note, of_estimates, operation_name, span, verdict_tally
+from pqcycles.report.frames import end_to_end, first
+from pqcycles.report.view import Step, View
+from pqcycles.util.numbers import count, listed, percent, plural
 
 
-def _span(rows: pd.DataFrame, column: str = "speedup") -> str:
-    low, high = (f"{ratio(r[column])}{TIMES} ({arm_name(r)})" for r in extremes(rows, column))
-    return f"is {low}" if len(rows) == 1 else f"runs from {low} to {high}"
+def _range(rows: pd.DataFrame, column: str = "speedup", **how: Any) -> str:
+    return f"{'is' if len(rows) == 1 else 'ranges'} {span(rows, column, **how)}"
 
 
 def step_finding(step: Step, rows: pd.DataFrame) -> str:
@@ -24,15 +24,17 @@ def _step(step: Step, rows: pd.DataFrame) -> str:
     gain = f" ({step.gain})" if step.gain else ""
     return (
         f"Against {step.baseline}, {step.variant}{gain} is {verdict_tally(rows)}. "
-        f"Its speedup {_span(rows)}.{noise_note(rows)}"
+        f"Its speedup {_range(rows)}.{noise_note(rows)}"
     )
 
 
 def main_finding(step: Step, rows: pd.DataFrame) -> str:
     known = estimated(rows)
-    whole = end_to_end(known)
-    mixed = not whole.empty and not known["operation"].isin(END_TO_END).all()
-    return step_finding(step, rows) + (f" End to end, the speedup {_span(whole)}." if mixed else "")
+    outer = end_to_end(known)
+    mixed = 0 < len(outer) < len(known)
+    return step_finding(step, rows) + (
+        f" End to end, the speedup {_range(outer)}." if mixed else ""
+    )
 
 
 def cost_finding(view: View, rows: pd.DataFrame) -> str:
@@ -42,12 +44,13 @@ def cost_finding(view: View, rows: pd.DataFrame) -> str:
 def _costs(view: View, rows: pd.DataFrame) -> str:
     statistic = view.statistic_of(rows)
     column = {"least mean": "min_of_means"}.get(statistic, statistic)
-    low, high = (
-        f"{count(row[column])} {row['unit']} ({arm_name(row)}, {row['variant']})"
-        for row in extremes(rows, column)
+    costs = _range(
+        rows,
+        column,
+        show=lambda cost: f"{count(cost)} {first(rows, 'unit')}",
+        about=lambda row: f"{operation_name(row)}, {row['variant']}",
     )
-    span = f"is {low}" if len(rows) == 1 else f"runs from {low} to {high}"
-    return f"The {statistic} cost of a call {span}.{noise_note(rows)}"
+    return f"The {statistic} cost of a call {costs}.{noise_note(rows)}"
 
 
 def polynomial_finding(rows: pd.DataFrame) -> str:
@@ -69,7 +72,7 @@ def _means(rows: pd.DataFrame) -> str:
     rows = rows.assign(excess=rows["mean"] / rows["median"])
     return (
         f"The samples spread widely in {plural(len(rows), 'measurement')}, of "
-        f"{listed(rows['operation'])}. There, the mean over the median {_span(rows, 'excess')}."
+        f"{listed(rows['operation'])}. There, the mean over the median {_range(rows, 'excess')}."
     )
 
 
@@ -81,5 +84,5 @@ def _published(rows: pd.DataFrame) -> str:
     rows = rows.assign(relative=rows["speedup"] / rows["published"])
     return (
         f"Over {plural(len(rows), 'comparison')}, this run's speedup divided by the published one "
-        f"{_span(rows, 'relative')}.{noise_note(rows)}"
+        f"{_range(rows, 'relative')}.{noise_note(rows)}"
     )

@@ -6,12 +6,16 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from pqcycles.analysis.quality import are_bounds
 from pqcycles.features.speedup.report.featured import per_polynomial
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
+from pqcycles.report.axes import (
+    label_below,
+    legend_above,
+    named_panels,
+)
+from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import MOST_CASES, Step, View, by, sheets, unique
+from pqcycles.report.view import MOST_CASES, Step, View, case_pages
 from pqcycles.util import numbers
 
 _KEY = ["machine", "scheme", "compiler", "operation"]
@@ -22,7 +26,7 @@ def polynomial_operations(view: View) -> Iterator[Plot]:
     if "mean" in view.statistic_of(rows).split(" or "):
         return
     if view.main_step and 0 < rows["scheme"].nunique() <= MOST_CASES:
-        for name, own in sheets("per-polynomial", rows):
+        for name, own in case_pages("per-polynomial", rows):
             yield _draw(view, name, own, view.main_step)
 
 
@@ -37,24 +41,22 @@ def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
         (variant, lower, costs[costs["variant"] == variant], "median")
         for variant in (step.baseline, step.variant)
     ] + [(str(step), "Speedup; higher is better", rows, "speedup")]
-    figure = new_figure(style.PAGE, 0.65 + len(operations) * (0.115 * len(series) + 0.05))
-    every = figure.subplots(1, len(panels))
-    for axes, (title, label, shown, value) in zip(every, panels, strict=True):
+    figure = new_figure(style.current().page, 0.65 + len(operations) * (0.115 * len(series) + 0.05))
+    every = named_panels(figure, operations, [title for title, *_ in panels])
+    for axes, (_, label, shown, value) in zip(every, panels, strict=True):
         for case, own in by(shown, "case"):
             heights = series[case].heights(own["operation"], operations)
             marks.bars(axes, own, value, heights, series[case])
-        room = 1.34 if are_bounds(shown).any() else 1.24
+        room = 1.34 if caveats.any_bound(shown) else 1.24
         axes.set(xlim=(0, room * max(marks.reach(shown, value))), xlabel=label)
-        axes.set_title(fitted(title, panel_inches(figure, operations, len(panels))))
         axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
         axes.xaxis.set_major_formatter(FuncFormatter(lambda tick, _: numbers.compact(tick)))
-        name_rows(axes, operations, named=axes is every[0])
     legend_above(figure, marks.bar_keys(series, rows))
     label_below(figure, view.where(rows))
     caption = (
         f"Operations on a single polynomial: their cost in {step.baseline} and in {step.variant}, "
         f"each on its own scale, and the speedup ({view.ratio_of(rows)}). "
         + marks.about_intervals(rows)
-        + caveats.explained((caveats.AT_MOST, caveats.ON_A_BOUND) * bool(are_bounds(rows).any()))
+        + caveats.explained((caveats.AT_MOST, caveats.ON_A_BOUND) * caveats.any_bound(rows))
     )
     return Plot(name, caption, figure)

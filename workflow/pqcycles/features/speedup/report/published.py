@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pqcycles.analysis.rows import each_row
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.report.view import Step, View
@@ -47,7 +48,7 @@ def matches(view: View) -> Iterator[tuple[Publication, pd.DataFrame]]:
         study = Publication.parse(entry, index)
         theirs = {
             (row["scheme"], operation): float(row[study.column])
-            for row in pd.read_csv(_FOLDER / study.file).to_dict("records")
+            for row in each_row(pd.read_csv(_FOLDER / study.file))
             for operation in study.operations.get(row["operation"], [row["operation"]])
         }
         ours = _ours(view, study.step)

@@ -3,33 +3,20 @@
 from collections.abc import Iterator
 from functools import partial
 
-import pandas as pd
-
 from pqcycles.analysis.quality import estimated
 from pqcycles.features.speedup.report import findings, tables
 from pqcycles.features.speedup.report.featured import per_polynomial
 from pqcycles.features.speedup.report.published import matches
-from pqcycles.report.document import Block, Bullets, Figures, Section, Table
+from pqcycles.report.document import Bullets, Figures, Section, Table
 from pqcycles.report.findings import each_setting
+from pqcycles.report.frames import outermost
 from pqcycles.report.platform import scheme_notes
-from pqcycles.report.view import View, end_to_end
+from pqcycles.report.table_builder import if_short
+from pqcycles.report.view import View
 from pqcycles.util.numbers import listed
 
-_MOST_ROWS = 80  # of a table in the paper
+_MOST_TAILS = 80  # rows in the paper
 _MOST_SETTINGS_IN_THE_ABSTRACT = 3
-
-
-def _if_short(found: Iterator[Table]) -> list[Block]:
-    return [
-        table
-        if len(table.rows) <= _MOST_ROWS
-        else f"The table for this section is too long to print here: see tables/{table.name}.md."
-        for table in found
-    ]
-
-
-def _outermost(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows if end_to_end(rows).empty else end_to_end(rows)
 
 
 def headline(view: View) -> list[str]:
@@ -38,7 +25,7 @@ def headline(view: View) -> list[str]:
     else:
         found = each_setting(view.costs, partial(findings.cost_finding, view))
     if len(found) > _MOST_SETTINGS_IN_THE_ABSTRACT:
-        return [f"The results speak of each of {len(found)} pairs of machine and compiler apart."]
+        return [f"Results are given separately for {len(found)} pairs of machine and compiler."]
     return found
 
 
@@ -47,14 +34,13 @@ def comparisons(view: View) -> Iterator[Section]:
         return
     lacking = set(view.costs["scheme"]) - set(view.main["scheme"])
     left_out = listed(scheme.name for scheme in view.analysis.run.schemes if scheme.name in lacking)
+    shown = outermost(view.main) if view.many else view.main
     yield Section(
         f"The effect of {step.gain}" if step.gain else f"Speedup of {step}",
         [
             *each_setting(view.main, partial(findings.main_finding, step)),
             f"This comparison could not be made for {left_out}." if lacking else "",
-            *_if_short(
-                tables.speedup_table(view, _outermost(view.main) if view.many else view.main)
-            ),
+            *map(if_short, tables.speedup_table(view, shown)),
             Figures("speedup"),
             Figures("end-to-end"),
         ],
@@ -65,7 +51,7 @@ def comparisons(view: View) -> Iterator[Section]:
             for one in view.steps
             for text in each_setting(one.of(view.speedups), partial(findings.step_finding, one))
         ]
-        factors = _if_short(tables.factor_table(view, _outermost(view.factors)))
+        factors = map(if_short, tables.factor_table(view, outermost(view.factors)))
         yield Section(
             "From one variant to the next", [Bullets(by_step), Figures("stages"), *factors]
         )
@@ -81,7 +67,7 @@ def comparisons(view: View) -> Iterator[Section]:
     )
     for study, both in matches(view):
         source = (
-            f"The published figures are from {study.citation} ({study.machine}). They come from "
+            f"The published results are from {study.citation} ({study.machine}). They come from "
             "another study's machine and builds, so a difference need not be an error in either."
         )
         aliased = any(both["operation"].isin(ours).any() for ours in study.operations.values())
@@ -103,24 +89,24 @@ def costs(view: View) -> Iterator[Section]:
             *each_setting(view.costs, partial(findings.cost_finding, view)),
             Figures("distributions"),
             Figures("cliffs-delta"),
-            *_if_short(tables.cost_table(view, view.costs)),
+            *map(if_short, tables.cost_table(view, view.costs)),
         ],
     )
     if not (view.varying.empty and view.tailed.empty):
         yield Section(
             "Operations whose cost varies",
             [
-                "The median is the cost of a typical call. A server that makes many pays the mean.",
+                "The median is the cost of a typical call. Over many calls, the mean is what counts.",
                 *each_setting(view.varying, findings.mean_finding),
-                *_if_short(tables.mean_table(view, view.varying)),
-                *_if_short(_tails(view)),
+                *map(if_short, tables.mean_table(view, view.varying)),
+                *map(if_short, _tails(view)),
             ],
         )
 
 
 def _tails(view: View) -> Iterator[Table]:
     rows = view.tailed
-    if len(rows) <= _MOST_ROWS:
+    if len(rows) <= _MOST_TAILS:
         return tables.tail_table(view, rows)
     cheapest = rows["median"] == rows.groupby(["case", "operation"])["median"].transform("min")
     note = " Each is shown in its cheapest variant; tables/tails.md has all."

@@ -4,12 +4,18 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.quality import are_bounds
+from pqcycles.features.speedup.report.featured import largest_first
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report import marks, style
-from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
+from pqcycles.report import caveats, marks, style
+from pqcycles.report.axes import (
+    label_below,
+    legend_above,
+    name_rows,
+    named_panels,
+)
+from pqcycles.report.frames import by, end_to_end, pages, unique, where
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import View, by, end_to_end, pages, sheets, unique
+from pqcycles.report.view import View, by_kind, case_pages
 from pqcycles.util import numbers
 
 _MOST_OPERATIONS = 18
@@ -37,31 +43,27 @@ def operation_speedups(view: View) -> Iterator[Plot]:
     if view.many:
         yield from _by_scheme(view, "speedup", view.main[~view.main["operation"].isin(END_TO_END)])
     elif not view.main.empty:
-        for sheet, own in sheets("speedup", view.main):
-            for name, rows in pages(sheet, own, "operation", _MOST_OPERATIONS):
-                yield _by_operation(view, name, rows)
+        for name, rows in case_pages("speedup", view.main, operation=_MOST_OPERATIONS):
+            yield _by_operation(view, name, rows)
 
 
 def end_to_end_speedups(view: View) -> Iterator[Plot]:
     rows = end_to_end(view.main)
     if view.many:
-        kinds = {scheme.name: scheme.kind for scheme in view.analysis.run.schemes}
-        for kind, own in by(rows.assign(kind=rows["scheme"].map(kinds)), "kind"):
+        for kind, own in by_kind(view.analysis, rows):
             yield from _by_scheme(view, f"end-to-end.{kind}", own)
     elif not rows.empty:
-        for name, own in sheets("end-to-end", rows):
+        for name, own in case_pages("end-to-end", rows):
             yield _as_bars(view, name, own)
 
 
 def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
-    best = rows.groupby("operation", sort=False)["speedup"].max()
-    operations = list(best.sort_values(ascending=False, kind="stable").index)
+    operations = largest_first(rows, "speedup")
     series = marks.series_of(unique(rows["case"]))
-    height = 0.3 + len(operations) * max(0.15, 0.055 * len(series) + 0.03)
+    height = 0.3 + len(operations) * marks.row_inches(len(series))
     figure = new_figure(marks.width_for(operations), max(height, 0.7))
     axes = figure.subplots()
-    for case, own in by(rows, "case"):
-        marks.dots(axes, own, series[case].heights(own["operation"], operations), series[case])
+    marks.series_dots(axes, rows, ("case", series), ("operation", operations))
     marks.speedup_axis(axes, marks.reach(rows))
     name_rows(axes, operations)
     legend_above(figure, marks.dot_keys(series, rows))
@@ -72,12 +74,14 @@ def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
 def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
     operations = view.operations(rows)
     series = marks.series_of(unique(rows["case"]))
-    figure = new_figure(style.COLUMN, 0.35 + len(operations) * (0.125 * len(series) + 0.06))
+    figure = new_figure(
+        style.current().column, 0.35 + len(operations) * (0.125 * len(series) + 0.06)
+    )
     axes = figure.subplots()
     for case, own in by(rows, "case"):
         heights = series[case].heights(own["operation"], operations)
         marks.bars(axes, own, "speedup", heights, series[case])
-    axes.set_xlim(0, (1.24 if are_bounds(rows).any() else 1.18) * max(1, *marks.reach(rows)))
+    axes.set_xlim(0, (1.24 if caveats.any_bound(rows) else 1.18) * max(1, *marks.reach(rows)))
     marks.no_change(axes)
     name_rows(axes, operations)
     legend_above(figure, marks.bar_keys(series, rows))
@@ -86,18 +90,15 @@ def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
 
 
 def _by_scheme(view: View, name: str, rows: pd.DataFrame) -> Iterator[Plot]:
-    """For many schemes: a row for each case, and a panel for each operation."""
-    for part, some in pages(name, rows, "operation", _MOST_PANELS):
-        for page, own in pages(part, some, "case", _MOST_SCHEMES):
-            cases, operations = unique(own["case"]), view.operations(own)
-            figure = new_figure(style.PAGE, 0.5 + 0.115 * len(cases))
-            panels = figure.subplots(1, len(operations), squeeze=False)[0]
-            for axes, operation in zip(panels, operations, strict=True):
-                shown, series = own[own["operation"] == operation], marks.Series()
-                marks.dots(axes, shown, series.heights(shown["case"], cases), series)
-                marks.speedup_axis(axes, marks.reach(own), most_ticks=5)
-                name_rows(axes, cases, named=axes is panels[0])
-                axes.set_title(fitted(operation, panel_inches(figure, cases, len(panels))))
-            legend_above(figure, marks.dot_keys({}, own))
-            label_below(figure, *axis_label(view, own))
-            yield Plot(page, _caption(view, own, f"in {numbers.listed(operations)}"), figure)
+    """For many schemes: one row per case, and one panel per operation."""
+    for page, own in pages(name, rows, operation=_MOST_PANELS, case=_MOST_SCHEMES):
+        cases, operations = unique(own["case"]), view.operations(own)
+        figure = new_figure(style.current().page, 0.5 + 0.115 * len(cases))
+        panels = named_panels(figure, cases, operations)
+        for axes, operation in zip(panels, operations, strict=True):
+            shown, series = where(own, operation=operation), marks.Series()
+            marks.dots(axes, shown, series.heights(shown["case"], cases), series)
+            marks.speedup_axis(axes, marks.reach(own), most_ticks=5)
+        legend_above(figure, marks.dot_keys({}, own))
+        label_below(figure, *axis_label(view, own))
+        yield Plot(page, _caption(view, own, f"in {numbers.listed(operations)}"), figure)

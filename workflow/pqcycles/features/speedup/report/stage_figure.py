@@ -9,13 +9,12 @@ from pqcycles.report import marks, style
 from pqcycles.report.axes import (
     label_below,
     legend_above,
-    name_rows,
-    panel_inches,
+    named_panels,
     shortened,
-    wrapped,
 )
+from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.view import View, by, pages, sheets, unique
+from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 
 _MOST_PANELS = 3
@@ -30,11 +29,11 @@ def stages(view: View) -> Iterator[Plot]:
     if rows["variant"].nunique() < 2:
         return
     row_inches = 0.045 * rows["variant"].nunique() + 0.04
-    most = max(1, int((style.TALLEST / style.STRETCH - _AROUND_THE_ROWS) / row_inches))
-    for sheet, own in sheets("stages", rows):
-        for part, some in pages(sheet, own, "case", _MOST_PANELS):
-            for name, page in pages(part, some, "operation", most):
-                yield _draw(view, name, page, row_inches)
+    most = max(
+        1, int((style.current().tallest / style.current().stretch - _AROUND_THE_ROWS) / row_inches)
+    )
+    for name, page in case_pages("stages", rows, case=_MOST_PANELS, operation=most):
+        yield _draw(view, name, page, row_inches)
 
 
 def _stage_name(view: View, variant: str) -> str:
@@ -47,18 +46,15 @@ def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
     present = unique(rows["variant"])
     series = marks.series_of([v for v in view.analysis.run.study.variants if v in present])
     baselines = unique(rows["baseline"])
-    width = style.PAGE if len(cases) > 1 else marks.width_for(operations)
-    figure = new_figure(width, 0.7 + len(operations) * row_inches)
-    panels = figure.subplots(1, len(cases), squeeze=False)[0]
-    room = panel_inches(figure, operations, len(cases))
-    for axes, (case, own) in zip(panels, cases, strict=True):
-        for variant, stage in by(own, "variant"):
-            heights = series[variant].heights(stage["operation"], operations)
-            marks.dots(axes, stage, heights, series[variant])
+    figure = new_figure(marks.width_for(operations, len(cases)), 0.7 + len(operations) * row_inches)
+    titles = [
+        shortened(case) + f", over {numbers.listed(own['baseline'])}" * (len(baselines) > 1)
+        for case, own in cases
+    ]
+    panels = named_panels(figure, operations, titles, wrap=True)
+    for axes, (_, own) in zip(panels, cases, strict=True):
+        marks.series_dots(axes, own, ("variant", series), ("operation", operations))
         marks.speedup_axis(axes, marks.reach(rows), most_ticks=6)
-        name_rows(axes, operations, named=axes is panels[0])
-        over = f", over {numbers.listed(own['baseline'])}" if len(baselines) > 1 else ""
-        axes.set_title(wrapped(shortened(case) + over, room, bold=True))
     keys = {_stage_name(view, variant): one for variant, one in series.items()}
     legend_above(figure, marks.dot_keys(keys, rows))
     baseline = baselines[0] if len(baselines) == 1 else "each panel's baseline"

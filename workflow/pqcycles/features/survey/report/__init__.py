@@ -5,13 +5,13 @@ from pqcycles.features.survey.report.flag_figure import flag_plots
 from pqcycles.features.survey.report.pareto_figure import pareto_plots
 from pqcycles.features.survey.report.ranking_figure import ranking_plots
 from pqcycles.features.survey.report.size_figure import size_plots
-from pqcycles.features.survey.report.tables import whole_tables
+from pqcycles.features.survey.report.tables import survey_tables
 from pqcycles.report.parts import LIKELY, USUAL, ReportParts
 from pqcycles.report.view import MOST_CASES
 
 REPORT = ReportParts(
     figures=[ranking_plots, pareto_plots, size_plots, flag_plots],
-    tables=[whole_tables],
+    tables=[survey_tables],
     sections=[
         sections.ranking_sections,
         sections.size_sections,

@@ -1,70 +1,64 @@
-"""The speedup of -O3 over -O2, a row for each scheme."""
+"""The speedup of -O3 over -O2, with one row per scheme."""
 
 from collections.abc import Iterator
 
-from matplotlib.axes import Axes
+import pandas as pd
+from matplotlib.figure import Figure
 
-from pqcycles.analysis.comparison import Row
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.survey.report.groups import ComparisonGroup, all_fields
+from pqcycles.features.survey.report.groups import ComparisonGroup, comparison_groups
 from pqcycles.report import marks, style
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.frames import by, pages, unique, where
 from pqcycles.report.panels import (
     LEAST_ROWS,
     MOST_ROWS,
     caveat_keys,
     dot_key,
     marked_dots,
+    placed,
     scheme_panels,
 )
 from pqcycles.report.plot import Plot
-from pqcycles.report.rows import pages
 
-_VERDICTS = {"faster": 0, "slower": 4, "same": 2, "unclear": 7}  # places in the palette
+_VERDICTS = {"faster": 0, "slower": 4, "same": 2, "unclear": 7}  # positions in the palette
 
 
-def flag_pairs(field: ComparisonGroup) -> Iterator[tuple[list[int], str, list[Row]]]:
-    """For each pair of builds: its number if there are several, its name, and its rows."""
-    operations = field.operations
-    rows = [row for row in field.rows("optimisation") if row["operation"] in operations]
-    pairs = grouped_rows(rows, "compiler", "baseline", "variant")
-    for number, ((compiler, baseline, variant), own) in enumerate(pairs.items(), start=1):
-        yield [number] * (len(pairs) > 1), f"{baseline} and {variant}, {compiler}", own
+def flag_pairs(group: ComparisonGroup) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """For each pair of builds: the name of its files, its description, and its rows."""
+    rows = group.main_rows("optimisation")
+    pairs = rows.groupby(["compiler", "baseline", "variant"], sort=False)
+    for number, ((compiler, baseline, variant), own) in enumerate(pairs, start=1):
+        name = group.name("optimisation") + f".{number}" * (pairs.ngroups > 1)
+        yield name, f"{baseline} and {variant}, {compiler}", own
 
 
 def flag_plots(analysis: Analysis) -> Iterator[Plot]:
-    for field in all_fields(analysis):
-        for number, pair, rows in flag_pairs(field):
-            names = list(dict.fromkeys(row["scheme"] for row in rows))
-            operations = list(dict.fromkeys(row["operation"] for row in rows))
-            ends = [1, *(row[key] for row in rows for key in ("speedup", "ci_low", "ci_high"))]
-            for page, schemes in pages(names if len(names) >= LEAST_ROWS else [], MOST_ROWS):
-                figure, panels = scheme_panels(schemes, operations)
-                at = {scheme: y for y, scheme in enumerate(schemes)}
-                for panel, operation in zip(panels, operations, strict=True):
-                    log_axis(panel, "x", ends, most_ticks=6)
-                    own = [r for r in rows if r["operation"] == operation and r["scheme"] in at]
-                    _draw(panel, own, at)
-                seen = {row["verdict"] for row in rows}
-                keys = [(dot_key(n), v) for v, n in _VERDICTS.items() if v in seen]
-                legend_above(figure, keys + caveat_keys(rows, marks.ratio_bound_key()))
-                label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster")
-                caption = (
-                    f"The speedup of -O3 over -O2 for the {field.title} ({pair}), with its "
-                ) + (
-                    f"verdict. {wording.NO_INTERVALS}"
-                    if wording.are_imported(rows)
-                    else "95% interval and verdict."
-                )
-                yield Plot(field.name("optimisation", *number, *page), caption, figure)
+    for group in comparison_groups(analysis):
+        for stem, pair, rows in flag_pairs(group):
+            if rows["scheme"].nunique() < LEAST_ROWS:
+                continue
+            caption = f"The speedup of -O3 over -O2 for the {group.title} ({pair}), with its "
+            imported = wording.are_imported(rows)
+            caption += (
+                f"verdict. {wording.NO_INTERVALS}" if imported else "95% interval and verdict."
+            )
+            for name, page in pages(stem, rows, scheme=MOST_ROWS):
+                yield Plot(name, caption, _draw(rows, unique(page["scheme"])))
 
 
-def _draw(panel: Axes, rows: list[Row], at: dict[str, int]) -> None:
-    panel.axvline(1, color=style.INK, linewidth=0.5)
-    low, high = ([row[key] for row in rows] for key in ("ci_low", "ci_high"))
-    panel.hlines([at[row["scheme"]] for row in rows], low, high, color=style.INK, linewidth=0.7)
-    for (verdict,), alike in grouped_rows(rows, "verdict").items():
-        points = [(row, (row["speedup"], at[row["scheme"]])) for row in alike]
-        marked_dots(panel, points, _VERDICTS[verdict], marks.RATIO_BOUND)
+def _draw(rows: pd.DataFrame, schemes: list[str]) -> Figure:
+    operations = unique(rows["operation"])
+    figure, panels = scheme_panels(schemes, operations)
+    for panel, operation in zip(panels, operations, strict=True):
+        own = placed(where(rows, operation=operation), schemes)
+        log_axis(panel, "x", [1, *marks.reach(rows)], most_ticks=6)
+        panel.axvline(1, color=style.INK, linewidth=0.5)
+        panel.hlines(own["y"], own["ci_low"], own["ci_high"], color=style.INK, linewidth=0.7)
+        for verdict, alike in by(own, "verdict"):
+            marked_dots(panel, alike, "speedup", _VERDICTS[verdict], marks.RATIO_BOUND)
+    keys = [(dot_key(n), name) for name, n in _VERDICTS.items() if name in set(rows["verdict"])]
+    legend_above(figure, [*keys, *caveat_keys(rows, marks.ratio_bound_key())])
+    label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster")
+    return figure

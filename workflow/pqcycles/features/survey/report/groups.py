@@ -1,16 +1,18 @@
 """The schemes that may be compared with each other: one kind, on one machine, in one unit."""
 
-import math
 from dataclasses import dataclass
-from statistics import fmean
+from functools import cached_property
+from statistics import geometric_mean
+
+import pandas as pd
 
 from pqcycles.analysis.breadth import is_survey
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.quality import is_bound
+from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import Statistic, grouped_rows, machine_statistics
+from pqcycles.analysis.rows import Row
+from pqcycles.analysis.summary_rows import Statistic, machine_statistics
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.rows import rows_of
+from pqcycles.report.frames import by, unique, where
 from pqcycles.util.files import slug
 
 _KINDS = {"kem": "KEMs", "signature": "signatures", "encryption": "encryption schemes"}
@@ -22,56 +24,53 @@ class ComparisonGroup:
     machine: str
     unit: str
     kind: str
-    fastest: list[Row]
+    fastest: pd.DataFrame
     statistic: Statistic  # the mean, where a tool gave no median
     among_machines: bool
 
     @property
     def title(self) -> str:
-        """To stand within a sentence."""
+        """For use within a sentence."""
         return kind_name(self.kind) + f" on {self.machine}" * self.among_machines
 
     @property
     def is_survey(self) -> bool:
-        return is_survey({row["scheme"]: row["family"] for row in self.fastest})
+        return is_survey(dict(zip(self.fastest["scheme"], self.fastest["family"], strict=True)))
 
     @property
     def operations(self) -> list[str]:
         """The end-to-end ones, unless there are none."""
-        timed = list(dict.fromkeys(row["operation"] for row in self.fastest))
+        timed = unique(self.fastest["operation"])
         return [name for name in timed if name in END_TO_END] or timed[:3]
 
-    @property
+    @cached_property
     def schemes(self) -> list[str]:
         """Fastest first, by the geometric mean of their operations; then those with upper bounds."""
-        operations = self.operations
-        logs: dict[str, list[float]] = {}
-        for row in self.fastest:
-            if row["operation"] in operations and row[self.statistic] > 0:
-                logs.setdefault(row["scheme"], []).append(math.log(row[self.statistic]))
-        unranked = {
-            r["scheme"] for r in self.fastest if r["operation"] in operations and is_bound(r)
-        }
-        return sorted(logs, key=lambda scheme: (scheme in unranked, fmean(logs[scheme])))
+        rows = self.main_rows("fastest")
+        unranked = set(rows["scheme"][are_bounds(rows)])
+        known = rows[rows[self.statistic] > 0]
+        means = {name: geometric_mean(own[self.statistic]) for name, own in by(known, "scheme")}
+        return sorted(means, key=lambda scheme: (scheme in unranked, means[scheme]))
 
-    def name(self, stem: str, *more: object) -> str:
+    def name(self, stem: str) -> str:
         machine = [self.machine] * self.among_machines
-        return ".".join(slug(str(part)) for part in (stem, self.kind, *machine, *more))
+        return ".".join(map(slug, (stem, self.kind, *machine)))
 
-    def rows(self, table: str) -> list[Row]:
+    def rows(self, table: str) -> pd.DataFrame:
+        rows = self.analysis.tables[table]
         here = {"machine": self.machine, "unit": self.unit, "kind": self.kind}
-        return [
-            row
-            for row in rows_of(self.analysis, table)
-            if all(row.get(column, value) == value for column, value in here.items())
-        ]
+        return where(rows, **{column: value for column, value in here.items() if column in rows})
 
-    def ranking(self, operation: str) -> list[Row]:
-        """With `rank` by the field's statistic."""
-        rows = [row for row in self.fastest if row["operation"] == operation]
+    def main_rows(self, table: str) -> pd.DataFrame:
+        rows = self.rows(table)
+        return rows[rows["operation"].isin(self.operations)]
+
+    def ranking(self, operation: str) -> pd.DataFrame:
+        """With `rank` by the group's statistic."""
+        rows = where(self.fastest, operation=operation)
         if self.statistic == "median":
             return rows
-        return [r | {"rank": r["mean_rank"], "worst_rank": r["mean_worst_rank"]} for r in rows]
+        return rows.assign(rank=rows["mean_rank"], worst_rank=rows["mean_worst_rank"])
 
     def build_name(self, row: Row) -> str:
         several = len(self.analysis.run.study.compilers) > 1
@@ -82,15 +81,17 @@ def kind_name(kind: str) -> str:
     return _KINDS.get(kind, "schemes")
 
 
-def all_fields(analysis: Analysis) -> list[ComparisonGroup]:
-    groups = grouped_rows(rows_of(analysis, "fastest"), "machine", "unit", "kind")
+def comparison_groups(analysis: Analysis) -> list[ComparisonGroup]:
+    groups = analysis.tables["fastest"].groupby(["machine", "unit", "kind"], sort=False)
     statistics = machine_statistics(analysis.tables["summary"])
     several = max(len(analysis.machines), len(statistics)) > 1
+    keyed = (([str(part) for part in key], rows) for key, rows in groups)
     return [
         ComparisonGroup(analysis, machine, unit, kind, rows, statistics[machine], several)
-        for (machine, unit, kind), rows in groups.items()
+        for (machine, unit, kind), rows in keyed
     ]
 
 
 def surveyed(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
-    return [f for f in all_fields(analysis) if f.is_survey and len(f.schemes) >= least_schemes]
+    groups = comparison_groups(analysis)
+    return [group for group in groups if group.is_survey and len(group.schemes) >= least_schemes]

@@ -9,8 +9,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 
 from pqcycles.report import style
-from pqcycles.report.panels import Point
 from pqcycles.stats.arrays import Floats
+
+Point = tuple[float, float]
 
 # All in points. A box is left, bottom, right, top.
 _MARK = 2.5
@@ -23,7 +24,7 @@ _ANGLES = np.radians([0, 180, 90, 270, 35, -35, 145, -145, 65, -65, 115, -115])
 def label_points(
     panel: Axes, points: Sequence[Point], labels: Sequence[tuple[str, bool]], steps: Sequence[Point]
 ) -> int:
-    """Labels are (text, bold), and the earlier have first choice. They keep off the staircase
+    """Labels are (text, bold), and the earlier have first choice. They avoid the staircase
     through `steps`. The figure's layout must be final. Returns how many found no room."""
     scale = 72 / panel.figure.dpi
     centres = panel.transData.transform(np.array(points)) * scale
@@ -33,9 +34,13 @@ def label_points(
     taken += [np.concatenate([np.minimum(a, b), np.maximum(a, b)]) for a, b in pairwise(corners)]
     written: list[Floats] = []
     for centre, (text, bold) in zip(centres, labels, strict=True):
-        font = FontProperties(size=style.SMALL_FONT_SIZE, weight="bold" if bold else "normal")
+        font = FontProperties(
+            size=style.current().small_font_size, weight="bold" if bold else "normal"
+        )
         width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] + 2
-        for box, leader in _places(centre, np.array([width, style.SMALL_FONT_SIZE + _LEADING]) / 2):
+        for box, leader in _places(
+            centre, np.array([width, style.current().small_font_size + _LEADING]) / 2
+        ):
             inside = (frame[:2] <= box[:2]).all() and (box[2:] <= frame[2:]).all()
             line = [_box(point, 0.5) for point in leader]
             if inside and not _touch([box], taken) and not _touch(line, written):

@@ -1,163 +1,139 @@
-"""The survey's tables as people read them."""
+"""The survey's readable tables."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name
 from pqcycles.features.survey.report.size_figure import EXCHANGED, MEMORY, fastest_sizes, present
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
-from pqcycles.report.document import Column, Table
-from pqcycles.report.rows import rows_of
-from pqcycles.report.table_builder import Cell, make_table, text, where_they_differ
-from pqcycles.util import numbers
+from pqcycles.report.document import Table
+from pqcycles.report.frames import where
+from pqcycles.report.table_builder import (
+    Cell,
+    across,
+    build_table,
+    cost_column,
+    differing,
+    formatted,
+    interval,
+    numeric,
+    text,
+)
+from pqcycles.util.files import slug
+from pqcycles.util.numbers import listed
 
 _SIZES = (
-    "A signature's size is the most that it can be. Stack and heap are the most that one call of "
-    "any operation used. A build that calls a library has no size of code."
+    "A signature's size is its maximum. Stack and heap are the most that one call of any operation "
+    "used. A build that calls a library has no code size."
 )
+_SCHEME = text("scheme", wording.marked_scheme)
+_RANK = numeric("rank", wording.rank)
+_ABOUT = [_SCHEME, formatted("level", "level", wording.whole_number), text("standing")]
+_COSTS = [cost_column(heading, heading.lower()) for heading in ("Q1", "median", "Q3", "mean")]
+_BY_MEAN = numeric("by mean", wording.mean_rank)
+_SPEEDUP = numeric("speedup", caveats.bare_ratio)
 
 
-def _cost(key: str, heading: str = "", group: str = "") -> Cell:
-    return Column(heading or key, True, group), lambda row: caveats.bare_cost(row, key)
-
-
-def _whole(key: str, heading: str) -> Cell:
-    return Column(heading, True), lambda row: wording.whole(row[key])
-
-
-_SCHEME: Cell = (Column("scheme"), wording.marked_scheme)
-_RANK: Cell = (Column("rank", True), wording.rank)
-_ABOUT = [_SCHEME, _whole("level", "level"), text("standing")]
-_COSTS: list[Cell] = [
-    *(_cost("q1", "Q1"), _cost("median"), _cost("q3", "Q3"), _cost("mean")),
-    (Column("by mean", True), wording.mean_rank),
-]
-_SPEEDUP: list[Cell] = [
-    (Column("speedup", True), caveats.bare_ratio),
-    (
-        Column("95%", True),
-        lambda row: numbers.ratio_interval(row["speedup"], row["ci_low"], row["ci_high"]),
-    ),
-    text("verdict"),
-]
-
-
-def whole_tables(analysis: Analysis) -> Iterator[Table]:
+def survey_tables(analysis: Analysis) -> Iterator[Table]:
     """One beside each CSV file that has rows."""
-    makers: dict[str, Callable[[Sequence[Row]], Table]]
-    makers = {"rankings": _rankings, "fastest": _fastest, "optimisation": _optimisation}
-    makers |= {"sizes": partial(all_sizes, analysis), "anomalies": anomaly_table}
+    makers: dict[str, Callable[[pd.DataFrame], Table]] = {
+        "rankings": partial(_ranked, "rankings", "within each variant and compiler", []),
+        "fastest": partial(_ranked, "fastest", "by their fastest build", [text("tied with")]),
+        "optimisation": _optimisation,
+        "sizes": partial(all_sizes, analysis),
+        "anomalies": anomaly_table,
+    }
     for name, make in makers.items():
-        if rows := rows_of(analysis, name):
+        if not (rows := analysis.tables[name]).empty:
             yield make(rows)
 
 
-def _ranked(name: str, what: str, rows: Sequence[Row], more: Sequence[Cell] = ()) -> Table:
-    units = numbers.listed(row["unit"] for row in rows)
-    place = [*where_they_differ(rows, "machine", "unit", "kind"), text("operation"), _RANK]
-    build = [text("variant"), *where_they_differ(rows, "compiler"), *more]
-    caption = f"{what}, in {units} per call. {wording.ranks(rows)}{wording.marks_legend(rows)}"
-    return make_table(name, caption, [*place, *_ABOUT, *build, *_COSTS, text("symmetric")], rows)
+def _ranked(name: str, how: str, more: Sequence[Cell], rows: pd.DataFrame) -> Table:
+    cells = [*differing(rows, "machine", "unit", "kind"), text("operation"), _RANK, *_ABOUT]
+    cells += [text("variant"), *differing(rows, "compiler"), *more, *_COSTS, _BY_MEAN]
+    caption = f"Schemes ranked {how}, in {listed(rows['unit'])} per call. {_legend(rows)}"
+    return build_table(name, caption, rows, [*cells, text("symmetric")])
 
 
-def _rankings(rows: Sequence[Row]) -> Table:
-    return _ranked("rankings", "Schemes ranked within each variant and compiler", rows)
+def _legend(rows: pd.DataFrame) -> str:
+    return wording.ranks(rows) + wording.marks_legend(rows)
 
 
-def _fastest(rows: Sequence[Row]) -> Table:
-    what = "Schemes ranked by their fastest build"
-    return _ranked("fastest", what, rows, [text("tied_with", "tied with")])
+def _optimisation(rows: pd.DataFrame) -> Table:
+    cells = [*differing(rows, "machine", "unit", "compiler", "variant"), _SCHEME, text("operation")]
+    for level in "23":
+        cells += [cost_column(key, f"{key}_o{level}", f"-O{level}") for key in ("median", "mean")]
+    cells += [_SPEEDUP, numeric("95%", interval), text("verdict")]
+    caption = f"The effect of -O3 against -O2, in {listed(rows['unit'])} per call."
+    return build_table("optimisation", caption + wording.marks_legend(rows), rows, cells)
 
 
-def _optimisation(rows: Sequence[Row]) -> Table:
-    cells = [*where_they_differ(rows, "machine", "unit", "compiler", "variant"), _SCHEME]
-    cells.append(text("operation"))
-    for level in ("o2", "o3"):
-        cells += [_cost(f"{key}_{level}", key, f"-{level.upper()}") for key in ("median", "mean")]
-    units = numbers.listed(row["unit"] for row in rows)
-    caption = f"The effect of -O3 against -O2, in {units} per call.{wording.marks_legend(rows)}"
-    return make_table("optimisation", caption, [*cells, *_SPEEDUP], rows)
+def _sizes(
+    analysis: Analysis, name: str, caption: str, rows: pd.DataFrame, build: list[Cell]
+) -> Table:
+    imported = bool(analysis.run.imports)
+    columns = present(rows, EXCHANGED) | (present(rows, MEMORY) if imported else MEMORY)
+    sizes = [formatted(heading, key, wording.whole_number) for key, heading in columns.items()]
+    caption += " They are as the files give them." if imported else f" {_SIZES}"
+    return build_table(name, caption, rows, [text("scheme"), *build, *sizes])
 
 
-def _about_sizes(analysis: Analysis) -> str:
-    return "They are as the files give them." if analysis.run.imports else _SIZES
+def all_sizes(analysis: Analysis, rows: pd.DataFrame) -> Table:
+    build = [text("variant"), *differing(rows, "compiler")]
+    return _sizes(analysis, "sizes", "Sizes in bytes.", rows, build)
 
 
-def _size_cells(analysis: Analysis, rows: Sequence[Row]) -> list[Cell]:
-    memory = present(list(rows), MEMORY) if analysis.run.imports else MEMORY
-    columns = present(list(rows), EXCHANGED) | memory
-    return [_whole(key, heading) for key, heading in columns.items()]
+def size_table(group: ComparisonGroup) -> Table:
+    caption = f"Sizes of the {kind_name(group.kind)} in bytes, for the fastest build."
+    build = [text("build", group.build_name)]
+    return _sizes(group.analysis, f"sizes.{group.kind}", caption, fastest_sizes(group), build)
 
 
-def all_sizes(analysis: Analysis, rows: Sequence[Row]) -> Table:
-    build = [text("scheme"), text("variant"), *where_they_differ(rows, "compiler")]
-    caption = f"Sizes in bytes. {_about_sizes(analysis)}"
-    return make_table("sizes", caption, [*build, *_size_cells(analysis, rows)], rows)
+def anomaly_table(rows: pd.DataFrame, note: str = "") -> Table:
+    cells = [*differing(rows, "machine"), *map(text, ("scheme", "operation", "variant"))]
+    cells += [*differing(rows, "compiler"), text("problem"), text("detail")]
+    return build_table("anomalies", f"Results that deserve a second look.{note}", rows, cells)
 
 
-def anomaly_table(rows: Sequence[Row], note: str = "") -> Table:
-    cells = [*where_they_differ(rows, "machine"), *map(text, ("scheme", "operation", "variant"))]
-    cells += [*where_they_differ(rows, "compiler"), text("problem"), text("detail")]
-    return make_table("anomalies", f"Results that deserve a second look.{note}", cells, rows)
-
-
-def ranking_table(field: ComparisonGroup, operation: str, symmetric: dict[str, str]) -> Table:
-    """`symmetric` has the short key of each symmetric code."""
-    rows = field.ranking(operation)
-    costs = _COSTS[:-1] if field.statistic == "mean" else _COSTS  # the rank is by mean already
-    tied = any(row["tied_with"] for row in rows)
-    build: list[Cell] = [
-        (Column("build"), lambda row: field.build_name(row) + "=" * bool(row["tied_with"])),
-        (Column("sym."), lambda row: symmetric[row["symmetric"]] * any(symmetric)),
-    ]
-    caption = (
-        f"The {field.title} at {operation}, each by its fastest build, in {field.unit} per call. "
-        f"{wording.ranks(rows)}{' = Another of its builds may be as fast.' * tied}"
-        f"{wording.marks_legend(rows)}"
-    )
-    return make_table(
-        field.name("ranking", operation), caption, [_RANK, *_ABOUT, *build, *costs], rows
-    )
-
-
-def size_table(field: ComparisonGroup) -> Table:
-    rows = fastest_sizes(field)
+def ranking_table(group: ComparisonGroup, operation: str, symmetric: dict[str, str]) -> Table:
+    """`symmetric` maps each implementation of the symmetric primitives to its short key."""
+    rows = group.ranking(operation)
     cells = [
-        text("scheme"),
-        (Column("build"), field.build_name),
-        *_size_cells(field.analysis, rows),
+        *(_RANK, *_ABOUT),
+        text("build", lambda row: group.build_name(row) + "=" * bool(row["tied_with"])),
+        text("sym.", lambda row: symmetric[row["symmetric"]] * any(symmetric)),
+        *_COSTS,
+        *[_BY_MEAN] * (group.statistic != "mean"),
     ]
-    caption = f"Sizes of the {kind_name(field.kind)} in bytes, for the fastest build. "
-    caption += _about_sizes(field.analysis)
-    return make_table(f"sizes.{field.kind}", caption, cells, rows)
-
-
-def flag_table(field: ComparisonGroup, name: str, pair: str, rows: Sequence[Row]) -> Table:
-    """`rows` are of one operation and one pair of builds."""
-    first = rows[0]
-    ranked = {
-        (row["scheme"], row["variant"]): row
-        for row in field.rows("rankings")
-        if (row["operation"], row["compiler"]) == (first["operation"], first["compiler"])
-    }
-
-    def at(level: str, variant: str) -> list[Cell]:
-        def of(write: Callable[[Row], str]) -> Callable[[Row], str]:
-            return lambda row: write(ranked[row["scheme"], variant])
-
-        cells = [_cost("median"), _RANK, _cost("mean"), (_RANK[0], wording.mean_rank)]
-        return [(Column(column.heading, True, level), of(write)) for column, write in cells]
-
-    ordered = [
-        row | {"varies": ranked[row["scheme"], row["variant"]]["varies"]}
-        for row in sorted(rows, key=lambda row: row[f"{field.statistic}_o3"])
-    ]
-    cells = [_SCHEME, *at("-O2", first["baseline"]), *at("-O3", first["variant"]), _SPEEDUP[0]]
+    tied = " = Another of its builds may be as fast." * any(rows["tied_with"])
     caption = (
-        f"The {field.title} at {first['operation']} with -O2 and -O3 ({pair}), in {field.unit} per "
-        f"call. {wording.ranks(ordered)}{wording.marks_legend(ordered)}"
+        f"The {group.title} at {operation}, each by its fastest build, in {group.unit} per call. "
+        f"{wording.ranks(rows)}{tied}{wording.marks_legend(rows)}"
     )
-    return make_table(name, caption, [*cells, text("verdict")], ordered)
+    return build_table(f"{group.name('ranking')}.{slug(operation)}", caption, rows, cells)
+
+
+def flag_table(group: ComparisonGroup, name: str, pair: str, rows: pd.DataFrame) -> Table:
+    """`rows` are those of one operation and one pair of builds."""
+    operation, compiler, o2, o3 = rows[["operation", "compiler", "baseline", "variant"]].iloc[0]
+    ranked = where(group.rows("rankings"), operation=operation, compiler=compiler)
+    ranked = ranked[ranked["scheme"].isin(rows["scheme"])]
+    rows = rows.merge(ranked[["scheme", "variant", "varies"]])
+    rows = rows.sort_values(f"{group.statistic}_o3", kind="stable")
+    costs = [_COSTS[1], _RANK, _COSTS[3], numeric("rank", wording.mean_rank)]
+    cells = [
+        *across([_SCHEME], ranked_build=""),
+        *across(costs, "-O2", ranked_build=o2),
+        *across(costs, "-O3", ranked_build=o3),
+        *across([_SPEEDUP, text("verdict")], ranked_build=""),
+    ]
+    caption = (
+        f"The {group.title} at {operation} with -O2 and -O3 ({pair}), in {group.unit} per call. "
+        + _legend(rows)
+    )
+    both = pd.concat([rows.assign(ranked_build=""), ranked.assign(ranked_build=ranked["variant"])])
+    return build_table(name, caption, both, cells, line_per=["scheme"])

@@ -4,19 +4,21 @@ from collections.abc import Iterator
 
 from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Section
-from pqcycles.report.imported import NAMES, given_section, given_table
+from pqcycles.report.imported import NAMES, imported_cells
+from pqcycles.report.table_builder import build_table, if_short
 
 _SLOWDOWNS = {
     "threads": "Threads",
     "mean_slowdown": "Mean slowdown",
-    "max_slowdown": "Most slowdown",
+    "max_slowdown": "Largest slowdown",
     "normalised_latency": "Normalised latency",
 }
 
 
 def imported_sections(analysis: Analysis) -> Iterator[Section]:
     if analysis.run.imports and "threads" in analysis.tables:
-        caption = "Cost among other threads over the cost alone, as the file gives it."
-        names = (*NAMES, "experiment", "placement")
-        table = given_table("threads", caption, analysis.tables["threads"], names, _SLOWDOWNS)
-        yield given_section("Threads", table)
+        rows = analysis.tables["threads"]
+        caption = "The cost with other threads running over the cost alone, as the file gives it."
+        cells = imported_cells(rows, (*NAMES, "experiment", "placement"), _SLOWDOWNS)
+        table = build_table("threads", caption, rows, cells)
+        yield Section("Threads", [if_short(table, file_type="csv")])

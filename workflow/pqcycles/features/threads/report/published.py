@@ -1,17 +1,15 @@
-"""Published figures of threads, matched with ours by threads per physical core."""
+"""Published results for threads, matched with ours by threads per physical core."""
 
-from collections.abc import Iterator
 from functools import cache
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
-from pqcycles.analysis.summary_rows import grouped_rows, records
-from pqcycles.features.threads.report.groups import FigureGroup
+from pqcycles.features.threads.report.groups import loaded
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.places import ROOT
 
+OURS, THEIRS = "this run", "published"  # values of the column `source`
 _INDEX = ROOT / "config" / "published" / "threads.yaml"
 
 
@@ -26,16 +24,12 @@ class Publication(Typed):
     schemes: dict[str, str]
     caveat: str
 
-    def rows(self, file: str) -> Iterator[Row]:
-        """Under our names."""
-        for row in records(pd.read_csv(_INDEX.with_name(file))):
-            share = max(1, row["threads"] / self.cores)
-            yield row | {
-                "scheme": self.schemes[row["scheme"]],
-                "experiment": self.experiments.get(row.get("experiment", "")),
-                "threads_per_core": share,
-                "placement": self._placement(share),
-            }
+    def rows(self, file: str) -> pd.DataFrame:
+        """With our names for schemes and experiments."""
+        rows = pd.read_csv(_INDEX.with_name(file))
+        rows = rows.replace({"scheme": self.schemes, "experiment": self.experiments})
+        shares = (rows["threads"] / self.cores).clip(lower=1)
+        return rows.assign(threads_per_core=shares, placement=shares.map(self._placement))
 
     def _placement(self, threads_per_core: float) -> str:
         if threads_per_core > self.threads_of_a_core:
@@ -48,19 +42,22 @@ def publication() -> Publication:
     return Publication.parse(read_mapping(_INDEX), _INDEX)
 
 
-def _beside(sheet: FigureGroup, file: str, *keys: str) -> Iterator[Row]:
-    """Our rows, each with `theirs`. Of counts with a core to each thread, the largest is shown."""
-    case = ("threads_per_core", *keys)
-    theirs = grouped_rows(publication().rows(file), "scheme", *case)
-    for (scheme, _, *rest), own in grouped_rows(sheet.rows, "scheme", "build", *case).items():
-        ours = max(own, key=lambda row: row["threads"])
-        if ours["threads"] > 1:
-            yield from (ours | {"theirs": row} for row in theirs.get((scheme, *rest), []))
+def _beside(rows: pd.DataFrame, file: str, *more: str) -> pd.DataFrame:
+    """Our rows that have a published match, and then those matches under our `build` labels.
+
+    Of the counts that give each thread its own core, only the largest is matched.
+    """
+    keys, theirs = ["scheme", "threads_per_core", *more], publication().rows(file)
+    rows = rows.astype({"threads_per_core": float})
+    ours = loaded(rows.loc[rows.groupby(["build", *keys], sort=False)["threads"].idxmax()])
+    matched = ours.merge(theirs[keys]).assign(source=OURS)
+    matches = ours[["build", *keys]].merge(theirs).assign(source=THEIRS)
+    return pd.concat([matched, matches], ignore_index=True)
 
 
-def latencies_beside(sheet: FigureGroup) -> list[Row]:
-    return list(_beside(sheet, publication().latencies))
+def latencies_beside(rows: pd.DataFrame) -> pd.DataFrame:
+    return _beside(rows, publication().latencies)
 
 
-def slowdowns_beside(sheet: FigureGroup) -> list[Row]:
-    return list(_beside(sheet, publication().slowdowns, "experiment", "operation"))
+def slowdowns_beside(rows: pd.DataFrame) -> pd.DataFrame:
+    return _beside(rows, publication().slowdowns, "experiment", "operation")

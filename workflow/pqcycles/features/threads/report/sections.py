@@ -2,142 +2,148 @@
 
 from collections.abc import Iterator
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows, records
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.threads.report import tables
-from pqcycles.features.threads.report.groups import FigureGroup, labelled_rows, sheets
-from pqcycles.features.threads.report.published import latencies_beside, publication
+from pqcycles.features.threads.report.groups import labelled_rows, loaded, thread_groups
+from pqcycles.features.threads.report.published import OURS, THEIRS, latencies_beside, publication
 from pqcycles.features.threads.stored import PASS, SINGLE, Settings
 from pqcycles.features.threads.tables.notices import SMT
+from pqcycles.report import caveats
 from pqcycles.report.document import Block, Bullets, Figures, Section
+from pqcycles.report.findings import value_range
+from pqcycles.report.frames import FigureGroup, by, figure_groups, first, having, where
 from pqcycles.util import numbers
 
 _MOST_MACHINES_IN_THE_ABSTRACT = 2
 _PLACES = {
     "cores": "each on a core of its own",
     "siblings": "sharing cores as sibling threads",
-    "oversubscribed": "taking turns on the CPUs",
+    "oversubscribed": "time-sharing the CPUs",
 }
 
 
 def thread_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (rows := labelled_rows(analysis, "threads")):
+    if (rows := labelled_rows(analysis, "threads")).empty:
         return
-    all_sheets = list(sheets(analysis))
+    groups = list(thread_groups(analysis))
     settings = Settings.model_validate(analysis.run.passes[PASS].settings)
-    blocks: list[Block] = _method(settings, all_sheets) if all_sheets else []
-    blocks += [*_unsafe(rows), Bullets([text for one in all_sheets for text in _findings(one)])]
+    blocks: list[Block] = _method(settings, where(rows, status="ok")) if groups else []
+    blocks += [*_unsafe(rows), Bullets([item for group in groups for item in _findings(group)])]
     blocks += [Figures("threads-slowdown"), Figures("threads-throughput")]
-    for make in (tables.slowdown_table, tables.throughput_table):
-        blocks += map(make, all_sheets)
+    blocks += [*map(tables.slowdown_table, groups), *map(tables.throughput_table, groups)]
     yield Section("Many threads at once", blocks)
     yield Section("Simultaneous multithreading", _smt(analysis))
-    if matched := [row for sheet in all_sheets for row in latencies_beside(sheet)]:
-        blocks = [_comparison(matched), Figures("threads-published")]
-        for make in (tables.published_latencies, tables.published_slowdowns):
-            blocks += map(make, all_sheets)
+    if matched := [own for group in groups if not (own := latencies_beside(group.rows)).empty]:
+        blocks = [_comparison(pd.concat(matched)), Figures("threads-published")]
+        blocks += [
+            *map(tables.published_latencies, groups),
+            *map(tables.published_slowdowns, groups),
+        ]
         yield Section(f"Threads, beside {publication().author}", blocks)
 
 
-def thread_headline(analysis: Analysis) -> list[str]:
-    """For the abstract: the most threads that did not take turns, if more than one."""
-    timed = [row for sheet in sheets(analysis) for row in sheet.where(experiment=SINGLE)]
-    timed = [row for row in timed if row["placement"] != "oversubscribed" and row["threads"] > 1]
-    sentences = []
-    for (machine,), own in grouped_rows(timed, "machine").items():
-        most = max(own, key=lambda row: row["threads"])
-        rows = [row for row in own if row["threads"] == most["threads"]]
-        sentences.append(
-            f"On {machine}, {most['threads']} {most['workers']}, {_PLACES[most['placement']]}, give "
-            f"{_span(rows, 'throughput_gain')} the throughput of one.{_doubt(rows)}"
+def thread_headline(analysis: Analysis) -> Iterator[str]:
+    """For the abstract: the largest count above 1 that gave each thread a CPU of its own."""
+    if (rows := labelled_rows(analysis, "threads")).empty:
+        return
+    rows = loaded(where(rows, status="ok", experiment=SINGLE))
+    machines = by(rows[rows["placement"] != "oversubscribed"], "machine")
+    for machine, own in machines[:_MOST_MACHINES_IN_THE_ABSTRACT]:
+        most = _most_threads(own)
+        yield (
+            f"On {machine}, {_workers(most)}, {_PLACES[first(most, 'placement')]}, give "
+            f"{_range(most, 'throughput_gain')} the throughput of one.{_noise_note(most)}"
         )
-    return sentences[:_MOST_MACHINES_IN_THE_ABSTRACT]
 
 
-def _span(rows: list[Row], figure: str, suffix: str = numbers.TIMES) -> str:
-    values = [row[figure] for row in rows]
-    return " to ".join(dict.fromkeys(f"{end:.2f}{suffix}" for end in (min(values), max(values))))
+def _most_threads(rows: pd.DataFrame) -> pd.DataFrame:
+    return where(rows, threads=rows["threads"].max())
 
 
-def _method(settings: Settings, all_sheets: list[FigureGroup]) -> list[Block]:
-    rows = [row for sheet in all_sheets for row in sheet.rows]
+def _workers(rows: pd.DataFrame) -> str:
+    return f"{first(rows, 'threads')} {first(rows, 'workers')}"
+
+
+def _range(rows: pd.DataFrame, column: str, suffix: str = numbers.TIMES) -> str:
+    return value_range(rows[column], lambda value: f"{value:.2f}{suffix}")
+
+
+def _noise_note(rows: pd.DataFrame) -> str:
+    return " Some of these results are noisy." * caveats.any_noisy(rows)
+
+
+def _method(settings: Settings, rows: pd.DataFrame) -> list[Block]:
     counts = settings.counts
     which = "The fastest variant of each scheme" if settings.variants == "fastest" else "Each build"
     apart = " Each is a process of its own." * (settings.workers == "processes")
     cut = numbers.listed(
         f"{row['means']:.0f} of {row['calls']:.0f} for {row['build']}"
-        for row in rows
-        if row["cut_short"]
+        for row in each_row(having(rows, "cut_short"))
     )
     return [
         f"{which} runs on {numbers.listed(map(str, settings.threads), most=12)} threads, each "
-        f"pinned to a CPU, with its own keys, buffers and coins.{apart} In the experiment all, a "
-        "thread measures each operation in turn, with no barrier between them. In single, it "
-        "measures one. Threads start together, check what they compute, and keep up their load "
-        "until the last has finished. The clock is wall time, and no sample is left out.",
+        f"pinned to a CPU, with its own keys, buffers and randomness.{apart} In the experiment "
+        "\u2018all\u2019, a thread measures each operation in turn, with no barrier between them. In "
+        "\u2018single\u2019, it measures one operation. Threads start together, check what they compute, "
+        "and keep working until the last has finished. The clock is wall time, and no sample is "
+        "left out.",
         f"A thread's cost is the least of {counts.means} means of {counts.calls} calls"
         + f" (the budget allowed {cut})" * bool(cut)
-        + ". Its slowdown is that over the cost of one thread alone. The normalised latency is "
-        "the time for all threads to finish the same work each, with no load kept up, over the "
-        "time of one thread, and divided by the threads per physical core where that exceeds one. "
-        "Each figure is a median over rounds of fresh processes, which its interval resamples.",
+        + ". Its slowdown is that cost divided by the cost of one thread alone. For the normalised "
+        "latency, every thread does the same work and then stops. The time until all have finished "
+        "is divided by the time of one thread, and by the threads per physical core where that "
+        "exceeds one. Each result is a median over rounds of fresh processes, and its interval "
+        "comes from resampling those rounds.",
     ]
 
 
-def _unsafe(rows: list[Row]) -> Iterator[str]:
-    unsafe = [row for row in rows if row["status"] != "ok"]
-    for (reason,), own in grouped_rows(unsafe, "reason").items():
-        builds = numbers.listed(row["build"] for row in own)
-        yield f"There are no figures of {builds}, as threads are not safe there: {reason}."
+def _unsafe(rows: pd.DataFrame) -> Iterator[str]:
+    for reason, own in by(rows[rows["status"] != "ok"], "reason"):
+        builds = numbers.listed(own["build"])
+        yield f"There are no results for {builds}, as threads are not safe there: {reason}."
 
 
-def _findings(sheet: FigureGroup) -> Iterator[str]:
-    """Of each placement, the most threads that had it."""
-    loaded = [row for row in sheet.where(experiment=SINGLE) if row["threads"] > 1]
-    for (placement,), own in grouped_rows(loaded, "placement").items():
-        most = max(row["threads"] for row in own)
-        rows = [row for row in own if row["threads"] == most]
-        turns = f" With its waits, a call takes {_span(rows, 'sustained_slowdown')} as long."
+def _findings(group: FigureGroup) -> Iterator[str]:
+    """One for the largest thread count of each placement."""
+    for placement, own in by(loaded(where(group.rows, experiment=SINGLE)), "placement"):
+        rows = _most_threads(own)
+        waits = f" Including waits, a call takes {_range(rows, 'sustained_slowdown')} as long."
         yield (
-            f"With {most} {sheet.workers} on {sheet.machine}, {_PLACES[placement]}, the throughput "
-            f"of an operation is {_span(rows, 'throughput_gain')} that of one. The mean slowdown "
-            f"is {_span(rows, 'mean_slowdown')}, and the normalised latency "
-            f"{_span(rows, 'normalised_latency', '')}."
-            + turns * (placement == "oversubscribed")
-            + _doubt(rows)
+            f"With {_workers(rows)} on {group.machine}, {_PLACES[placement]}, the throughput "
+            f"of an operation is {_range(rows, 'throughput_gain')} that of one. The mean slowdown "
+            f"is {_range(rows, 'mean_slowdown')}, and the normalised latency "
+            f"{_range(rows, 'normalised_latency', '')}."
+            + waits * (placement == "oversubscribed")
+            + _noise_note(rows)
         )
-
-
-def _doubt(rows: list[Row]) -> str:
-    return " Some of these figures are noisy." * any(row["quality"] == "noisy" for row in rows)
 
 
 def _smt(analysis: Analysis) -> list[Block]:
-    notices = records(analysis.tables["notices"])
-    blocks: list[Block] = [notice["text"] for notice in notices if notice["topic"] == SMT]
-    for (machine,), rows in grouped_rows(labelled_rows(analysis, "smt"), "machine").items():
+    blocks: list[Block] = list(where(analysis.tables["notices"], topic=SMT)["text"])
+    for group in figure_groups(labelled_rows(analysis, "smt"), "machine"):
+        rows = group.rows
         blocks.append(
-            f"On {machine}, a second thread on a core brings its throughput to "
-            f"{_span(rows, 'throughput_gain')} that of one thread, where a second core gives "
-            f"{_span(rows, 'two_core_gain')}. In return, each call takes "
-            f"{_span(rows, 'latency_cost')} as long as on two cores.{_doubt(rows)}"
+            f"On {group.machine}, a second thread on a core brings its throughput to "
+            f"{_range(rows, 'throughput_gain')} that of one thread, where a second core gives "
+            f"{_range(rows, 'two_core_gain')}. In return, each call takes "
+            f"{_range(rows, 'latency_cost')} as long as on two cores.{_noise_note(rows)}"
         )
-    return [*blocks, tables.smt_table(analysis)]
+    return [*blocks, *tables.smt_table(analysis)]
 
 
-def _comparison(matched: list[Row]) -> str:
+def _comparison(rows: pd.DataFrame) -> str:
     study = publication()
-    unlike = sorted(
-        row["threads_per_core"]
-        for row in matched
-        if (row["placement"], row["theirs"]["placement"]) == ("oversubscribed", "siblings")
-    )
-    turns = (
-        f" At {numbers.listed(f'{n:g}' for n in unlike)} threads a core theirs are siblings, while "
-        "ours take turns on one CPU: the difference is no measure of SMT."
+    ours = where(rows, source=OURS, placement="oversubscribed")["threads_per_core"]
+    theirs = where(rows, source=THEIRS, placement="siblings")["threads_per_core"]
+    unlike = numbers.listed(f"{n:g}" for n in sorted(set(ours) & set(theirs)))
+    warning = (
+        f" At {unlike} threads per core theirs are siblings, while ours time-share one CPU, so the "
+        "difference is no measure of SMT."
     )
     return (
-        f"These experiments are from {study.citation}. Their figures stand beside ours wherever "
-        f"the threads per physical core are equal. {study.caveat}{turns * bool(unlike)}"
+        f"These experiments are from {study.citation}. Their results are shown beside ours wherever "
+        f"the threads per physical core are equal. {study.caveat}{warning * bool(unlike)}"
     )

@@ -1,158 +1,139 @@
-"""The tables of a study of threads, for people to read."""
+"""The readable tables of a study of threads."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 
-from pqcycles.analysis.comparison import Row
+import pandas as pd
+
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import grouped_rows
-from pqcycles.features.threads.report.groups import FigureGroup, labelled_rows, sheets
+from pqcycles.analysis.rows import Row
+from pqcycles.features.threads.report.groups import labelled_rows, loaded, thread_groups
 from pqcycles.features.threads.report.published import (
+    OURS,
+    THEIRS,
     latencies_beside,
     publication,
     slowdowns_beside,
 )
 from pqcycles.features.threads.stored import ALL, SINGLE
+from pqcycles.report import caveats
 from pqcycles.report.document import Column, Table
+from pqcycles.report.frames import FigureGroup, first, in_order, unique
+from pqcycles.report.table_builder import (
+    Cell,
+    across,
+    build_table,
+    formatted,
+    interval,
+    numeric,
+    text,
+)
 from pqcycles.util import numbers
 
 _EXPERIMENTS = (ALL, SINGLE)
 _LAYOUT = ("threads", "placement", "threads_per_core")
+_PER_CORE = formatted("threads per core", "threads_per_core", "{:g}".format)
 
 
 def thread_tables(analysis: Analysis) -> Iterator[Table]:
-    for sheet in sheets(analysis):
+    for group in thread_groups(analysis):
         makers = (slowdown_table, throughput_table, published_latencies, published_slowdowns)
-        yield from (table for make in makers if (table := make(sheet)).rows)
-    if (table := smt_table(analysis)).rows:
-        yield table
+        yield from (table for make in makers if (table := make(group)).rows)
+    yield from smt_table(analysis)
 
 
 def _two_places(value: float) -> str:
     return f"{value:.2f}" if value < 9.995 else numbers.ratio(value)
 
 
-def _mark(row: Row) -> str:
-    return numbers.NOISY if row.get("quality") == "noisy" else ""
-
-
-def _legend(rows: list[Row]) -> str:
-    return f" {numbers.NOISY} is noisy." * any(map(_mark, rows))
+def _marked(heading: str, key: str, show: Callable[[float], str]) -> Cell:
+    return numeric(heading, lambda row: caveats.mark(row) + show(row[key]))
 
 
 def _slowdown(row: Row) -> str:
-    return f"{_mark(row)}{_two_places(row['mean_slowdown'])} ({_two_places(row['max_slowdown'])})"
+    mean, largest = (_two_places(row[key]) for key in ("mean_slowdown", "max_slowdown"))
+    return f"{caveats.mark(row)}{mean} ({largest})"
 
 
-def _estimate(row: Row, figure: str, prefix: str) -> str:
-    value, low, high = row[figure], row[f"{prefix}_ci_low"], row[f"{prefix}_ci_high"]
-    return f"{_mark(row)}{numbers.ratio(value)} {numbers.ratio_interval(value, low, high)}".strip()
+def _estimate(key: str, prefix: str, row: Row) -> str:
+    return f"{caveats.mark(row)}{numbers.ratio(row[key])} {interval(row, key, prefix)}".strip()
 
 
-def _lines(rows: list[Row], *keys: str) -> Iterator[tuple[str, dict[tuple[str, str], Row]]]:
-    """For each line its build, named once, and its rows by experiment and operation."""
-    for (build,), own in grouped_rows(rows, "build").items():
-        for number, alike in enumerate(grouped_rows(own, *keys).values()):
-            yield "" if number else build, {(r["experiment"], r["operation"]): r for r in alike}
+def _table(name: str, caption: str, rows: pd.DataFrame, cells: list[Cell], *keys: str) -> Table:
+    """One line per build and combination of `keys`."""
+    caption += caveats.legend(rows)
+    lines = in_order(rows, "build")
+    return build_table(name, caption, lines, cells, line_per=["build", *keys], nested=1)
 
 
-def slowdown_table(sheet: FigureGroup) -> Table:
-    arms = list(product(_EXPERIMENTS, sheet.operations))
-    loaded = [row for row in sheet.rows if row["threads"] > 1]
-    return Table(
-        f"threads-slowdown{sheet.suffix}",
-        f"The mean slowdown of a thread on {sheet.machine}, and the largest in brackets, in the "
-        f"experiments all and single.{_legend(loaded)}",
-        [Column("build", names_row=True), Column(sheet.workers, True, names_row=True)]
-        + [Column(operation, True, experiment) for experiment, operation in arms],
-        [
-            [build, str(rows[arms[0]]["threads"]), *(_slowdown(rows[arm]) for arm in arms)]
-            for build, rows in _lines(loaded, *_LAYOUT)
-        ],
+def slowdown_table(group: FigureGroup) -> Table:
+    cells = [
+        Cell(Column("build", names_row=True), "build"),
+        Cell(Column(first(group.rows, "workers"), True, names_row=True), "threads"),
+    ]
+    for experiment, name in product(_EXPERIMENTS, unique(group.rows["operation"])):
+        cells += across(
+            [numeric(name, _slowdown)], experiment, experiment=experiment, operation=name
+        )
+    caption = (
+        f"The mean slowdown of a thread on {group.machine}, and the largest in brackets, in the "
+        "experiments \u2018all\u2019 and \u2018single\u2019."
     )
+    return _table(f"threads-slowdown{group.suffix}", caption, loaded(group.rows), cells, *_LAYOUT)
 
 
-def throughput_table(sheet: FigureGroup) -> Table:
-    operations, body = sheet.operations, []
-    for build, rows in _lines(sheet.rows, *_LAYOUT):
-        first, single = rows[ALL, operations[0]], [rows[SINGLE, name] for name in operations]
-        rates = [_mark(row) + numbers.compact(row["operations_per_second"]) for row in single]
-        latency = _estimate(first, "normalised_latency", "latency")
-        body.append([build, str(first["threads"]), first["placement"], *rates, latency])
-    return Table(
-        f"threads-throughput{sheet.suffix}",
-        f"Calls a second of all {sheet.workers} together on {sheet.machine}, and the normalised "
-        f"latency with its 95% interval.{_legend(sheet.rows)}",
-        [
-            *(Column("build"), Column(sheet.workers, True), Column("placement")),
-            *(Column(name, True, "calls a second") for name in operations),
-            Column("normalised latency"),
-        ],
-        body,
+def throughput_table(group: FigureGroup) -> Table:
+    workers, operations = first(group.rows, "workers"), unique(group.rows["operation"])
+    cells = [text("build"), numeric(workers, "threads"), text("placement")]
+    for name in operations:
+        rate = _marked(name, "operations_per_second", numbers.compact)
+        cells += across([rate], "calls per second", experiment=SINGLE, operation=name)
+    latency = text("normalised latency", partial(_estimate, "normalised_latency", "latency_"))
+    cells += across([latency], experiment=ALL, operation=operations[0])
+    caption = (
+        f"Calls per second of all {workers} together on {group.machine}, and the normalised "
+        "latency with its 95% interval."
     )
+    return _table(f"threads-throughput{group.suffix}", caption, group.rows, cells, *_LAYOUT)
 
 
-def smt_table(analysis: Analysis) -> Table:
-    rows = labelled_rows(analysis, "smt")
-    names = ["machine"] * (len(analysis.machines) > 1) + ["build", "operation"]
-    return Table(
-        "smt",
-        "Two threads on one core. Throughput is over that of one thread, with that of two cores "
-        f"beside it. Latency is over that on two cores. Intervals are 95%.{_legend(rows)}",
-        [
-            *map(Column, names),
-            *(Column("one core", False, "throughput"), Column("two cores", True, "throughput")),
-            Column("latency"),
-        ],
-        [
-            [
-                *(row[name] for name in names),
-                _estimate(row, "throughput_gain", "throughput"),
-                numbers.ratio(row["two_core_gain"]),
-                _estimate(row, "latency_cost", "latency"),
-            ]
-            for row in rows
-        ],
+def smt_table(analysis: Analysis) -> Iterator[Table]:
+    if (rows := labelled_rows(analysis, "smt")).empty:
+        return
+    cells = [
+        *map(text, ["machine"] * (len(analysis.machines) > 1) + ["build", "operation"]),
+        text("one core", partial(_estimate, "throughput_gain", "throughput_"), "throughput"),
+        formatted("two cores", "two_core_gain", numbers.ratio, "throughput"),
+        text("latency", partial(_estimate, "latency_cost", "latency_")),
+    ]
+    caption = (
+        "Two threads on one core. Throughput is relative to one thread, with that of two cores "
+        "beside it. Latency is relative to two cores. Intervals are 95%."
     )
+    yield build_table("smt", caption + caveats.legend(rows), rows, cells)
 
 
-def published_latencies(sheet: FigureGroup) -> Table:
-    matched, body = latencies_beside(sheet), []
-    for build, rows in _lines(matched, "threads_per_core"):
-        [ours] = rows.values()
-        cells = [
-            cell
-            for row in (ours, ours["theirs"])
-            for cell in (row["placement"], _mark(row) + _two_places(row["normalised_latency"]))
-        ]
-        body.append([build, f"{ours['threads_per_core']:g}", *cells])
-    return Table(
-        f"threads-published-latency{sheet.suffix}",
-        f"Normalised latency on {sheet.machine}, beside that of {publication().author}. "
-        f"{publication().caveat}{_legend(matched)}",
-        [Column("build"), Column("threads a core", True)]
-        + [
-            Column(heading, heading == "latency", group)
-            for group in ("this run", "published")
-            for heading in ("placement", "latency")
-        ],
-        body,
+def published_latencies(group: FigureGroup) -> Table:
+    cells = [text("build"), _PER_CORE]
+    values = [text("placement"), _marked("latency", "normalised_latency", _two_places)]
+    for source in (OURS, THEIRS):
+        cells += across(values, source, source=source)
+    study = publication()
+    caption = (
+        f"Normalised latency on {group.machine}, beside that of {study.author}. {study.caveat}"
     )
+    name, rows = f"threads-published-latency{group.suffix}", latencies_beside(group.rows)
+    return _table(name, caption, rows, cells, "threads_per_core")
 
 
-def published_slowdowns(sheet: FigureGroup) -> Table:
-    matched, body = slowdowns_beside(sheet), []
-    for build, rows in _lines(matched, "operation", "threads_per_core"):
-        first = next(iter(rows.values()))
-        ours = [rows[experiment, first["operation"]] for experiment in _EXPERIMENTS]
-        cells = [_slowdown(row) for own in ours for row in (own, own["theirs"])]
-        body.append([build, first["operation"], f"{first['threads_per_core']:g}", *cells])
-    sources = ("this run", "published")
-    return Table(
-        f"threads-published-slowdown{sheet.suffix}",
-        f"Mean and largest slowdown on {sheet.machine}, beside those of {publication().author}. "
-        f"{publication().caveat}{_legend(matched)}",
-        [Column("build"), Column("operation"), Column("threads a core", True)]
-        + [Column(source, True, name) for name in _EXPERIMENTS for source in sources],
-        body,
+def published_slowdowns(group: FigureGroup) -> Table:
+    cells = [text("build"), text("operation"), _PER_CORE]
+    for name, source in product(_EXPERIMENTS, (OURS, THEIRS)):
+        cells += across([numeric(source, _slowdown)], name, experiment=name, source=source)
+    caption = (
+        f"Mean and largest slowdown on {group.machine}, beside those of {publication().author}. "
+        f"{publication().caveat}"
     )
+    name, rows = f"threads-published-slowdown{group.suffix}", slowdowns_beside(group.rows)
+    return _table(name, caption, rows, cells, "operation", "threads_per_core")

@@ -1,0 +1,105 @@
+"""The terminal's table of every variant's cost, with the speedup of the last step."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from pqcycles.analysis.breadth import FEW_SCHEMES
+from pqcycles.analysis.quality import is_bound
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.terminal import (
+    TRUST_MARKS,
+    TextRow,
+    TextTable,
+    ranked_groups,
+    shown_statistic,
+    trust_mark,
+    used_marks,
+)
+from pqcycles.util import numbers
+
+_LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
+_MARKS = TRUST_MARKS | {
+    "(": "(mean), where the cost varies by design",
+    "?": "? rests on an upper bound and is not an estimate",
+}
+
+
+def _summary(folder: RunFolder) -> Iterator[TextTable]:
+    """One table per machine and compiler. If many schemes are ranked, the ranking replaces it."""
+    groups = ranked_groups(table_rows(folder, "fastest"))
+    ranked = {scheme for schemes in groups.values() for scheme in schemes}
+    hidden = ranked if len(ranked) > FEW_SCHEMES else set()
+    costs, factors = (
+        [row for row in table_rows(folder, name) if row["scheme"] not in hidden]
+        for name in ("summary", "factors")
+    )
+    steps = [row for row in factors if row["factor"] != "total"]
+    if ranked and len({(row["baseline"], row["variant"]) for row in steps}) > 1:
+        steps = []  # naming each scheme's own pair would take more than 80 columns
+    for setting in dict.fromkeys(map(_setting, costs)):
+        own = ([row for row in rows if _setting(row) == setting] for rows in (costs, steps))
+        yield _table(setting, *own)
+
+
+def _setting(row: TextRow) -> str:
+    return f"{row['machine']}, {row['compiler']}"
+
+
+def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTable:
+    costs = [row for row in costs if row["variant"] != "control"]
+    variants = list(dict.fromkeys(row["variant"] for row in costs))
+    last_step = {(row["scheme"], row["operation"]): row for row in steps}
+    pairs = {f"{row['variant']} over {row['baseline']}" for row in last_step.values()}
+    statistic = column = shown_statistic(costs)
+    if all(row["min_of_means"] for row in costs):  # the speedups are ratios of these
+        statistic, column = "least mean", "min_of_means"
+    costs = [row | {"cost": row[column]} for row in costs]
+    lines = []
+    for scheme, of_scheme in groupby(costs, key=lambda row: row["scheme"]):
+        lines.append([scheme])
+        for operation, rows in groupby(of_scheme, key=lambda row: row["operation"]):
+            cells = {row["variant"]: _cost(row) for row in rows}
+            step = last_step.get((scheme, operation))
+            speedup = _speedup(step, named=len(pairs) > 1) if step else []
+            lines.append([f" {operation}", *(cells.get(name, "-") for name in variants), *speedup])
+    headings = ["operation", *variants]
+    if steps:
+        headings += [min(pairs) if len(pairs) == 1 else "speedup", "95%"]
+    crowded = any(map(trust_mark, costs))  # four variants with marks barely fit 80 columns
+    return TextTable(
+        f"{setting}: {statistic} {costs[0]['unit']} per call, lower is better",
+        [heading.replace(" over ", "\nover ") if crowded else heading for heading in headings],
+        lines,
+        used_marks(_MARKS, [*map(_cost, costs), *map(_ratio_mark, last_step.values())]),
+        ends_with_text=False,
+        crowded=crowded,
+    )
+
+
+def _number(text: str) -> str:
+    if float(text) >= _LEAST_ABBREVIATED:
+        return numbers.compact(float(text))
+    return f"{float(text):,.{0 if float(text) >= 100 else 1}f}"
+
+
+def _cost(row: TextRow) -> str:
+    cost = trust_mark(row) + _number(row["cost"])
+    if row["varies"] == "true":
+        return f"{cost} ({trust_mark(row) * is_bound(row)}{_number(row['mean'])})"
+    return cost
+
+
+def _ratio_mark(step: TextRow) -> str:
+    return "?" if is_bound(step) else trust_mark(step)
+
+
+def _speedup(step: TextRow, *, named: bool) -> list[str]:
+    if not step["speedup"]:
+        return []
+    pair = f" {step['variant']} over {step['baseline']}" * named
+    ends = f"{float(step['ci_low']):.2f}-{float(step['ci_high']):.2f}" if step["ci_low"] else "-"
+    return [f"{_ratio_mark(step)}{float(step['speedup']):.2f}x{pair}", ends]
+
+
+TERMINAL = _summary
