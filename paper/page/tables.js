@@ -1,7 +1,7 @@
-// Sorts and filters the tables. Without it, the page still shows them whole.
+// Sorts and filters the tables. Without it, the page still shows them in full.
 "use strict";
 
-const FEW_ROWS = 8; // need no filter
+const FEW_ROWS = 8; // a table this short needs no filter
 const FIRST_ROWS = 300;
 const SUFFIXES = { k: 1e3, M: 1e6, G: 1e9, T: 1e12 };
 const COMPARE = {

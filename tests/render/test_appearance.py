@@ -112,7 +112,7 @@ def test_the_data_and_its_keys_do_not_change_with_appearance(lncs, analysis_of):
 
 def test_a_figure_that_uses_no_helper_is_labelled_too():
     with style.styled(resolved(CHOSEN)):
-        axes = (figure := new_figure(style.current().page, 2)).subplots()
+        axes = (figure := new_figure(2)).subplots()
         axes.bar(["ML-KEM-512", "other"], [1, 2], label="ML-KEM-512 again")
         axes.legend()
         finish(figure)

@@ -56,7 +56,7 @@ def test_a_run_gets_the_figures_that_it_supports_and_all_are_legible(plots_of, s
         require_legible(plot)
 
 
-def test_dots_stand_at_the_true_speedups_of_each_machine(plots_of):
+def test_dots_are_at_the_true_speedups_of_each_machine(plots_of):
     plot = plots_of("two_machines")["speedup"]
     assert dots(plot.figure.axes[0]) == [
         pytest.approx({"ntt": 30, "encaps": 6}, rel=0.02),

@@ -1,4 +1,4 @@
-"""An author's own paper, set by real LaTeX."""
+"""An author's own paper, typeset by real LaTeX."""
 
 import re
 
@@ -48,7 +48,7 @@ def test_the_tables_of_every_shape_of_run_compile(analysis_of, tmp_path):
     assert "Float too large" not in log
 
 
-def test_users_text_is_set_as_it_is(tmp_path):
+def test_users_text_is_typeset_as_it_is(tmp_path):
     odd = "\u00e9\u03b7\u2265\u4e2d\u00f0"
     table = Table("a_b", MARKUP, [Column("x")], [["[1]"], ["*"], ["[2]"], [odd]])
     typeset(file := document(tmp_path, latex(table)))

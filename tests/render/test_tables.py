@@ -36,7 +36,7 @@ def test_factors_multiply_to_the_total(tables_of):
         assert first * second * third == pytest.approx(total, rel=0.015)
 
 
-def test_the_mean_stands_beside_the_median_only_where_the_cost_varies(tables_of):
+def test_the_mean_is_beside_the_median_only_where_the_cost_varies(tables_of):
     tables = tables_of("ml_dsa")
     with_mean = [row for row in tables["summary"].rows if "(" in row[2]]
     assert [row[1] for row in with_mean] == ["sign", "sign"]
@@ -53,7 +53,7 @@ def test_noisy_numbers_are_marked_and_the_mark_is_explained(tables_of):
 
 
 @given(st.floats(1e-3, 1e4), st.floats(0, 0.5), st.floats(0, 0.5))
-def test_print_never_narrows_an_interval(value, below, above):
+def test_rounding_never_narrows_an_interval(value, below, above):
     low, high = value * (1 - below), value * (1 + above)
     shown = [number(end) for end in numbers.ratio_interval(value, low, high)[1:-1].split(", ")]
     assert shown[0] <= low * (1 + 1e-6)

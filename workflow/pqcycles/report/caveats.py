@@ -37,9 +37,7 @@ _RATIOS = dict.fromkeys(
 
 def bound_mark(row: AnyRow, column: str) -> str:
     """The sign for a cell that is an upper bound or is derived from one, in any table."""
-    if (
-        column == "mean" and "instructions" in row
-    ):  # an instruction count, which noise cannot change
+    if column == "mean" and "instructions" in row:  # noise cannot change an instruction count
         return ""
     for columns, sign in ((_COSTS, AT_MOST), (_RATIOS, ON_A_BOUND)):
         if column in columns and is_bound(row, columns[column]):

@@ -32,9 +32,10 @@ def joined(rows: pd.DataFrame, columns: Sequence[str], separator: str = ", ") ->
 
 
 def where(rows: pd.DataFrame, **values: object) -> pd.DataFrame:
+    chosen = np.ones(len(rows), bool)
     for column, value in values.items():
-        rows = rows[rows[column].isin([value])]
-    return rows
+        chosen &= (rows[column] == value).to_numpy(bool)
+    return rows[chosen]
 
 
 def having(rows: pd.DataFrame, column: str) -> pd.DataFrame:

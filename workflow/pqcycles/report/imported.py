@@ -1,6 +1,6 @@
 """What a report says about imported results: where they came from, and the values they give."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -13,16 +13,14 @@ from pqcycles.report.table_builder import Cell, formatted, text
 from pqcycles.util import numbers
 from pqcycles.util.numbers import listed, plural
 
-NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
+_NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
 
 
-def imported_cells(
-    rows: pd.DataFrame, names: Sequence[str], headings: Mapping[str, str]
-) -> list[Cell]:
-    """The scheme, those of `names` that differ between rows, and the numbers in `headings`."""
+def imported_cells(rows: pd.DataFrame, headings: Mapping[str, str], *more_names: str) -> list[Cell]:
+    """The scheme, the names that differ between rows, and the numbers in `headings`."""
     cells = [
         text(key.capitalize(), partial(_name, key))
-        for key in names
+        for key in (*_NAMES, *more_names)
         if key == "scheme" or rows[key].nunique() > 1
     ]
     given = [key for key in headings if rows[key].notna().any()]

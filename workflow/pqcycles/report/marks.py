@@ -62,11 +62,9 @@ def series_of(names: Sequence[str]) -> dict[str, Series]:
     return {name: Series(number, len(names)) for number, name in enumerate(names)}
 
 
-def width_for(labels: Sequence[str], panels: int = 1) -> float:
-    """The width of a column if that can hold the panels and their labels, or else of the page."""
-    look = style.current()
-    fits = panels == 1 and label_inches(labels) <= _LABELS_SHARE * look.column
-    return look.column if fits else look.page
+def needs_page(labels: Sequence[str], panels: int = 1) -> bool:
+    """Whether a column is too narrow for the panels and their labels."""
+    return panels > 1 or label_inches(labels) > _LABELS_SHARE * style.current().column
 
 
 def row_inches(series: int, least: float = 0.15) -> float:

@@ -22,7 +22,7 @@ _TALLEST_ROWS = 6.9
 
 
 def scheme_panels(labels: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    figure = new_figure(style.current().page, 0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
+    figure = new_figure(0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
     panels = named_panels(figure, labels, titles)
     for panel, title in zip(panels, titles, strict=True):
         panel.set_title(shortened(title))

@@ -31,9 +31,13 @@ class Plot:
     figure: Figure
 
 
-def new_figure(width: float, height: float) -> Figure:
-    """`height` is for the default font size."""
-    height *= style.current().stretch
+def figure_width(wide: bool) -> float:
+    return style.current().page if wide else style.current().column
+
+
+def new_figure(height: float, *, wide: bool = True) -> Figure:
+    """As wide as the page, or else as a column. `height` is for the default font size."""
+    width, height = figure_width(wide), height * style.current().stretch
     height = max(min(height, style.current().tallest - _LEGEND_AND_LABEL), _TIGHTEST * height)
     figure = Figure(figsize=(width, height), dpi=_LAYOUT_DPI, layout="constrained")
     FigureCanvasAgg(figure)

@@ -8,11 +8,7 @@ from pqcycles.exchange.compare.report.tables import ratio_of
 from pqcycles.exchange.compare.result import Compared
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import marks, style
-from pqcycles.report.axes import (
-    label_below,
-    legend_above,
-    named_panels,
-)
+from pqcycles.report.axes import label_below, legend_above, named_panels
 from pqcycles.report.frames import by, joined, pages, unique, where
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import MOST_CASES
@@ -42,9 +38,7 @@ def _draw(name: str, ratios: pd.DataFrame, means: pd.DataFrame) -> Plot:
     rows = pd.concat([ratios, means] if len(means) else [ratios], ignore_index=True)
     schemes, operations = unique(rows["scheme"]), unique(rows["operation"])
     series = marks.series_of(unique(rows["series"]))
-    figure = new_figure(
-        style.current().page, 0.5 + len(schemes) * marks.row_inches(len(series), 0.14)
-    )
+    figure = new_figure(0.5 + len(schemes) * marks.row_inches(len(series), 0.14))
     for axes, operation in zip(named_panels(figure, schemes, operations), operations, strict=True):
         own = where(rows, operation=operation)
         marks.series_dots(axes, own, ("series", series), ("scheme", schemes))

@@ -14,11 +14,7 @@ from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import (
-    label_below,
-    legend_above,
-    named_panels,
-)
+from pqcycles.report.axes import label_below, legend_above, named_panels
 from pqcycles.report.document import Block, Figures, Section, Table
 from pqcycles.report.findings import each_setting, of_estimates, span, whole_percent
 from pqcycles.report.frames import end_to_end, unique, where
@@ -65,8 +61,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     steps, operations, cases = _steps(view, rows), view.operations(rows), unique(rows["case"])
     baseline = steps[0].baseline
     series = marks.series_of([f"{s.variant} ({s.gain})" if s.gain else s.variant for s in steps])
-    width = marks.width_for(operations, len(cases))
-    figure = new_figure(width, 0.5 + len(operations) * (0.06 * len(steps) + 0.04))
+    wide = marks.needs_page(operations, len(cases))
+    figure = new_figure(0.5 + len(operations) * (0.06 * len(steps) + 0.04), wide=wide)
     panels = named_panels(figure, operations, cases, sharex=True)
     drawn = []
     for axes, case in zip(panels, cases, strict=True):

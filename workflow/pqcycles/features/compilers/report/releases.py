@@ -69,10 +69,7 @@ def release_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     steps, compilers = _steps(view, rows), _by_release(rows)
     series = marks.series_of(view.operations(rows))
-    figure = new_figure(
-        style.current().page if len(steps) > 1 or len(compilers) > 10 else style.current().column,
-        2.5,
-    )
+    figure = new_figure(2.5, wide=len(steps) > 1 or len(compilers) > 10)
     panels = figure.subplots(1, len(steps), squeeze=False)[0]
     for axes, step in zip(panels, steps, strict=True):
         own = step.of(rows)
@@ -134,11 +131,13 @@ def _finding(step: Step, rows: pd.DataFrame) -> str:
     """For the operation on which compilers differ most, and for the last end-to-end operation."""
     speedups = rows.groupby("operation", sort=False)["speedup"]
     widest = str((speedups.max() / speedups.min()).idxmax())
-    spans = [
-        f"for {name}, {span(where(rows, operation=name), 'speedup', about=name_and_noise('compiler'))}"
-        for name in unique([widest, *unique(end_to_end(rows)["operation"])[-1:]])
-    ]
-    return f"{_title(step)} differs most between compilers {'. It ranges, '.join(spans)}."
+    about = name_and_noise("compiler")
+    spans = {
+        name: span(where(rows, operation=name), "speedup", about=about)
+        for name in [widest, *unique(end_to_end(rows)["operation"])[-1:]]
+    }
+    others = "".join(f" For {name}, it ranges {spans[name]}." for name in spans if name != widest)
+    return f"{_title(step)} differs most between compilers for {widest}, {spans[widest]}.{others}"
 
 
 def release_sections(analysis: Analysis) -> Iterator[Section]:

@@ -38,7 +38,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     traces = [column for column in _TRACES if np.isfinite(rows[column].astype(float)).any()]
     control = view.control[view.control["machine"] == machine]
 
-    figure = new_figure(style.current().page, 0.4 + 1.0 * max(1, len(traces)))
+    figure = new_figure(0.4 + 1.0 * max(1, len(traces)))
     grid = figure.add_gridspec(
         max(1, len(traces)), 1 + (not control.empty), width_ratios=[5, 2][: 1 + (not control.empty)]
     )

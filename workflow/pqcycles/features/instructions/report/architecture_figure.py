@@ -25,7 +25,7 @@ def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     operations, builds = counts.view.operations(rows), counts.builds(rows)
     inches = 0.5 + len(operations) * (0.04 + 0.04 * len(builds))
-    figure = new_figure(style.current().page, min(inches, style.current().tallest - 1.5))
+    figure = new_figure(min(inches, style.current().tallest - 1.5))
     totals, shares = figure.subplots(1, 2, width_ratios=(2, 1))
     keys: list[marks.Entry] = []
     for number, build in enumerate(builds):

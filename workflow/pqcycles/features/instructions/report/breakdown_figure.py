@@ -51,7 +51,7 @@ def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
     }
     looks[UNEXPLAINED] = style.FAINT, ""
 
-    figure = new_figure(style.current().page, 0.5 + 0.16 * len(labels))
+    figure = new_figure(0.5 + 0.16 * len(labels))
     for axes, operation in zip(named_panels(figure, labels, operations), operations, strict=True):
         ends = np.zeros(len(labels))
         for part, (colour, hatch) in looks.items():

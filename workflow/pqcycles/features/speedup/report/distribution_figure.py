@@ -67,8 +67,7 @@ def _draw(
     cases, operations = unique(rows["case"]), view.operations(rows)
     across = 2 if len(operations) == 4 else min(_ACROSS, len(operations))
     down = math.ceil(len(operations) / across)
-    width = style.current().page if across > 1 else marks.width_for(cases)
-    figure = new_figure(width, down * (0.45 + 0.44 * len(cases)))
+    figure = new_figure(down * (0.45 + 0.44 * len(cases)), wide=marks.needs_page(cases, across))
     for number, operation in enumerate(operations):
         axes = figure.add_subplot(down, across, number + 1)
         _panel(axes, rows[rows["operation"] == operation], cases, series, samples)

@@ -12,7 +12,7 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, style
 from pqcycles.report.axes import fitted, label_below, label_inches, shortened, text_inches
 from pqcycles.report.frames import outermost, pages, unique
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.plot import Plot, figure_width, new_figure
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 
@@ -68,11 +68,11 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         indexed[column].unstack().reindex(index=lines, columns=operations)
         for column in ("cliffs_delta", "text")
     )
-    narrow = _label_room(rows) + _cell_inches() * len(operations) <= style.current().column
-    width = style.current().column if narrow else style.current().page
+    wide = _label_room(rows) + _cell_inches() * len(operations) > style.current().column
+    width = figure_width(wide)
     upright = label_inches(operations) < (width - _label_room(rows)) / len(operations)
     below = 0.2 if upright else 0.15 + 0.5 * label_inches(operations)
-    figure = new_figure(width, below + max(0.8, 0.145 * len(lines)))
+    figure = new_figure(below + max(0.8, 0.145 * len(lines)), wide=wide)
     axes = figure.subplots()
     colours = sns.color_palette(style.DIVERGING, as_cmap=True)
     mesh = axes.pcolormesh(
@@ -82,6 +82,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         edgecolors="white",
         linewidth=0.6,
     )
+    size = style.current().small_font_size
+    centred: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": size}
     for y, (step, case) in enumerate(lines):
         if not case:
             axes.text(
@@ -90,12 +92,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         for x, (delta, text) in enumerate(zip(deltas.iloc[y], texts.iloc[y], strict=True)):
             if isinstance(text, str):
                 colour = "white" if abs(delta) > 0.7 else style.INK
-                place: dict[str, Any] = {
-                    "ha": "center",
-                    "va": "center_baseline",
-                    "size": style.current().small_font_size,
-                }
-                axes.text(x + 0.5, y + 0.5, text, color=colour, in_layout=False, **place)
+                axes.text(x + 0.5, y + 0.5, text, color=colour, in_layout=False, **centred)
     slant: dict[str, Any] = (
         {} if upright else {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
     )

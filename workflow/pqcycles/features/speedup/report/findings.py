@@ -31,10 +31,9 @@ def _step(step: Step, rows: pd.DataFrame) -> str:
 def main_finding(step: Step, rows: pd.DataFrame) -> str:
     known = estimated(rows)
     outer = end_to_end(known)
-    mixed = 0 < len(outer) < len(known)
-    return step_finding(step, rows) + (
-        f" End to end, the speedup {_range(outer)}." if mixed else ""
-    )
+    if 0 < len(outer) < len(known):
+        return f"{step_finding(step, rows)} End to end, the speedup {_range(outer)}."
+    return step_finding(step, rows)
 
 
 def cost_finding(view: View, rows: pd.DataFrame) -> str:

@@ -7,12 +7,8 @@ import pandas as pd
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from pqcycles.features.speedup.report.featured import per_polynomial
-from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import (
-    label_below,
-    legend_above,
-    named_panels,
-)
+from pqcycles.report import caveats, marks
+from pqcycles.report.axes import label_below, legend_above, named_panels
 from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import MOST_CASES, Step, View, case_pages
@@ -41,7 +37,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
         (variant, lower, costs[costs["variant"] == variant], "median")
         for variant in (step.baseline, step.variant)
     ] + [(str(step), "Speedup; higher is better", rows, "speedup")]
-    figure = new_figure(style.current().page, 0.65 + len(operations) * (0.115 * len(series) + 0.05))
+    figure = new_figure(0.65 + len(operations) * (0.115 * len(series) + 0.05))
     every = named_panels(figure, operations, [title for title, *_ in panels])
     for axes, (_, label, shown, value) in zip(every, panels, strict=True):
         for case, own in by(shown, "case"):

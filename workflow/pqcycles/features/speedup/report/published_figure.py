@@ -23,8 +23,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame, study: Publication) -> Plot
     operations = largest_first(rows, "published")
     schemes = by(rows, "scheme")
     series = marks.series_of(unique(rows["setting"]))
-    width = style.current().page if len(schemes) > 1 else style.current().column
-    figure = new_figure(width, 0.55 + len(operations) * marks.row_inches(len(series)))
+    wide = len(schemes) > 1
+    figure = new_figure(0.55 + len(operations) * marks.row_inches(len(series)), wide=wide)
     panels = named_panels(figure, operations, unique(rows["scheme"]))
     for axes, (_, own) in zip(panels, schemes, strict=True):
         theirs = own.drop_duplicates("operation")

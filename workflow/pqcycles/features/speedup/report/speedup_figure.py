@@ -6,13 +6,8 @@ import pandas as pd
 
 from pqcycles.features.speedup.report.featured import largest_first
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import (
-    label_below,
-    legend_above,
-    name_rows,
-    named_panels,
-)
+from pqcycles.report import caveats, marks
+from pqcycles.report.axes import label_below, legend_above, name_rows, named_panels
 from pqcycles.report.frames import by, end_to_end, pages, unique, where
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import View, by_kind, case_pages
@@ -61,7 +56,7 @@ def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
     operations = largest_first(rows, "speedup")
     series = marks.series_of(unique(rows["case"]))
     height = 0.3 + len(operations) * marks.row_inches(len(series))
-    figure = new_figure(marks.width_for(operations), max(height, 0.7))
+    figure = new_figure(max(height, 0.7), wide=marks.needs_page(operations))
     axes = figure.subplots()
     marks.series_dots(axes, rows, ("case", series), ("operation", operations))
     marks.speedup_axis(axes, marks.reach(rows))
@@ -74,9 +69,7 @@ def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
 def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
     operations = view.operations(rows)
     series = marks.series_of(unique(rows["case"]))
-    figure = new_figure(
-        style.current().column, 0.35 + len(operations) * (0.125 * len(series) + 0.06)
-    )
+    figure = new_figure(0.35 + len(operations) * (0.125 * len(series) + 0.06), wide=False)
     axes = figure.subplots()
     for case, own in by(rows, "case"):
         heights = series[case].heights(own["operation"], operations)
@@ -93,7 +86,7 @@ def _by_scheme(view: View, name: str, rows: pd.DataFrame) -> Iterator[Plot]:
     """For many schemes: one row per case, and one panel per operation."""
     for page, own in pages(name, rows, operation=_MOST_PANELS, case=_MOST_SCHEMES):
         cases, operations = unique(own["case"]), view.operations(own)
-        figure = new_figure(style.current().page, 0.5 + 0.115 * len(cases))
+        figure = new_figure(0.5 + 0.115 * len(cases))
         panels = named_panels(figure, cases, operations)
         for axes, operation in zip(panels, operations, strict=True):
             shown, series = where(own, operation=operation), marks.Series()

@@ -6,12 +6,7 @@ import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.report import marks, style
-from pqcycles.report.axes import (
-    label_below,
-    legend_above,
-    named_panels,
-    shortened,
-)
+from pqcycles.report.axes import label_below, legend_above, named_panels, shortened
 from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import View, case_pages
@@ -29,9 +24,8 @@ def stages(view: View) -> Iterator[Plot]:
     if rows["variant"].nunique() < 2:
         return
     row_inches = 0.045 * rows["variant"].nunique() + 0.04
-    most = max(
-        1, int((style.current().tallest / style.current().stretch - _AROUND_THE_ROWS) / row_inches)
-    )
+    look = style.current()
+    most = max(1, int((look.tallest / look.stretch - _AROUND_THE_ROWS) / row_inches))
     for name, page in case_pages("stages", rows, case=_MOST_PANELS, operation=most):
         yield _draw(view, name, page, row_inches)
 
@@ -46,7 +40,9 @@ def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
     present = unique(rows["variant"])
     series = marks.series_of([v for v in view.analysis.run.study.variants if v in present])
     baselines = unique(rows["baseline"])
-    figure = new_figure(marks.width_for(operations, len(cases)), 0.7 + len(operations) * row_inches)
+    figure = new_figure(
+        0.7 + len(operations) * row_inches, wide=marks.needs_page(operations, len(cases))
+    )
     titles = [
         shortened(case) + f", over {numbers.listed(own['baseline'])}" * (len(baselines) > 1)
         for case, own in cases

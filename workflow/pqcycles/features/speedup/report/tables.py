@@ -11,7 +11,7 @@ from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats
 from pqcycles.report.document import Table
 from pqcycles.report.frames import joined, unique
-from pqcycles.report.imported import NAMES, imported_cells
+from pqcycles.report.imported import imported_cells
 from pqcycles.report.table_builder import (
     Cell,
     across,
@@ -100,7 +100,7 @@ def _imported_costs(view: View, rows: pd.DataFrame) -> Table:
         f"Cost of a call, in {' or '.join(unique(rows['unit']))}, on {view.where(rows)}. Lower is "
         "better. A statistic that a file does not give is left out."
     )
-    return build_table("summary", caption, rows, imported_cells(rows, NAMES, _IMPORTED_COSTS))
+    return build_table("summary", caption, rows, imported_cells(rows, _IMPORTED_COSTS))
 
 
 def _measured_costs(view: View, rows: pd.DataFrame) -> Table:

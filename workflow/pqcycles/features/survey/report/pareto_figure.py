@@ -37,7 +37,7 @@ def pareto_plots(analysis: Analysis) -> Iterator[Plot]:
 def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
     bands = dict(by(rows, "levels"))
     heights = [min(6.5, 1.6 + 0.16 * len(band)) for band in bands.values()]
-    figure = new_figure(style.current().page, min(_TALLEST, sum(heights) + 0.3))
+    figure = new_figure(min(_TALLEST, sum(heights) + 0.3))
     panels = figure.subplots(len(bands), squeeze=False, height_ratios=heights)[:, 0]
     mathematics = sorted(set(rows["mathematics"]))
     for panel, (levels, band) in zip(panels, bands.items(), strict=True):

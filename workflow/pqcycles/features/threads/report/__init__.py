@@ -5,8 +5,11 @@ from pqcycles.features.threads.report.figures import (
     slowdown_plots,
     throughput_plots,
 )
-from pqcycles.features.threads.report.imported import imported_sections
-from pqcycles.features.threads.report.sections import thread_headline, thread_sections
+from pqcycles.features.threads.report.sections import (
+    imported_sections,
+    thread_headline,
+    thread_sections,
+)
 from pqcycles.features.threads.report.tables import thread_tables
 from pqcycles.report.parts import ASKED_FOR, ReportParts
 

@@ -113,10 +113,7 @@ def _legend(page: pd.DataFrame) -> list[Entry]:
 def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
     for suffix, page in _pages(analysis):
         operations = unique(page["operation"])
-        figure = new_figure(
-            style.current().page if len(operations) > 1 else style.current().column,
-            2 * _PANEL_INCHES,
-        )
+        figure = new_figure(2 * _PANEL_INCHES, wide=len(operations) > 1)
         grid = figure.subplots(2, len(operations), squeeze=False)
         shown = []
         for panels, experiment in zip(grid, (ALL, SINGLE), strict=True):
@@ -144,7 +141,7 @@ def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
 def throughput_plots(analysis: Analysis) -> Iterator[Plot]:
     for suffix, page in _pages(analysis):
         operations = unique(page["operation"])
-        figure = new_figure(style.current().page, 1.25 * _PANEL_INCHES)
+        figure = new_figure(1.25 * _PANEL_INCHES)
         *rates, latency = panels = figure.subplots(1, len(operations) + 1)
         for panel in panels:
             _thread_axis(panel, page)
@@ -187,8 +184,8 @@ def published_plots(analysis: Analysis) -> Iterator[Plot]:
 
 def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame) -> Figure:
     builds = unique(latencies["build"])
-    width = style.current().page if len(builds) > 2 else style.current().column
-    figure = new_figure(width, 1.6 * _PANEL_INCHES)
+    wide = len(builds) > 2
+    figure = new_figure(1.6 * _PANEL_INCHES, wide=wide)
     grid = figure.subplots(2, len(builds), squeeze=False)
     looks = {OURS: _look(0), THEIRS: _look(1) | {"linestyle": "--"}}
     lines = (
@@ -204,7 +201,7 @@ def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame) -> Figur
                 _line(panel, own, own["threads_per_core"].to_numpy(float), column, **looks[source])
             log_axis(panel, "y", shown, most_ticks=5, margin=0.12)
     for panel, build in zip(grid[0], builds, strict=True):
-        panel.set_title(fitted(build, width / len(builds) - 0.1))
+        panel.set_title(fitted(build, figure.get_figwidth() / len(builds) - 0.1))
     ours, theirs = (Line2D([], [], **look) for look in looks.values())
     legend_above(figure, [(ours, OURS), (theirs, publication().author)])
     label_below(figure, "threads per physical core")

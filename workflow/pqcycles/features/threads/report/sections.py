@@ -15,6 +15,7 @@ from pqcycles.report import caveats
 from pqcycles.report.document import Block, Bullets, Figures, Section
 from pqcycles.report.findings import value_range
 from pqcycles.report.frames import FigureGroup, by, figure_groups, first, having, where
+from pqcycles.report.table_builder import if_short
 from pqcycles.util import numbers
 
 _MOST_MACHINES_IN_THE_ABSTRACT = 2
@@ -43,6 +44,12 @@ def thread_sections(analysis: Analysis) -> Iterator[Section]:
             *map(tables.published_slowdowns, groups),
         ]
         yield Section(f"Threads, beside {publication().author}", blocks)
+
+
+def imported_sections(analysis: Analysis) -> Iterator[Section]:
+    if analysis.run.imports and "threads" in analysis.tables:
+        table = tables.imported_slowdowns(analysis.tables["threads"])
+        yield Section("Threads", [if_short(table, file_type="csv")])
 
 
 def thread_headline(analysis: Analysis) -> Iterator[str]:

@@ -20,6 +20,7 @@ from pqcycles.features.threads.stored import ALL, SINGLE
 from pqcycles.report import caveats
 from pqcycles.report.document import Column, Table
 from pqcycles.report.frames import FigureGroup, first, in_order, unique
+from pqcycles.report.imported import imported_cells
 from pqcycles.report.table_builder import (
     Cell,
     across,
@@ -33,6 +34,12 @@ from pqcycles.util import numbers
 
 _EXPERIMENTS = (ALL, SINGLE)
 _LAYOUT = ("threads", "placement", "threads_per_core")
+_IMPORTED = {
+    "threads": "Threads",
+    "mean_slowdown": "Mean slowdown",
+    "max_slowdown": "Largest slowdown",
+    "normalised_latency": "Normalised latency",
+}
 _PER_CORE = formatted("threads per core", "threads_per_core", "{:g}".format)
 
 
@@ -112,6 +119,12 @@ def smt_table(analysis: Analysis) -> Iterator[Table]:
         "beside it. Latency is relative to two cores. Intervals are 95%."
     )
     yield build_table("smt", caption + caveats.legend(rows), rows, cells)
+
+
+def imported_slowdowns(rows: pd.DataFrame) -> Table:
+    caption = "The cost with other threads running over the cost alone, as the file gives it."
+    cells = imported_cells(rows, _IMPORTED, "experiment", "placement")
+    return build_table("threads", caption, rows, cells)
 
 
 def published_latencies(group: FigureGroup) -> Table:
