@@ -48,7 +48,7 @@ def refusal(tmp_path, content):
         (entry("run/large", size=2**40), "limit"),
         (entry("run/large", size=300 * 2**20), "limit"),
         (entry("run/header", type=tarfile.XHDTYPE, size=2**30), "limit"),
-        (entry("run/short", size=5000), "not a whole"),
+        (entry("run/short", size=5000), "not a complete"),
         (entry("other/run.json"), "one folder"),
         (entry("stray"), "one folder"),
     ],
@@ -77,7 +77,7 @@ def test_too_many_files_are_refused(tmp_path, monkeypatch):
     ],
 )
 def test_a_damaged_download_is_refused(tmp_path, damage):
-    assert "not a whole" in refusal(tmp_path, damage(gzip.compress(tar_of())))
+    assert "not a complete" in refusal(tmp_path, damage(gzip.compress(tar_of())))
 
 
 @pytest.mark.parametrize("as_saved", [bytes, gzip.decompress])  # some browsers unzip it

@@ -11,7 +11,7 @@ from pqcycles.features.claims.report import REPORT as CLAIMS
 from pqcycles.features.claims.resolve import claims_beyond, with_claims
 from pqcycles.features.claims.tables import noisy_margin, verdict
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.planning.planner import make_plan
+from pqcycles.planning.planner import plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.intervals import Estimate
@@ -180,7 +180,7 @@ def test_only_threads_and_published_protocols_get_a_margin_for_noise(folder):
 
 def shipped(name):
     file = CATALOGUE.study_file(name)
-    return make_plan(CATALOGUE, load_study(CATALOGUE, (file, read_mapping(file)), name), file).run
+    return plan_study_file(CATALOGUE, file).run
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.planning.planner import make_plan
+from pqcycles.planning.planner import plan_study_file
 from pqcycles.planning.schemas import FOLDER, schemas
-from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
 
@@ -24,7 +23,7 @@ CATALOGUE = Catalogue(ROOT)
 def plan_of(folder, content):
     file = folder / "mine.yaml"
     file.write_bytes(content if isinstance(content, bytes) else content.encode())
-    return make_plan(CATALOGUE, load_study(CATALOGUE, (file, read_mapping(file)), file.stem), file)
+    return plan_study_file(CATALOGUE, file)
 
 
 @pytest.mark.parametrize(
@@ -168,7 +167,7 @@ def test_flags_reach_the_compiler_as_text(project):
 
 def test_the_default_study_is_the_one_that_the_design_describes():
     file = CATALOGUE.study_file("SIMD")
-    run = make_plan(CATALOGUE, load_study(CATALOGUE, (file, read_mapping(file)), "simd"), file).run
+    run = plan_study_file(CATALOGUE, file).run
     assert run.study.variants == ["refo0", "refnv", "ref", "avx2"] and run.study.compilers == [
         "gcc-13.3.0"
     ]

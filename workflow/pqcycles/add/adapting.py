@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from pqcycles.add.ctext import IDENTIFIER, Declaration
 from pqcycles.model.manifest import Kind
+from pqcycles.planning.binding import ROLES
 
-ROLES = ("keygen", "seal", "open")
 _SEED_BYTES = 64
 _ARGUMENTS: dict[Kind, tuple[str, str, str]] = {
     "kem": ("pk sk", "ct ss pk", "ss ct sk"),

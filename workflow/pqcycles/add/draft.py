@@ -9,7 +9,9 @@ import yaml
 from pqcycles.add.evidence import AnswerFiles, answer_generator, stated_facts
 from pqcycles.add.family import Family, Member
 from pqcycles.add.template import Placeholders, implementation_keys
-from pqcycles.add.tree import Tree, listed
+from pqcycles.add.tree import Tree
+from pqcycles.util.numbers import listed
+from pqcycles.util.text import printable
 
 
 @dataclass(frozen=True)
@@ -24,14 +26,10 @@ class Draft:
         lines = [
             line
             for comment in comments
-            for line in textwrap.wrap(_printable(comment), 98, subsequent_indent="  ")
+            for line in textwrap.wrap(printable(comment), 98, subsequent_indent="  ")
         ]
         body = yaml.dump(self.keys, Dumper=_Dumper, sort_keys=False, width=100, allow_unicode=True)
         return "".join(f"# {line}\n" for line in lines) + body
-
-
-def _printable(text: str) -> str:
-    return "".join(character if character.isprintable() else "?" for character in text)
 
 
 class _Dumper(yaml.SafeDumper):

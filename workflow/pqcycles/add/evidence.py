@@ -8,10 +8,11 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from pqcycles.add.build import Build
-from pqcycles.add.tree import Tree, ancestors, is_within, listed, words
+from pqcycles.add.tree import Tree, ancestors, is_within, words
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.runner.gate.answers import first_record
 from pqcycles.util.errors import BadInput
+from pqcycles.util.numbers import listed
 
 # How the first seed of NIST's generator begins. The gate can reproduce no other.
 _FIRST_SEED = "061550234D158C5E"

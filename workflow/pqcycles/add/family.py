@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 from pqcycles.add.build import Build, work_out
 from pqcycles.add.layout import Site, find_sites
-from pqcycles.add.parameters import find_choices, fixed_choice, with_choice
-from pqcycles.add.preprocess import Preprocessor
+from pqcycles.add.parameters import find_choices, fixed_choice, preprocessor_for
 from pqcycles.add.sizes import identity
-from pqcycles.add.tree import Tree, is_foreign, listed, shared_start
+from pqcycles.add.tree import Tree, is_foreign, shared_start
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.model.names import folded
 from pqcycles.util.errors import BadInput
+from pqcycles.util.numbers import listed
 
 MAX_SETS = 64
 _NOT_C = {".cpp": "C++", ".cc": "C++", ".py": "Python", ".sage": "Sage", ".rs": "Rust", ".go": "Go"}
@@ -56,11 +56,8 @@ def find_family(tree: Tree, scope: str, name: str) -> Family:
             for site in sites:
                 _enrol(members[-1], work_out(tree, site, choice), left_out)
     members = _merged(members, left_out)
-    if (
-        len(groups) == 1
-        and len(members) == 1
-        and (fixed := fixed_choice(tree, members[0].first.site))
-    ):
+    is_single = len(groups) == len(members) == 1
+    if is_single and (fixed := fixed_choice(tree, members[0].first.site)):
         left_out.append(f"other values of {fixed}, which the source fixes. Put it under #ifndef.")
     members.sort(key=lambda m: _natural(m.folder))
     return Family(dict(zip(_set_names(name, members), members, strict=True)), left_out)
@@ -107,13 +104,7 @@ def _choices(tree: Tree, sites: list[Site]) -> list[list[str]]:
     """None where the folders are copies of one tree, each with another set as its default."""
     choices = [find_choices(tree, site) for site in sites]
     identities = [
-        repr(
-            (
-                site.implementation,
-                choice,
-                identity(Preprocessor(tree, site, with_choice(site, choice))),
-            )
-        )
+        (site.implementation, choice, repr(identity(preprocessor_for(tree, site, choice))))
         for site, found in zip(sites, choices, strict=True)
         for choice in found
     ]

@@ -3,11 +3,12 @@
 import posixpath
 from dataclasses import dataclass, field
 
-from pqcycles.add.adapting import ROLES, adapt
+from pqcycles.add.adapting import adapt
 from pqcycles.add.ctext import Declaration
 from pqcycles.add.linking import entry_units
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.sizes import api_prefix, likely_headers, sizes_header, standard_sizes
+from pqcycles.add.sizes import api_prefix, likely_headers, sizes_header
+from pqcycles.planning.binding import ROLES, standard_sizes
 
 
 @dataclass

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from pqcycles.add.features import features_used
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within, listed, words
+from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within, words
+from pqcycles.util.numbers import listed
 
 LIBRARIES = {"openssl/": "crypto", "gmp.h": "gmp"}
 RANDOM_SOURCE = re.compile(r"(\w+_)?randombytes")

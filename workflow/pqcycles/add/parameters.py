@@ -6,8 +6,9 @@ from collections import Counter
 from pqcycles.add.layout import Site
 from pqcycles.add.linking import entry_units
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.sizes import identity, sizes_header, standard_sizes
+from pqcycles.add.sizes import identity, sizes_header
 from pqcycles.add.tree import Tree
+from pqcycles.planning.binding import standard_sizes
 
 _MAX_TRIALS = 200
 _COMPARISON = re.compile(r"\b([A-Za-z_]\w*)\s*==\s*(\w+)")
@@ -20,9 +21,13 @@ def with_choice(site: Site, choice: str) -> list[str]:
     return others + [choice] * bool(choice)
 
 
+def preprocessor_for(tree: Tree, site: Site, choice: str) -> Preprocessor:
+    return Preprocessor(tree, site, with_choice(site, choice))
+
+
 def find_choices(tree: Tree, site: Site) -> list[str]:
     """A define for each parameter set, or nothing where the source fixes the set."""
-    plain = Preprocessor(tree, site, site.makefile.defines)
+    plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     header, sizes = sizes_header(plain)
     conditions = " ; ".join(unit.conditions + (plain.read(header).conditions if header else []))
@@ -50,23 +55,15 @@ def find_choices(tree: Tree, site: Site) -> list[str]:
 
 def fixed_choice(tree: Tree, site: Site) -> str | None:
     """A macro that looks as if it chose the parameter set, and that no define can change."""
-    plain = Preprocessor(tree, site, site.makefile.defines)
+    plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     compared = Counter(name for name, _ in set(_COMPARISON.findall(" ; ".join(unit.conditions))))
-    return next(
-        (
-            name
-            for name, values in sorted(compared.items())
-            if values > 1
-            and re.search("(MODE|LEVEL|SET|_[KL])$", name)
-            and name in unit.macros
-            and Preprocessor(tree, site, with_choice(site, f"{name}=-1"))
-            .read(unit.files[0])
-            .macros.get(name)
-            == unit.macros[name]
-        ),
-        None,
-    )
+    for name, values in sorted(compared.items()):
+        if values > 1 and re.search("(MODE|LEVEL|SET|_[KL])$", name) and name in unit.macros:
+            trial = preprocessor_for(tree, site, f"{name}=-1").read(unit.files[0])
+            if trial.macros.get(name) == unit.macros[name]:
+                return name
+    return None
 
 
 def _by_header_name(site: Site, unit: Unit) -> dict[str, list[str]]:
@@ -85,7 +82,7 @@ def _by_header_name(site: Site, unit: Unit) -> dict[str, list[str]]:
 
 
 def _identity_under(tree: Tree, site: Site, choice: str) -> str | None:
-    trial = Preprocessor(tree, site, with_choice(site, choice))
+    trial = preprocessor_for(tree, site, choice)
     unit = trial.read(entry_units(trial)[0])
     name, _, value = choice.partition("=")
     is_heeded = name in unit.macros and unit.macros[name].body == (value or "1")

@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 
 from pqcycles.add.linking import RANDOM_SOURCE, Linked
-from pqcycles.add.tree import listed
+from pqcycles.util.numbers import listed
 
 # harness/adapter/randombytes.c defines these.
 _SUPPLIED = {"randombytes", "PQCLEAN_randombytes", "OQS_randombytes"}

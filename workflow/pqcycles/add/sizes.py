@@ -6,7 +6,7 @@ from pqcycles.add.ctext import split_arguments
 from pqcycles.add.linking import entry_units
 from pqcycles.add.macros import expand, value_of
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.model.manifest import Kind
+from pqcycles.planning.binding import standard_sizes
 
 _BYTES = "_?(BYTES?|SIZE|LEN|LENGTH)"
 _OTHER_SPELLINGS = {
@@ -22,16 +22,6 @@ _BUFFERS = {
     "sealed_bytes": (1, 0),
     "secret_bytes": (1, 1),
 }
-
-
-def standard_sizes(kind: Kind) -> dict[str, str]:
-    names = {
-        "public_key_bytes": "CRYPTO_PUBLICKEYBYTES",
-        "secret_key_bytes": "CRYPTO_SECRETKEYBYTES",
-    }
-    if kind == "kem":
-        return names | {"sealed_bytes": "CRYPTO_CIPHERTEXTBYTES", "secret_bytes": "CRYPTO_BYTES"}
-    return names | {"sealed_bytes": "CRYPTO_BYTES"}
 
 
 def find_sizes(preprocessor: Preprocessor, unit: Unit, prefix: str) -> dict[str, str]:

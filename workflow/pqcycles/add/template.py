@@ -6,8 +6,7 @@ from typing import Any
 
 from pqcycles.add.build import Build
 from pqcycles.add.tree import shared_start
-from pqcycles.model.manifest import Implementation
-from pqcycles.planning.binding import binding_header
+from pqcycles.planning.binding import standard_names
 
 # Stands in a list for a set that needs no such item.
 _NOTHING = {"exclude": "none", "includes": ".", "defines": "NONE_NEEDED", "headers": "stddef.h"}
@@ -79,9 +78,7 @@ def _symmetric(builds: Sequence[Build]) -> str:
 
 
 def _is_standard(build: Build, key: str) -> bool:
-    plain = Implementation(name="", files=["."], prefix=build.prefix)
-    header = binding_header(build.site.kind, plain, has_inner=False)
-    return f"#define PQC_{key.upper()} {build.api[key]}\n" in header
+    return build.api[key] == build.prefix + standard_names(build.site.kind)[key]
 
 
 def _lists(builds: Sequence[Build], key: str, placeholders: Placeholders) -> list[str]:

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -71,9 +71,3 @@ def is_auxiliary(file: str, root: str) -> bool:
 def is_foreign(path: str) -> bool:
     """For a processor or compiler that `add` does not draft for."""
     return any(map(_FOREIGN.fullmatch, words(path)))
-
-
-def listed(names: Iterable[str], most: int = 6) -> str:
-    unique = list(dict.fromkeys(names))
-    more = f" and {len(unique) - most} more" if len(unique) > most else ""
-    return ", ".join(unique[:most]) + more

@@ -14,10 +14,11 @@ from pqcycles.model.manifest import Manifest
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Name
-from pqcycles.model.yamlfile import plain_characters, read_mapping
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import write_atomically
 from pqcycles.util.places import ROOT
+from pqcycles.util.text import plain_characters, printable
 
 _FOLDERS = ("kems", "sigs")
 
@@ -73,13 +74,10 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
     for name, member in family.sets.items():
         facts = draft.keys["sets"][name]
         sealed = "signature" if draft.keys["kind"] == "signature" else "ciphertext"
+        labels = {"public_key": "public key", "secret_key": "secret key", "sealed": sealed}
         sizes = ", ".join(
             f"{label} {member.first.sizes.get(f'{key}_bytes') or '?'}"
-            for key, label in (
-                ("public_key", "public key"),
-                ("secret_key", "secret key"),
-                ("sealed", sealed),
-            )
+            for key, label in labels.items()
         )
         has_answers = "known_answer" in facts or "known_answer_file" in facts
         lines.append(f"  {name}: {sizes} bytes{'; known answers' * has_answers}")
@@ -89,4 +87,4 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
         f"Nothing was built. A study with `schemes: [{next(iter(family.sets))}]` builds it "
         "and runs its code with your rights."
     )
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(printable, lines))

@@ -11,7 +11,7 @@ from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 
 _OPTIONS = "the command line"
 
@@ -46,9 +46,7 @@ def change_appearance(folder: RunFolder, file: Path | None, options: Mapping[str
         layers.append((_OPTIONS, given | {"labels": _labels(given.get("labels", []))}))
     for origin, keys in layers:
         asked, schemes = AppearanceKeys.parse(keys, origin), [s.name for s in run.schemes]
-        try:
+        with input_from(origin):
             appearance = resolve_appearance(asked, schemes, Catalogue(Path.cwd()), appearance)
-        except ValueError as error:
-            raise BadInput(f"{origin}: {error}") from None
     if appearance != run.appearance:
         run.model_copy(update={"appearance": appearance}).save(folder.record_file)

@@ -17,7 +17,7 @@ from pqcycles.model.runfolder.lock import require_writable
 from pqcycles.model.values import parse_fraction
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
-from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.errors import BadInput, Failure, input_from
 from pqcycles.util.files import write_atomically
 from pqcycles.util.locks import while_nothing_is_timed
 
@@ -25,10 +25,8 @@ from pqcycles.util.locks import while_nothing_is_timed
 def terms_of(statistic: str | None, wall_time: bool, allow_unlike: bool) -> Terms:
     if statistic is None:
         return Terms(None, wall_time, allow_unlike)
-    try:
+    with input_from("--statistic"):
         chosen = match("statistic", statistic, ("median", "mean"))
-    except ValueError as error:
-        raise BadInput(f"--statistic: {error}") from None
     return Terms("mean" if chosen == "mean" else "median", wall_time, allow_unlike)
 
 
@@ -37,10 +35,8 @@ def check_of(fail_above: str | None, fail_unclear: bool) -> Check | None:
         if fail_unclear:
             raise BadInput("--fail-unclear needs a limit. Add one, such as --fail-above 2%.")
         return None
-    try:
+    with input_from("--fail-above"):
         return Check(parse_fraction(fail_above), fail_unclear)
-    except ValueError as error:
-        raise BadInput(f"--fail-above: {error}") from None
 
 
 def _names(runs: Sequence[Path]) -> list[str]:

@@ -12,7 +12,7 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import require_writable
 from pqcycles.reading import open_run
 from pqcycles.results.analyse import analyse
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.files import write_atomically
 from pqcycles.util.locks import while_nothing_is_timed
 
@@ -25,10 +25,8 @@ _STANDARD_OUTPUT = Path("-")
 def _chosen(
     folder: RunFolder, tables: dict[str, pd.DataFrame], names: Sequence[str]
 ) -> dict[str, pd.DataFrame]:
-    try:
+    with input_from("--table"):
         names = match_all("table", names, [*tables, _SAMPLES])
-    except ValueError as error:
-        raise BadInput(f"--table: {error}") from None
     chosen = {n: open_run(folder.path).samples() if n == _SAMPLES else tables[n] for n in names}
     return chosen or tables
 
@@ -63,10 +61,8 @@ def _require_harmless(path: Path) -> None:
 
 
 def export_run(run: Path, form: str, out: Path | None, names: Sequence[str]) -> None:
-    try:
+    with input_from("--format"):
         form = match("format", form, _DEFAULT_NAMES)
-    except ValueError as error:
-        raise BadInput(f"--format: {error}") from None
     if names and form == _ACTION:
         raise BadInput(f"{_ACTION} takes the costs alone. Leave --table out.")
     folder = RunFolder(run)

@@ -8,19 +8,14 @@ from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.cli.terminal import say
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.lock import require_writable_cache
-from pqcycles.model.yamlfile import read_mapping
-from pqcycles.planning.planner import make_plan
-from pqcycles.planning.study import load_study
+from pqcycles.planning.planner import plan_study_file
 from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.places import cache_folder
 
 
 def fetch_ahead(study: str) -> None:
     catalogue = Catalogue(Path.cwd())
-    file = catalogue.study_file(study)
-    plan = make_plan(
-        catalogue, load_study(catalogue, (file, read_mapping(file)), file.stem[:100]), file
-    )
+    plan = plan_study_file(catalogue, catalogue.study_file(study))
     require_writable_cache()
     with while_nothing_is_timed():
         for source in plan.sources.values():

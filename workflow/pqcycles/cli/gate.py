@@ -11,18 +11,16 @@ from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.cli.terminal import console, new_table, say, warn
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Plan
-from pqcycles.model.runfolder.lock import require_writable
+from pqcycles.model.runfolder.lock import require_writable, require_writable_cache
 from pqcycles.model.runfolder.records import BuildEntry, Status
-from pqcycles.model.yamlfile import read_mapping
 from pqcycles.pipeline.gate_only import gate_plan
-from pqcycles.planning.planner import make_plan
+from pqcycles.planning.planner import make_plan, plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.report.cells import csv_bytes
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import slug, write_atomically
 from pqcycles.util.locks import while_nothing_is_timed
-from pqcycles.util.places import cache_folder
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ class _Row:
 def gate_study(study: str | None, out: Path) -> None:
     plan, out = _plan(study), out.expanduser()
     require_writable(out, "output folder", "Choose another with --out.")
-    require_writable(cache_folder(), "cache", "Set PQCYCLES_CACHE to another folder.")
+    require_writable_cache()
     toolchains = _toolchains(plan)
     found: dict[str, _Row] = {}
     for number, candidates in enumerate(gate_plan(plan, toolchains), 1):
@@ -69,10 +67,7 @@ def _plan(study: str | None) -> Plan:
     if study is None:
         everything = ("the catalogue", {"schemes": list(catalogue.schemes)})
         return make_plan(catalogue, load_study(catalogue, everything, "gate"), everything[0])
-    file = catalogue.study_file(study)
-    return make_plan(
-        catalogue, load_study(catalogue, (file, read_mapping(file)), file.stem[:100]), file
-    )
+    return plan_study_file(catalogue, catalogue.study_file(study))
 
 
 def _toolchains(plan: Plan) -> dict[str, Toolchain]:

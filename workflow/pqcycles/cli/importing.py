@@ -17,6 +17,7 @@ from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, requi
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.util.errors import BadInput
 from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.numbers import plural
 
 _MARKS = {"point": ".", "dot": ".", ".": ".", "comma": ",", ",": ","}
 
@@ -45,7 +46,7 @@ def options_of_each(files: int, options: Mapping[str, Sequence[str]]) -> list[di
             values = [",".join(values)]
         if len(values) not in (0, 1, files):
             raise BadInput(
-                f"--{option} is given {len(values)} times for {files} file{'s' * (files > 1)}. "
+                f"--{option} is given {len(values)} times for {plural(files, 'file')}. "
                 "Give it once for all, or once for each in their order."
             )
         for own, value in zip(each, cycle(values), strict=False):

@@ -2,6 +2,8 @@
 
 import shlex
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from pqcycles.build.toolchains.architectures import architectures
@@ -10,6 +12,7 @@ from pqcycles.build.toolchains.pins import pinned_compilers
 from pqcycles.cli.terminal import console, new_table
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import match
+from pqcycles.model.yamlfile import read_text
 from pqcycles.planning.recipes import implementation_names
 from pqcycles.util.errors import BadInput
 
@@ -48,12 +51,10 @@ def _operations(catalogue: Catalogue) -> Rows:
 
 def _studies(catalogue: Catalogue) -> Rows:
     def opening_comment(path: Path) -> str:
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            lines = file.read(2000).splitlines()
-        comment = lines[
-            : next((n for n, line in enumerate(lines) if not line.startswith("#")), len(lines))
-        ]
-        return " ".join(line.lstrip("# ") for line in comment)
+        with suppress(BadInput):
+            lines = takewhile(lambda line: line.startswith("#"), read_text(path).splitlines())
+            return " ".join(line.lstrip("# ") for line in lines)
+        return ""
 
     return [("study", "description")] + [
         (name, opening_comment(path)) for name, path in catalogue.studies.items()

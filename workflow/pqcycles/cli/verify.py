@@ -1,6 +1,5 @@
 """`pqcycles verify`"""
 
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import sha256_file
 from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.numbers import plural
+from pqcycles.util.text import printable
 
 if TYPE_CHECKING:
     from pqcycles.exchange.artifact.verification import Verification
@@ -55,8 +55,7 @@ def _opened(target: Path) -> Iterator[RunFolder]:
 
 def _list(lines: list[str], style: str) -> None:
     for line in lines[:_MOST_SHOWN]:
-        # An archive's names and cells must not steer the terminal.
-        say("  " + re.sub(r"[\x00-\x1f\x7f-\x9f]", "?", line), style)
+        say(f"  {printable(line)}", style)
     if len(lines) > _MOST_SHOWN:
         say(f"  and {len(lines) - _MOST_SHOWN:,} more")
 

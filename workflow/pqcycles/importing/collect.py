@@ -5,6 +5,7 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any
 
 from pqcycles.importing.entries import MAX_ENTRIES, Entry, tidy
 from pqcycles.importing.headings import COSTS
@@ -123,7 +124,7 @@ def _with_defaults(entry: Entry, reading: Reading, unit: str, result: Collected)
         entry = replace(entry, flags="")
     elif tool and not implementation:
         implementation = tool.name
-    names = {
+    names: dict[str, Any] = {
         "scheme": entry.scheme,
         "operation": known_operation(entry.operation) or entry.operation,
         "variant": implementation or entry.flags,
@@ -148,11 +149,7 @@ def _with_defaults(entry: Entry, reading: Reading, unit: str, result: Collected)
         names["compiler"] = names["compiler"] or UNKNOWN
     return replace(
         entry,
-        scheme=names["scheme"],
-        operation=names["operation"],
-        variant=names["variant"],
-        machine=names["machine"],
-        compiler=names["compiler"],
+        **names,
         flags=tidy(entry.flags),
         unit=entry.unit or unit if entry.subject == "summary" else "",
         implementation=tidy(implementation),

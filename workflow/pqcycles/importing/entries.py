@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from statistics import fmean, median, quantiles
 from typing import Literal
 
-from pqcycles.model.yamlfile import plain_characters
 from pqcycles.stats.quantiles import tail_statistics
+from pqcycles.util.text import plain_characters
 
 MAX_ENTRIES = 20_000
 # Not all of NFKC, which would take a footnote's raised digit into the number before it.

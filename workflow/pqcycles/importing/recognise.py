@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqcycles.importing.decoding import decoded
 from pqcycles.importing.entries import Format, Found, Unreadable
 from pqcycles.importing.formats.google_benchmark import GOOGLE_BENCHMARK
 from pqcycles.importing.formats.liboqs import LIBOQS
@@ -17,8 +16,15 @@ from pqcycles.importing.grid import Grid, is_workbook, text_grid, workbook_grids
 from pqcycles.importing.headings import find_heading
 from pqcycles.importing.table import read_table
 from pqcycles.util.errors import BadInput
+from pqcycles.util.text import decode
 
 FORMATS = (LIBOQS, PQ_CRYSTALS, MLKEM_NATIVE, SUPERCOP, OPENSSL, GOOGLE_BENCHMARK, PQM4)
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
+_BINARY_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
+    b"\x1f\x8b": "compressed. Unpack it with gunzip",
+    b"%PDF": "a PDF. Copy its table into a CSV file",
+}
 
 
 @dataclass(frozen=True)
@@ -39,6 +45,8 @@ class Reading:
 def read(original: Original) -> Reading:
     try:
         tool, found = _read(original.content, original.options)
+    except UnicodeError as error:
+        raise BadInput(f"{original.name}: {error}") from None
     except Unreadable as error:
         place = f", {error.place}" * bool(error.place)
         raise BadInput(f"{original.name}{place}: {error}") from None
@@ -63,7 +71,10 @@ def _read(content: bytes, options: Mapping[str, str]) -> tuple[Format | None, Fo
         if PQM4 in _tools("\n".join(",".join(map(str, line.cells)) for line in lines)):
             return PQM4, read_grid(lines)
         return None, _read_tables(grids, options)
-    text = decoded(content)
+    for magic, what in _BINARY_FORMATS.items():
+        if content.startswith(magic):
+            raise Unreadable(f"it is {what}.")
+    text = _TERMINAL_COLOUR.sub("", decode(content))
     match _tools(text):
         case []:
             return None, _read_tables({"": text_grid(text)}, options)

@@ -1,6 +1,5 @@
 """Keeps imported files in a run folder, and reads them back from it."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -8,7 +7,7 @@ from pqcycles.importing.recognise import Original
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import ImportRecord
 from pqcycles.util.errors import BadInput
-from pqcycles.util.files import slug, write_if_changed
+from pqcycles.util.files import sha256_bytes, slug, write_if_changed
 
 MAX_BYTES = 32 * 2**20
 MAX_FILES = 500
@@ -31,7 +30,7 @@ def content_of(path: Path) -> bytes:
 
 def record_of(original: Original) -> ImportRecord:
     """The file's place is named by its content, so that none is ever written over another."""
-    digest = hashlib.sha256(original.content).hexdigest()
+    digest = sha256_bytes(original.content)
     name = slug(Path(original.name).name).lstrip(".") or "file"
     file = f"imported-{digest[:16]}/{'job_.json' if name == 'job.json' else name}"
     return ImportRecord(file=file, sha256=digest, options=dict(original.options))
@@ -48,7 +47,7 @@ def kept(folder: RunFolder, records: Sequence[ImportRecord]) -> list[Original]:
         path, name = folder.raw / record.file, PurePosixPath(record.file).name
         inside = path.resolve().is_relative_to(folder.raw.resolve()) and path.is_file()
         content = content_of(path) if inside else b""
-        if hashlib.sha256(content).hexdigest() != record.sha256:
+        if sha256_bytes(content) != record.sha256:
             raise BadInput(
                 f"{path}: this file is missing, or has changed since it was imported. Restore it, "
                 "or import into a new folder."

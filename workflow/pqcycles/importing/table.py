@@ -10,6 +10,7 @@ from pqcycles.importing.headings import COSTS, NAMES, NUMBERS, Column, chosen, c
 from pqcycles.importing.numerals import Numerals, is_absent
 from pqcycles.importing.vocabulary import UNIT_CHOICES, base_unit, known_kind, known_unit
 from pqcycles.model.names import folded
+from pqcycles.util.numbers import listed
 
 _SUBJECTS = {name: subject for subject, words in NUMBERS.items() for name in words.values()}
 _LABELS: dict[Subject, tuple[str, ...]] = {
@@ -64,8 +65,7 @@ def read_table(grid: Grid, heading: int, options: Mapping[str, str], found: Foun
         for entry in entries:
             found.add(entry)
     if skipped:
-        more = f" and {len(skipped) - 5:,} more" * (len(skipped) > 5)
-        found.warnings.append(f"no result was taken from {'; '.join(skipped[:5])}{more}.")
+        found.warnings.append(f"no result was taken from {listed(skipped)}.")
 
 
 def _at(line: Line, one: Column) -> Cell:

@@ -118,9 +118,8 @@ class Manifest(Typed):
     @field_validator("varies")
     @classmethod
     def _own_operations(cls, names: list[str] | None, info: ValidationInfo) -> list[str] | None:
-        if (
-            names is None or not {"kind", "inner"} <= info.data.keys()
-        ):  # which have their own errors
+        # An invalid `kind` or `inner` is reported by its own field.
+        if names is None or not {"kind", "inner"} <= info.data.keys():
             return names
         offered = operations_of(info.data["kind"], info.data["inner"])
         return list(dict.fromkeys(match("operation", name, offered) for name in names))

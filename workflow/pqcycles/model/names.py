@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from pqcycles.model.yamlfile import plain_characters
+from pqcycles.util.text import plain_characters
 
 
 def folded(name: str) -> str:

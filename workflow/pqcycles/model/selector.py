@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pqcycles.model.manifest import Kind, Standing
 from pqcycles.model.names import folded, match_all
-from pqcycles.model.typed import Typed
+from pqcycles.model.typed import Typed, require_values
 from pqcycles.model.values import Names
 
 LOWEST = "lowest"
@@ -40,14 +40,10 @@ class Selector(Typed):
     without: SomeNames | None = None
     """Families or schemes to leave out."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _require_values(cls, given: Any) -> Any:
-        # Elsewhere a key with no value is absent. Here that would quietly select far more.
-        for key, value in given.items() if isinstance(given, Mapping) else ():
-            if value is None:
-                raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
-        return given
+    def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
+        require_values(given)
+        return super().spelled(given)
 
     @model_validator(mode="after")
     def _require_a_key(self) -> Self:

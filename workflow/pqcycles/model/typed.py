@@ -43,6 +43,13 @@ class Typed(BaseModel):
             raise BadInput(f"{origin}: {_describe(error.errors()[0])}") from None
 
 
+def require_values(given: Mapping[Any, Any]) -> None:
+    """For models in which treating a key with no value as absent would silently widen a choice."""
+    for key, value in given.items():
+        if value is None:
+            raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
+
+
 def _describe(error: ErrorDetails) -> str:
     keys = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     where = f"{'.'.join(keys)}: " if keys else ""
@@ -60,8 +67,6 @@ def _describe(error: ErrorDetails) -> str:
         return where + f"more than the limit of {context['max_length']}."
     for bound, words in limits.items():
         if bound in context:
-            return (
-                where
-                + f"it must be {words} {context[bound]:,.10g}, not {str(error['input'])[:40]}."
-            )
+            given = str(error["input"])[:40]
+            return where + f"it must be {words} {context[bound]:,.10g}, not {given}."
     return where + error["msg"].replace("Input should", "it should") + "."

@@ -7,7 +7,7 @@ from typing import Annotated, Any, get_args
 from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
 
 from pqcycles.model.names import match
-from pqcycles.model.yamlfile import plain_characters
+from pqcycles.util.text import plain_characters
 
 _NUMBER = r"(\d+(?:[.,]\d+)?|[.,]\d+)"
 _SECONDS_IN = {

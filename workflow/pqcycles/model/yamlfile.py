@@ -1,20 +1,18 @@
 """Reads YAML as people save it. Every value stays text, so `no` and `010` mean what was typed."""
 
-import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
+from pqcycles.util.text import decode
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 16
 MAX_VALUES = 20_000  # with every alias written out
 
-# What word processors and web pages put in place of spaces and hyphens.
-_LOOKALIKES = str.maketrans("\u00a0\u2010\u2011\u2013\u2212", " ----", "\u200b\ufeff")
 _CURLY_QUOTES = ("\u201c\u201d", "\u2018\u2019")
 
 
@@ -44,21 +42,8 @@ def read_text(path: Path) -> str:
         raise BadInput(f"{path}: cannot be read: {error.strerror}.") from None
     if len(content) > MAX_BYTES:
         raise BadInput(f"{path}: larger than the limit of {MAX_BYTES // 1024} KiB.")
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            lines = text.replace("\u00a0", " ").replace("\ufeff", "").splitlines()
-            return "".join(line.rstrip() + "\n" for line in lines)
-    raise BadInput(f"{path}: not a text file. Save it as UTF-8.")
-
-
-def plain_characters(text: str) -> str:
-    """For names and flags, which never hold typographic characters on purpose."""
-    return text.translate(_LOOKALIKES).strip()
+    with input_from(path):
+        return "".join(line.rstrip() + "\n" for line in decode(content).splitlines())
 
 
 def _describe(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:

@@ -2,6 +2,7 @@
 
 from pqcycles.model.manifest import Implementation, Kind
 
+ROLES = ("keygen", "seal", "open")
 _FUNCTIONS: dict[Kind, tuple[str, str, str]] = {
     "kem": ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec"),
     "signature": ("crypto_sign_keypair", "crypto_sign", "crypto_sign_open"),
@@ -9,16 +10,27 @@ _FUNCTIONS: dict[Kind, tuple[str, str, str]] = {
 }
 
 
-def binding_header(kind: Kind, implementation: Implementation, *, has_inner: bool) -> str:
-    standard = dict(zip(("keygen", "seal", "open"), _FUNCTIONS[kind], strict=True)) | {
+def standard_sizes(kind: Kind) -> dict[str, str]:
+    """Returns the NIST API's macro for each size that this kind of scheme has."""
+    keys = {
         "public_key_bytes": "CRYPTO_PUBLICKEYBYTES",
         "secret_key_bytes": "CRYPTO_SECRETKEYBYTES",
-        "sealed_bytes": "CRYPTO_CIPHERTEXTBYTES" if kind == "kem" else "CRYPTO_BYTES",
-        "secret_bytes": "CRYPTO_BYTES",
     }
+    if kind == "kem":
+        return keys | {"sealed_bytes": "CRYPTO_CIPHERTEXTBYTES", "secret_bytes": "CRYPTO_BYTES"}
+    return keys | {"sealed_bytes": "CRYPTO_BYTES"}
+
+
+def standard_names(kind: Kind) -> dict[str, str]:
+    """Returns the NIST API's name for each key of a manifest's `api`."""
+    functions = dict(zip(ROLES, _FUNCTIONS[kind], strict=True))
+    return functions | standard_sizes(kind) | {"secret_bytes": "CRYPTO_BYTES"}
+
+
+def binding_header(kind: Kind, implementation: Implementation, *, has_inner: bool) -> str:
     macros = {
         key.upper(): getattr(implementation.api, key) or implementation.prefix + name
-        for key, name in standard.items()
+        for key, name in standard_names(kind).items()
     }
     macros |= {
         "PREFIX": implementation.prefix,

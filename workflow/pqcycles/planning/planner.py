@@ -1,6 +1,7 @@
 """Resolves a study against the catalogue. Every mistake in it is refused here, before any work."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
@@ -20,12 +21,14 @@ from pqcycles.model.runfolder.records import (
     VariantRecord,
 )
 from pqcycles.model.study import MAX_BUILDS, MAX_BUILDS_OF_A_SCHEME, Study
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.planning.choice import choose_schemes, choose_variants
 from pqcycles.planning.compilers import Pairing, pair_compilers
 from pqcycles.planning.inputs import input_texts
 from pqcycles.planning.recipes import find_implementation, make_recipe
-from pqcycles.util.errors import BadInput
+from pqcycles.planning.study import load_study
+from pqcycles.util.errors import input_from
 from pqcycles.util.files import fingerprint
 from pqcycles.version import VERSION
 
@@ -37,8 +40,14 @@ _COUNTS = {
 }
 
 
+def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
+    """Plans a study file as it is, without a profile or command-line options."""
+    study = load_study(catalogue, (file, read_mapping(file)), file.stem[:100])
+    return make_plan(catalogue, study, file)
+
+
 def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options: str = "") -> Plan:
-    try:
+    with input_from(origin):
         schemes = choose_schemes(catalogue, study)
         variants, own = choose_variants(catalogue, study, schemes)
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
@@ -46,8 +55,6 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         appearance = resolve_appearance(study.appearance, [s.name for s in schemes], catalogue)
-    except ValueError as error:
-        raise BadInput(f"{origin}: {error}") from None
 
     records = [
         _scheme_record(scheme, operations, named=bool(study.operations)) for scheme in schemes
@@ -84,7 +91,9 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         variants={
             name: VariantRecord.model_validate(dict(catalogue.variants[name])) for name in variants
         },
-        sources=[_source_record(source) for source in sources.found.values()],
+        sources=[
+            SourceRecord(name=describe_source(s), digest=s.digest) for s in sources.found.values()
+        ],
         toolchains={toolchain.name: toolchain.recipe for toolchain in with_cross.values()},
         builds=[entry for entry, _ in builds],
     )
@@ -102,11 +111,9 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
             **dict(study.slurm),
         ),
     )
-    try:
+    with input_from(origin):
         for settings in registry.settings():
             plan = settings.extend(plan, study, catalogue)
-    except ValueError as error:
-        raise BadInput(f"{origin}: {error}") from None
     return plan
 
 
@@ -129,10 +136,6 @@ def _scheme_record(scheme: Scheme, operations: list[str], *, named: bool) -> Sch
             "lacks": [name for name in operations if named and name not in scheme.operations],
         }
     )
-
-
-def _source_record(source: SourcePlan) -> SourceRecord:
-    return SourceRecord(name=describe_source(source), digest=source.digest)
 
 
 def _builds(

@@ -12,15 +12,13 @@ from pqcycles.model.names import folded, match_all, unknown
 from pqcycles.model.plan import Recipe
 from pqcycles.model.variant import Variant
 from pqcycles.planning.binding import binding_header
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 
 
 def implementation_names(scheme: Scheme) -> list[str]:
     names = scheme.manifest.implementations
-    try:
+    with input_from(f"{scheme.path}: {scheme.name}: lacks"):
         lacking = match_all("implementation", scheme.parameters.lacks, names)
-    except ValueError as error:
-        raise BadInput(f"{scheme.path}: {scheme.name}: lacks: {error}") from None
     return [name for name in names if name not in lacking]
 
 
@@ -88,10 +86,8 @@ def _joined(flags: list[str], more: list[str]) -> list[str]:
 
 def _lacking_operations(scheme: Scheme, implementation: Implementation) -> list[str]:
     inner = scheme.manifest.inner.operations if scheme.manifest.inner else []
-    try:
+    with input_from(f"{scheme.path}: {implementation.name}: lacks"):
         return match_all("inner operation", implementation.lacks, inner)
-    except ValueError as error:
-        raise BadInput(f"{scheme.path}: {implementation.name}: lacks: {error}") from None
 
 
 def make_recipe(

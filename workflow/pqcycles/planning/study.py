@@ -9,8 +9,12 @@ from pqcycles.model.appearance import AppearanceKeys
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded
 from pqcycles.model.study import Counts, Layer, Slurm, Study
+from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
+
+# A layer overrides single keys of these, and not the whole section.
+_SECTIONS: dict[str, type[Typed]] = {"counts": Counts, "slurm": Slurm, "appearance": AppearanceKeys}
 
 
 @cache
@@ -40,17 +44,11 @@ def _layered(layers: Iterable[Layer]) -> Study:
     """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
     merged: dict[str, Any] = {"schemes": "to come"}
     for origin, given in layers:
-        try:
+        with input_from(origin):
             layer = study_model().spelled(given)
-            for key, model in (
-                ("counts", Counts),
-                ("slurm", Slurm),
-                ("appearance", AppearanceKeys),
-            ):
+            for key, model in _SECTIONS.items():
                 if isinstance(layer.get(key), Mapping):
                     layer[key] = merged.get(key, {}) | model.spelled(layer[key])
-        except ValueError as error:
-            raise BadInput(f"{origin}: {error}") from None
         merged |= layer
         study = study_model().parse(merged, origin)
     return study

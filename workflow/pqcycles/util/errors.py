@@ -1,6 +1,8 @@
 """The two ways to stop, each with a message for the user and no traceback."""
 
 import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class Failure(Exception):
@@ -13,6 +15,15 @@ class BadInput(Failure):
     """The message names the file or option, the cause and the fix."""
 
     exit_status = 2
+
+
+@contextmanager
+def input_from(origin: object) -> Iterator[None]:
+    """Turns a ValueError into a BadInput that names the file or option `origin`."""
+    try:
+        yield
+    except ValueError as error:
+        raise BadInput(f"{origin}: {error}") from None
 
 
 def describe_os_error(error: OSError) -> Failure:

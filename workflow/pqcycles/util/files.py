@@ -5,8 +5,10 @@ import json
 import os
 import re
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
 def sha256_file(path: Path) -> str:
@@ -14,9 +16,13 @@ def sha256_file(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def sha256_bytes(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
 def fingerprint(*values: object) -> str:
     """A short hash of anything that JSON can hold."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:16]
+    return sha256_bytes(json.dumps(values, sort_keys=True).encode())[:16]
 
 
 def fingerprint_files(root: Path, files: Iterable[Path]) -> str:
@@ -32,19 +38,28 @@ def temporary_name(path: Path) -> Path:
     return path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+@contextmanager
+def open_atomically(path: Path) -> Iterator[BinaryIO]:
+    """Yields a temporary file that replaces `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = temporary_name(path)
     try:
         with partial.open("wb") as file:
-            file.write(content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
     except OSError as error:
+        if error.filename not in (None, str(partial)):  # about a file that the block read
+            raise
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    with open_atomically(path) as file:
+        file.write(content)
 
 
 def write_if_changed(path: Path, content: bytes) -> None:

@@ -5,7 +5,7 @@ import fcntl
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pqcycles.util.files import slug
@@ -47,11 +47,11 @@ def _machine(*, shared: bool, when_busy: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def machine_to_ourselves(when_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
+def machine_to_ourselves(
+    when_busy: Callable[[], None] = lambda: None,
+) -> AbstractContextManager[None]:
     """While this is held, no run that shares the cache compiles, draws or times on this host."""
-    with _machine(shared=False, when_busy=when_busy):
-        yield
+    return _machine(shared=False, when_busy=when_busy)
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from pqcycles.build.sources.archives import unpack_tar
+from pqcycles.build.sources.archives import unpack_archive
 from pqcycles.build.toolchains.conda import find_program
 from pqcycles.model.plan import SourcePlan
 from pqcycles.util.errors import Failure
@@ -15,7 +15,8 @@ from pqcycles.util.programs import attempt, last_words, raise_if_disk_full
 
 def unpack_crate(source: SourcePlan, tree: Path) -> None:
     unpacked = tree.with_name("unpacked")
-    unpack_tar(crate_file(source), unpacked)
+    crate = crate_file(source)
+    unpack_archive(crate, unpacked, str(crate), nested=False)
     next(unpacked.iterdir()).rename(tree)
     unpacked.rmdir()
 

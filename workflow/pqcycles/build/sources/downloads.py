@@ -4,7 +4,7 @@ from http.client import HTTPException
 from pathlib import Path
 from urllib.request import urlopen
 
-from pqcycles.build.sources.limits import MAX_BYTES
+from pqcycles.build.sources.archives import MAX_BYTES
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import sha256_file, temporary_name
 from pqcycles.util.places import cache_folder

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Final
 
-from pqcycles.build.sources.limits import MAX_BYTES, MAX_FILES
+from pqcycles.build.sources.archives import MAX_BYTES, MAX_FILES
 from pqcycles.model.plan import SourcePlan
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput

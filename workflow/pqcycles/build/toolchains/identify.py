@@ -80,14 +80,11 @@ def _pinned(name: str) -> ToolchainPlan:
     """`gcc-13` is the newest pinned GCC 13, and `gcc` or `gcc-newest` the newest of all."""
     pinned = pinned_compilers()
     asked = re.fullmatch(r"([a-z]+?)(?:newest|latest|@?([\d.]*))", folded(name))
-    for known in reversed(pinned) if asked else ():
-        family, version = known.split("-")
-        if (
-            asked
-            and family == asked[1]
-            and (not asked[2] or f"{version}.".startswith(f"{asked[2]}."))
-        ):
-            return _image(known, pinned[known])
+    if asked:
+        for known in reversed(pinned):
+            family, version = known.split("-")
+            if family == asked[1] and (not asked[2] or f"{version}.".startswith(f"{asked[2]}.")):
+                return _image(known, pinned[known])
     raise ValueError(unknown("compiler", name, [*pinned, *OTHER_FORMS]))
 
 

@@ -1,7 +1,5 @@
 """Copies a run's measurement and inputs without user, host and path names. No number changes."""
 
-import codecs
-import hashlib
 import io
 import json
 import re
@@ -24,15 +22,15 @@ from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.model.source import is_url
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput
-from pqcycles.util.files import fingerprint, slug, write_atomically
+from pqcycles.util.files import fingerprint, sha256_bytes, slug, write_atomically
 from pqcycles.util.places import ROOT
 from pqcycles.util.record import Record
+from pqcycles.util.text import decode
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 _ANY_NODE = "any node"
 _COMMENTS_AND_STRINGS = re.compile(r'/\*.*?\*/|//[^\n]*|"[^"\n]*"', re.DOTALL)
-_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 class Anonymiser:
@@ -101,7 +99,7 @@ class Anonymiser:
             name = f"imported-{number}/file{self.private.without(Path(own.file).suffix)}"
             content = self._content(self._folder.raw / own.file)
             write_atomically(copy.raw / name, content)
-            imports.append(self._record(own, file=name, sha256=_sha256(content)))
+            imports.append(self._record(own, file=name, sha256=sha256_bytes(content)))
         return self._study(self._run).model_copy(update={"imports": imports})
 
     def _study(self, run: RunRecord) -> RunRecord:
@@ -123,7 +121,7 @@ class Anonymiser:
             target=self._machines.get(job.target, _ANY_NODE),
             slurm_job_id=self._slurm_ids.get(job.slurm_job_id or ""),
             kernel=re.split(r"(?<=\d)[^\d.]", job.kernel)[0],  # a site's build has its name
-            files={name: _sha256(content) for name, content in files.items()},
+            files={name: sha256_bytes(content) for name, content in files.items()},
         )
         hidden.save(copy.raw / hidden.name / "job.json")
         for name, content in files.items():
@@ -137,7 +135,7 @@ class Anonymiser:
                 if name.lower().endswith((".yaml", ".yml")):
                     text = without_places(text)
                 text = self.private.without(text)
-            hashes[self.private.without(name)] = _sha256(text.encode())
+            hashes[self.private.without(name)] = sha256_bytes(text.encode())
             write_atomically(copy.inputs / self.private.without(name), text.encode())
         plan = kept.plan
         site = dict.fromkeys(("partition", "account", "qos", "constraint"))
@@ -162,18 +160,14 @@ class Anonymiser:
             value = json.loads(content)
             hidden = _mapped(value, without)
             return content if hidden == value else json.dumps(hidden, indent=1).encode()
-        if content.startswith(_UTF16):
-            return without(content.decode("utf-16", errors="replace")).encode("utf-16")
-        if b"\0" in content:
+        try:
+            text = decode(content)
+        except UnicodeError:
             raise BadInput(
-                f"{file}: it is not text, so names cannot be taken out of it. "
+                f"{file}: it is not text, so names cannot be removed from it. "
                 "Save it as CSV and import that, or pack without --anonymous."
-            )
-        return without(content.decode(errors="surrogateescape")).encode(errors="surrogateescape")
-
-
-def _sha256(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+            ) from None
+        return content if (cleaned := without(text)) == text else cleaned.encode()
 
 
 def _mapped(value: Any, change: Callable[[str], str]) -> Any:

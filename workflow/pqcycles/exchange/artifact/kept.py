@@ -1,6 +1,5 @@
 """inputs/: what a run was made from, as it was then."""
 
-import hashlib
 import platform
 import re
 from contextlib import suppress
@@ -10,7 +9,7 @@ from pathlib import Path
 from pqcycles.model.plan import Plan, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.util.errors import BadInput
-from pqcycles.util.files import write_if_changed
+from pqcycles.util.files import sha256_bytes, write_if_changed
 from pqcycles.util.record import Record
 
 KEPT = "plan.json"
@@ -33,7 +32,7 @@ def keep_inputs(plan: Plan, folder: RunFolder) -> None:
     for name, text in plan.inputs.items():
         write_if_changed(folder.inputs / name, text.encode())
     Kept(
-        files={name: hashlib.sha256(t.encode()).hexdigest() for name, t in plan.inputs.items()},
+        files={name: sha256_bytes(text.encode()) for name, text in plan.inputs.items()},
         python=platform.python_version(),
         packages=_packages(),
         plan=_portable(plan),

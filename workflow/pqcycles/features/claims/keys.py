@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from pqcycles.model.names import match
 from pqcycles.model.selector import SomeNames
-from pqcycles.model.typed import Typed
+from pqcycles.model.typed import Typed, require_values
 from pqcycles.model.values import Fraction, parse_number
-from pqcycles.model.yamlfile import plain_characters
 from pqcycles.util.errors import BadInput
+from pqcycles.util.text import plain_characters
 
 MAX_CLAIMS = 200
 SPEEDUP = "speedup"
@@ -98,9 +98,7 @@ class Claim(Typed):
         keys = [_SINGULARS.get(str(key).lower(), key) for key in given]
         if len(set(keys)) < len(keys):
             raise ValueError("a key is given both with and without its final s. Keep one.")
-        for key, value in given.items():
-            if value is None:  # as absent, it would quietly widen the claim
-                raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
+        require_values(given)
         return super().spelled(dict(zip(keys, given.values(), strict=True)))
 
     @model_validator(mode="after")

@@ -23,9 +23,8 @@ def _extend(plan: Plan, study: Keys, catalogue: Catalogue) -> Plan:
 def _warnings(plan: Plan) -> Iterator[str]:
     if beyond := claims_beyond(plan.run):
         yield (
-            f"The study does not time all that claim{'s' * (len(beyond) > 1)} "
-            f"{listed(map(str, beyond))} speak{'s' * (len(beyond) == 1)} of, "
-            "so the verdict there will be `unclear`."
+            "The study does not time everything that is named in "
+            f"{listed(f'claim {number}' for number in beyond)}, so the verdict will be `unclear`."
         )
 
 
