@@ -1,5 +1,5 @@
-# The instruction sets that pqcycles builds for, by what `uname -m` says.
-# Code for one that is not the host's is gated under qemu-user, on the processor given here.
+# The instruction sets that pqcycles builds for, named as `uname -m` names them.
+# Code for one that is not the host's is checked under qemu-user, on the processor given here.
 x86_64:
   loader: ld-linux-x86-64.so.2
   cpu: max

@@ -1,8 +1,8 @@
 # Which inner operations the figures single out. A run uses those that it timed.
 
-# Whose distributions are drawn. A run with none of them gets those with the largest,
-# middle and smallest speedup. Operations whose cost varies are added.
+# The operations whose distributions are drawn. A run with none of them gets those with the
+# largest, middle and smallest speedup. Operations whose cost varies are added.
 distributions: [invntt, gen_a, expand_a, noise_eta1]
 
-# Which work on a single polynomial, whatever the parameter set.
+# The operations that work on a single polynomial, whatever the parameter set.
 per_polynomial: [ntt, invntt, basemul, pointwise, frommsg]

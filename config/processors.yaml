@@ -1,6 +1,6 @@
 # The latency of a 64-bit multiplication, in cycles, by what /proc/cpuinfo says.
-# An entry is believed only where a measurement against a one-cycle chain agrees with it,
-# so the efficiency cores of a hybrid processor, for one, get ticks and not cycles.
+# An entry is used only where a measurement against a one-cycle chain agrees with it,
+# so the efficiency cores of a hybrid processor, for example, are timed in ticks.
 processors:
   - {match: {vendor_id: GenuineIntel, cpu family: 6}, latency: 3}
   - {match: {vendor_id: AuthenticAMD, cpu family: 23}, latency: 3}  # Zen to Zen 2

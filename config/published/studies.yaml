@@ -10,6 +10,6 @@ studies:
       L. Neuwirth, “Where Does SIMD Help Post-Quantum Cryptography? A Micro-Architectural
       Study of ML-KEM on x86 AVX2”, Table 1
     machine: Xeon Platinum 8268, GCC 13.3.0
-    # The operations of ours that a published one may stand for, where the names differ.
+    # Our operations that a published one may correspond to, where the names differ.
     operations: {noise: [noise_eta1, noise_eta2]}
     caveat: Its noise sampling does not say which eta, so that figure stands beside each of ours.

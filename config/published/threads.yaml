@@ -6,7 +6,7 @@ latencies: drucker2019_smt_throughput.csv
 cores: 4
 threads_of_a_core: 2
 experiments: {Fall: all, Fdec: single}
-# The nearest scheme of the catalogue to each of theirs.
+# The closest scheme in the catalogue to each of theirs.
 schemes:
   BIKE: BIKE-L1
   FrodoKEM: FrodoKEM-640-AES

@@ -7,7 +7,7 @@ operations: [keygen, encaps, decaps]
 jobs: 1
 precision: 1%
 budget: 10s
-# What rounds to Drucker and Gueron's figures on either machine, which are of earlier code.
+# The ranges that round to Drucker and Gueron's figures on either machine, for earlier code.
 claims:
   - &balance {quantity: decaps_over_encaps, schemes: FrodoKEM-640-AES, range: 0.95 to 1.05,
               published: "Drucker and Gueron, on a Core i7 and a Cortex-A57"}

@@ -1,5 +1,5 @@
 # Instructions that ML-KEM executes on x86-64, NEON, SVE and RVV, all from one compiler.
-# Code for another architecture is gated and counted under emulation, and never timed.
+# Code for another architecture is checked and counted under emulation, and never timed.
 name: isa
 title: ML-KEM on four instruction sets
 schemes: [ML-KEM-768]

@@ -6,7 +6,7 @@ variants: [refo2, ref]
 jobs: 1
 precision: 1%
 budget: 10s
-# The least and greatest ratios of Kwon et al.'s medians, which are of the first round's code.
+# The smallest and largest ratios of Kwon et al.'s medians, which are for first-round code.
 claims:
   - &flags {variant: ref, baseline: refo2, published: &by "Kwon et al., on a Ryzen 7 and a Core i5",
             schemes: [SMAUG-T128, SMAUG-T192, SMAUG-T256], speedup: 2.35 to 5.02}

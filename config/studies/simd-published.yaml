@@ -1,4 +1,4 @@
-# The same question as `simd`, by the procedure of Neuwirth's study: one build a process,
+# The same question as `simd`, by the procedure of Neuwirth's study: one build per process,
 # 1,000 spins of 20 repetitions in raw time-stamp ticks, two jobs.
 name: simd-published
 schemes: [ML-KEM-512, ML-KEM-768, ML-KEM-1024]
@@ -6,7 +6,7 @@ compilers: [gcc-13.3.0]
 protocol: spins
 budget: 10min  # far more than the full counts need, so that none is cut short
 claims:
-  # From Neuwirth's text, and then the least and greatest of the three sets in its Table 1.
+  # From Neuwirth's text, and then the smallest and largest of the three sets in its Table 1.
   - variant: ref
     baseline: refnv
     operations: [ntt, invntt, basemul]

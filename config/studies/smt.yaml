@@ -9,7 +9,7 @@ thread_variants: fastest
 jobs: 1
 precision: 2%
 budget: 55s  # for the timing, and again for the threads: at most 11 minutes in all
-# The least and greatest that Drucker and Gueron give with two threads on each core. A machine
+# The extremes that Drucker and Gueron give with two threads on each core. A machine
 # without SMT cannot judge these.
 claims:
   - &smt {quantity: normalised_latency, range: 0.86 to 1.17,

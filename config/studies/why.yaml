@@ -1,4 +1,4 @@
-# What the gap between portable C and hand-written AVX2 is made of: how much of it two flags give.
+# What explains the gap between portable C and hand-written AVX2, and how much two flags close.
 name: why
 title: What the SIMD speedup of ML-KEM is made of
 schemes: [ML-KEM-512, ML-KEM-768, ML-KEM-1024]

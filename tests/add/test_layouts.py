@@ -228,7 +228,7 @@ def test_kpqclean_with_a_makefile_and_an_api_of_its_own(project, add):
     before = {path: path.is_file() and path.read_bytes() for path in root.rglob("*")}
 
     assert "secret key 64" in add(root)
-    assert "public key too" in manifest(project, "Mine")["note"]
+    assert "also takes the public key" in manifest(project, "Mine")["note"]
     assert gate(project, ["Mine"])["Mine", "ref"]["status"] == "ok"
     assert {path: path.is_file() and path.read_bytes() for path in root.rglob("*")} == before
 
@@ -280,7 +280,7 @@ def test_randomness_and_libraries(project, add):
     assert [row["status"] for row in rows.values()] == ["ok"] * 5
     answered = {scheme for (scheme, _), row in rows.items() if "known answer" in row["checks"]}
     assert answered == {"Expands", "Renamed", "Gmp"}
-    assert "randomness is its own" in manifest(project, "Seeds")["note"]
+    assert "uses its own randomness" in manifest(project, "Seeds")["note"]
 
 
 def test_sets_that_need_different_files(project, add):

@@ -1,11 +1,11 @@
-"""The reading of C and Makefiles, held to the compiler where it can say."""
+"""The reading of C and Makefiles, compared with the compiler where possible."""
 
 import subprocess
 
 import pytest
 
+from pqcycles.add.c_macros import expand, holds, parse_definition, value_of
 from pqcycles.add.ctext import declarations, outline
-from pqcycles.add.macros import expand, holds, parse_definition, value_of
 from pqcycles.add.makefile import read_makefile
 
 DEFINITIONS = [

@@ -124,7 +124,7 @@ def test_a_damaged_archive(unpack, content):
         unpack(content)
 
 
-def test_an_archive_is_held_to_its_checksum(project, add, monkeypatch):
+def test_an_archive_must_match_its_checksum(project, add, monkeypatch):
     archive = project.write(
         "mine.tgz", tarred(inside("top", inside("a", kem()) | inside("b", kem())))
     )

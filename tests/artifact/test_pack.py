@@ -22,10 +22,15 @@ from pqcycles.cli.pack import pack_run
 from pqcycles.cli.remeasure import compare_claims
 from pqcycles.cli.verify import verify_artifact
 from pqcycles.exchange.artifact.anonymous import Anonymiser
-from pqcycles.exchange.artifact.kept import Kept, keep_inputs, read_kept, what_it_lacks
 from pqcycles.exchange.artifact.offline import source_members
 from pqcycles.exchange.artifact.packing import Choices
 from pqcycles.exchange.artifact.replan import fill_cache
+from pqcycles.exchange.artifact.stored_inputs import (
+    StoredInputs,
+    keep_inputs,
+    missing_inputs,
+    read_inputs,
+)
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.planning.planner import make_plan
@@ -52,7 +57,7 @@ def members(archive):
 
 @pytest.fixture(scope="module")
 def author(tmp_path_factory):
-    """Whose name, host and paths are in the title, the flags, a log, the records and a figure."""
+    """A user whose name, host and paths are in the title, the flags, a log, the records and a figure."""
     (home := tmp_path_factory.mktemp("pack") / USER / f"{LAB} {ODD}").mkdir(parents=True)
     project = Project(home)
     project.environment = {"LOGNAME": USER, "SLURMD_NODENAME": HOST, "SLURM_JOB_ID": "9876543"}
@@ -72,7 +77,7 @@ def author(tmp_path_factory):
     project.write("config/config.yaml", {"slurm": {"account": ACCOUNT}})
     project.study(**project.keys)
     project.printed = project.run()
-    # What a run needs of these, it has kept.
+    # The run has stored all that it needs from these.
     project.manifest = manifest.read_text()
     manifest.write_text("changed since")
     return project
@@ -143,14 +148,14 @@ def test_verify_names_each_change_to_an_archive(plain, tmp_path, capsys):
     assert sorted(map(str.strip, listed)) == sorted(names)
 
 
-def test_the_kept_plan_outlasts_a_new_appearance_but_not_another_study(author, tmp_path):
+def test_the_stored_plan_survives_a_new_appearance_but_not_another_study(author, tmp_path):
     folder = RunFolder(shutil.copytree(author.out, tmp_path / "copy"))
     run = folder.record()
     wider = run.appearance.model_copy(update={"width": 9})
     run.model_copy(update={"appearance": wider}).save(folder.record_file)
-    assert not what_it_lacks(folder)
+    assert not missing_inputs(folder)
     run.model_copy(update={"claims": []}).save(folder.record_file)
-    assert "another state" in what_it_lacks(folder)
+    assert "different version of the study" in missing_inputs(folder)
 
 
 def test_damaged_samples_are_not_packed(author, tmp_path):
@@ -195,7 +200,7 @@ def telling(author, archive):
     }
 
 
-def test_no_byte_of_an_anonymous_archive_tells_the_user_host_or_paths(author, plain, blind):
+def test_no_byte_of_an_anonymous_archive_reveals_the_user_host_or_paths(author, plain, blind):
     found = telling(author, plain)
     assert {"paper.pdf", "run.json", "inputs/plan.json", "tables/builds.csv"} <= found
     assert telling(author, blind) == set()
@@ -208,7 +213,7 @@ def test_anonymity_changes_no_number(author, plain, blind):
         assert now == then.replace(HOST, "machine1")
 
 
-def test_names_inside_parquet_are_taken_out(tmp_path, monkeypatch):
+def test_names_inside_parquet_are_removed(tmp_path, monkeypatch):
     monkeypatch.setattr("support.simulated.COMPILER", f"prefix:{USER}-gcc")
     truth = {"Toy": {"encaps": {"ref": 9000}}}
     folder = simulated_run(tmp_path / "run", truth, jobs=1, nodes=(f"{HOST}b", HOST))
@@ -228,7 +233,7 @@ def test_a_name_that_the_code_needs_stays_in_it(tmp_path):
     anonymiser = Anonymiser(folder, ["matrix"])
     anonymiser.copy_to(copy := RunFolder(tmp_path / "copy"))
     assert "matrix" in anonymiser.private.left
-    assert read_kept(copy).plan.recipes == read_kept(folder).plan.recipes
+    assert read_inputs(copy).plan.recipes == read_inputs(folder).plan.recipes
 
 
 def test_code_that_names_its_author_is_not_packed_as_anonymous(author, tmp_path):
@@ -322,10 +327,13 @@ def test_an_imported_run_packs_anonymously_and_verifies(project, capsys):
     assert members(out)["tables/summary.csv"].decode() == stored.replace(HOST, "machine1")
 
 
-def test_a_packed_crate_serves_in_place_of_a_download(tmp_path, monkeypatch):
+def test_a_packed_crate_replaces_a_download(tmp_path, monkeypatch):
     plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("s", {"schemes": "ML-KEM-512"}), "s"), "s")
     (source,) = plan.sources.values()
-    kept, unpacked = Kept(files={}, python="", packages={}, plan=plan), RunFolder(tmp_path / "run")
+    kept, unpacked = (
+        StoredInputs(files={}, python="", packages={}, plan=plan),
+        RunFolder(tmp_path / "run"),
+    )
     for name, file in source_members(unpacked, kept).items():
         write_atomically(unpacked.path / name, file.read_bytes())
     monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path))

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from pqcycles.exchange.artifact.private import Private, users_in
-from pqcycles.exchange.artifact.private_keys import without_places
+from pqcycles.exchange.artifact.redaction import Redactor, users_in
+from pqcycles.exchange.artifact.yaml_redaction import redact_yaml
 
-PRIVATE = Private(
+PRIVATE = Redactor(
     {"ada": "hidden", "lovelace": "hidden", "n17": "machine1", "falcon": "machine2", "cycles": "x"},
     [Path("/srv/my work/it's here"), Path("/attic"), Path("/usr/bin/cc"), Path("/")],
     "Falcon-512",
@@ -28,8 +28,8 @@ PRIVATE = Private(
         ("prefix:/opt/lab/gcc", "prefix:/hidden"),
     ],
 )
-def test_names_and_paths_are_taken_out(text, expected):
-    assert PRIVATE.without(text) == expected
+def test_names_and_paths_are_removed(text, expected):
+    assert PRIVATE.redact(text) == expected
 
 
 @pytest.mark.parametrize(
@@ -40,8 +40,8 @@ def test_names_and_paths_are_taken_out(text, expected):
         "https://example.org/a/b /* a / b */ 1/2/3",
     ],
 )
-def test_what_tells_nothing_stays(text):
-    assert PRIVATE.without(text) == text
+def test_text_that_identifies_nobody_stays(text):
+    assert PRIVATE.redact(text) == text
 
 
 def test_a_word_of_the_study_is_reported_as_left():
@@ -52,14 +52,14 @@ def test_whoever_measured_is_found_by_their_home():
     assert users_in("/home/ada/x, /gpfs/users/b.c/y") == ["ada", "b.c"]
 
 
-def test_places_are_taken_out_of_yaml_however_they_are_written():
+def test_places_are_removed_from_yaml_however_they_are_written():
     typed = (
         "Source: {Folder: '../a, b'}  # mine\n"
         "implementations:\n  ref:\n    source:\n      archive: >\n        ../c\n        d.zip\n"
         "  avx2: {source: {git: 'https://example.org/x'}, placeholders: {folder: kept}}\n"
         "nodes:\n  - n1\nslurm: {account: grant, exclusive: no}\n"
     )
-    assert without_places(typed) == (
+    assert redact_yaml(typed) == (
         "Source: {Folder: hidden}  # mine\n"
         "implementations:\n  ref:\n    source:\n      archive: hidden\n"
         "  avx2: {source: {git: 'https://example.org/x'}, placeholders: {folder: kept}}\n"

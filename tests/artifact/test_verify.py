@@ -59,7 +59,7 @@ def faults(folder):
 def test_an_untouched_run_verifies_and_is_not_written_to(run, tables):
     before = sorted(run.path.rglob("*"))
     found = verify_run(run, packed=False)
-    assert (found.faults, found.of_versions, found.tables) == ([], [], len(tables))
+    assert (found.faults, found.version_differences, found.tables) == ([], [], len(tables))
     assert found.files == len([path for path in before if path.is_file()]) - 1
     assert sorted(run.path.rglob("*")) == before
 

@@ -1,4 +1,4 @@
-"""The first set of every family, built and gated with each body of code that it has."""
+"""The first set of every family, built and gated with each of its implementations."""
 
 import csv
 

@@ -1,4 +1,4 @@
-"""`pqcycles gate`, and what the gate makes of schemes that are odd or wrong."""
+"""`pqcycles gate`, and how the gate treats schemes that are odd or wrong."""
 
 import csv
 import hashlib
@@ -38,7 +38,7 @@ def edit(path, change):
     path.write_text(yaml.safe_dump(manifest))
 
 
-def test_it_passes_sound_builds_while_other_builds_go_on_and_times_nothing(project):
+def test_it_passes_correct_builds_while_other_builds_run_and_times_nothing(project):
     with while_nothing_is_timed():
         printed, rows = gate(project, variants=["refo0", "ref"])
     assert "2 of 2 builds passed" in printed

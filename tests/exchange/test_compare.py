@@ -77,7 +77,7 @@ def test_schemes_are_paired_by_name_and_the_tests_are_scipys(imported):
         ("scheme,operation,mean\nS,sign,5", "run0 has medians and run1 has means"),
     ],
 )
-def test_unlike_numbers_are_refused_or_flagged(imported, other, message):
+def test_different_units_or_statistics_are_refused_or_flagged(imported, other, message):
     runs = imported(HEAD + "S,sign,10"), imported(other)
     with pytest.raises(BadInput, match=message):
         compare(*runs)
@@ -86,14 +86,14 @@ def test_unlike_numbers_are_refused_or_flagged(imported, other, message):
     assert " over " in result.across[0]["unit"] + result.across[0]["statistic"]
 
 
-def test_means_meet_means_where_a_side_has_no_median(imported):
+def test_means_are_compared_where_a_side_has_no_median(imported):
     both = imported("scheme,operation,median,mean\nS,sign,10,40")
     result = compare(both, imported("scheme,operation,mean\nS,sign,5"))
     assert (result.ratios[0]["ratio"], result.ratios[0]["statistic"]) == (8, "mean")
     assert "Means are compared" in told(result)
 
 
-def test_like_is_set_beside_like(imported):
+def test_only_matching_builds_are_compared(imported):
     table = "scheme,operation,compiler,variant,median\n" + "".join(
         f"S,sign,{compiler},{variant},{cost * factor}\n"
         for compiler, cost in (("gcc", 100), ("clang", 80))
@@ -127,7 +127,7 @@ def commits(tmp_path_factory):
     return before, after
 
 
-def test_the_check_goes_by_intervals(commits):
+def test_the_check_uses_intervals(commits):
     before, after = map(analyse, commits)
     result = compare(before, after, check=Check(0.02))
     assert [row["check"] for row in result.ratios] == ["unclear", "regressed", "within"]

@@ -138,7 +138,7 @@ def test_too_many_rows_or_schemes_are_refused(imported):
         entries("scheme,operation,median\n" + "S,sign,5\n" * 3 * MAX_ENTRIES)
 
 
-def test_defaults_and_omissions_are_told(imported):
+def test_defaults_and_omissions_are_reported(imported):
     run = imported(
         "scheme,operation,median,colour\nS,sign,5,red\nS,verify,n/a,\nS,keygen,0,", scheme="T"
     )

@@ -205,7 +205,7 @@ def test_a_log_from_windows_with_colours(imported, encoding):
         ("Dear diary", "not the output of liboqs"),
         (b"\x7fELF\2\0\0\1", "not a text file"),
         (b"\x1f\x8b\x08", "gunzip"),
-        (b"PK\3\4 broken", "not a sound .xlsx"),
+        (b"PK\3\4 broken", "not a valid .xlsx"),
         ("  encaps cycles = 0\n", "no clock was read"),
         (CRYSTALS + "encaps cycles = 5", "a file of its own"),
         (CRYSTALS.replace("600 cycles/ticks", "6"), "line 3"),

@@ -145,7 +145,7 @@ def test_too_many_builds_are_refused(project):
         "config/variants.yaml", {"variants": {f"v{n}": {"flags": "-O1"} for n in range(150)}}
     )
     project.study(variants=[f"v{n}" for n in range(150)], compilers=["host", "gcc-13"])
-    assert "limit of 200 builds a scheme" in project.run(status=2)
+    assert "limit of 200 builds per scheme" in project.run(status=2)
     assert not project.out.exists()
 
 

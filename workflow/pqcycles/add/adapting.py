@@ -1,4 +1,4 @@
-"""Writes C that gives the NIST API's shape to functions with other arguments."""
+"""Generates C wrappers that adapt a scheme's functions to the NIST API."""
 
 import re
 from collections.abc import Sequence
@@ -31,11 +31,11 @@ _SPELLINGS = {
 
 @dataclass
 class Adapter:
-    """Empty where the functions can be called as they are."""
+    """The generated wrappers. It is empty if the functions can be called as they are."""
 
     code: str = ""
     names: dict[str, str] = field(default_factory=dict)
-    """For the manifest's `api`."""
+    """The entries of the manifest's `api`."""
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -50,7 +50,7 @@ def _is_pointer(parameter: str) -> bool:
 
 
 def _meanings(function: Declaration, standard: list[str]) -> list[str]:
-    """By the parameters' names; by their places, where the names say nothing else."""
+    """Identifies parameters by name, or by position if the names are not the standard ones."""
     named = [_meaning(parameter) for parameter in function.parameters]
     return standard if len(named) == len(standard) and set(named) != set(standard) else named
 
@@ -58,17 +58,17 @@ def _meanings(function: Declaration, standard: list[str]) -> list[str]:
 def adapt(
     kind: Kind, functions: Sequence[Declaration], names: Sequence[str], sizes: dict[str, str]
 ) -> Adapter:
-    """`names` are those by which to call `functions`."""
+    """`names` are the names by which to call `functions`."""
     standards = [arguments.split() for arguments in _ARGUMENTS[kind]]
     meanings = [_meanings(f, standard) for f, standard in zip(functions, standards, strict=True)]
     adapter = Adapter()
     secret, public = (f"({sizes.get(f'{key}_key_bytes')})" for key in ("secret", "public"))
-    # What a later step takes beyond its key is kept behind the secret key.
+    # Any extra input that a later operation needs is stored after the secret key.
     kept = {}
     if kind != "signature" and "pk" in meanings[2]:
         kept["pk"] = public
         adapter.notes.append(
-            "Opening takes the public key too, so the secret key's size includes it."
+            "Decapsulation or decryption also takes the public key, so the secret key's size includes it."
         )
     elif "seed" in meanings[0]:
         kept["seed"] = str(_SEED_BYTES)
@@ -118,7 +118,7 @@ def adapt(
 
 
 def _is_narrow(parameter: str, meaning: str) -> bool:
-    """A length that it returns in fewer than 64 bits."""
+    """Whether this is an output length of fewer than 64 bits."""
     is_length = meaning.endswith("len") and _is_pointer(parameter)
     return is_length and not re.search("long|size_t|64", parameter)
 
@@ -137,7 +137,7 @@ def _arguments(
 def _attached(
     role: str, name: str, meant: list[str], known: dict[str, str], size: str
 ) -> list[str]:
-    """A signed message from a detached signature of a fixed size: the signature, then the message."""
+    """Converts between a fixed-size detached signature and a signature followed by its message."""
     if role == "seal":
         before = ["*smlen = 0;"]
         after = [

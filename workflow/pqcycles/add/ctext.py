@@ -1,4 +1,4 @@
-"""C as text: its directives, what is outside its braces, and what that declares."""
+"""Reads C as text: its directives, its top-level code and its declarations."""
 
 import re
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ def without_comments(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def pieces(text: str) -> list[tuple[str, str]]:
-    """Each directive with its argument; the code between them comes under the name ""."""
+    """Returns each directive with its argument. Code between directives has an empty name."""
     parts = _DIRECTIVE.split(text)
     found = [("", parts[0])]
     for name, argument, code in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
@@ -40,7 +40,7 @@ def pieces(text: str) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=16384)
 def outline(code: str, depth: int) -> tuple[str, str, int]:
-    """The code outside braces with {} for each body, the bodies, and the depth at its end."""
+    """Returns the top-level code with {} for each body, the bodies, and the final depth."""
     outside, inside = [], []
     for part in re.split(r"([{}])", re.sub(_LITERAL, '""', code)):
         if part == "{":

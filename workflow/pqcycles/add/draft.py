@@ -1,4 +1,4 @@
-"""A manifest for a family that was found, with what its reader should know."""
+"""Drafts the manifest of a family, with remarks for its reader."""
 
 import textwrap
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from pqcycles.util.text import printable
 class Draft:
     keys: dict[str, Any]
     problems: list[str]
-    """It cannot compile until these are mended."""
+    """It cannot compile until these are fixed."""
     remarks: list[str]
 
     def text(self) -> str:
@@ -69,20 +69,20 @@ def draft_manifest(tree: Tree, family: Family, name: str, source: dict[str, str]
     problems: dict[str, list[str]] = {}
     notes = []
     for index, (called, member) in enumerate(members.items()):
-        facts, said = _set_keys(tree, member, answers)
+        facts, reasons = _set_keys(tree, member, answers)
         own = placeholders.of_set(index)
         lacks = [key for key in implementations if key not in member.builds]
         sets[called] = {
             k: v for k, v in (facts | {"lacks": lacks, "placeholders": own}).items() if v
         }
         builds = list(member.builds.values())
-        for text in said + [doubt for build in builds for doubt in build.doubts]:
+        for text in reasons + [warning for build in builds for warning in build.warnings]:
             about_sets.setdefault(text, []).append(called)
         for text in (problem for build in builds for problem in build.problems):
             problems.setdefault(text, []).append(called)
         notes += [note for build in builds for note in build.notes]
         notes += [
-            f"Its randomness is its own: {b.own_randomness}." for b in builds if b.own_randomness
+            f"It uses its own randomness: {b.own_randomness}." for b in builds if b.own_randomness
         ]
 
     first = next(iter(members.values())).first
@@ -99,7 +99,9 @@ def draft_manifest(tree: Tree, family: Family, name: str, source: dict[str, str]
     }
     remarks += [*dict.fromkeys(notes), *_by_set(about_sets)]
     if keys["kind"] != "signature" and keys["security"]:
-        remarks.append("If it is IND-CCA, say so in `security`, and the gate will try tampering.")
+        remarks.append(
+            "If it is IND-CCA, say so in `security`, and the gate will also test tampered ciphertexts."
+        )
     return Draft({key: value for key, value in keys.items() if value}, _by_set(problems), remarks)
 
 

@@ -1,4 +1,4 @@
-"""What a source says of a parameter set: its known answers, and PQClean's META.yml."""
+"""Finds what a source states about a parameter set: known answers, and PQClean's META.yml."""
 
 import posixpath
 import re
@@ -7,20 +7,20 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
 
-from pqcycles.add.build import Build
+from pqcycles.add.compilation import Build
 from pqcycles.add.tree import Tree, ancestors, is_within, words
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.runner.gate.answers import first_record
 from pqcycles.util.errors import BadInput
 from pqcycles.util.numbers import listed
 
-# How the first seed of NIST's generator begins. The gate can reproduce no other.
+# The start of the first seed of NIST's generator. The gate can reproduce no other seed.
 _FIRST_SEED = "061550234D158C5E"
 _FIELDS = {"pk": "public_key_bytes", "sk": "secret_key_bytes", "ct": "sealed_bytes"}
 
 
 def stated_facts(tree: Tree, build: Build) -> dict[str, Any]:
-    """Keys of the manifest's parameter set."""
+    """Returns keys of the manifest's parameter set."""
     home = build.site.entries[0].file
     paths = [tree.folder / folder / "META.yml" for folder in ancestors(home)[:2]]
     if re.fullmatch(r"[\w-]+", build.called):
@@ -64,13 +64,13 @@ class AnswerFiles:
                     self._records[file] = (title.strip("# \n"), first_record(lines))
 
     def find(self, build: Build, names: Sequence[str]) -> tuple[str | None, str]:
-        """The set's .rsp file, or why there is none. `names` are what the set goes by."""
+        """Returns the .rsp file of the set called one of `names`, or why there is none."""
         fitting = [f for f, (_, record) in self._records.items() if _fits(record, build)]
         if not fitting:
             others = f" ({listed(self._records, 3)}: other sizes or seeds)" if self._records else ""
             return None, f"no known answers were found{others}."
 
-        def likeness(file: str) -> tuple[bool, bool, float]:
+        def similarity(file: str) -> tuple[bool, bool, float]:
             title = self._records[file][0]
             last_folder = posixpath.basename(posixpath.dirname(file))
             labels = [posixpath.basename(file)[:-4], last_folder]
@@ -82,8 +82,8 @@ class AnswerFiles:
             is_titled = bool(build.called) and words(title) == words(build.called)
             return is_within(file, build.site.root), is_titled, max(ratios, default=0)
 
-        best = max(map(likeness, fitting))
-        tied = [file for file in fitting if likeness(file) == best]
+        best = max(map(similarity, fitting))
+        tied = [file for file in fitting if similarity(file) == best]
         if any(self._records[file][1] != self._records[tied[0]][1] for file in tied):
             return None, f"{listed(tied)} all fit it. Give one as `known_answer_file`."
         return tied[0], ""

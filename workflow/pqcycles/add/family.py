@@ -4,10 +4,10 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from pqcycles.add.build import Build, work_out
+from pqcycles.add.compilation import Build, plan_build
 from pqcycles.add.layout import Site, find_sites
 from pqcycles.add.parameters import find_choices, fixed_choice, preprocessor_for
-from pqcycles.add.sizes import identity
+from pqcycles.add.size_macros import identity
 from pqcycles.add.tree import Tree, is_foreign, shared_start
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.model.names import folded
@@ -54,7 +54,7 @@ def find_family(tree: Tree, scope: str, name: str) -> Family:
         for choice in choices or [""]:
             members.append(Member(sites[0].parameter_set, choice))
             for site in sites:
-                _enrol(members[-1], work_out(tree, site, choice), left_out)
+                _add_build(members[-1], plan_build(tree, site, choice), left_out)
     members = _merged(members, left_out)
     is_single = len(groups) == len(members) == 1
     if is_single and (fixed := fixed_choice(tree, members[0].first.site)):
@@ -71,7 +71,7 @@ def _sites_of_one_family(tree: Tree, scope: str, name: str, left_out: list[str])
     if foreign := [site.label for site in sites if site not in native]:
         left_out.append(f"{listed(foreign)}: for other processors.")
     named = [site for site in native if folded(name) in folded(site.label)] or native
-    # Only a collection is narrowed by name; a scheme's sets need not all bear its name.
+    # Only a collection is narrowed by name; a scheme's sets may have other names.
     is_collection = len({site.kind for site in native}) > 1 or len(native) > 3 * len(named)
     if is_collection and named != native:
         others = [site.label for site in native if site not in named]
@@ -101,7 +101,7 @@ def _why_none(files: list[str]) -> str:
 
 
 def _choices(tree: Tree, sites: list[Site]) -> list[list[str]]:
-    """None where the folders are copies of one tree, each with another set as its default."""
+    """Finds no choices if the folders are copies of one tree, each with its own default set."""
     choices = [find_choices(tree, site) for site in sites]
     identities = [
         (site.implementation, choice, repr(identity(preprocessor_for(tree, site, choice))))
@@ -111,7 +111,7 @@ def _choices(tree: Tree, sites: list[Site]) -> list[list[str]]:
     return choices if len(set(identities)) == len(identities) else [[] for _ in sites]
 
 
-def _enrol(member: Member, build: Build, left_out: list[str]) -> None:
+def _add_build(member: Member, build: Build, left_out: list[str]) -> None:
     name = build.site.implementation
     if name == "opt" and build.has_avx2:
         name = "avx2"
@@ -122,14 +122,14 @@ def _enrol(member: Member, build: Build, left_out: list[str]) -> None:
 
 
 def _merged(members: list[Member], left_out: list[str]) -> list[Member]:
-    """Joins implementations whose folders are named differently, where nothing else could be meant."""
+    """Joins implementations from differently named folders, if the match is unambiguous."""
     kept = [member for member in members if "ref" in member.builds]
     if not kept:
         for member in members:
             if "opt" in member.builds:
                 member.builds = {"ref": member.builds.pop("opt")} | member.builds
         return members
-    strays = []
+    unmatched = []
     for member in [member for member in members if "ref" not in member.builds]:
         alike = [
             other
@@ -141,9 +141,9 @@ def _merged(members: list[Member], left_out: list[str]) -> list[Member]:
         if len(alike) == 1:
             alike[0].builds |= member.builds
         else:
-            strays.append(member.first.site.label)
-    if strays:
-        left_out.append(f"{listed(strays)}: no reference code matches. Add it with --within.")
+            unmatched.append(member.first.site.label)
+    if unmatched:
+        left_out.append(f"{listed(unmatched)}: no reference code matches. Add it with --within.")
     return kept
 
 

@@ -1,4 +1,4 @@
-"""How the harness is to call one implementation: its headers and the names in them."""
+"""Finds the headers and names through which the harness calls one implementation."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -7,7 +7,7 @@ from pqcycles.add.adapting import adapt
 from pqcycles.add.ctext import Declaration
 from pqcycles.add.linking import entry_units
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.sizes import api_prefix, likely_headers, sizes_header
+from pqcycles.add.size_macros import api_prefix, likely_headers, sizes_header
 from pqcycles.planning.binding import ROLES, standard_sizes
 
 
@@ -79,7 +79,7 @@ def _prototype(function: Declaration) -> str:
 
 
 def _include_name(preprocessor: Preprocessor, header: str, unit: Unit) -> str:
-    """The shortest name by which the include path leads to `header`."""
+    """Returns the shortest name by which the include path leads to `header`."""
     parts = header.split("/")
     for name in ("/".join(parts[start:]) for start in reversed(range(len(parts)))):
         if preprocessor.locate(name, None, unit) == header:

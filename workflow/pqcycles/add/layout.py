@@ -11,7 +11,7 @@ from pqcycles.model.manifest import Kind
 _DEFINITION = re.compile(r"\b(\w+)\s*\)?\s*\([^;{}()]*(?:\([^;{}()]*\)[^;{}()]*)*\)\s*\{")
 _KEYGEN = "(keypair|keygen|key_gen)"
 _ENCAPS, _DECAPS = "enc(aps?|apsulate)?", "dec(aps?|apsulate)?"
-# The NIST names first. A KEM comes before the encryption scheme that it is made of.
+# The NIST names first. A KEM comes before the encryption scheme that it is built on.
 _NAMINGS: list[tuple[Kind, tuple[str, str, str]]] = [
     ("kem", (f"crypto_kem_{_KEYGEN}", f"crypto_kem_{_ENCAPS}", f"crypto_kem_{_DECAPS}")),
     (
@@ -25,7 +25,7 @@ _NAMINGS: list[tuple[Kind, tuple[str, str, str]]] = [
     ("kem", (_KEYGEN, "encaps?(ulate)?", "decaps?(ulate)?")),
 ]
 _SHARED = {"common", "lib", "shared", "include", "third_party", "external", "utils"}
-_WORDS_OF = {
+_IMPLEMENTATION_WORDS = {
     "avx2": {"avx2", "avx"},
     "ref": {"ref", "reference", "clean", "portable"},
     "opt": {"opt", "optimized", "optimised", "additional", "amd64", "x64", "sse", "vec", "aesni"},
@@ -43,7 +43,7 @@ _FILLERS = {
 
 @dataclass(frozen=True)
 class Entry:
-    """One of the three functions, as its file spells it."""
+    """One of the three functions, under the name that its file uses."""
 
     name: str
     file: str
@@ -57,7 +57,7 @@ class Site:
     kind: Kind
     entries: tuple[Entry, ...]
     files: list[str]
-    """Its own, and those of folders like common/ above it."""
+    """Its own files, and those of shared folders above it, such as common/."""
     makefile: Makefile
     label: str
     """Its path from the folder that was asked for."""
@@ -65,15 +65,15 @@ class Site:
     @property
     def implementation(self) -> str:
         for folder in reversed(self.label.split("/")):
-            for name, signs in _WORDS_OF.items():
+            for name, signs in _IMPLEMENTATION_WORDS.items():
                 if signs.intersection(words(folder)):
                     return name
         return "ref"
 
     @property
     def parameter_set(self) -> str:
-        """The same for the implementations of one parameter set."""
-        ignored = _FILLERS.union(*_WORDS_OF.values())
+        """A key that all implementations of one parameter set share."""
+        ignored = _FILLERS.union(*_IMPLEMENTATION_WORDS.values())
         parts = re.findall(r"[A-Za-z0-9+]+", self.label)
         return "-".join(part for part in parts if part.lower() not in ignored)
 
@@ -84,7 +84,7 @@ def find_sites(tree: Tree, scope: str) -> list[Site]:
         if file.endswith(".c"):
             names = _DEFINITION.findall(tree.code(file))
             entries = functions.setdefault(posixpath.dirname(file), [])
-            at = len(entries) if "main" in names else 0  # a test may define stand-ins
+            at = len(entries) if "main" in names else 0  # a test may define stubs
             entries[at:at] = [Entry(name, file) for name in dict.fromkeys(names)]
     found = {f: scheme for f, entries in functions.items() if (scheme := _scheme_among(entries))}
     found = {f: s for f, s in found.items() if not is_auxiliary(f"{f}/.", scope)} or found

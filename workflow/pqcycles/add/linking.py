@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pqcycles.add.features import features_used
+from pqcycles.add.cpu_features import features_used
 from pqcycles.add.preprocess import Preprocessor, Unit
 from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within, words
 from pqcycles.util.numbers import listed
@@ -17,7 +17,7 @@ RANDOM_SOURCE = re.compile(r"(\w+_)?randombytes")
 @dataclass
 class Linked:
     units: dict[str, Unit]
-    doubts: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def exports(self) -> set[str]:
@@ -29,7 +29,7 @@ class Linked:
 
     @property
     def shares_variables(self) -> bool:
-        """As old code does, by defining them in a header."""
+        """Whether several files define one variable, as old code does through a header."""
         declared = [d for unit in self.units.values() for d in unit.exports.values()]
         counts = Counter(d.name for d in declared)
         return any(d.kind == "tentative" and counts[d.name] > 1 for d in declared)
@@ -68,7 +68,7 @@ def _missing_headers(unit: Unit) -> list[str]:
 
 
 def entry_units(preprocessor: Preprocessor) -> list[str]:
-    """For each of the three functions, the file to compile: its own, or one that includes that."""
+    """Returns the file to compile for each of the three functions, which may include another."""
     tree, site = preprocessor.tree, preprocessor.site
 
     def compiled(file: str) -> str:
@@ -87,7 +87,7 @@ def entry_units(preprocessor: Preprocessor) -> list[str]:
 
 
 def link(preprocessor: Preprocessor, wants_vectors: bool, called: str) -> Linked:
-    """`called` holds the names that the parameter set goes by."""
+    """`called` holds the names of the parameter set."""
     linked = Linked({file: preprocessor.read(file) for file in entry_units(preprocessor)})
     files = [file for file in preprocessor.site.files if file.endswith((".c", ".S", ".s"))]
     units = {file: preprocessor.read(file) for file in files}
@@ -99,7 +99,7 @@ def link(preprocessor: Preprocessor, wants_vectors: bool, called: str) -> Linked
             if not RANDOM_SOURCE.fullmatch(name):
                 providers.setdefault(name, []).append(file)
 
-    def unlikeliness(file: str) -> tuple[int, ...]:
+    def penalty(file: str) -> tuple[int, ...]:
         site, unit = preprocessor.site, units[file]
         is_vector = file.lower().endswith(".s") or bool(features_used(unit.uses))
         return (
@@ -109,31 +109,29 @@ def link(preprocessor: Preprocessor, wants_vectors: bool, called: str) -> Linked
             is_auxiliary(file, site.root),
             not is_within(file, site.root),
             is_vector != wants_vectors,
-            -len(_signs(called) & _signs(posixpath.basename(file))),
+            -len(_hints(called) & _hints(posixpath.basename(file))),
             not site.makefile.mentions(file),
             distance(posixpath.dirname(file), posixpath.dirname(site.entries[0].file)),
         )
 
     settled: set[str] = set()
     while wanted := (linked.needs & providers.keys()) - linked.exports - settled:
-        # A name with one home settles the choice for others that have several.
+        # Resolve names with one definition first, as that narrows the choice for the others.
         name = min(wanted, key=lambda name: (len(providers[name]), name))
         settled.add(name)
         taken = linked.exports
-        fitting = sorted(
-            (f for f in providers[name] if not _clashes(units[f], taken)), key=unlikeliness
-        )
+        fitting = sorted((f for f in providers[name] if not _clashes(units[f], taken)), key=penalty)
         if fitting:
             linked.units[fitting[0]] = units[fitting[0]]
-        if fitting[1:] and unlikeliness(fitting[0]) == unlikeliness(fitting[1]):
-            linked.doubts.append(
+        if fitting[1:] and penalty(fitting[0]) == penalty(fitting[1]):
+            linked.warnings.append(
                 f"{fitting[0]} and {fitting[1]} both define {name}; the first is used."
             )
     return linked
 
 
-def _signs(text: str) -> set[str]:
-    """What may tie a file to a parameter set, as in field192.c or hash_sha2.c."""
+def _hints(text: str) -> set[str]:
+    """Returns the words that may tie a file to a parameter set, as in field192.c or hash_sha2.c."""
     return {*re.findall(r"\d{3,}", text), *(word for word in words(text) if len(word) > 3)}
 
 

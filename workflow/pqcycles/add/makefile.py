@@ -1,4 +1,4 @@
-"""What a Makefile says of the build, read as text: make would run its commands."""
+"""Reads a Makefile's defines and flags as text, because make would run its commands."""
 
 import posixpath
 import re
@@ -17,7 +17,7 @@ class Makefile:
     defines: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     names: frozenset[str] = frozenset()
-    """Of the files and folders that its commands mention, without suffixes."""
+    """The files and folders that its commands mention, without suffixes."""
 
     def mentions(self, path: str) -> bool:
         return posixpath.splitext(posixpath.basename(path))[0] in self.names
@@ -58,7 +58,7 @@ def read_makefile(text: str) -> Makefile:
 
 
 def _defines(rules: list[str], implied: str, variables: dict[str, str]) -> list[str]:
-    """Those that hold for the build as a whole, and not for one target among several."""
+    """Returns the defines of the whole build, and not those of one target among several."""
     references = dict.fromkeys(m[0] for m in _REFERENCE.finditer(" ".join([implied, *rules])))
     found = [d for name in references for d in _DEFINE.findall(_expanded(name, variables))]
     commands = [_DEFINE.findall(_expanded(rule, variables)) for rule in rules if "(CC)" in rule]

@@ -1,4 +1,4 @@
-"""From SOURCE as it was typed to a manifest's `source`, and to its files."""
+"""Turns the SOURCE argument into a manifest's `source`, and fetches its files."""
 
 import os
 import posixpath
@@ -16,7 +16,7 @@ from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
 
-# A forge's page for a commit, or for a folder at a commit.
+# A git host's web page for a commit, or for a folder at a commit.
 _PAGE = re.compile(r"(https?://[^/]+/.+?)(?:/-)?/(?:tree|commit)/([^/]+)/?(.*)")
 _SUFFIXED = re.compile(r"(.+[/:].+?)[@#]([\w.-]+)")
 
@@ -67,7 +67,7 @@ def _unquoted(typed: str) -> str:
 
 
 def _split(text: str, commit: str | None) -> tuple[str, str | None, str]:
-    """The location, the commit, and a folder within."""
+    """Returns the location, the commit, and a folder within the source."""
     if os.path.lexists(os.path.expanduser(text)):
         return text, commit, ""
     text = text.removeprefix("git+")
@@ -99,7 +99,7 @@ def _collection_root(folder: Path) -> Path:
 
 
 def _written(path: Path, working_folder: Path) -> str:
-    """Relative to the manifest where the two will be moved together."""
+    """Returns a path relative to the manifest if both are in the working folder."""
     if path.is_relative_to(working_folder):
         return (".." / path.relative_to(working_folder)).as_posix()
     return str(path)
@@ -108,11 +108,11 @@ def _written(path: Path, working_folder: Path) -> str:
 def _scope(folder: Path, scope: str, within: str) -> str:
     wanted = posixpath.normpath(posixpath.join(scope, within.replace("\\", "/").strip("/")) or ".")
     tops = [path.name for path in folder.iterdir() if path.is_dir()]
-    # An archive's one top folder may be left unsaid.
+    # An archive's one top folder may be omitted.
     for path in [wanted, *(f"{top}/{wanted}" for top in tops if len(tops) == 1)]:
         if ".." not in path.split("/") and (folder / path).is_dir():
             return "" if path == "." else path
     raise BadInput(
         f"--within: the source has no folder `{within or scope}`. "
-        f"At its top are: {', '.join(sorted(tops)[:20]) or 'only files'}."
+        f"Its top level has: {', '.join(sorted(tops)[:20]) or 'only files'}."
     )

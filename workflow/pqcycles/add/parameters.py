@@ -6,7 +6,7 @@ from collections import Counter
 from pqcycles.add.layout import Site
 from pqcycles.add.linking import entry_units
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.sizes import identity, sizes_header
+from pqcycles.add.size_macros import identity, sizes_header
 from pqcycles.add.tree import Tree
 from pqcycles.planning.binding import standard_sizes
 
@@ -15,7 +15,7 @@ _COMPARISON = re.compile(r"\b([A-Za-z_]\w*)\s*==\s*(\w+)")
 
 
 def with_choice(site: Site, choice: str) -> list[str]:
-    """The Makefile's defines, with `choice` in place of its own."""
+    """Returns the Makefile's defines, with `choice` in place of its own."""
     name = choice.partition("=")[0]
     others = [define for define in site.makefile.defines if define.partition("=")[0] != name]
     return others + [choice] * bool(choice)
@@ -26,7 +26,7 @@ def preprocessor_for(tree: Tree, site: Site, choice: str) -> Preprocessor:
 
 
 def find_choices(tree: Tree, site: Site) -> list[str]:
-    """A define for each parameter set, or nothing where the source fixes the set."""
+    """Returns a define for each parameter set, or none if the source fixes the set."""
     plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     header, sizes = sizes_header(plain)
@@ -54,7 +54,7 @@ def find_choices(tree: Tree, site: Site) -> list[str]:
 
 
 def fixed_choice(tree: Tree, site: Site) -> str | None:
-    """A macro that looks as if it chose the parameter set, and that no define can change."""
+    """Returns a macro that appears to choose the parameter set but cannot be overridden."""
     plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     compared = Counter(name for name, _ in set(_COMPARISON.findall(" ; ".join(unit.conditions))))
@@ -67,7 +67,7 @@ def fixed_choice(tree: Tree, site: Site) -> str | None:
 
 
 def _by_header_name(site: Site, unit: Unit) -> dict[str, list[str]]:
-    """For an include whose name is put together, such as params-PARAMS.h."""
+    """Finds choices from an include whose name is built by a macro, such as params-PARAMS.h."""
     groups = {}
     given = dict(define.split("=", 1) for define in site.makefile.defines if "=" in define)
     for header in unit.outside + unit.files:
@@ -85,8 +85,8 @@ def _identity_under(tree: Tree, site: Site, choice: str) -> str | None:
     trial = preprocessor_for(tree, site, choice)
     unit = trial.read(entry_units(trial)[0])
     name, _, value = choice.partition("=")
-    is_heeded = name in unit.macros and unit.macros[name].body == (value or "1")
-    if not is_heeded or unit.errors:
+    takes_effect = name in unit.macros and unit.macros[name].body == (value or "1")
+    if not takes_effect or unit.errors:
         return None
     called, sizes = identity(trial)
     return repr((called, sizes)) if len(sizes) == len(standard_sizes(site.kind)) else None

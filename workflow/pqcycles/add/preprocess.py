@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+from pqcycles.add.c_macros import Macro, expand, holds, parse_definition
 from pqcycles.add.ctext import IDENTIFIER, Declaration, declarations, outline, pieces
 from pqcycles.add.layout import Site
-from pqcycles.add.macros import Macro, expand, holds, parse_definition
-from pqcycles.add.standins import NAMESPACES, stand_in
+from pqcycles.add.stub_headers import NAMESPACES, stub_header
 from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within
 from pqcycles.util.errors import BadInput
 
@@ -20,7 +20,7 @@ _PREDEFINED = [
     *("__linux__", "__linux", "__unix__", "__ELF__", "__x86_64__", "__amd64__", "__SSE2__"),
     *("__BYTE_ORDER__=1234", "__ORDER_LITTLE_ENDIAN__=1234", "__ORDER_BIG_ENDIAN__=4321"),
 ]
-_OF_THE_SYSTEM = re.compile(
+_SYSTEM_HEADER = re.compile(
     r"(sys|linux|asm|arpa)/.*|(std\w+|strings?|math|assert|errno|limits|float|fenv|time|ctype|"
     r"inttypes|unistd|fcntl|malloc|memory|alloca|endian|byteswap|signal|pthread|complex|cpuid|"
     r"features|\w*intrin)\.h"
@@ -29,12 +29,12 @@ _OF_THE_SYSTEM = re.compile(
 
 @dataclass
 class Unit:
-    """A file with all that it includes."""
+    """A translation unit: a file with everything that it includes."""
 
     macros: dict[str, Macro]
     files: list[str] = field(default_factory=list)
     folders: set[str] = field(default_factory=set)
-    """Those of the include path in which it found something."""
+    """The folders of the include path in which it found a header."""
     declared: list[Declaration] = field(default_factory=list)
     uses: set[str] = field(default_factory=set)
     uses_outside_headers: set[str] = field(default_factory=set)
@@ -57,12 +57,12 @@ class Unit:
         return {d.name for d in self.declared if d.kind == "prototype"}
 
     def symbol(self, name: str) -> str:
-        """What the linker knows `name` as."""
+        """Returns the linker's symbol for `name`."""
         return expand(name, self.macros)
 
 
 class Preprocessor:
-    """For one site under one list of defines. It adds to the include path as files need."""
+    """Reads one implementation under a list of defines, extending the include path as needed."""
 
     def __init__(self, tree: Tree, site: Site, defines: Sequence[str]) -> None:
         self.tree, self.site = tree, site
@@ -93,10 +93,10 @@ class Preprocessor:
         folders = [f"/{f}"[1 : -len(tail)] for f in self.site.files if f"/{f}".endswith(tail)]
         if not folders:
             return None
-        self.search_path.append(min(folders, key=self._unlikeliness))
+        self.search_path.append(min(folders, key=self._penalty))
         return self.locate(name, None, unit)
 
-    def _unlikeliness(self, folder: str) -> tuple[object, ...]:
+    def _penalty(self, folder: str) -> tuple[object, ...]:
         site = self.site
         home = posixpath.dirname(site.entries[0].file)
         return (
@@ -118,7 +118,7 @@ class Preprocessor:
 
 @lru_cache(maxsize=16384)
 def _mentions(code: str) -> tuple[frozenset[str], frozenset[tuple[str, str]]]:
-    """Its names, and its calls of the form NAMESPACE(name)."""
+    """Returns the code's identifiers, and its calls of the form NAMESPACE(name)."""
     calls = re.findall(r"\b(\w+)\s*\(\s*(\w+)\s*\)", code)
     return frozenset(IDENTIFIER.findall(code)), frozenset(calls)
 
@@ -186,13 +186,13 @@ class _Reading:
         found = re.match(r'"([^"]+)"|<([^>]+)>', written)
         name = (found[1] or found[2].replace(" ", "")) if found else written
         is_quoted = written.startswith('"')
-        is_standard = _OF_THE_SYSTEM.fullmatch(name)
+        is_standard = _SYSTEM_HEADER.fullmatch(name)
         if is_standard and not is_quoted:
             return
         beside = posixpath.dirname(file) if is_quoted and file in preprocessor.tree.files else None
         if path := preprocessor.locate(name, beside, unit):
             self._read(path, preprocessor.tree.code(path), depth + 1)
-        elif generated := stand_in(name, preprocessor.mentioned):
+        elif generated := stub_header(name, preprocessor.mentioned):
             unit.generated[name] = generated
             self._read(name, generated, depth + 1)
         elif not is_standard:
@@ -216,7 +216,7 @@ class _Reading:
             unit.uses_outside_headers |= used
 
     def _names_in(self, code: str) -> set[str]:
-        """After expansion. Only names are expanded, which is far quicker than whole bodies."""
+        """Expands only the identifiers, which is much faster than expanding whole bodies."""
         macros = self._unit.macros
         found: set[str] = set()
         seen: set[str] = set()

@@ -1,4 +1,4 @@
-"""Connects a scheme to the harness's seeded randomness, or says that it brings its own."""
+"""Connects a scheme to the harness's seeded randomness, or reports that it uses its own."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -8,13 +8,13 @@ from pqcycles.util.numbers import listed
 
 # harness/adapter/randombytes.c defines these.
 _SUPPLIED = {"randombytes", "PQCLEAN_randombytes", "OQS_randombytes"}
-_OF_THE_SYSTEM = {"getrandom", "getentropy", "RAND_bytes", "arc4random_buf", "srand", "srandom"}
+_SYSTEM_GENERATORS = {"getrandom", "getentropy", "RAND_bytes", "arc4random_buf", "srand", "srandom"}
 
 
 @dataclass
 class Randomness:
     wrapped: list[str] = field(default_factory=list)
-    """Files that are compiled by way of a generated one."""
+    """Files that are compiled through a generated wrapper."""
     generated: dict[str, str] = field(default_factory=dict)
     own: str = ""
     """Why the harness's seed does not decide its outputs, if it does not."""
@@ -41,7 +41,7 @@ def arrange_randomness(linked: Linked, is_given_seed: bool) -> Randomness:
             ]
         )
     users = [unit for file, unit in linked.units.items() if file not in found.wrapped]
-    if system := sorted({name for unit in users for name in unit.needs & _OF_THE_SYSTEM}):
+    if system := sorted({name for unit in users for name in unit.needs & _SYSTEM_GENERATORS}):
         found.own = f"it calls {listed(system)}"
     elif not wanted and not is_given_seed:
         found.own = "it takes nothing from the harness's randombytes"

@@ -1,15 +1,15 @@
-"""Folds one implementation's builds, one for each parameter set, into one with placeholders."""
+"""Merges an implementation's builds for all parameter sets into one entry with placeholders."""
 
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from pqcycles.add.build import Build
+from pqcycles.add.compilation import Build
 from pqcycles.add.tree import shared_start
 from pqcycles.planning.binding import standard_names
 
-# Stands in a list for a set that needs no such item.
-_NOTHING = {"exclude": "none", "includes": ".", "defines": "NONE_NEEDED", "headers": "stddef.h"}
+# Harmless items that pad a list for a set that needs fewer than the others.
+_PADDING = {"exclude": "none", "includes": ".", "defines": "NONE_NEEDED", "headers": "stddef.h"}
 
 
 class Placeholders:
@@ -20,7 +20,7 @@ class Placeholders:
         return {name: values[index] for values, name in self._names.items()}
 
     def text(self, values: Sequence[str]) -> str:
-        """One text that gives each set its own value."""
+        """Returns a template that expands to each set's own value."""
         if len(set(values)) == 1 and not re.search(r"\{\w+\}", values[0]):
             return values[0]
         parts = [re.findall(r"[A-Za-z]+|\d+|.", value, re.S) for value in values]
@@ -40,12 +40,12 @@ class Placeholders:
 
 
 def implementation_keys(builds: Sequence[Build], placeholders: Placeholders) -> dict[str, Any]:
-    """Those that have their default value are left out."""
+    """Returns the implementation's manifest keys, without those that have their default value."""
 
     def union(key: str) -> list[str]:
         return list(dict.fromkeys(item for build in builds for item in getattr(build, key)))
 
-    lists = {key: _lists(builds, key, placeholders) for key in ("files", *_NOTHING)}
+    lists = {key: _lists(builds, key, placeholders) for key in ("files", *_PADDING)}
     keys = {
         "name": placeholders.text([build.site.label or "as submitted" for build in builds]),
         "symmetric": _symmetric(builds),
@@ -93,5 +93,5 @@ def _lists(builds: Sequence[Build], key: str, placeholders: Placeholders) -> lis
             [one[n] for n in sorted(one, key=lambda n: (n not in common, n))] for one in inside
         ]
     longest = max(map(len, lists))
-    padded = [items + [_NOTHING.get(key) or items[0]] * (longest - len(items)) for items in lists]
+    padded = [items + [_PADDING.get(key) or items[0]] * (longest - len(items)) for items in lists]
     return [placeholders.text(column) for column in zip(*padded, strict=True)]

@@ -43,13 +43,13 @@ def is_within(path: str, folder: str) -> bool:
 
 
 def ancestors(path: str) -> list[str]:
-    """The nearest first."""
+    """Returns the folders above `path`, the nearest first."""
     parts = path.split("/") if path else []
     return ["/".join(parts[:length]) for length in reversed(range(len(parts)))]
 
 
 def distance(a: str, b: str) -> int:
-    """Steps from one folder to the other."""
+    """Counts the steps from one folder to the other."""
     return len(set(ancestors(f"{a}/.".lstrip("/"))) ^ set(ancestors(f"{b}/.".lstrip("/"))))
 
 
@@ -63,11 +63,11 @@ def shared_start(sequences: Sequence[Sequence[str]]) -> list[str]:
 
 
 def is_auxiliary(file: str, root: str) -> bool:
-    """In a folder of tests, benchmarks or the like."""
+    """Whether the file is in a folder of tests, benchmarks or the like."""
     folders = posixpath.dirname(file.removeprefix(root)).lower().split("/")
     return any(map(_AUXILIARY.fullmatch, folders))
 
 
 def is_foreign(path: str) -> bool:
-    """For a processor or compiler that `add` does not draft for."""
+    """Whether the path names a processor or compiler that `add` does not support."""
     return any(map(_FOREIGN.fullmatch, words(path)))

@@ -1,1 +1,1 @@
-"""From sources to shared objects and the harness."""
+"""Compiles sources into shared objects, and compiles the harness."""

@@ -1,4 +1,4 @@
-"""Compiles one build, or says why it cannot be."""
+"""Compiles one build, or records why that failed."""
 
 import re
 import shutil
@@ -28,7 +28,7 @@ _MAX_LOG = 20_000
 
 
 class Built(Record):
-    """A build's record, with where this machine keeps its files."""
+    """A build's record, with the paths of its files on this machine."""
 
     record: BuildRecord
     binary: Path | None
@@ -36,7 +36,7 @@ class Built(Record):
     emulation: Emulation | None = None  # for code of another architecture
 
 
-class _Refused(Exception):
+class _NotBuilt(Exception):
     def __init__(self, status: Status, reason: str, log: str = "") -> None:
         self.details = {"status": status, "reason": reason, "log": log[:_MAX_LOG]}
 
@@ -55,8 +55,8 @@ def compile_build(entry: BuildEntry, recipe: Recipe, tree: Path, toolchain: Tool
         folder = cached(
             "builds", key, lambda stage: _compile(recipe, flags, tree, toolchain, stage)
         )
-    except _Refused as refusal:  # not cached, as its cause may be mended outside the manifest
-        return Built(record=record.model_copy(update=refusal.details), binary=None, source=tree)
+    except _NotBuilt as failure:  # not cached, because the fix may lie outside the manifest
+        return Built(record=record.model_copy(update=failure.details), binary=None, source=tree)
     details = {
         "sha256": recorded_sha256(folder, OUTPUT),
         "file_bytes": (folder / OUTPUT).stat().st_size,
@@ -74,11 +74,11 @@ def _compile(
     recipe: Recipe, flags: list[str], tree: Path, toolchain: Toolchain, stage: Path
 ) -> None:
     if recipe.architecture and recipe.architecture != toolchain.architecture:
-        raise _Refused("unsupported", f"it is {recipe.architecture} code")
+        raise _NotBuilt("unsupported", f"it is {recipe.architecture} code")
     try:
         script = build_script(toolchain.compiler, flags, recipe, matching_files(tree, recipe))
     except ValueError as error:
-        raise _Refused("build-failed", str(error)) from None
+        raise _NotBuilt("build-failed", str(error)) from None
     with scratch_folder() as work:
         (work / "binding.h").write_text(recipe.binding)
         (work / "inner.c").write_text(recipe.inner_code or "")
@@ -96,7 +96,7 @@ def _compile(
         if killed or "terminated program" in log or not (work / "started").exists():
             raise Failure(f"the compiler was stopped or did not start: {last_words(result)}")
         if result.returncode:
-            raise _Refused("build-failed", _first_error(result.stderr) or last_words(result), log)
+            raise _NotBuilt("build-failed", _first_error(result.stderr) or last_words(result), log)
         shutil.copyfile(work / OUTPUT, stage / OUTPUT)
         (stage / "log").write_text(log)
 

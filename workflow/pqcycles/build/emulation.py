@@ -1,4 +1,4 @@
-"""All that it takes to run a build for another architecture: qemu, a harness and a C library."""
+"""Prepares what a build for another architecture needs: qemu, a harness and a C library."""
 
 import shlex
 import shutil
@@ -29,7 +29,7 @@ class Emulation(Record):
     loader: str
 
     def command(self, options: Sequence[str] = (), qemu: Path | None = None) -> list[str]:
-        """Up to the harness's own arguments. `options` are qemu's."""
+        """Returns the command without the harness's arguments. `options` go to qemu."""
         # -L and not --library-path, which would split a path at a colon.
         return [
             *(str(qemu or self.qemu), "-cpu", self.cpu, "-L", str(self.folder), *options),
@@ -38,7 +38,7 @@ class Emulation(Record):
 
 
 def prepare_emulation(toolchain: Toolchain) -> Emulation:
-    """On the submitting host, since compute nodes often have no network."""
+    """Runs on the submitting host, since compute nodes often have no network."""
     name = toolchain.architecture
     facts = architectures()[name]
     try:
@@ -66,5 +66,7 @@ def _copy_libraries(toolchain: Toolchain, names: list[str], folder: Path) -> Non
         result = toolchain.on_this_host().run_script(work, {}, "\n".join(copies), timeout=120)
         raise_if_disk_full(result)
         if result.returncode:
-            raise Failure(f"{toolchain.record.name} has no whole C library: {last_words(result)}")
+            raise Failure(
+                f"{toolchain.record.name} has an incomplete C library: {last_words(result)}"
+            )
         shutil.copytree(work / "lib", folder)

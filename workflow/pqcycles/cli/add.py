@@ -1,4 +1,4 @@
-"""pqcycles add."""
+"""`pqcycles add`"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -42,8 +42,8 @@ def add_scheme(source: str, name: str, commit: str | None, within: str, force: b
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
     draft = draft_manifest(tree, family, name, origin.source)
-    # Two manifests with one parameter set would stop every later command.
-    for taken, other in _namesakes(family, [path for path in manifests if path not in replaced]):
+    # Two manifests that define the same set would break every later command.
+    for taken, other in _name_clashes(family, [path for path in manifests if path not in replaced]):
         raise BadInput(f"{other} already defines `{taken}`. Choose another --name.")
     text = draft.text()
     manifest = Manifest.parse(yaml.safe_load(text), source)
@@ -52,13 +52,13 @@ def add_scheme(source: str, name: str, commit: str | None, within: str, force: b
         if old != path:
             raise BadInput(f"{old} has the same name. Remove it, or choose another --name.")
     shipped = [p for f in _FOLDERS for p in (ROOT / f).glob("*.yaml") if here != ROOT]
-    for hidden, _ in _namesakes(family, shipped):
-        draft.remarks.append(f"In this folder it takes the place of the catalogue's {hidden}.")
+    for hidden, _ in _name_clashes(family, shipped):
+        draft.remarks.append(f"In this folder it overrides the catalogue's {hidden}.")
     write_atomically(path, text.encode())
     print(_summary(path, family, draft))
 
 
-def _namesakes(family: Family, manifests: list[Path]) -> Iterator[tuple[str, Path]]:
+def _name_clashes(family: Family, manifests: list[Path]) -> Iterator[tuple[str, Path]]:
     ours = set(map(folded, family.sets))
     for path in manifests:
         sets = None
@@ -85,6 +85,6 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
     lines += [f"To do: {problem}" for problem in draft.problems]
     lines.append(
         f"Nothing was built. A study with `schemes: [{next(iter(family.sets))}]` builds it "
-        "and runs its code with your rights."
+        "and runs its code with your permissions."
     )
     return "\n".join(map(printable, lines))

@@ -1,4 +1,4 @@
-"""The program: its commands put together, and how it ends."""
+"""The entry point, which assembles the commands and turns errors into exit statuses."""
 
 import io
 import signal
@@ -58,7 +58,7 @@ def main() -> None:
         except SystemExit as ending:
             if ending.code == 128 + signal.SIGINT:
                 raise Failure(
-                    "interrupted. Finished jobs are kept, and the same command goes on."
+                    "interrupted. Finished jobs are kept, and the same command resumes."
                 ) from None
             raise
     except Failure as failure:

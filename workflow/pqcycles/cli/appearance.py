@@ -16,11 +16,11 @@ from pqcycles.util.errors import BadInput, input_from
 _OPTIONS = "the command line"
 
 
-def _of_file(file: Path) -> object:
-    """A study serves too."""
+def _keys_in_file(file: Path) -> object:
+    """Reads a file of appearance keys, or the `appearance` of a study."""
     keys = read_mapping(file)
-    of_a_study = {folded(key): value for key, value in keys.items()}
-    return of_a_study.get("appearance") or {} if {"appearance", "schemes"} & {*of_a_study} else keys
+    study_keys = {folded(key): value for key, value in keys.items()}
+    return study_keys.get("appearance") or {} if {"appearance", "schemes"} & {*study_keys} else keys
 
 
 def _labels(pairs: list[str]) -> dict[str, str]:
@@ -34,13 +34,13 @@ def _labels(pairs: list[str]) -> dict[str, str]:
 
 
 def change_appearance(folder: RunFolder, file: Path | None, options: Mapping[str, Any]) -> None:
-    """Keeps it in run.json, so that the folder alone gives the same report again.
+    """Stores the settings in run.json, so that the folder alone gives the same report again.
 
-    `file` takes the place of the run's settings. `options` change only those that they name.
+    `file` replaces the run's settings. `options` change only those that they name.
     """
     run = folder.record()
     appearance = run.appearance if file is None else Appearance()
-    layers: list[tuple[object, object]] = [(file, _of_file(file.expanduser()))] if file else []
+    layers: list[tuple[object, object]] = [(file, _keys_in_file(file.expanduser()))] if file else []
     given = {key: value for key, value in options.items() if value not in (None, [])}
     if given:
         layers.append((_OPTIONS, given | {"labels": _labels(given.get("labels", []))}))

@@ -40,7 +40,7 @@ def check_of(fail_above: str | None, fail_unclear: bool) -> Check | None:
 
 
 def _names(runs: Sequence[Path]) -> list[str]:
-    """The folders' own names, or as much of their paths as tells them apart."""
+    """Returns the folders' names, with as much of their paths as tells them apart."""
     paths = [run.resolve().parts for run in runs]
     for depth in range(1, max(map(len, paths))):
         names = ["/".join(parts[-depth:]) for parts in paths]
@@ -99,7 +99,9 @@ def compare_runs(
     if len(variants) not in (0, 1, len(runs)):
         raise BadInput("give --variant once for all runs, or once for each in their order.")
     if check and terms.allow_unlike:
-        raise BadInput("unlike numbers cannot show a regression. Leave --allow-unlike out.")
+        raise BadInput(
+            "different units or statistics cannot show a regression. Leave --allow-unlike out."
+        )
     folders = [RunFolder(run) for run in runs]
     for folder in folders:
         folder.record()

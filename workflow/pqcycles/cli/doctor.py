@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pqcycles.cli.terminal import console, new_table, say
 from pqcycles.doctor import remote
+from pqcycles.doctor.diagnosis import Examination
 from pqcycles.doctor.examine import examine
-from pqcycles.doctor.findings import Examination
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Submission
 from pqcycles.model.runfolder.lock import require_writable_cache

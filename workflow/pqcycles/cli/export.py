@@ -49,7 +49,7 @@ def _files(folder: RunFolder, form: str, out: Path, names: Sequence[str]) -> dic
 
 
 def _require_harmless(path: Path) -> None:
-    """Of a run's own files, only earlier exports may be replaced."""
+    """Within a run folder, only earlier exports may be replaced."""
     if path.is_dir():
         raise BadInput(f"{path}: this is a folder. Give --out the name of a file.")
     for parent in path.resolve().parents:
@@ -64,7 +64,7 @@ def export_run(run: Path, form: str, out: Path | None, names: Sequence[str]) -> 
     with input_from("--format"):
         form = match("format", form, _DEFAULT_NAMES)
     if names and form == _ACTION:
-        raise BadInput(f"{_ACTION} takes the costs alone. Leave --table out.")
+        raise BadInput(f"{_ACTION} takes only the costs. Leave --table out.")
     folder = RunFolder(run)
     folder.record()
     out = out or run / "export" / _DEFAULT_NAMES[form]

@@ -23,4 +23,4 @@ def fetch_ahead(study: str) -> None:
             say(f"Source: {describe_source(source)}")
         for toolchain in plan.toolchains.values():
             say(f"Compiler: {provide_toolchain(toolchain, keep_to_image=True).record.version}")
-    say(f"All is in {cache_folder()}. The study now runs without a network.")
+    say(f"Everything is in {cache_folder()}. The study now runs without a network.")

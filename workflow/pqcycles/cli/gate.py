@@ -25,7 +25,7 @@ from pqcycles.util.locks import while_nothing_is_timed
 
 @dataclass(frozen=True)
 class _Row:
-    """Of gate.csv."""
+    """A row of gate.csv."""
 
     scheme: str
     variant: str
@@ -75,7 +75,7 @@ def _toolchains(plan: Plan) -> dict[str, Toolchain]:
         toolchains = {key: provide_toolchain(planned) for key, planned in plan.toolchains.items()}
     for toolchain in toolchains.values():
         if reason := toolchain.record.fallback:
-            warn(f"No image could be had ({reason}). Using the host compiler.")
+            warn(f"No image is available ({reason}). Using the host compiler.")
     return toolchains
 
 
@@ -96,7 +96,7 @@ def _lacking(entry: BuildEntry) -> _Row:
 def _show(rows: Sequence[_Row]) -> None:
     table = new_table("The gate", "scheme", "variant", "compiler", "status", "checks, or reason")
     for row in rows:
-        said = "; ".join(filter(None, [row.checks, row.reason, row.log if row.faulty else ""]))
+        details = "; ".join(filter(None, [row.checks, row.reason, row.log if row.faulty else ""]))
         style = "red" if row.faulty else None
-        table.add_row(row.scheme, row.variant, row.compiler, row.status, said, style=style)
+        table.add_row(row.scheme, row.variant, row.compiler, row.status, details, style=style)
     console().print(table)

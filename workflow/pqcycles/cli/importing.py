@@ -34,12 +34,12 @@ def _checked(option: str, given: str) -> str:
     }
     checked, fix = fixes.get(option, (value, "Give a name"))
     if not checked:
-        raise BadInput(f"--{option}: `{value[:60]}` will not do. {fix}.")
+        raise BadInput(f"--{option}: `{value[:60]}` is not valid. {fix}.")
     return checked
 
 
 def options_of_each(files: int, options: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
-    """An option that is given once holds for every file; else there is one for each, in order."""
+    """An option is given either once for all files, or once per file in order."""
     each: list[dict[str, str]] = [{} for _ in range(files)]
     for option, values in options.items():
         if option == "scheme" and files == 1 and values:
@@ -61,14 +61,14 @@ def _earlier(folder: RunFolder) -> RunRecord | None:
     if not (run := folder.record()).imports:
         raise BadInput(
             f"{folder.path}: it holds a run that pqcycles measured, and imported results are never "
-            "mixed with those. Choose another --out, and set the two side by side with `compare`."
+            "mixed with those. Choose another --out, and use `pqcycles compare` on the two."
         )
     require_writable(folder.path, "output folder", "Choose another with --out.")
     return run
 
 
 def _described(folder: RunFolder, new: Sequence[Original], title: str | None) -> RunRecord:
-    """A file that the folder has already takes its new options."""
+    """A file that was already imported takes its new options."""
     earlier = _earlier(folder)
     again = {original.content for original in new}
     kept = store.kept(folder, earlier.imports) if earlier else []

@@ -13,8 +13,8 @@ _STARTER = ROOT / "config" / "starter"
 _RENAMED = {"gitignore": ".gitignore"}  # under that name it would act on our own repository
 
 
-def lay_out(folder: Path) -> None:
-    """Leaves alone whatever is there already."""
+def create_project(folder: Path) -> None:
+    """Never overwrites an existing file."""
     require_writable(folder, "folder", "Name another.")
     for source in sorted(path for path in _STARTER.rglob("*") if path.is_file()):
         name = source.relative_to(_STARTER).with_name(_RENAMED.get(source.name, source.name))

@@ -20,7 +20,7 @@ def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:
     out = out.expanduser() if out else Path(f"{default_folder(run.study.name).name}.tar.gz")
     _require_place(out, folder)
     if choices.hide and not choices.anonymous:
-        raise BadInput("--hide adds to what --anonymous takes out. Give that too.")
+        raise BadInput("--hide adds to what --anonymous removes. Give that too.")
     with (
         _unless_running(folder),
         while_nothing_is_timed(),
@@ -41,7 +41,7 @@ def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:
 
 
 def _unless_running(folder: RunFolder) -> AbstractContextManager[None]:
-    """A folder that we could not or need not lock, such as an unpacked archive, is left as it is."""
+    """Skips the lock if it is absent or read-only, as in an unpacked archive."""
     return lock_run_folder(folder) if os.access(folder.work / "lock", os.W_OK) else nullcontext()
 
 

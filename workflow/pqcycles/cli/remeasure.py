@@ -9,8 +9,8 @@ from pathlib import Path
 
 from pqcycles.cli.run import run_study
 from pqcycles.cli.terminal import console, new_table, say, warn
-from pqcycles.exchange.artifact.kept import require_kept
-from pqcycles.exchange.artifact.replan import fill_cache, lend_cache, plan_again
+from pqcycles.exchange.artifact.replan import create_private_cache, fill_cache, replan
+from pqcycles.exchange.artifact.stored_inputs import require_inputs
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import default_folder, require_writable, require_writable_cache
@@ -23,15 +23,17 @@ Rows = Sequence[claim_words.Row]
 
 
 def measure_again(folder: RunFolder, label: Path, claims: Rows, out: Path | None) -> None:
-    plan = plan_again(folder, require_kept(folder, label, "--remeasure"), warn)
+    plan = replan(folder, require_inputs(folder, label, "--remeasure"), warn)
     again = RunFolder(out.expanduser()) if out else _unused(plan.run.study.name)
     if not _is_free(again):
-        raise BadInput(f"{again.path}: it is in use. Give --out a new folder, to measure afresh.")
+        raise BadInput(
+            f"{again.path}: it is in use. Give --out a new folder, for a new measurement."
+        )
     require_writable(again.path, "output folder", "Choose another with --out.")
     require_writable_cache()
     cache = _own_cache(again)
     shutil.rmtree(cache, ignore_errors=True)
-    lend_cache(folder, plan, cache)
+    create_private_cache(folder, plan, cache)
     with _cache_at(cache):
         fill_cache(folder, plan)
         run_study(plan, again, find_profile(str(SHIPPED / "local"), Path.cwd()), [])
@@ -41,12 +43,12 @@ def measure_again(folder: RunFolder, label: Path, claims: Rows, out: Path | None
 
 
 def _own_cache(again: RunFolder) -> Path:
-    """It lasts until the run has finished."""
+    """This cache is removed when the run has finished."""
     return again.work.absolute() / "cache"
 
 
 def _is_free(again: RunFolder) -> bool:
-    """An interrupted one goes on."""
+    """The folder of an interrupted run counts as free, so that the run resumes."""
     path = again.path
     return not path.exists() or (
         path.is_dir() and (_own_cache(again).is_dir() or not os.listdir(path))
@@ -76,7 +78,7 @@ def _compare_builds(folder: RunFolder, again: RunFolder) -> None:
 
 def compare_claims(then: Rows, now: Rows) -> None:
     if not now:
-        say("The study states no claims. `pqcycles compare` sets the two runs side by side.")
+        say("The study states no claims. Use `pqcycles compare` on the two runs.")
         return
     table = new_table("Claims", "claim", "in the run", "measured", "here", "measured")
     for old, new in zip(then, now, strict=True):

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pqcycles.cli.cluster_watch import Abandoned, ClusterWatch
 from pqcycles.cli.snakemake_process import Snakemake, only_looks
 from pqcycles.cli.terminal import say, show_results, warn
-from pqcycles.exchange.artifact.kept import keep_inputs
+from pqcycles.exchange.artifact.stored_inputs import keep_inputs
 from pqcycles.features import registry
 from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan

@@ -20,7 +20,7 @@ from pqcycles.util.text import printable
 if TYPE_CHECKING:
     from pqcycles.exchange.artifact.verification import Verification
 
-_MOST_SHOWN = 100
+_MAX_SHOWN = 100
 
 
 def verify_artifact(target: Path, *, remeasure: bool, out: Path | None) -> None:
@@ -54,30 +54,31 @@ def _opened(target: Path) -> Iterator[RunFolder]:
 
 
 def _list(lines: list[str], style: str) -> None:
-    for line in lines[:_MOST_SHOWN]:
+    for line in lines[:_MAX_SHOWN]:
         say(f"  {printable(line)}", style)
-    if len(lines) > _MOST_SHOWN:
-        say(f"  and {len(lines) - _MOST_SHOWN:,} more")
+    if len(lines) > _MAX_SHOWN:
+        say(f"  and {len(lines) - _MAX_SHOWN:,} more")
 
 
 def _show(target: Path, found: "Verification", *, with_claims: bool) -> None:
     for note in found.notes:
         say(f"Note: {note}")
     versions = f"Its tables are from another version, {found.other_maker}. This is {this_maker()}."
-    if found.other_maker and not found.of_versions:
+    if found.other_maker and not found.version_differences:
         say(f"Note: {versions}")
     if found.faults:
         _list(found.faults, "red")
         raise Failure(f"{target} does not verify; what differs is listed above.")
     for line, style in claim_lines(found.claims) if with_claims else ():
         say(line, style)
-    if found.of_versions:
+    if found.version_differences:
         warn(
-            f"{versions} That can explain these differences; verify with that one to rule out all else."
+            f"{versions} That can explain these differences; verify with that version to rule out other causes."
         )
-        _list(found.of_versions, "yellow")
+        _list(found.version_differences, "yellow")
+    outcome = "Intact" if found.version_differences else "Verified"
     say(
-        f"{'Intact' if found.of_versions else 'Verified'}: the hashes of {plural(found.files, 'file')} "
-        f"match, and {plural(found.tables, 'table')} came out the same from the raw samples.",
+        f"{outcome}: the hashes of {plural(found.files, 'file')} match, "
+        f"and {plural(found.tables, 'table')} came out the same from the raw samples.",
         "bold",
     )

@@ -1,1 +1,1 @@
-"""What a machine can do, and what will add noise there."""
+"""Checks what a machine can do, and what will add noise there."""

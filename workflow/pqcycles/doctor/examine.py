@@ -1,9 +1,9 @@
-"""Runs every check on this machine. As a program, it is what runs on a node."""
+"""Runs every check on this machine. `doctor --node` runs this module on the node."""
 
 import os
 
 from pqcycles.doctor import hardware, tools
-from pqcycles.doctor.findings import Examination
+from pqcycles.doctor.diagnosis import Examination
 from pqcycles.model.node import this_node
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.placement import choose_cpus, watch_cpus

@@ -1,9 +1,9 @@
-"""What the kernel says of the processor, and of all that would disturb it."""
+"""Checks what the kernel reports about the processor and about sources of noise."""
 
 import platform
 from collections.abc import Mapping
 
-from pqcycles.doctor.findings import Finding
+from pqcycles.doctor.diagnosis import Finding
 from pqcycles.features.hardware.measure.powercap import find_zones
 from pqcycles.runner.machine import Machine
 
@@ -81,8 +81,8 @@ def virtual_machine(machine: Machine) -> Finding:
 def load(busy: Mapping[int, float]) -> Finding:
     if not busy:
         return Finding("load", "unknown", "/proc/stat cannot be read", _ASK)
-    at_work = sum(share > _BUSY_SHARE for share in busy.values())
-    seen = f"{at_work} of {len(busy)} CPUs are busy"
-    if at_work:
+    busy_cpus = sum(share > _BUSY_SHARE for share in busy.values())
+    seen = f"{busy_cpus} of {len(busy)} CPUs are busy"
+    if busy_cpus:
         return Finding("load", "noise", seen, "Stop other work, or take a whole node.")
     return Finding("load", "ok", seen)

@@ -1,8 +1,8 @@
-"""Runs the check of the probes that a job starts with, and sees how quiet each CPU is."""
+"""Runs the same check of the noise probes as a job does, and measures how quiet each CPU is."""
 
 import time
 
-from pqcycles.doctor.findings import Finding
+from pqcycles.doctor.diagnosis import Finding
 from pqcycles.model.runfolder.records import Calibration, Method
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine
@@ -10,8 +10,8 @@ from pqcycles.runner.paired.quiet_search import QuietSearch
 from pqcycles.runner.session import Session
 from pqcycles.util.numbers import listed
 
-_SURVEY_SECONDS, _MOST_SECONDS = 0.5, 2.0
-_LEAST_QUIET_SHARE = 0.5
+_SURVEY_SECONDS, _MAX_SECONDS = 0.5, 2.0
+_MIN_QUIET_SHARE = 0.5
 
 
 def probes(
@@ -19,18 +19,18 @@ def probes(
 ) -> Finding:
     search = QuietSearch(harness, machine, cpus, method)
     session = Session(harness, machine, calibration, method, [], 0)
-    deadline = time.monotonic() + _MOST_SECONDS
-    search.prepare(session, _MOST_SECONDS / 2)
+    deadline = time.monotonic() + _MAX_SECONDS
+    search.prepare(session, _MAX_SECONDS / 2)
     search.survey(session, _SURVEY_SECONDS)
     while search.probe_check.outcome == "unchecked" and time.monotonic() < deadline:
         search.survey(session, _SURVEY_SECONDS / 4)
         search.prepare(session, 0)
     check, watches = search.probe_check, search.take_watches()
     if check.outcome == "unchecked":
-        fix = "Stop other work and ask again. A job that meets no quiet gives only upper bounds."
+        fix = "Stop other work and try again. A job that finds no quiet period gives only upper bounds."
         return Finding("probes", "unknown", "no core was quiet for long enough to check them", fix)
     if check.outcome == "failed":
-        seen = f"they read {check.error:.1%} off after other code, even on a quiet core"
+        seen = f"they are off by {check.error:.1%} after other code, even on a quiet core"
         return Finding("probes", "noise", seen, "Expect upper bounds for the larger operations.")
     shares = {cpu: own.quiet_seconds / own.seconds for cpu, own in watches.items()}
     seen = (
@@ -39,6 +39,6 @@ def probes(
     )
     if shares:
         seen += "; quiet " + listed(f"{share:.0%} on CPU {cpu}" for cpu, share in shares.items())
-    if max(shares.values(), default=1) < _LEAST_QUIET_SHARE:
-        return Finding("probes", "noise", seen, "Jobs will wait for quiet. Raise `budget`.")
+    if max(shares.values(), default=1) < _MIN_QUIET_SHARE:
+        return Finding("probes", "noise", seen, "Jobs will wait for quiet periods. Raise `budget`.")
     return Finding("probes", "ok", seen)

@@ -5,7 +5,7 @@ import sys
 
 from pydantic import ValidationError
 
-from pqcycles.doctor.findings import Examination
+from pqcycles.doctor.diagnosis import Examination
 from pqcycles.model.plan import Submission
 from pqcycles.slurm.preflight import outside_any_allocation, sbatch_options
 from pqcycles.util.errors import Failure
@@ -18,7 +18,7 @@ MEGABYTES = 1000
 
 def examine_node(submission: Submission, node: str) -> Examination:
     options = sbatch_options(submission, node, MINUTES, MEGABYTES)
-    options.remove("--no-requeue")  # sbatch's alone
+    options.remove("--no-requeue")  # only sbatch has this option
     command = ["srun", "--quiet", "--job-name=pqcycles-doctor", *options, sys.executable]
     with subprocess.Popen(
         [*command, "-m", "pqcycles.doctor.examine"],
@@ -29,14 +29,14 @@ def examine_node(submission: Submission, node: str) -> Examination:
         text=True,
     ) as srun:
         try:
-            printed, complaints = srun.communicate()
+            printed, errors = srun.communicate()
         finally:
-            srun.terminate()  # which gives up its place in the queue, as SIGKILL would not
+            srun.terminate()  # this gives up its place in the queue, as SIGKILL would not
     try:
         # A site's prolog may print first.
         return Examination.model_validate_json(printed.strip().rpartition("\n")[2])
     except ValidationError:
-        result = subprocess.CompletedProcess(command, srun.returncode, printed, complaints)
+        result = subprocess.CompletedProcess(command, srun.returncode, printed, errors)
         raise Failure(
             f"no report from {node}: {last_words(result)}. The node must see {sys.executable}."
         ) from None

@@ -8,7 +8,7 @@ from pqcycles.build.harness import compile_harness, harness_fingerprint
 from pqcycles.build.toolchains.identify import DEFAULT, host_toolchain, identify_toolchains
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.build.toolchains.toolchain import Toolchain
-from pqcycles.doctor.findings import Finding
+from pqcycles.doctor.diagnosis import Finding
 from pqcycles.doctor.probes import probes
 from pqcycles.features.hardware.measure.perf_events import Countable, countable
 from pqcycles.features.hardware.settings import USUAL_EVENTS
@@ -64,7 +64,7 @@ def clocks(machine: Machine, cpus: list[int], toolchain: Toolchain | None) -> li
             events = countable(harness, machine, USUAL_EVENTS)
             probed = probes(harness, machine, cpus, calibration, method)
     except Failure as failure:
-        fix = "Mend that, and ask again."
+        fix = "Fix that, and try again."
         return [
             Finding(name, "unknown", str(failure), fix) for name in ("clock", "probes", "counters")
         ]

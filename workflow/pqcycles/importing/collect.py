@@ -1,4 +1,4 @@
-"""Brings the files' entries together, with every name filled in and nothing pooled."""
+"""Merges the files' entries and fills in missing names. It never pools measurements."""
 
 import math
 from bisect import bisect
@@ -28,7 +28,7 @@ class Collected:
     entries: list[Entry] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
 
-    def tell(self, level: str, text: str) -> None:
+    def add_notice(self, level: str, text: str) -> None:
         if (level, text) not in self.notices:
             self.notices.append((level, text))
 
@@ -39,13 +39,13 @@ def collect(readings: Sequence[Reading]) -> Collected:
         raise BadInput(f"the files hold more than the limit of {MAX_ENTRIES:,} results.")
     sourced = [(r, entry) for r in readings for entry in _completed(r, result)]
     entries = _spelled_alike([entry for _, entry in sourced])
-    entries = _unlike_apart(_told_apart_by_flags(entries), result)
-    result.entries = _repeats_apart(zip((r for r, _ in sourced), entries, strict=True), result)
+    entries = _split_by_unit(_split_by_flags(entries), result)
+    result.entries = _split_repeats(zip((r for r, _ in sourced), entries, strict=True), result)
     return result
 
 
 def _all_among(entries: Sequence[Entry], named: Sequence[Entry]) -> bool:
-    """Whether each is a second printing, rounded, of one of `named`."""
+    """Whether every entry is a rounded repeat of one of `named`."""
     means = sorted(entry.values["mean"] for entry in named if entry.rounding)
     return all(
         entry.rounding
@@ -56,7 +56,7 @@ def _all_among(entries: Sequence[Entry], named: Sequence[Entry]) -> bool:
 
 
 def _schemes(reading: Reading, others: Sequence[Reading]) -> list[Entry]:
-    """Its entries, each with a scheme. Those that another file repeats with names are left to it."""
+    """Returns the entries with their schemes, without those that another file repeats by name."""
     entries = reading.found.entries
     if not (nameless := [entry for entry in entries if not entry.scheme]):
         return entries
@@ -84,10 +84,12 @@ def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
     name, options, tool = reading.name, reading.options, reading.format
     for level, texts in (("warning", reading.found.warnings), ("note", reading.found.notes)):
         for text in texts:
-            result.tell(level, f"{name}: {text}")
+            result.add_notice(level, f"{name}: {text}")
     for key in ("scheme", "variant", "machine", "compiler"):
         if key in options and all(getattr(entry, key) for entry in reading.found.entries):
-            result.tell("note", f"{name} names its own {key}, so --{key} does not apply to it.")
+            result.add_notice(
+                "note", f"{name} names its own {key}, so --{key} does not apply to it."
+            )
     unit = base_unit(options.get("unit") or (tool.unit if tool else "cycles"))
     if tool and "unit" in options and unit[1] != 1:
         raise BadInput(f"{name}: {tool.name} does not print {options['unit']}. Leave --unit out.")
@@ -100,11 +102,11 @@ def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
             zeros.append(entry.place)
             continue
         if entry.subject == "summary" and "unit" not in options and not entry.unit:
-            result.tell(
+            result.add_notice(
                 "note", f"{source} does not say its unit, so it is taken as {unit[0]} (see --unit)."
             )
         if entry.subject == "summary" and "unit" in options and entry.unit not in ("", unit[0]):
-            result.tell(
+            result.add_notice(
                 "note", f"{name} says that it is in {entry.unit}, so --unit does not apply."
             )
         kept += 1
@@ -112,7 +114,7 @@ def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
     if zeros and not kept:
         raise BadInput(f"{name}: every cost is 0, so no clock was read. Measure with a counter.")
     if zeros:
-        result.tell(
+        result.add_notice(
             "warning", f"{name}: left out {len(zeros):,} with a cost of 0, first at {zeros[0]}."
         )
 
@@ -137,13 +139,13 @@ def _with_defaults(entry: Entry, reading: Reading, unit: str, result: Collected)
             f"{reading.name}, {entry.place}: the {long} is longer than the limit of {MAX_NAME} "
             "characters. Shorten it."
         )
-    if folded(names["variant"]) == CONTROL:  # which is never ranked or drawn
+    if folded(names["variant"]) == CONTROL:  # a control is never ranked or drawn
         names["variant"] += " (imported)"
-    if entry.subject != "sizes":  # which, without these, hold for every build of a scheme
+    if entry.subject != "sizes":  # sizes without these names apply to every build
         for key in ("variant", "machine"):
             if not names[key]:
                 names[key] = UNNAMED
-                result.tell(
+                result.add_notice(
                     "note", f"Where a file names no {key}, it is called `{UNNAMED}` (see --{key})."
                 )
         names["compiler"] = names["compiler"] or UNKNOWN
@@ -175,7 +177,7 @@ def _spelled_alike(entries: list[Entry]) -> list[Entry]:
     ]
 
 
-def _told_apart_by_flags(entries: list[Entry]) -> list[Entry]:
+def _split_by_flags(entries: list[Entry]) -> list[Entry]:
     """One implementation with two sets of flags is two variants, named by what differs."""
     flags: dict[tuple[str, ...], set[str]] = {}
     for e in entries:
@@ -195,9 +197,11 @@ def _told_apart_by_flags(entries: list[Entry]) -> list[Entry]:
     return list(map(named, entries))
 
 
-def _unlike_apart(entries: list[Entry], result: Collected) -> list[Entry]:
-    """Each machine gets one unit, and one statistic that all its rows have. As in a run of our
-    own, what does not fit becomes `machine#2`, and is never ranked with the rest."""
+def _split_by_unit(entries: list[Entry], result: Collected) -> list[Entry]:
+    """Gives each machine one unit, and one statistic that all its rows have.
+
+    As in a measured run, the other rows go under `machine#2` and are never ranked with the rest.
+    """
     common: dict[tuple[str, str], set[str]] = {}
     for e in entries:
         if e.subject == "summary":
@@ -214,7 +218,7 @@ def _unlike_apart(entries: list[Entry], result: Collected) -> list[Entry]:
         if sort == seen[0]:
             return e
         name = f"{e.machine}#{seen.index(sort) + 1}"
-        result.tell(
+        result.add_notice(
             "warning",
             f"On {e.machine}, {seen[0]} cannot be compared with {sort}. The latter are listed "
             f"under the machine {name}.",
@@ -230,8 +234,8 @@ def _agree(one: Entry, other: Entry) -> bool:
     return all(math.isclose(one.values[k], other.values[k], rel_tol=tolerance) for k in shared)
 
 
-def _repeats_apart(sourced: Iterable[tuple[Reading, Entry]], result: Collected) -> list[Entry]:
-    """A result that is only repeated counts once. A second measurement becomes `variant#2`."""
+def _split_repeats(sourced: Iterable[tuple[Reading, Entry]], result: Collected) -> list[Entry]:
+    """A repeated result counts once. A second measurement becomes `variant#2`."""
     kept: dict[tuple[object, ...], tuple[Reading, Entry]] = {}
     for reading, entry in sourced:
         for number in count(1):
@@ -254,9 +258,9 @@ def _repeats_apart(sourced: Iterable[tuple[Reading, Entry]], result: Collected) 
                     f"{MAX_REPEATS} times. Import fewer runs, or name them with --variant."
                 )
         if number > 1:
-            result.tell(
+            result.add_notice(
                 "warning",
-                f"{reading.name} measures again what was already there. Nothing is pooled: it "
+                f"{reading.name} repeats a measurement that was already imported. Nothing is pooled: it "
                 f"becomes the variant {own.variant}. Name each with --variant or --machine.",
             )
     return [entry for _, entry in kept.values()]

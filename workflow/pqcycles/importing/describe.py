@@ -1,4 +1,4 @@
-"""The run.json of imported results."""
+"""Builds the run.json of imported results."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -31,7 +31,7 @@ def _unique(names: Iterable[str]) -> list[str]:
 
 
 def _scheme(name: str, entries: Sequence[Entry], known: Scheme | None) -> SchemeRecord:
-    """Of a scheme in the catalogue, only what holds for any implementation is taken over."""
+    """Copies from the catalogue only the facts that hold for every implementation."""
     operations = _unique(entry.operation for entry in entries)
     kinds = [entry.kind for entry in entries]
     kinds += [kind for kind, names in OPERATIONS.items() if set(names[1:]) & set(operations)]
@@ -77,10 +77,10 @@ def _require_few_pairs(entries: Sequence[Entry]) -> None:
         raise BadInput(
             f"the files hold more than the limit of {MAX_SCHEMES:,} schemes. Import fewer."
         )
-    rivals = Counter(
+    variants = Counter(
         (e.machine, e.scheme, e.operation, e.compiler) for e in entries if e.subject == "summary"
     )
-    if sum(n * (n - 1) // 2 for n in rivals.values()) > MAX_PAIRS:
+    if sum(n * (n - 1) // 2 for n in variants.values()) > MAX_PAIRS:
         raise BadInput(
             f"the files' variants make more than the limit of {MAX_PAIRS:,} pairs. Import fewer."
         )
@@ -124,7 +124,7 @@ def describe(
 
 
 def described_again(stored: RunRecord, collected: Collected) -> RunRecord:
-    """With the names that today's readers find, and what the catalogue said at the import."""
+    """Takes the names from the current readers, and keeps the facts stored at import."""
     fresh = describe(stored.study.name, collected, stored.imports, {})
     known = {scheme.name: scheme for scheme in stored.schemes}
     return stored.model_copy(

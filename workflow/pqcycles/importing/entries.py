@@ -1,4 +1,4 @@
-"""What a reader takes from a file. A name that the file does not give is empty."""
+"""What a reader extracts from a file. A name that the file does not give is empty."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -10,13 +10,13 @@ from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.util.text import plain_characters
 
 MAX_ENTRIES = 20_000
-# Not all of NFKC, which would take a footnote's raised digit into the number before it.
+# Not all of NFKC, which would merge a footnote's superscript digit into the number before it.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 Subject = Literal["summary", "sizes", "memory", "speedups", "balance", "threads"]
 
 
 class Unreadable(Exception):
-    """The cause and the fix. Whoever knows the file's name adds it."""
+    """The message gives the cause and the fix. The caller adds the file's name."""
 
     def __init__(self, message: str, place: str = "") -> None:
         super().__init__(message)
@@ -41,7 +41,7 @@ class Entry:
     labels: Mapping[str, str] = field(default_factory=dict)  # further columns that tell rows apart
     samples: Sequence[float] = ()
     implementation: str = ""  # the variant's name in the file
-    rounding: float = 0  # the share by which another printing of the same result may differ
+    rounding: float = 0  # the relative error of the printed value
     position: int = 0  # among the schemes that a file numbers and does not name
 
 
@@ -59,9 +59,9 @@ class Found:
 
 @dataclass(frozen=True)
 class Format:
-    name: str  # also that of a variant which has none
-    meaning: str  # of its numbers, for the paper
-    sign: str  # a pattern that some line of every such file matches
+    name: str  # also the default name of a variant
+    meaning: str  # what its numbers mean, for the paper
+    pattern: str  # some line of every such file matches it
     read: Callable[[str], Found]
     unit: str = "cycles"  # where the file does not say
     baselines: Sequence[str] = ()  # its names for portable code, which is listed first
@@ -75,7 +75,7 @@ def statistics_of(samples: Sequence[float]) -> dict[str, float]:
 
 
 def tidy(text: str) -> str:
-    """On one line, without typographic or control characters, or Markdown's emphasis."""
+    """Returns one line without typographic or control characters, or Markdown emphasis."""
     words = plain_characters(text).translate(_FULL_WIDTH).split()
     if len(words) < 20 and (marked := re.fullmatch(r"(\*\*|`)(.+)\1", " ".join(words))):
         words = marked[2].split()
@@ -83,6 +83,6 @@ def tidy(text: str) -> str:
 
 
 def numbered_lines(text: str) -> list[tuple[str, str]]:
-    """Each line that is not blank, stripped, after its place."""
+    """Returns the place and the stripped text of each line that is not blank."""
     lines = enumerate(map(str.strip, text.split("\n")), start=1)
     return [(f"line {number}", line) for number, line in lines if line]

@@ -54,9 +54,9 @@ def _cell(value: object) -> Cell:
 
 
 def _delimiter(text: str) -> str:
-    """The one that splits most lines into the same number of cells."""
-    if said := re.match(r'"?sep=([,;\t|])', text):
-        return said[1]
+    """Returns the delimiter that splits most lines into the same number of cells."""
+    if declared := re.match(r'"?sep=([,;\t|])', text):
+        return declared[1]
     head = [line[:2000] for line in islice(filter(str.strip, io.StringIO(text)), 60)]
 
     def agreement(delimiter: str) -> tuple[int, int]:
@@ -91,23 +91,23 @@ def is_workbook(content: bytes) -> bool:
 
 
 def workbook_grids(content: bytes) -> dict[str, Grid]:
-    """By name, the sheets that are not hidden. A formula gives the value that was saved with it."""
+    """Returns the visible sheets by name. A formula gives the value that was saved with it."""
     from openpyxl import load_workbook
 
     grids = {}
     try:
         if sum(i.file_size for i in zipfile.ZipFile(io.BytesIO(content)).infolist()) > MAX_UNPACKED:
             raise Unreadable(f"it unpacks to more than the limit of {MAX_UNPACKED >> 20} MiB.")
-        with warnings.catch_warnings(action="ignore"):  # of styles and extensions
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
             for sheet in book.worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # which some programs write wrongly
+                    sheet.reset_dimensions()  # some programs store wrong ones
                     rows = enumerate(sheet.iter_rows(values_only=True), start=1)
                     filled = ((f"sheet {sheet.title}, row {n}", r) for n, r in rows if any(r))
                     grids[sheet.title] = Grid(_lines(filled))
     except Unreadable:
         raise
     except Exception:  # a damaged workbook fails in many ways, in zipfile, XML and openpyxl
-        raise Unreadable("not a sound .xlsx workbook. Save it as .xlsx or CSV.") from None
+        raise Unreadable("not a valid .xlsx workbook. Save it as .xlsx or CSV.") from None
     return grids

@@ -49,7 +49,7 @@ NUMBERS: dict[Subject, dict[str, str]] = {
 }
 _HOLDS = NAMES | {word: name for words in NUMBERS.values() for word, name in words.items()}
 _RATIO = re.compile(r"(.{1,100}?)[_ ]over[_ ](.{1,100})", re.IGNORECASE)
-_MOST_TITLE_ROWS = 50
+_MAX_TITLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Column:
     heading: str
     holds: str = ""  # one of our columns
     unit: str = ""
-    operation: str = ""  # in a table with a column for each
+    operation: str = ""  # in a table with one column per operation
     pair: tuple[str, str] | None = None  # baseline and variant, of a heading `A_over_B`
 
 
@@ -93,8 +93,8 @@ def columns_of(line: Line) -> list[Column]:
 
 
 def find_heading(grid: Grid) -> int | None:
-    """The first line that names two columns we know, with the scheme's or operation's among them."""
-    for number, line in enumerate(grid.lines[:_MOST_TITLE_ROWS]):
+    """Finds the first line with two known columns, one of them the scheme or the operation."""
+    for number, line in enumerate(grid.lines[:_MAX_TITLE_ROWS]):
         known = [c for c in columns_of(line) if c.holds or c.operation or c.unit]
         named = any(c.holds in ("scheme", "operation") for c in known)
         if len(known) > 1 and named:
@@ -103,13 +103,13 @@ def find_heading(grid: Grid) -> int | None:
 
 
 def chosen(columns: list[Column], place: str) -> list[Column]:
-    """One column for each thing. Our own name for it goes before a synonym or another unit."""
-    rivals: dict[object, list[Column]] = {}
+    """Keeps one column per quantity, and prefers our own name to a synonym or another unit."""
+    candidates: dict[object, list[Column]] = {}
     for one in columns:
         if one.holds:
-            rivals.setdefault((one.holds, one.operation, one.pair), []).append(one)
+            candidates.setdefault((one.holds, one.operation, one.pair), []).append(one)
     kept = []
-    for alike in rivals.values():
+    for alike in candidates.values():
         exact = [one for one in alike if folded(one.heading) == folded(one.holds)]
         if len(exact or alike) > 1:
             first, second = (one.heading for one in (exact or alike)[:2])

@@ -21,7 +21,7 @@ _PATTERNS = {decimal: _written_with(decimal) for decimal in _OTHER}
 
 
 def _readings(text: str) -> dict[str, float]:
-    """By the decimal mark that each supposes."""
+    """Returns the possible values, by the decimal mark that each assumes."""
     matches = ((decimal, pattern.fullmatch(text[:60])) for decimal, pattern in _PATTERNS.items())
     return {
         decimal: float(f"0{re.sub(r'[^0-9]', '', match[1])}.{match[2] or 0}{match[3] or ''}")
@@ -35,7 +35,7 @@ def is_absent(cell: Cell) -> bool:
 
 
 def whole_number(text: str, place: str) -> float:
-    """Where only whole numbers can stand, a mark can only group digits."""
+    """Reads a number that must be whole, so that a point or comma can only group digits."""
     wholes = [number for number in _readings(text).values() if number.is_integer()]
     if not wholes:
         raise Unreadable(f"`{text[:40]}` is not a whole number. Correct it.", place)
@@ -50,14 +50,14 @@ class Numerals:
         shown = {mark for text in texts if len(own := _readings(text)) == 1 for mark in own}
         self._usual = {",": ".", ";": ","}.get(delimiter, "")
         self._decimal = decimal or (shown.pop() if len(shown) == 1 else "")
-        self._told = bool(decimal)
+        self._is_explicit = bool(decimal)
         self._mixed = len(shown) > 1
         self._ungrouped = any(re.fullmatch(r"\d{4,}", text) for text in texts)
 
     def read(self, cell: Cell, place: str, *, counts: bool) -> float:
-        """`counts` says that the unit is one of which nobody gives thousandths."""
+        """`counts` means that the unit is a count, which is unlikely to have three decimals."""
         readings = _readings(cell) if isinstance(cell, str) else {".": cell}
-        if self._told and isinstance(cell, str):
+        if self._is_explicit and isinstance(cell, str):
             readings = {mark: n for mark, n in readings.items() if mark == self._decimal}
         if not readings or not 0 <= max(readings.values()) < LARGEST:
             raise Unreadable(
@@ -77,7 +77,7 @@ class Numerals:
         )
 
     def _likely(self, mark: str, counts: bool) -> str:
-        """The decimal mark, where the delimiter's custom and the unit point the same way."""
+        """Returns the decimal mark if the delimiter's convention and the unit agree on it."""
         if self._mixed:
             return ""
         if mark != (self._usual or "."):

@@ -1,4 +1,4 @@
-"""Tells by its content what wrote a file, and reads it."""
+"""Recognises from its content which tool wrote a file, and reads it."""
 
 import re
 from collections.abc import Mapping
@@ -38,7 +38,7 @@ class Original:
 class Reading:
     name: str
     options: Mapping[str, str]
-    format: Format | None  # or else it is a plain table
+    format: Format | None  # None for a plain table
     found: Found
 
 
@@ -55,13 +55,13 @@ def read(original: Original) -> Reading:
         raise BadInput(
             f"{original.name}: it looks like {what}, but holds no result. "
             + "".join(f"{text[0].upper()}{text[1:]} " for text in found.warnings)
-            + "Check that the file is whole."
+            + "Check that the file is complete."
         )
     return Reading(original.name, original.options, tool, found)
 
 
 def _tools(text: str) -> list[Format]:
-    return [tool for tool in FORMATS if re.search(rf"(?m)^[ \t]*+(?:{tool.sign})", text)]
+    return [tool for tool in FORMATS if re.search(rf"(?m)^[ \t]*+(?:{tool.pattern})", text)]
 
 
 def _read(content: bytes, options: Mapping[str, str]) -> tuple[Format | None, Found]:

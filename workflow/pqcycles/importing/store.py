@@ -29,7 +29,7 @@ def content_of(path: Path) -> bytes:
 
 
 def record_of(original: Original) -> ImportRecord:
-    """The file's place is named by its content, so that none is ever written over another."""
+    """The file's folder is named by its hash, so that no import overwrites another."""
     digest = sha256_bytes(original.content)
     name = slug(Path(original.name).name).lstrip(".") or "file"
     file = f"imported-{digest[:16]}/{'job_.json' if name == 'job.json' else name}"

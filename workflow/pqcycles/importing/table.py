@@ -51,10 +51,12 @@ def read_table(grid: Grid, heading: int, options: Mapping[str, str], found: Foun
         if sum(cell != "" for cell in line.cells) == 1 or str(line.cells[0]).startswith("#"):
             skipped.append(line.place)  # a remark
             continue
-        spilt = (str(cell) for cell in line.cells[width : len(head.cells)])
-        if grid.delimiter and (any(line.cells[len(head.cells) :]) or any(map(str.isdigit, spilt))):
+        overflow = (str(cell) for cell in line.cells[width : len(head.cells)])
+        if grid.delimiter and (
+            any(line.cells[len(head.cells) :]) or any(map(str.isdigit, overflow))
+        ):
             raise Unreadable(
-                "this row has more cells than the heading. Put quotes round a number or name "
+                "this row has more cells than the heading. Put quotes around a number or name "
                 f"that holds `{grid.delimiter}`.",
                 line.place,
             )
@@ -73,9 +75,9 @@ def _at(line: Line, one: Column) -> Cell:
 
 
 def _split(cell: Cell) -> tuple[Cell, str]:
-    """`12.5 us` as its number and its unit."""
-    said = _WITH_UNIT.fullmatch(cell[:80]) if isinstance(cell, str) else None
-    return (said[1], unit) if said and (unit := known_unit(said[2])) else (cell, "")
+    """Splits `12.5 us` into its number and its unit."""
+    match = _WITH_UNIT.fullmatch(cell[:80]) if isinstance(cell, str) else None
+    return (match[1], unit) if match and (unit := known_unit(match[2])) else (cell, "")
 
 
 def _with_values(columns: list[Column], values: str, place: str) -> list[Column]:
@@ -89,7 +91,9 @@ def _with_values(columns: list[Column], values: str, place: str) -> list[Column]
             for one in columns
         ]
     if not vague:
-        raise Unreadable("it has no column `median` or `mean`. Name one so.", place)
+        raise Unreadable(
+            "it has no column `median` or `mean`. Give a column one of those names.", place
+        )
     if not values:
         raise Unreadable(
             f"it does not say what the numbers under `{vague[0].heading}` are. Give --values "
@@ -107,7 +111,7 @@ def _refuse_unit_in_title(titles: list[Line], numeric: list[Column]) -> None:
         for word in _UNIT_IN_A_TITLE.findall(" ".join(map(str, line.cells))):
             if known_unit(word) not in (None, "cycles"):
                 raise Unreadable(
-                    f"the title speaks of `{word}`, and no column gives a unit. Say which it is, "
+                    f"the title mentions `{word}`, and no column gives a unit. Say which it is, "
                     "with --unit.",
                     line.place,
                 )
@@ -169,7 +173,7 @@ def _entry(
 ) -> Entry:
     for needed in _NEEDED.get(subject, ()):
         if not names.get(needed):
-            raise Unreadable(f"this row has no `{needed}`. Give it one, in such a column.", place)
+            raise Unreadable(f"this row has no `{needed}`. Add it in a column of that name.", place)
     labels = {name: names[name] for name in _LABELS.get(subject, ()) if names.get(name)}
     if experiment := labels.get("experiment"):
         labels["experiment"] = _EXPERIMENTS.get(folded(experiment), experiment)

@@ -1,4 +1,4 @@
-"""Others' words for our operations, kinds and units."""
+"""Other tools' names for our operations, kinds and units."""
 
 import re
 
@@ -6,14 +6,15 @@ from pqcycles.model.names import folded
 
 
 def synonyms(**words: str) -> dict[str, str]:
-    """By each folded word, our own."""
+    """Maps each folded synonym to our own name."""
     return {
         word: ours for ours, theirs in words.items() for word in (folded(ours), *theirs.split())
     }
 
 
-# Only where the same call is timed: pq-crystals' basemul is a whole inner product, and ours is not.
-# A 59 is SUPERCOP's length of message, which is also our default.
+# Only calls that do the same work are mapped: pq-crystals' basemul is an inner product, and ours is
+# not.
+# The suffix 59 is SUPERCOP's message length, which is also our default.
 _OPERATIONS = synonyms(
     keygen="keypair keygeneration genkey kyberkeypair",
     encaps="enc encap encapsulate encapsulation kyberencaps",
@@ -69,12 +70,12 @@ def known_unit(name: str) -> str | None:
 
 
 def base_unit(unit: str) -> tuple[str, float]:
-    """Cycles, ticks or ns, and how many of those make one `unit`."""
+    """Returns cycles, ticks or ns, and how many of those make one `unit`."""
     return _SCALES.get(unit, (unit, 1))
 
 
 def compiler_name(text: str) -> str:
-    """`gcc (12.2.0)` as a study would name it: gcc-12.2.0."""
+    """Turns `gcc (12.2.0)` into the name that a study would use: gcc-12.2.0."""
     version = re.search(r"\d{1,4}(\.\d{1,4})+", text)
     program = re.match(r"[A-Za-z+]*", text.rpartition("/")[2] if text.startswith("/") else text)
     return f"{program[0]}-{version[0]}" if program and program[0] and version else text

@@ -1,11 +1,11 @@
-"""How a user asks for figures to look, and for schemes to be named and ordered."""
+"""The study keys that set how figures look, and how schemes are labelled and ordered."""
 
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
 from pqcycles.model.typed import Typed
-from pqcycles.model.values import Inches, Names, Points, Whole, one_of
+from pqcycles.model.values import Inches, Integer, Names, Points, one_of
 
 Font = Literal["sans", "serif", "times", "computer-modern"]
 Format = Literal["pdf", "svg", "png"]
@@ -35,20 +35,20 @@ Formats = Annotated[
 
 
 class AppearanceKeys(Typed):
-    """None of these measures again. config/presets.yaml has the presets."""
+    """Changing these never repeats a measurement. config/presets.yaml has the presets."""
 
     preset: Annotated[Preset, one_of("preset", Preset)] | None = None
     width: Inches | None = None
-    """Of a figure with several panels, such as 122mm."""
+    """The width of a figure with several panels, such as 122mm."""
     column_width: Inches | None = None
-    """Of a figure with one panel."""
+    """The width of a figure with one panel."""
     height: Inches | None = None
-    """The most that a figure should take."""
+    """The maximum height of a figure."""
     font: Annotated[Font, one_of("font", Font)] | None = None
     font_size: Annotated[Points, Field(ge=5, le=24)] | None = None
     formats: Formats | None = None
-    dpi: Annotated[Whole, Field(ge=50, le=600)] | None = None
+    dpi: Annotated[Integer, Field(ge=50, le=600)] | None = None
     labels: dict[str, Annotated[str, AfterValidator(_label)]] | None = None
-    """What to call each scheme, where that is not its name."""
+    """A label to show in place of a scheme's name."""
     order: Names | None = None
     """These schemes come first. Rankings keep their own order."""

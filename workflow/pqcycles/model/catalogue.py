@@ -1,4 +1,4 @@
-"""Finds manifests, variants and studies: the user's first, then ours."""
+"""Finds manifests, variants and studies. The user's take precedence over the shipped ones."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -47,8 +47,10 @@ class Catalogue:
             for path in (*_yaml_files(root / "kems"), *_yaml_files(root / "sigs")):
                 manifest = Manifest.parse(read_mapping(path), path)
                 for name in manifest.sets:
-                    if twin := here.get(folded(name)):
-                        raise BadInput(f"{path}: {twin.path} also defines `{name}`. Rename one.")
+                    if duplicate := here.get(folded(name)):
+                        raise BadInput(
+                            f"{path}: {duplicate.path} also defines `{name}`. Rename one."
+                        )
                     here[folded(name)] = Scheme(name, manifest, path)
             found |= {key: scheme for key, scheme in here.items() if key not in found}
         return {scheme.name: scheme for scheme in found.values()}
@@ -75,9 +77,9 @@ class Catalogue:
         try:
             return self.studies[match("study", name_or_path, self.studies)]
         except ValueError as error:
-            raise BadInput(f"{error} A path to a YAML file serves too.") from None
+            raise BadInput(f"{error} You can also give the path of a YAML file.") from None
 
     def config_files(self, name: str) -> list[Path]:
-        """Ours first, so that the user's has the last word."""
+        """Returns the shipped file first, so that the user's overrides it."""
         paths = (root / "config" / name for root in reversed(self._roots))
         return [path for path in paths if path.is_file()]

@@ -7,7 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from pqcycles.model.names import match
 from pqcycles.model.source import Source
 from pqcycles.model.typed import Typed
-from pqcycles.model.values import CName, Flags, Name, Names, Sha256, Texts, Whole, one_of
+from pqcycles.model.values import CName, Flags, Integer, Name, Names, Sha256, Texts, one_of
 
 Kind = Literal["kem", "signature", "encryption"]
 Standing = Literal["standard", "candidate", "withdrawn", "broken", "unknown"]
@@ -23,49 +23,49 @@ END_TO_END = frozenset(name for names in OPERATIONS.values() for name in names)
 
 
 class Api(Typed):
-    """Names that differ from the NIST API's. `prefix` is not put before these."""
+    """Names that differ from the NIST API's. `prefix` is not added to these."""
 
     keygen: CName | None = None
     seal: CName | None = None
-    """Encapsulate, sign or encrypt."""
+    """The function that encapsulates, signs or encrypts."""
     open: CName | None = None
-    """Decapsulate, verify or decrypt."""
+    """The function that decapsulates, verifies or decrypts."""
     public_key_bytes: str | None = None
     secret_key_bytes: str | None = None
     sealed_bytes: str | None = None
-    """Of a ciphertext or signature."""
+    """The size of a ciphertext or signature."""
     secret_bytes: str | None = None
 
 
 class Implementation(Typed):
-    """One body of code. Paths are within the source, and may hold * and {placeholders}."""
+    """One implementation. Paths are within the source, and may contain * and {placeholders}."""
 
     name: str
     symmetric: str = "its own"
-    """Whose Keccak, AES and SHA-2 it uses."""
+    """Where its Keccak, AES and SHA-2 code comes from."""
     source: Source | None = None
-    """By default, the family's."""
+    """Defaults to the family's source."""
     files: Annotated[Texts, Field(min_length=1)]
     exclude: Texts = []
     includes: Texts = []
     glue: Texts = []
     """Files beside the manifest. They are on the include path, and .c files are compiled."""
     generated: dict[str, str] = {}
-    """More such files, by name, with their text."""
+    """More files like `glue`, given as a name and its text."""
     headers: Texts = ["api.h"]
     prefix: CName = ""
     api: Api = Api()
     defines: Texts = []
     flags: Flags = []
-    """What the code needs in order to compile, such as -mavx2."""
+    """Flags that the code needs in order to compile, such as -mavx2."""
     libraries: Names = []
     architecture: Name | None = None
     requires: Names = []
     """Processor features, as /proc/cpuinfo names them."""
     own_outputs: bool = False
-    """Its keys differ from the other implementations' for the same coins."""
+    """Whether its keys differ from other implementations' for the same random bytes."""
     has_inner: bool = True
-    """Whether the family's file of inner operations fits it."""
+    """Whether the family's file of inner operations compiles against it."""
     lacks: Names = []
     """The inner operations that it has no function for."""
 
@@ -82,7 +82,7 @@ def operations_of(kind: Kind, inner: Inner | None) -> list[str]:
 
 
 class ParameterSet(Typed):
-    level: Annotated[Whole, Field(ge=0, le=5)] | None = None
+    level: Annotated[Integer, Field(ge=0, le=5)] | None = None
     """The NIST security category."""
     security: Annotated[Security, one_of("security notion", Security)] | None = None
     known_answer: Sha256 | None = None
@@ -105,9 +105,9 @@ class Manifest(Typed):
     security: Annotated[Security, one_of("security notion", Security)] = "unknown"
     licence: str = "unknown"
     note: str = ""
-    """What a reader of its timings should know."""
+    """What a reader should know about its timings."""
     known_answer_generator: Annotated[Generator, one_of("generator", Generator)] = "ctr-drbg"
-    """Of the known answers' coins: NIST's, or SHAKE256 of the seed and a byte 1."""
+    """The known answers' random generator: NIST's, or SHAKE256 of the seed and a byte 1."""
     source: Source
     inner: Inner | None = None
     varies: Names | None = None

@@ -1,4 +1,4 @@
-"""Matches names whatever their letter case and separators."""
+"""Matches names regardless of letter case and separators."""
 
 import difflib
 import re
@@ -12,7 +12,7 @@ def folded(name: str) -> str:
 
 
 def unknown(what: str, name: str, known: Iterable[str], listed_by: str = "pqcycles list") -> str:
-    """A sentence that refuses `name` and offers the nearest of `known`."""
+    """Returns a message that rejects `name` and suggests the closest of `known`."""
     choices = {folded(choice): choice for choice in known}
     nearest = difflib.get_close_matches(folded(name[:100]), choices, n=1, cutoff=0.4)
     hint = f" Did you mean `{choices[nearest[0]]}`?" if nearest else ""
@@ -22,7 +22,7 @@ def unknown(what: str, name: str, known: Iterable[str], listed_by: str = "pqcycl
 
 
 def match_all(what: str, names: Iterable[str], known: Iterable[str]) -> list[str]:
-    """The known spelling of each name, once each. Raises ValueError for one that has none."""
+    """Returns the known spelling of each distinct name. Raises ValueError for an unknown one."""
     choices = {folded(choice): choice for choice in known}
     matched = []
     for name in names:

@@ -28,7 +28,7 @@ class ToolchainPlan(Record):
 
 
 class Recipe(Record):
-    """How to compile and gate one build."""
+    """How to compile one build and check it in the gate."""
 
     source: str  # keys of the plan's sources and toolchains
     toolchain: str
@@ -44,7 +44,7 @@ class Recipe(Record):
     inner_code: str | None
     architecture: str | None
     requires: list[str]
-    output_group: str  # builds of one group give the same output for the same coins
+    output_group: str  # builds in one group give the same output for the same random bytes
     tamper_proof: bool
     known_answer: str | None
     known_answer_file: str | None
@@ -53,17 +53,17 @@ class Recipe(Record):
 
 
 class Submission(Record):
-    nodes: list[str]
-    partition: str | None
-    account: str | None
-    qos: str | None
-    constraint: str | None
-    time_limit: float | None
-    exclusive: bool
-    submit_builds: bool
+    nodes: list[str] = []
+    partition: str | None = None
+    account: str | None = None
+    qos: str | None = None
+    constraint: str | None = None
+    time_limit: float | None = None
+    exclusive: bool = True
+    submit_builds: bool = False
     extra_options: str = ""  # the site profile's own `slurm_extra`
-    cpu: int | None = None  # the only one to time on
-    hardware_threads: bool = False  # the job needs every one of its node's
+    cpu: int | None = None  # if set, the only CPU to time on
+    hardware_threads: bool = False  # whether the job needs all of its node's hardware threads
 
 
 class Plan(Record):
@@ -85,7 +85,7 @@ class Plan(Record):
 
     @property
     def harness_toolchain(self) -> str:
-        """Host-built code may need the host's libraries, and image-built code runs on the host."""
+        """Prefers a host compiler: only its harness can load both host-built and image-built code."""
         native = {key: t for key, t in self.toolchains.items() if not t.cross}
         on_host = (key for key, t in native.items() if t.origin not in ("image", "own image"))
         return next(on_host, next(iter(native)))

@@ -29,14 +29,14 @@ def _among(what: str, literal: Any) -> AfterValidator:
 
 
 class Selector(Typed):
-    """The schemes that meet every key. A key with a list is met by any of its values."""
+    """The schemes that match every key. A list matches any of its values."""
 
     kind: Annotated[SomeNames, _among("kind", Kind)] | None = None
     family: SomeNames | None = None
     mathematics: SomeNames | None = None
     standing: Annotated[SomeNames, _among("standing", Standing)] | None = None
     level: Annotated[SomeNames, AfterValidator(_levels)] | None = None
-    """NIST categories, or `lowest`: the first set of each family's lowest level."""
+    """NIST categories, or `lowest` for the first set at each family's lowest level."""
     without: SomeNames | None = None
     """Families or schemes to leave out."""
 

@@ -10,7 +10,7 @@ from pqcycles.model.values import Commit, Name, Sha256
 
 
 def is_url(location: str) -> bool:
-    """As opposed to a path on this machine. user@host:path is one, as it is to git."""
+    """Tells a URL from a local path. As in git, user@host:path counts as a URL."""
     return bool(re.match(r"(?!file:)[a-z][a-z+]*://|[\w.-]+@[\w.-]+:", location))
 
 
@@ -26,7 +26,7 @@ class Source(Typed):
     git: str | None = None
     commit: Commit | None = None
     folder: str | None = None
-    """Relative to the manifest."""
+    """A path relative to the manifest."""
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

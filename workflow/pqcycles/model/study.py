@@ -11,27 +11,27 @@ from pqcycles.model.typed import Typed
 from pqcycles.model.values import (
     Constraint,
     Fraction,
+    Integer,
     Names,
     Nodes,
     Seconds,
     SecondsWithUnit,
     SlurmName,
-    Whole,
     one_of,
 )
 
 MAX_JOBS = 100
 MAX_NODES = 64
 MAX_BUILDS = 5000
-MAX_BUILDS_OF_A_SCHEME = 200
-MAX_CPU_NUMBER = 8191  # also of harness/request.h
+MAX_BUILDS_PER_SCHEME = 200
+MAX_CPU_NUMBER = 8191  # the same limit as in harness/request.h
 _DAY = 86_400
 
 Layer = tuple[object, Mapping[str, Any]]  # where some keys come from, and the keys
 
 Protocol = Literal["paired", "spins", "min-of-means", "repeat"]
 Clock = Literal["auto", "cycles", "tsc", "cntvct", "monotonic"]
-Count = Annotated[Whole, Field(ge=1, le=100_000)]
+Count = Annotated[Integer, Field(ge=1, le=100_000)]
 
 
 def _schemes(given: object) -> list[str | Selector]:
@@ -57,25 +57,25 @@ Schemes = Annotated[
 
 
 class Counts(Typed):
-    """The counts of the published protocols."""
+    """The sample counts of the published protocols."""
 
     spins: Count
-    repetitions: Annotated[Whole, Field(ge=1, le=100)]
-    warm_ups: Annotated[Whole, Field(ge=0, le=100_000)]
-    means: Annotated[Whole, Field(ge=1, le=1000)]
-    calls: Annotated[Whole, Field(ge=1, le=10_000)]
+    repetitions: Annotated[Integer, Field(ge=1, le=100)]
+    warm_ups: Annotated[Integer, Field(ge=0, le=100_000)]
+    means: Annotated[Integer, Field(ge=1, le=1000)]
+    calls: Annotated[Integer, Field(ge=1, le=10_000)]
     repeats: Count
 
 
 class Slurm(Typed):
-    """What measuring jobs ask of SLURM."""
+    """The SLURM settings of measuring jobs."""
 
     partition: SlurmName | None = None
     account: SlurmName | None = None
     qos: SlurmName | None = None
     constraint: Constraint | None = None
     time_limit: Annotated[SecondsWithUnit, Field(gt=0, le=365 * _DAY)] | None = None
-    """By default it is worked out from the budget."""
+    """By default it is calculated from the budget."""
     exclusive: bool = True
     submit_builds: bool = False
     """Compile in SLURM jobs, not on the submitting host."""
@@ -89,24 +89,24 @@ class Study(Typed):
     """The paper's title."""
     schemes: Schemes
     """Names, a selection such as {kind: kem, level: lowest}, or a list of both."""
-    variants: Annotated[Names, Field(min_length=1, max_length=MAX_BUILDS_OF_A_SCHEME)] | None = None
+    variants: Annotated[Names, Field(min_length=1, max_length=MAX_BUILDS_PER_SCHEME)] | None = None
     operations: Annotated[Names, Field(min_length=1, max_length=200)] | None = None
     compilers: Annotated[Names, Field(min_length=1, max_length=32)] | None = None
     protocol: Annotated[Protocol, one_of("protocol", Protocol)]
-    jobs: Annotated[Whole, Field(ge=1, le=MAX_JOBS)]
-    """Independent submissions on each machine."""
+    jobs: Annotated[Integer, Field(ge=1, le=MAX_JOBS)]
+    """The number of independent submissions on each machine."""
     precision: Fraction
     """The half-width of the 95% interval at which sampling stops."""
     budget: Annotated[Seconds, Field(gt=0, le=_DAY)]
-    """A job's measuring time for each scheme. What one does not need goes to the others."""
+    """A job's measuring time per scheme. Time that one scheme does not need goes to the others."""
     timeout: Annotated[Seconds, Field(gt=0, le=_DAY)]
-    """The most time that one build may take in the gate."""
-    seed: Annotated[Whole, Field(ge=0, lt=2**64)]
-    message_bytes: Annotated[Whole, Field(ge=1, le=2**20)]
-    """The length of what is signed or encrypted."""
+    """The longest that one build may take in the gate."""
+    seed: Annotated[Integer, Field(ge=0, lt=2**64)]
+    message_bytes: Annotated[Integer, Field(ge=1, le=2**20)]
+    """The length of the message that is signed or encrypted."""
     clock: Annotated[Clock, one_of("clock", Clock)]
     counts: Counts
-    cpu: Annotated[Whole, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None
+    cpu: Annotated[Integer, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None
     """Time on this CPU only. By default a job moves to whichever of its CPUs is quiet."""
     nodes: Annotated[Nodes, Field(max_length=MAX_NODES)] = []
     slurm: Slurm = Slurm()

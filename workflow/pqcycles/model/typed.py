@@ -1,4 +1,4 @@
-"""Checks what a user typed against a model, and words the first mistake."""
+"""Validates user input against a model, and describes the first mistake."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -21,7 +21,7 @@ class Typed(BaseModel):
 
     @classmethod
     def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
-        """`given` under our spelling of its keys. A key with no value counts as absent."""
+        """Returns `given` with canonical key names. A key with no value counts as absent."""
         result = {}
         for typed, value in given.items():
             key = match("key", str(typed), cls.model_fields)

@@ -1,4 +1,4 @@
-"""The kinds of value in studies and manifests, each in the forms that people type."""
+"""The value types of studies and manifests, each parsed from the forms that people type."""
 
 import re
 import shlex
@@ -72,7 +72,7 @@ def _inches(value: object) -> float:
 def _points(value: object) -> float:
     text = plain_characters(str(value)).lower()[:100]
     if not (size := re.fullmatch(rf"{_NUMBER}\s*(pt|points?)?", text)):
-        raise ValueError(f"`{text}` is not a size of type. Write it like 8pt.")
+        raise ValueError(f"`{text}` is not a font size. Write it like 8pt.")
     return parse_number(size[1])
 
 
@@ -140,14 +140,14 @@ def one_of(what: str, literal: Any) -> BeforeValidator:
 Seconds = Annotated[
     float, BeforeValidator(_seconds_by_default), WithJsonSchema({"type": ["string", "number"]})
 ]
-# SLURM reads a bare number as minutes, and we as seconds, so here the unit is required.
+# SLURM reads a bare number as minutes, while we read it as seconds, so here the unit is required.
 SecondsWithUnit = Annotated[
     float, BeforeValidator(parse_seconds), WithJsonSchema({"type": "string"})
 ]
 Fraction = Annotated[float, BeforeValidator(parse_fraction), WithJsonSchema({"type": "string"})]
 Inches = Annotated[float, BeforeValidator(_inches), WithJsonSchema({"type": "string"})]
 Points = Annotated[float, BeforeValidator(_points), WithJsonSchema({"type": ["string", "number"]})]
-Whole = Annotated[int, BeforeValidator(_whole_number)]
+Integer = Annotated[int, BeforeValidator(_whole_number)]
 WHOLE_NUMBERS = BeforeValidator(
     _whole_numbers, json_schema_input_type=int | str | list[int]
 )  # one or several, sorted, and each once
@@ -158,10 +158,10 @@ Name = Annotated[
     str,
     _matching(
         r"[A-Za-z0-9][A-Za-z0-9+._-]{0,62}",
-        "use up to 63 letters, digits and + . _ -, a letter or digit first",
+        "use up to 63 letters, digits and + . _ -, starting with a letter or digit",
     ),
 ]
-CName = Annotated[str, _matching(r"([A-Za-z_{][\w{}]{0,200})?", "it must be a name in C")]
+CName = Annotated[str, _matching(r"([A-Za-z_{][\w{}]{0,200})?", "it must be a C identifier")]
 Sha256 = Annotated[
     str,
     BeforeValidator(lambda v: str(v).lower()),

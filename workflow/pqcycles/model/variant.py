@@ -13,17 +13,17 @@ class Variant(Typed):
     implementation: Name = "ref"
     flags: Flags
     clang_flags: Flags | None = None
-    """In place of `flags`, where Clang needs others."""
+    """Replaces `flags` when the compiler is Clang."""
     instruction_sets_of: Name | None = None
     """An implementation whose -m flags, and the features that they require, are added."""
     architecture: Name | None = None
-    """On another host it is cross-compiled, gated under emulation, and not timed."""
+    """On another host it is cross-compiled, checked under emulation, and not timed."""
     requires: Names = []
     """Processor features that the flags allow, as /proc/cpuinfo names them."""
     default: bool = False
-    """Whether a study that names no variants has it."""
+    """Whether it is used by a study that names no variants."""
     gain_over: dict[Name, str] = {}
-    """What its gain over another variant is called."""
+    """The name of its speedup over another variant, by that variant."""
 
 
 class Variants(Typed):

@@ -61,7 +61,7 @@ def _describe(path: Path, text: str, error: yaml.MarkedYAMLError) -> str:
 
 
 class _Composer:
-    """Builds values from parser events, and stops at a limit before it has cost anything."""
+    """Builds values from parser events, and enforces the limits before doing costly work."""
 
     def __init__(self, events: Iterator[yaml.Event]) -> None:
         self._events = events

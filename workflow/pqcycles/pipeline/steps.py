@@ -38,7 +38,7 @@ class Steps:
         return Toolchain.read(self._receipt(receipts.TOOLCHAIN, key=key))
 
     def describe(self) -> None:
-        from pqcycles.exchange.artifact.kept import keep_inputs
+        from pqcycles.exchange.artifact.stored_inputs import keep_inputs
 
         keep_inputs(self._plan, _HERE)
         self._plan.run.save(_HERE.record_file)

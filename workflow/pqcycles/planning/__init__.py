@@ -1,1 +1,1 @@
-"""From a study to the builds and jobs that it needs."""
+"""Turns a study into the builds and jobs that it needs."""

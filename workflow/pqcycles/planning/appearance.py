@@ -1,4 +1,4 @@
-"""Resolves what a user asks of a report's appearance."""
+"""Resolves a user's appearance settings into those that a run stores."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,8 +10,8 @@ from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.places import ROOT
 
-_OF_A_PRESET = {"width", "column_width", "height", "font", "font_size"}
-_LEAST_EMS = {"width": 38, "column_width": 24}  # less leaves no room beside the names
+_PRESET_KEYS = {"width", "column_width", "height", "font", "font_size"}
+_MIN_EMS = {"width": 38, "column_width": 24}  # anything less leaves no room beside the labels
 
 
 def resolve_appearance(
@@ -20,11 +20,11 @@ def resolve_appearance(
     catalogue: Catalogue,
     under: Appearance | None = None,
 ) -> Appearance:
-    """Lays `asked` over its preset, and that over `under`. Raises ValueError."""
+    """`asked` overrides its preset, which overrides `under`. Raises ValueError."""
     under = under or Appearance()
     keys = under.model_dump()
     if asked.preset:
-        keys |= Appearance().model_dump(include=_OF_A_PRESET) | _preset(asked.preset)
+        keys |= Appearance().model_dump(include=_PRESET_KEYS) | _preset(asked.preset)
     keys |= asked.model_dump(exclude_none=True, exclude={"preset"})
     keys["column_width"] = min(keys["column_width"], keys["width"])
     keys["formats"] = list(dict.fromkeys(keys["formats"]))
@@ -50,7 +50,7 @@ def _preset(name: str) -> dict[str, Any]:
 
 
 def _spelling(names: Sequence[str], schemes: Sequence[str], catalogue: Catalogue) -> dict[str, str]:
-    """Other schemes of the catalogue are left out, so that one file can serve several studies."""
+    """Ignores the catalogue's other schemes, so that several studies can share one file."""
     known = {folded(scheme): scheme for scheme in schemes}
     for name in names:
         if folded(name) not in known and folded(name) not in map(folded, catalogue.schemes):
@@ -59,7 +59,7 @@ def _spelling(names: Sequence[str], schemes: Sequence[str], catalogue: Catalogue
 
 
 def _require_room(appearance: Appearance) -> None:
-    for key, ems in _LEAST_EMS.items():
+    for key, ems in _MIN_EMS.items():
         least = ems * appearance.font_size / 72
         if getattr(appearance, key) < least:
             raise ValueError(

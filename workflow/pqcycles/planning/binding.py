@@ -1,4 +1,4 @@
-"""binding.h: the names under which the adapter finds one implementation."""
+"""Generates binding.h, which maps the adapter's names to those of one implementation."""
 
 from pqcycles.model.manifest import Implementation, Kind
 

@@ -1,4 +1,4 @@
-"""Which schemes and variants a study means. Each mistake is a ValueError."""
+"""Resolves a study's schemes and variants. Every mistake raises ValueError."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from pqcycles.planning.compilers import is_native
 
 
 def choose_schemes(catalogue: Catalogue, study: Study) -> list[Scheme]:
-    """In the order of the study's entries, once each."""
+    """Returns each scheme once, in the order of the study's entries."""
     spelling = {folded(name): name for name in catalogue.schemes}
     names: list[str] = []
     for entry in study.schemes:
@@ -80,11 +80,11 @@ def _lowest(schemes: Sequence[Scheme]) -> list[Scheme]:
 def choose_variants(
     catalogue: Catalogue, study: Study, schemes: Sequence[Scheme]
 ) -> tuple[list[str], dict[str, list[str]]]:
-    """The study's variants, and each scheme's. One that the study names is every scheme's."""
+    """Returns the study's variants, and each scheme's. Named variants apply to every scheme."""
     possible = {scheme.name: _possible(catalogue, scheme) for scheme in schemes}
     asked = [name for name in study.variants or [] if folded(name) != CONTROL]
     if named := match_all("variant", asked, catalogue.variants):
-        present = _of_any(catalogue, possible)
+        present = _union(catalogue, possible)
         if absent := [name for name in named if name not in present]:
             raise ValueError(
                 f"none of these schemes has the code for {absent[0]}. "
@@ -92,10 +92,10 @@ def choose_variants(
             )
         return named, dict.fromkeys(possible, named)
     own = {scheme.name: _defaults(catalogue, scheme, possible[scheme.name]) for scheme in schemes}
-    return _of_any(catalogue, own), own
+    return _union(catalogue, own), own
 
 
-def _of_any(catalogue: Catalogue, by_scheme: dict[str, list[str]]) -> list[str]:
+def _union(catalogue: Catalogue, by_scheme: dict[str, list[str]]) -> list[str]:
     names = {name for variants in by_scheme.values() for name in variants}
     return [name for name in catalogue.variants if name in names]
 
@@ -106,7 +106,7 @@ def _possible(catalogue: Catalogue, scheme: Scheme) -> list[str]:
 
 
 def _defaults(catalogue: Catalogue, scheme: Scheme, possible: list[str]) -> list[str]:
-    """The default variants that it has, or else the first variant of each implementation."""
+    """Returns its default variants, or else the first variant of each implementation."""
     possible = [name for name in possible if is_native(catalogue.variants[name])] or possible
     if defaults := [name for name in possible if catalogue.variants[name].default]:
         return defaults

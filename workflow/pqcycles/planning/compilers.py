@@ -25,7 +25,7 @@ def is_native(variant: Variant) -> bool:
 def pair_compilers(
     toolchains: Mapping[str, ToolchainPlan], variants: Mapping[str, Variant]
 ) -> list[Pairing]:
-    """By compiler, and then by variant."""
+    """Returns the pairs ordered by compiler, and then by variant."""
     pairings = []
     for (key, toolchain), (name, variant) in product(toolchains.items(), variants.items()):
         if is_native(variant):

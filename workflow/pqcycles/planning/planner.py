@@ -20,12 +20,12 @@ from pqcycles.model.runfolder.records import (
     StudyRecord,
     VariantRecord,
 )
-from pqcycles.model.study import MAX_BUILDS, MAX_BUILDS_OF_A_SCHEME, Study
+from pqcycles.model.study import MAX_BUILDS, MAX_BUILDS_PER_SCHEME, Study
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.planning.choice import choose_schemes, choose_variants
 from pqcycles.planning.compilers import Pairing, pair_compilers
-from pqcycles.planning.inputs import input_texts
+from pqcycles.planning.input_files import input_texts
 from pqcycles.planning.recipes import find_implementation, make_recipe
 from pqcycles.planning.study import load_study
 from pqcycles.util.errors import input_from
@@ -118,10 +118,10 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
 
 
 def _require_within_limits(schemes: int, builds_of_each: int) -> None:
-    if builds_of_each > MAX_BUILDS_OF_A_SCHEME or schemes * builds_of_each > MAX_BUILDS:
+    if builds_of_each > MAX_BUILDS_PER_SCHEME or schemes * builds_of_each > MAX_BUILDS:
         raise ValueError(
-            f"{schemes} schemes with {builds_of_each} builds each pass the limit of "
-            f"{MAX_BUILDS_OF_A_SCHEME} builds a scheme and {MAX_BUILDS:,} in all. Split the study."
+            f"{schemes} schemes with {builds_of_each} builds each exceed the limit of "
+            f"{MAX_BUILDS_PER_SCHEME} builds per scheme and {MAX_BUILDS:,} in all. Split the study."
         )
 
 
@@ -174,7 +174,7 @@ def _builds(
 
 
 def _parts(recipe: Recipe, source: SourcePlan, toolchain: ToolchainPlan) -> dict[str, str]:
-    """Everything that a build depends on, hashed by aspect, so that a change can be named."""
+    """Hashes each aspect of a build separately, so that a message can name what changed."""
     flags = {"flags", "clang_flags", "defines"}
     return {
         "flags": fingerprint(recipe.model_dump(include=flags)),

@@ -1,4 +1,4 @@
-"""One scheme and one variant, worked out into a recipe."""
+"""Turns one scheme and one variant into a recipe."""
 
 import re
 from collections.abc import Mapping
@@ -23,7 +23,7 @@ def implementation_names(scheme: Scheme) -> list[str]:
 
 
 def find_implementation(scheme: Scheme, variant: Variant) -> Implementation | None:
-    """With the parameter set's placeholders filled in."""
+    """Returns the variant's implementation, with the parameter set's placeholders filled in."""
     offered = implementation_names(scheme)
     for name, implementation in scheme.manifest.implementations.items():
         if folded(name) == folded(variant.implementation) and name in offered:
@@ -54,7 +54,7 @@ def _filled(value: Any, scheme: Scheme) -> Any:
     return re.sub(r"\{(\w+)\}", fill, value)
 
 
-def _beside(scheme: Scheme, name: str) -> str:
+def _read_beside_manifest(scheme: Scheme, name: str) -> str:
     path = scheme.path.parent / name
     if not path.is_file():
         raise BadInput(f"{scheme.path}: it names the file {path}, which does not exist.")
@@ -65,19 +65,19 @@ def _own_files(scheme: Scheme, implementation: Implementation) -> dict[str, str]
     for name in implementation.generated:
         if not re.fullmatch(r"(\w[\w.+-]*/)*\w[\w.+-]*", name):
             raise BadInput(f"{scheme.path}: generated: `{name}` is not a plain file name.")
-    glue = {Path(name).name: _beside(scheme, name) for name in implementation.glue}
+    glue = {Path(name).name: _read_beside_manifest(scheme, name) for name in implementation.glue}
     return glue | implementation.generated
 
 
-def _borrowed(scheme: Scheme, variant: Variant) -> tuple[list[str], list[str]]:
-    """The instruction-set flags that the variant takes over, and all that it then requires."""
-    lender = variant.instruction_sets_of and find_implementation(
+def _instruction_sets(scheme: Scheme, variant: Variant) -> tuple[list[str], list[str]]:
+    """Returns the -m flags of `instruction_sets_of`, and all the features then required."""
+    other = variant.instruction_sets_of and find_implementation(
         scheme, variant.model_copy(update={"implementation": variant.instruction_sets_of})
     )
-    if not lender:
+    if not other:
         return [], variant.requires
-    flags = [flag for flag in lender.flags if flag.startswith("-m")]
-    return flags, variant.requires + lender.requires
+    flags = [flag for flag in other.flags if flag.startswith("-m")]
+    return flags, variant.requires + other.requires
 
 
 def _joined(flags: list[str], more: list[str]) -> list[str]:
@@ -95,7 +95,7 @@ def make_recipe(
 ) -> Recipe:
     manifest, parameters = scheme.manifest, scheme.parameters
     clang_flags = variant.flags if variant.clang_flags is None else variant.clang_flags
-    sets, features = _borrowed(scheme, variant)
+    sets, features = _instruction_sets(scheme, variant)
     architecture = implementation.architecture or variant.architecture
     own = implementation.own_outputs
     inner = manifest.inner if implementation.has_inner else None
@@ -111,7 +111,7 @@ def make_recipe(
         libraries=implementation.libraries,
         binding=binding_header(manifest.kind, implementation, has_inner=bool(inner)),
         own_files=_own_files(scheme, implementation),
-        inner_code=_beside(scheme, inner.file) if inner else None,
+        inner_code=_read_beside_manifest(scheme, inner.file) if inner else None,
         architecture=architecture and architecture_name(architecture),
         requires=list(dict.fromkeys(map(folded, implementation.requires + features))),
         output_group=folded(variant.implementation) if own else "",

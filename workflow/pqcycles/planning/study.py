@@ -1,4 +1,4 @@
-"""Reads a study with the keys of every feature, from the defaults and the layers over them."""
+"""Loads a study, with every feature's keys, by layering it over the defaults."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -30,7 +30,7 @@ def load_study(
     under: Sequence[Layer] = (),
     over: Sequence[Layer] = (),
 ) -> Study:
-    """The study `given`, between the layers `under` and `over` it, and all over the defaults."""
+    """In rising precedence, the layers are the defaults, `under`, `given` and `over`."""
     (shipped, defaults), *own = [
         (p, read_mapping(p)) for p in catalogue.config_files("config.yaml")
     ]
@@ -41,7 +41,7 @@ def load_study(
 
 
 def _layered(layers: Iterable[Layer]) -> Study:
-    """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
+    """Each (origin, keys) overrides the earlier ones. An error names the layer that caused it."""
     merged: dict[str, Any] = {"schemes": "to come"}
     for origin, given in layers:
         with input_from(origin):

@@ -1,1 +1,1 @@
-"""Plumbing that knows nothing of cryptography or measuring."""
+"""General helpers that know nothing about cryptography or measuring."""

@@ -18,10 +18,10 @@ def entry_path(kind: str, key: str) -> Path:
 
 
 def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
-    """The entry's folder. If it is missing or damaged, `make` first fills an empty one."""
+    """Returns the entry's folder. If it is missing or damaged, `make` first fills an empty one."""
     entry = entry_path(kind, key)
     with locked(cache_folder() / "locks" / f"{kind}-{key}"):
-        if not _is_whole(entry):
+        if not _is_intact(entry):
             _replace(entry, make)
     return entry
 
@@ -34,7 +34,7 @@ def _describe(path: str) -> str:
     return "-> " + os.readlink(path) if os.path.islink(path) else sha256_file(Path(path))
 
 
-def _is_whole(entry: Path) -> bool:
+def _is_intact(entry: Path) -> bool:
     try:
         inventory = json.loads((entry / _INVENTORY).read_bytes())
         return bool(inventory) and all(

@@ -1,4 +1,4 @@
-"""The two ways to stop, each with a message for the user and no traceback."""
+"""The two kinds of error that end a command with a message and no traceback."""
 
 import errno
 from collections.abc import Iterator
@@ -6,13 +6,13 @@ from contextlib import contextmanager
 
 
 class Failure(Exception):
-    """Something went wrong that is not the input's fault."""
+    """An error that is not caused by the user's input."""
 
     exit_status = 1
 
 
 class BadInput(Failure):
-    """The message names the file or option, the cause and the fix."""
+    """An error in the user's input. The message names the file or option, the cause and the fix."""
 
     exit_status = 2
 
@@ -30,7 +30,7 @@ def describe_os_error(error: OSError) -> Failure:
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return Failure(
-            f"{place}the disk is full. Free some space and give the same command again; "
+            f"{place}the disk is full. Free some space and run the same command again; "
             "finished jobs are kept."
         )
     return Failure(f"{place}{error.strerror or error}")

@@ -1,4 +1,4 @@
-"""Hashes, and writes that either happen whole or not at all."""
+"""File hashes and atomic writes."""
 
 import hashlib
 import json
@@ -21,7 +21,7 @@ def sha256_bytes(content: bytes) -> str:
 
 
 def fingerprint(*values: object) -> str:
-    """A short hash of anything that JSON can hold."""
+    """Returns a short hash of any values that JSON can represent."""
     return sha256_bytes(json.dumps(values, sort_keys=True).encode())[:16]
 
 
@@ -30,7 +30,7 @@ def fingerprint_files(root: Path, files: Iterable[Path]) -> str:
 
 
 def slug(text: str) -> str:
-    """`text` as part of a file name."""
+    """Makes `text` safe to use in a file name."""
     return re.sub(r"[^A-Za-z0-9_.-]+", "_", text.replace("+", "plus"))[:80]
 
 

@@ -1,4 +1,4 @@
-"""Keeps a process from going on in a run folder whose lock died with its parent."""
+"""Ends a process when its parent dies, because the run folder's lock dies with the parent."""
 
 import ctypes
 import signal

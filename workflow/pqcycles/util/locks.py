@@ -41,7 +41,7 @@ def locked(
 def _machine(*, shared: bool, when_busy: Callable[[], None]) -> Iterator[None]:
     stem = cache_folder() / "locks" / slug(socket.gethostname())
     with ExitStack() as held:
-        # Everyone queues at the door, so that a stream of builds cannot starve a measurement.
+        # Everyone takes this outer lock first, so that builds cannot starve a measurement.
         with locked(Path(f"{stem}.door"), when_busy=when_busy):
             held.enter_context(locked(Path(f"{stem}.machine"), shared=shared, when_busy=when_busy))
         yield

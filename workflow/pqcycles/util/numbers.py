@@ -1,4 +1,4 @@
-"""Numbers and lists as a reader sees them, the same in every locale."""
+"""Formats numbers and lists for readers, in the same way in every locale."""
 
 import math
 from collections.abc import Iterable
@@ -6,18 +6,18 @@ from collections.abc import Iterable
 NONE = "\N{EN DASH}"
 TIMES = "\N{MULTIPLICATION SIGN}"
 NOISY = "\N{DAGGER}"
-_WIDEST = 100  # one end of a ratio's interval over the other
+_WIDEST = 100  # the largest ratio between the ends of an interval that is still printed
 
 
 def count(value: float) -> str:
-    """A cost, in whole units unless it is small."""
+    """Formats a cost as a whole number, or with three digits if it is small."""
     if not math.isfinite(value):
         return NONE
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
 def compact(value: float) -> str:
-    """Three digits at most, for an axis: 0.5, 200, 20k, 1.5M."""
+    """Formats an axis label with at most three digits: 0.5, 200, 20k, 1.5M."""
     value = float(f"{value:.3g}")
     for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
@@ -26,7 +26,7 @@ def compact(value: float) -> str:
 
 
 def decimals(ratio: float) -> int:
-    """Three digits, and one more just above 1, where a percent decides the verdict."""
+    """Gives three significant digits, and four just above 1, where one percent matters."""
     return 3 if 0.995 <= ratio < 1.1 else max(0, 2 - math.floor(math.log10(ratio)))
 
 
@@ -35,7 +35,7 @@ def ratio(value: float) -> str:
 
 
 def _outward(low: float, high: float, places: int) -> str:
-    """Rounded outward, so that print never makes an interval narrower."""
+    """Rounds outward, so that printing never makes an interval narrower."""
     if not math.isfinite(low + high):
         return ""
     scale = 10**places
@@ -44,14 +44,14 @@ def _outward(low: float, high: float, places: int) -> str:
 
 
 def ratio_interval(value: float, low: float, high: float) -> str:
-    """One that reaches zero or spans orders of magnitude says nothing, and is not spelled out."""
+    """An interval that reaches zero or spans orders of magnitude is shown as too wide."""
     if not 0 < value < math.inf:
         return ""
     return "[too wide]" if low <= 0 or high > _WIDEST * low else signed_interval(low, high, value)
 
 
 def signed_interval(low: float, high: float, size: float) -> str:
-    """With the decimals of a ratio of that `size`."""
+    """Formats an interval with as many decimals as a ratio of `size` would have."""
     return _outward(low, high, decimals(size)) if 0 < size < math.inf else ""
 
 
@@ -68,7 +68,7 @@ def plural(number: int, noun: str) -> str:
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:
-    """`a`, `a and b`, `a, b and c`, or `a, b and 7 more`; each name once."""
+    """Joins distinct names as `a`, `a and b`, `a, b and c`, or `a, b and 7 more`."""
     unique = list(dict.fromkeys(names))
     if len(unique) > most:
         unique = [*unique[: most - 1], f"{len(unique) - most + 1} more"]

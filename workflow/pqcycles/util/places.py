@@ -1,4 +1,4 @@
-"""Where our own data, the user's data and the cache are."""
+"""The locations of the shipped data, the user's data and the cache."""
 
 import os
 import tempfile
@@ -14,7 +14,7 @@ CACHE_VARIABLE = "PQCYCLES_CACHE"
 
 
 def search_path(working_folder: Path) -> list[Path]:
-    """The folders that may hold kems/, sigs/ and config/; the first one wins."""
+    """Returns the folders that may hold kems/, sigs/ and config/, in order of precedence."""
     return list(dict.fromkeys([working_folder.resolve(), ROOT]))
 
 
@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A temporary folder from which programs may be run."""
+    """Yields a temporary folder on a file system that allows programs to run."""
     parent = Path(tempfile.gettempdir())
     if os.statvfs(parent).f_flag & os.ST_NOEXEC:
         parent = cache_folder() / "scratch"

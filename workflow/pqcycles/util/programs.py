@@ -16,7 +16,7 @@ def attempt(
     environment: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> subprocess.CompletedProcess[str]:
-    """Runs `command`, adding `environment` to ours. One that cannot start or end has failed."""
+    """Runs `command` with extra variables. A failure to start or a timeout gives an exit status."""
     try:
         return subprocess.run(
             command,
@@ -36,8 +36,10 @@ def attempt(
 
 
 def last_words(result: subprocess.CompletedProcess[str], lines: int = 3) -> str:
-    said = [line.strip() for line in (result.stderr or result.stdout).splitlines() if line.strip()]
-    return " ".join(said[-lines:]) or f"exit status {result.returncode}"
+    printed = [
+        line.strip() for line in (result.stderr or result.stdout).splitlines() if line.strip()
+    ]
+    return " ".join(printed[-lines:]) or f"exit status {result.returncode}"
 
 
 def raise_if_disk_full(result: subprocess.CompletedProcess[str]) -> None:
@@ -57,7 +59,7 @@ def require(
     environment: Mapping[str, str] | None = None,
     timeout: float | None = None,
 ) -> str:
-    """The output of a command that has to succeed. `purpose` completes "cannot ..."."""
+    """Returns the output of a command that must succeed. `purpose` completes "cannot ..."."""
     result = attempt(command, cwd=cwd, environment=environment, timeout=timeout)
     raise_if_disk_full(result)
     if result.returncode:

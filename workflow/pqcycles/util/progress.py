@@ -1,4 +1,4 @@
-"""Progress, passed from steps on any node to the terminal through files under logs/."""
+"""Passes progress from steps on any node to the terminal, through files under logs/."""
 
 import json
 import os
@@ -23,7 +23,7 @@ class Event:
 
 
 class Reporter:
-    """Writes one process's events. A file each, as appends to one can mix over NFS."""
+    """Writes one process's events to its own file, because appends can interleave over NFS."""
 
     def __init__(self, folder: Path | None) -> None:
         name = f"{socket.gethostname()}-{os.getpid()}.jsonl"
@@ -46,7 +46,7 @@ class Reporter:
 
 
 class Listener:
-    """Reads the events that have come since it last looked."""
+    """Reads the events that have arrived since the last call."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

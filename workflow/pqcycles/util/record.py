@@ -1,4 +1,4 @@
-"""The base of every record that we write and read back."""
+"""The base class of every record that is stored as JSON."""
 
 from pathlib import Path
 from typing import Self

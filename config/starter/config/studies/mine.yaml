@@ -7,7 +7,7 @@ operations: [keygen, encaps, decaps]
 # precision: 0.5%  # stop when the 95% interval is this narrow
 # budget: 8s       # or after this long, for each scheme in each job
 
-# A change here draws again, and never measures again.
+# A change here redraws the figures, and never repeats a measurement.
 appearance:
   preset: default  # or lncs, ieee
   # labels: {ML-KEM-768: Baseline}

@@ -1,4 +1,4 @@
-"""Crates that carry C sources, downloaded by cargo and held to their checksums."""
+"""Downloads crates that carry C sources with cargo, and verifies their checksums."""
 
 import os
 import shutil
@@ -22,7 +22,7 @@ def unpack_crate(source: SourcePlan, tree: Path) -> None:
 
 
 def crate_file(source: SourcePlan) -> Path:
-    """The .crate with the right checksum, which a user may also have put in place."""
+    """Returns the .crate with the right checksum. A user may also put it in the cache by hand."""
     kept = cache_folder() / "downloads" / f"{source.location}-{source.version}.crate"
     for candidate in kept.parent.glob(f"{source.location}-{source.version}*.crate"):
         if sha256_file(candidate) == source.digest:
@@ -31,7 +31,7 @@ def crate_file(source: SourcePlan) -> Path:
         write_atomically(kept, _download(source))
     except Failure as error:
         raise Failure(
-            f"cannot get the crate {source.location} {source.version}: {error}. Give the same "
+            f"cannot get the crate {source.location} {source.version}: {error}. Run the same "
             f"command again when the network works, or put the file at {kept}."
         ) from None
     return kept
@@ -40,7 +40,8 @@ def crate_file(source: SourcePlan) -> Path:
 def _download(source: SourcePlan) -> bytes:
     cargo = find_program("cargo", package="rust")
     with scratch_folder() as home:
-        # A private home keeps the user's own clean; their mirror and proxy settings still apply.
+        # A private CARGO_HOME leaves the user's untouched. Their mirror and proxy settings still
+        # apply.
         settings = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo") / "config.toml"
         if settings.is_file():
             shutil.copyfile(settings, home / "config.toml")

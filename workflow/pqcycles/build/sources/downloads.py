@@ -1,4 +1,4 @@
-"""Archives at a URL, kept in the cache under their checksums."""
+"""Downloads archives into the cache, where each is named by its checksum."""
 
 from http.client import HTTPException
 from pathlib import Path
@@ -15,7 +15,7 @@ def kept_download(sha256: str) -> Path:
 
 
 def download(url: str) -> Path:
-    """The file, whose name is its SHA-256."""
+    """Returns the downloaded file, whose name is its SHA-256."""
     if not url.startswith(("https://", "http://")):
         raise BadInput(f"{url}: an archive's URL must start with https:// or http://.")
     partial = temporary_name(kept_download("archive"))

@@ -20,13 +20,11 @@ def source_key(source: SourcePlan) -> str:
 
 
 def fetch_source(source: SourcePlan) -> Path:
-    """The folder that holds the source's files."""
-    fill = {"crate": unpack_crate, "git": check_out, "archive": _unpack, "folder": _copy_folder}[
-        source.kind
-    ]
-    return (
-        cached("sources", source_key(source), lambda stage: fill(source, stage / "tree")) / "tree"
-    )
+    """Returns the folder that holds the source's files."""
+    fillers = {"crate": unpack_crate, "git": check_out, "archive": _unpack, "folder": _copy_folder}
+    fill = fillers[source.kind]
+    entry = cached("sources", source_key(source), lambda stage: fill(source, stage / "tree"))
+    return entry / "tree"
 
 
 def _unpack(source: SourcePlan, tree: Path) -> None:
@@ -53,4 +51,4 @@ def _copy_folder(source: SourcePlan, tree: Path) -> None:
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, copy)
     if folder_digest(tree) != source.digest:
-        raise Failure(f"{folder} changed while the run started. Give the same command again.")
+        raise Failure(f"{folder} changed while the run started. Run the same command again.")

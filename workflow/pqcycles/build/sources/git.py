@@ -1,4 +1,4 @@
-"""Git repositories, held to one commit."""
+"""Checks out one commit of a git repository."""
 
 import shutil
 from pathlib import Path
@@ -32,21 +32,12 @@ def check_out(source: SourcePlan, tree: Path) -> None:
 
 
 def resolve_commit(location: str, revision: str | None) -> str:
-    """All the digits of a branch, tag or short commit; by default, of the newest commit."""
+    """Returns the full hash of a branch, tag or short commit, or by default of HEAD."""
     wanted = (revision or "HEAD").strip()
     with scratch_folder() as folder:
         _clone(location, folder, "--bare")
-        found = attempt(
-            [
-                "git",
-                "-C",
-                folder,
-                "rev-parse",
-                "--verify",
-                "--end-of-options",
-                f"{wanted}^{{commit}}",
-            ]
-        )
+        rev_parse = ["rev-parse", "--verify", "--end-of-options", f"{wanted}^{{commit}}"]
+        found = attempt(["git", "-C", folder, *rev_parse])
     if found.returncode:
         raise BadInput(f"{location} has no commit, tag or branch `{wanted}`. Check --commit.")
     return found.stdout.strip()

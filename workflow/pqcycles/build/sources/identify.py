@@ -1,4 +1,4 @@
-"""Names a source by its content, without downloading it."""
+"""Identifies a source by its content, without downloading it."""
 
 import os
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from pqcycles.util.errors import BadInput
 from pqcycles.util.files import fingerprint, fingerprint_files
 
 _KINDS: Final = ("crate", "git", "archive", "folder")
-# A build reads none of these, so editing or making one changes no source.
+# A build reads none of these, so they do not count towards a source's hash.
 _NOT_SOURCE = {".o", ".so", ".md", ".pdf", ".yaml", ".yml", ".log", ".json", ".parquet"}
 
 
@@ -23,7 +23,7 @@ def describe_source(source: SourcePlan) -> str:
 
 
 def source_files(folder: Path) -> Iterator[Path]:
-    """The files of a user's folder that a build might read."""
+    """Yields the files of a user's folder that a build might read."""
     count = size = 0
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = [
@@ -39,7 +39,7 @@ def source_files(folder: Path) -> Iterator[Path]:
                 if count > MAX_FILES or size > MAX_BYTES:
                     raise BadInput(
                         f"{folder}: more than the limit of {MAX_FILES:,} files or 1 GiB. "
-                        "Name the folder that holds the scheme alone."
+                        "Name the folder that holds only the scheme."
                     )
                 yield path
 
@@ -49,13 +49,13 @@ def folder_digest(folder: Path) -> str:
 
 
 class SourceIdentifier:
-    """Collects a study's sources, looking at each once."""
+    """Collects a study's sources, and hashes each only once."""
 
     def __init__(self) -> None:
         self.found: dict[str, SourcePlan] = {}
 
     def identify(self, source: Source, manifest: Path) -> str:
-        """The source's key in `found`."""
+        """Returns the source's key in `found`."""
         location = source.crate or _located(source.folder or source.archive or source.git, manifest)
         key = fingerprint(location, source.version, source.commit, source.sha256)
         if key not in self.found:

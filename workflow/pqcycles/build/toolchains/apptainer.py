@@ -23,14 +23,14 @@ WORK = "/work"
 
 
 class Container(Record):
-    """A way into an image that has been seen to work on this host."""
+    """A way to run an image that has been tested on this host."""
 
     apptainer: Path
     image: Path
     user_namespace: bool
 
     def command(self, work: Path, links: Mapping[str, Path], program: list[str]) -> list[str]:
-        """Runs `program` in `work`, where each of `links` shows a folder, read-only."""
+        """Returns a command that runs `program` in `work`, with `links` mounted read-only."""
         # Apptainer passes these paths through a shell, so it gets links with plain names.
         plain = work / ".paths"
         plain.mkdir(exist_ok=True)
@@ -75,7 +75,7 @@ def helper_path(apptainer: Path) -> dict[str, str]:
 
 @cache
 def _fit_for_path(folder: Path) -> Path:
-    """PATH cannot hold a colon, so such a folder gets a link for as long as we run."""
+    """PATH cannot hold a colon, so such a folder is reached through a temporary link."""
     if os.pathsep not in str(folder):
         return folder
     link = Path(tempfile.mkdtemp(prefix="pqcycles-"), "bin")
@@ -108,24 +108,14 @@ def _first_that_runs(apptainer: Path, image: Path) -> Container:
 
 
 def _unpack(apptainer: Path, sif: Path, stage: Path) -> None:
-    # `apptainer build --sandbox` needs the very capabilities whose lack brings us here.
+    # `apptainer build --sandbox` needs the same capabilities as mounting, which just failed.
     listing = require(f"read the image {sif}", [apptainer, "sif", "list", sif])
     position = re.search(r"\|\s*(\d+)-\d+\s*\|\s*FS \(Squashfs", listing)
     if not position:
         raise Failure(f"the image {sif} holds no SquashFS file system")
+    options = ["-no-progress", "-no-xattrs", "-offset", position[1], "-dest", str(stage / "root")]
     require(
-        f"unpack the image {sif}",
-        [
-            "unsquashfs",
-            "-no-progress",
-            "-no-xattrs",
-            "-offset",
-            position[1],
-            "-dest",
-            stage / "root",
-            sif,
-        ],
-        environment=helper_path(apptainer),
+        f"unpack the image {sif}", ["unsquashfs", *options, sif], environment=helper_path(apptainer)
     )
     # A distribution's image has files that not even their owner may read or remove.
     require(f"unpack the image {sif}", ["chmod", "-R", "u+rwX", stage / "root"])

@@ -1,4 +1,4 @@
-"""What config/architectures.yaml says of each instruction set."""
+"""The instruction sets that config/architectures.yaml describes."""
 
 import platform
 from functools import cache
@@ -15,7 +15,7 @@ class Architecture(Record):
     loader: str
     cpu: str  # qemu's name for the processor that it emulates, with its options
     vector_bits: int  # of that processor's widest vectors
-    features: list[str]  # that it has, as /proc/cpuinfo would name them
+    features: list[str]  # as /proc/cpuinfo would name them
 
 
 @cache
@@ -25,7 +25,7 @@ def architectures() -> dict[str, Architecture]:
 
 
 def architecture_name(spelling: str) -> str:
-    """As `uname -m` has it."""
+    """Returns the name that `uname -m` uses."""
     return _OTHER_SPELLINGS.get(folded(spelling), folded(spelling))
 
 

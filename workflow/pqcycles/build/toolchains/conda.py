@@ -14,11 +14,11 @@ _ONLY_CONDA_FORGE = ("--yes", "--quiet", "--override-channels", "--channel", "co
 
 
 class NotInstallable(Failure):
-    """A program is missing, and so is any way to install it."""
+    """A program is missing, and there is no package manager to install it with."""
 
 
 def find_program(name: str, package: str) -> Path:
-    """The one on PATH, else conda-forge's."""
+    """Returns the program on PATH, or else installs it from conda-forge."""
     if found := shutil.which(name):
         return Path(found).absolute()
     return installed_package(package, needed_for=name) / "bin" / name
@@ -35,10 +35,10 @@ def installed_package(package: str, needed_for: str) -> Path:
 
 
 def install(packages: Sequence[str], prefix: Path, seen_at: Path, needed_for: str) -> None:
-    """Lays out `packages` under `prefix`, to work once that folder is at `seen_at`."""
+    """Installs `packages` under `prefix`, set up to work once that folder is at `seen_at`."""
     micromamba = _micromamba(needed_for)
     with scratch_folder() as root:
-        # A package cache of its own, so that no damaged download can outlive this call.
+        # It gets its own package cache, so that no damaged download outlives this call.
         require(
             f"install {needed_for} from conda-forge",
             [
@@ -55,7 +55,7 @@ def install(packages: Sequence[str], prefix: Path, seen_at: Path, needed_for: st
 
 
 def _micromamba(needed_for: str) -> Path:
-    """Only micromamba can lay packages out for another path, so mamba and conda just fetch it."""
+    """Only micromamba can install for another path, so mamba and conda just fetch it."""
     if found := shutil.which("micromamba"):
         return Path(found)
 

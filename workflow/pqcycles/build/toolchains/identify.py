@@ -1,4 +1,4 @@
-"""Turns a study's `compilers` into plans, without building anything. A mistake is a ValueError."""
+"""Turns a study's `compilers` into plans without building anything. Mistakes raise ValueError."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,7 @@ OTHER_FORMS = ("host", "spack", "prefix:FOLDER", "module:NAME", "image:FILE.sif"
 
 
 def identify_toolchains(names: list[str] | None, working_folder: Path) -> dict[str, ToolchainPlan]:
-    """By key. Only a study that names no compiler may fall back to the host's."""
+    """Returns them by key. Only a study that names no compiler may fall back to the host's."""
     found: dict[str, ToolchainPlan] = {}
     for name in names or [DEFAULT]:
         toolchain = _identify(name, working_folder).model_copy(update={"may_fall_back": not names})
@@ -33,7 +33,7 @@ def toolchain_key(toolchain: ToolchainPlan) -> str:
 
 
 def cross_toolchain(native: ToolchainPlan, architecture: str) -> ToolchainPlan:
-    """The same compiler, for another architecture. A study that names none takes any."""
+    """Returns the same compiler for another architecture, or any if the study names none."""
     if architecture not in architectures():
         raise ValueError(f"it is {architecture} code")
     if native.origin == "host":

@@ -18,7 +18,8 @@ DEFINITION = ROOT / "containers" / "toolchain.def"
 _SIF = "image.sif"
 _PREFIX = "opt/tc"
 _TOOLS = "gcc cc cpp gcc-ar gcc-ranlib as ld ar ranlib nm objdump readelf size strip"
-# What schemes may use. The compiler and the loader look in the sysroot, so it gets links to these.
+# The libraries that schemes may use. They are linked into the sysroot, where the compiler and the
+# loader look.
 _OFFERED = {
     "include/openssl": "usr/include",
     "include/gmp.h": "usr/include",
@@ -34,7 +35,7 @@ _UNUSED = (
 
 
 def pinned_image(toolchain: ToolchainPlan) -> tuple[Path, str]:
-    """The SIF and its SHA-256. Two builds hold the same files, but their checksums differ."""
+    """Returns the SIF and its SHA-256, which differs between builds of the same files."""
     if (host := host_architecture()) != PINNED_HOST:
         raise Failure(f"the image's packages are pinned for x86-64, and this is {host}")
     entry = cached(
@@ -50,7 +51,7 @@ def _build(toolchain: ToolchainPlan, stage: Path) -> None:
         packages = read_mapping(Path(toolchain.location))["dependencies"]
         install(packages, root / _PREFIX, Path("/", _PREFIX), toolchain.name)
         _lay_out(root, toolchain.cross or PINNED_HOST)
-        # Level 1 packs eight times as fast as the default, into a tenth more space.
+        # Level 1 packs eight times as fast as the default, and the result is a tenth larger.
         packing = ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
         shutil.copyfile(DEFINITION, work / DEFINITION.name)
         require(
@@ -96,7 +97,7 @@ def _lay_out(root: Path, architecture: str) -> None:
 
 
 def _write_driver(path: Path, clang: str, target: str) -> None:
-    """GCC knows its sysroot and start files. Clang's releases differ, so each is told."""
+    """Tells Clang its sysroot and start files, because its releases differ in finding them."""
     places = f"--target={target} --sysroot=/{_PREFIX}/{target}/sysroot --gcc-toolchain=/{_PREFIX}"
     if not any(path.parents[1].glob(f"lib/gcc/{target}/*/libgcc.a")):
         places += _without_runtime(path.parents[1])
@@ -106,7 +107,7 @@ def _write_driver(path: Path, clang: str, target: str) -> None:
 
 
 def _without_runtime(prefix: Path) -> str:
-    """Empty files for GCC's run-time library. Code that does need it then fails to link."""
+    """Writes empty stubs of GCC's run-time library. Code that needs it then fails to link."""
     (prefix / "no-runtime").mkdir()
     for name in ("crtbeginS.o", "crtendS.o", "libgcc.a", "libgcc_s.so"):
         (prefix / "no-runtime" / name).write_text("/* an empty linker script */\n")

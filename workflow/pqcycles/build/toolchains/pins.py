@@ -10,7 +10,7 @@ PINNED_HOST = "x86_64"  # on which the images run
 
 
 def pinned_compilers(cross: str | None = None) -> dict[str, Path]:
-    """By family, oldest first: the native ones, or those that compile for `cross` on this host."""
+    """Returns the native compilers, or those for `cross`, by family and oldest first."""
     if cross and host_architecture() != PINNED_HOST:
         return {}
     found = {path.stem: path for path in (PINS / f"for-{cross}" if cross else PINS).glob("*.yaml")}

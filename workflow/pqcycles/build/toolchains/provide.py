@@ -18,7 +18,7 @@ from pqcycles.util.programs import last_words
 
 
 def provide_toolchain(plan: ToolchainPlan, *, keep_to_image: bool = False) -> Toolchain:
-    """`keep_to_image` forbids the fallback, for a run that the image has already served."""
+    """`keep_to_image` forbids the fallback, for a run that has already used the image."""
     try:
         return _provide(plan, None)
     except ValueError as error:
@@ -53,11 +53,11 @@ def _provide(plan: ToolchainPlan, fallback: str | None) -> Toolchain:
     toolchain = Toolchain(
         record=record, compiler="", variables=plan.environment, sif=sif, cross=bool(plan.cross)
     )
-    return _asked(toolchain, candidates)
+    return _with_compiler(toolchain, candidates)
 
 
-def _asked(toolchain: Toolchain, candidates: list[str]) -> Toolchain:
-    """With the first of `candidates` that exists, and what it says of itself."""
+def _with_compiler(toolchain: Toolchain, candidates: list[str]) -> Toolchain:
+    """Fills in the first of `candidates` that exists, with its target and version."""
     toolchain = toolchain.on_this_host()
     script = (
         f'for cc in {shlex.join(candidates)}; do command -v "$cc" >/dev/null && break; done\n'

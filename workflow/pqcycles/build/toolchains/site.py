@@ -1,4 +1,4 @@
-"""Finds the compilers that a site already has. A mistake is a ValueError."""
+"""Finds the compilers that a site already has. Mistakes raise ValueError."""
 
 import os
 import shutil
@@ -43,7 +43,7 @@ def _compiler_in(folders: Iterable[Path]) -> Path | None:
 
 
 def prefix_compiler(prefix: Path) -> Path:
-    """The compiler under an install prefix, or `prefix` itself if that is a program."""
+    """Returns the compiler under an install prefix, or `prefix` itself if that is a program."""
     if prefix.is_file() and os.access(prefix, os.X_OK):
         return prefix
     if found := _compiler_in([prefix / "bin"]):
@@ -52,7 +52,7 @@ def prefix_compiler(prefix: Path) -> Path:
 
 
 def module_compiler(modules: str) -> tuple[Path, dict[str, str]]:
-    """The compiler that `modules` provide, and the variables that it needs."""
+    """Returns the compiler that `modules` provide, and the variables that it needs."""
     names = modules.split()
     if not names or any(name.startswith("-") for name in names):
         raise ValueError(f"`{modules}` is not a module's name. Write module:gcc/13.3.0.")
@@ -69,7 +69,7 @@ def module_compiler(modules: str) -> tuple[Path, dict[str, str]]:
 
 
 def _added_folders(modules: str, loaded: dict[str, str]) -> list[Path]:
-    """Never the host's own folders, whose compiler would be timed under the module's name."""
+    """Excludes the host's own folders, whose compiler would be timed under the module's name."""
     unload = _LOAD_MODULES.replace('module load "$@" >&2 &&', 'module unload "$@" >&2;')
     without = attempt(["bash", "-c", unload, "bash", *modules.split()], timeout=120).stdout
     before = next((pair[5:] for pair in without.split("\0") if pair.startswith("PATH=")), "")

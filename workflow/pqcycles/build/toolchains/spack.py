@@ -1,4 +1,4 @@
-"""Installs the compiler of envs/spack.yaml. All that comes of it is an install prefix."""
+"""Installs the compiler of envs/spack.yaml, and returns its install prefix."""
 
 import shutil
 from pathlib import Path

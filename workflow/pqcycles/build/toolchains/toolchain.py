@@ -1,4 +1,4 @@
-"""A compiler that is ready to use, and how to run a program where it lives."""
+"""A compiler that is ready to use, and how to run a program in its environment."""
 
 import socket
 import subprocess
@@ -27,7 +27,7 @@ class Toolchain(Record):
 
     @property
     def architecture(self) -> str:
-        """Of the code that it makes."""
+        """The architecture that it compiles for."""
         return architecture_name(self.record.target.partition("-")[0])
 
     @property
@@ -36,15 +36,17 @@ class Toolchain(Record):
         return self.variables | helpers | {"LC_ALL": "C"}
 
     def on_this_host(self) -> "Toolchain":
-        """A compute node may not mount what the submitting host does."""
+        """Tests the image again on a new host, which may not be able to mount it."""
         if self.sif is None or self.tried_on == socket.gethostname():
             return self
         container = open_container(self.sif, str(self.record.image_sha256))
         return self.model_copy(update={"container": container, "tried_on": socket.gethostname()})
 
     def command(self, work: Path, links: Mapping[str, Path], program: list[str]) -> list[str]:
-        """To be run in `work`, which then has each of `links` as a folder. Relative paths
-        are therefore the same everywhere, and so are the binaries."""
+        """Returns a command to run in `work`, where each of `links` appears as a folder.
+
+        Relative paths are therefore the same everywhere, and so are the binaries.
+        """
         if self.container:
             return self.container.command(work, links, program)
         for name, target in links.items():

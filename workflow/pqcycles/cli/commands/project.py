@@ -9,11 +9,13 @@ commands = typer.Typer()
 
 
 @commands.command()
-def init(folder: Annotated[Path, typer.Argument(help="By default, this one.")] = Path()) -> None:
-    """Lay out a folder for your own studies, schemes and paper. Nothing is overwritten."""
-    from pqcycles.cli.init import lay_out
+def init(
+    folder: Annotated[Path, typer.Argument(help="By default, the current folder.")] = Path(),
+) -> None:
+    """Create a folder for your own studies, schemes and paper. Nothing is overwritten."""
+    from pqcycles.cli.init import create_project
 
-    lay_out(folder.expanduser())
+    create_project(folder.expanduser())
 
 
 @commands.command("list")
@@ -22,7 +24,7 @@ def list_(
         str | None, typer.Argument(help="schemes, variants, operations, compilers or studies.")
     ] = None,
 ) -> None:
-    """Show the schemes, variants, operations, compilers and studies that there are."""
+    """List the available schemes, variants, operations, compilers and studies."""
     from pqcycles.cli.listing import show_lists
 
     show_lists(what)
@@ -31,7 +33,7 @@ def list_(
 @commands.command()
 def add(
     source: Annotated[str, typer.Argument(help="A folder, a zip or tar archive, or a git URL.")],
-    name: Annotated[str, typer.Option(help="What to call the scheme and its manifest.")],
+    name: Annotated[str, typer.Option(help="The name of the scheme and its manifest.")],
     commit: Annotated[
         str | None, typer.Option(help="A commit, tag or branch; by default, the newest commit.")
     ] = None,

@@ -10,30 +10,36 @@ commands = typer.Typer()
 RunPath = Annotated[Path, typer.Argument(help="A run folder, such as results/simd.")]
 
 
-def _look(text: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, rich_help_panel="Appearance, which the run keeps")
+def _appearance(text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="Appearance (saved in the run)")
 
 
 def _each(what: str) -> Any:
-    return typer.Option(help=f"{what} Once for all files, or once for each.")
+    return typer.Option(help=f"{what} Give it once, or once per file.")
 
 
 @commands.command()
 def report(
     run: RunPath,
     appearance: Annotated[
-        Path | None, _look("A YAML file, or a study, whose settings replace the run's.")
+        Path | None, _appearance("A YAML file, or a study, whose settings replace the run's.")
     ] = None,
-    preset: Annotated[str | None, _look("default, lncs or ieee.")] = None,
-    width: Annotated[str | None, _look("Of a figure with several panels, such as 122mm.")] = None,
-    column_width: Annotated[str | None, _look("Of a figure with one panel.")] = None,
-    font: Annotated[str | None, _look("sans, serif, times or computer-modern.")] = None,
-    font_size: Annotated[str | None, _look("Such as 8pt.")] = None,
-    formats: Annotated[list[str] | None, _look("pdf, svg or png; repeat it.", "--format")] = None,
-    labels: Annotated[list[str] | None, _look("SCHEME=LABEL; repeat it.", "--label")] = None,
-    order: Annotated[list[str] | None, _look("Schemes to put first, with commas.")] = None,
+    preset: Annotated[str | None, _appearance("default, lncs or ieee.")] = None,
+    width: Annotated[
+        str | None, _appearance("The width of multi-panel figures, such as 122mm.")
+    ] = None,
+    column_width: Annotated[str | None, _appearance("The width of single-panel figures.")] = None,
+    font: Annotated[str | None, _appearance("sans, serif, times or computer-modern.")] = None,
+    font_size: Annotated[str | None, _appearance("Such as 8pt.")] = None,
+    formats: Annotated[
+        list[str] | None, _appearance("pdf, svg or png. Repeatable.", "--format")
+    ] = None,
+    labels: Annotated[list[str] | None, _appearance("SCHEME=LABEL. Repeatable.", "--label")] = None,
+    order: Annotated[
+        list[str] | None, _appearance("Schemes to put first, separated by commas.")
+    ] = None,
 ) -> None:
-    """Make the tables, figures and paper again, from the raw samples alone."""
+    """Rebuild the tables, figures and paper from the raw samples alone."""
     from pqcycles.cli.appearance import change_appearance
     from pqcycles.cli.terminal import show_results
     from pqcycles.model.runfolder.folder import RunFolder
@@ -43,7 +49,7 @@ def report(
 
     folder = RunFolder(run.expanduser())
     folder.record()
-    require_writable(folder.path, "run folder", "Copy it to a place of your own.")
+    require_writable(folder.path, "run folder", "Copy it to a folder that you can write to.")
     sizes = {"width": width, "column_width": column_width, "font_size": font_size}
     choices = {"preset": preset, "font": font, "formats": formats, "labels": labels, "order": order}
     with lock_run_folder(folder), while_nothing_is_timed():
@@ -66,10 +72,10 @@ def pack(
         bool, typer.Option("--image", help="Add the compilers' images, for use offline.")
     ] = False,
     anonymous: Annotated[
-        bool, typer.Option("--anonymous", help="Take out user, host and path names.")
+        bool, typer.Option("--anonymous", help="Remove user, host and path names.")
     ] = False,
     hide: Annotated[
-        list[str] | None, typer.Option(help="A further word to take out; repeat it for more.")
+        list[str] | None, typer.Option(help="Another word to remove. Repeatable.")
     ] = None,
 ) -> None:
     """Write a run as one reproducible archive, with an inventory and an artifact appendix."""
@@ -86,7 +92,8 @@ def verify(
     remeasure: Annotated[
         bool,
         typer.Option(
-            "--remeasure", help="Also run its code here, with your rights, and judge its claims."
+            "--remeasure",
+            help="Also run its code here, with your permissions, and check its claims.",
         ),
     ] = False,
     out: Annotated[
@@ -107,23 +114,29 @@ def compare(
     out: Annotated[Path, typer.Option(help="Where the tables and figures go.")] = Path(
         "results/comparison"
     ),
-    baseline: Annotated[str, typer.Option(help="The run, machine or compiler to divide.")] = "",
+    baseline: Annotated[
+        str, typer.Option(help="The run, machine or compiler to use as baseline.")
+    ] = "",
     variant: Annotated[
-        list[str] | None, typer.Option(help="Only this one. Once for all runs, or once for each.")
+        list[str] | None,
+        typer.Option(help="The variant to compare. Give it once, or once per run."),
     ] = None,
     statistic: Annotated[str | None, typer.Option(help="median or mean.")] = None,
     wall_time: Annotated[bool, typer.Option("--wall-time", help="Compare nanoseconds.")] = False,
     allow_unlike: Annotated[
-        bool, typer.Option("--allow-unlike", help="Divide unlike units or statistics, and warn.")
+        bool,
+        typer.Option(
+            "--allow-unlike", help="Compare different units or statistics, with a warning."
+        ),
     ] = False,
     fail_above: Annotated[
         str | None, typer.Option(help="Exit with 1 if a cost rose by more than this, such as 2%.")
     ] = None,
     fail_unclear: Annotated[
-        bool, typer.Option("--fail-unclear", help="Also if an interval holds that limit.")
+        bool, typer.Option("--fail-unclear", help="Also fail if an interval contains that limit.")
     ] = False,
 ) -> None:
-    """Set machines, compilers or commits side by side, or check for a regression."""
+    """Compare machines, compilers or commits, or check for a regression."""
     from pqcycles.cli.compare import check_of, compare_runs, terms_of
 
     terms, check = terms_of(statistic, wall_time, allow_unlike), check_of(fail_above, fail_unclear)
@@ -135,12 +148,12 @@ def compare(
 def import_(
     files: Annotated[list[Path], typer.Argument(help="Another tool's output, or a table.")],
     out: Annotated[
-        Path, typer.Option(help="The run folder. One of imported results is added to.")
+        Path, typer.Option(help="The run folder. Earlier imports in it are kept.")
     ] = Path("results/imported"),
-    scheme: Annotated[list[str] | None, _each("Where a file names none.")] = None,
-    variant: Annotated[list[str] | None, _each("Where a file names none.")] = None,
-    machine: Annotated[list[str] | None, _each("Where a file names none.")] = None,
-    compiler: Annotated[list[str] | None, _each("Where a file names none.")] = None,
+    scheme: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    variant: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    machine: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    compiler: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
     unit: Annotated[list[str] | None, _each("Such as cycles, ticks, ns or us.")] = None,
     values: Annotated[
         list[str] | None, _each("What columns such as `keygen` hold: median, mean or A_over_B.")
@@ -168,7 +181,7 @@ def export(
         Path | None, typer.Option(help="By default under RUN/export; - is standard output.")
     ] = None,
     table: Annotated[
-        list[str] | None, typer.Option(help="Only this table, or `samples`; repeat it for more.")
+        list[str] | None, typer.Option(help="Only this table, or `samples`. Repeatable.")
     ] = None,
 ) -> None:
     """Write a run's tables for other programs."""

@@ -14,9 +14,7 @@ ProfileName = Annotated[
 ]
 Nodes = Annotated[
     list[str] | None,
-    typer.Option(
-        "--node", help="A node to measure on; repeat it for more.", rich_help_panel=_SLURM
-    ),
+    typer.Option("--node", help="A node to measure on. Repeatable.", rich_help_panel=_SLURM),
 ]
 Setting = Annotated[str | None, typer.Option(rich_help_panel=_SLURM)]
 
@@ -43,7 +41,7 @@ def run(
         typer.Option("--exclusive/--shared", help="Exclusive by default.", rich_help_panel=_SLURM),
     ] = None,
 ) -> None:
-    """Build, gate and time a study, and write its tables, figures and paper."""
+    """Build, check and time a study, and write its tables, figures and paper."""
     from pqcycles.cli.request import resolve_plan
     from pqcycles.cli.run import run_study
     from pqcycles.model.runfolder.folder import RunFolder
@@ -81,7 +79,7 @@ def gate(
         "results/gate"
     ),
 ) -> None:
-    """Build every scheme in every default variant and put it through the gate, without timing."""
+    """Build every scheme in every default variant and check its correctness, without timing."""
     from pqcycles.cli.gate import gate_study
 
     gate_study(study, out)
@@ -89,11 +87,9 @@ def gate(
 
 @commands.command()
 def doctor(
-    profile: Annotated[
-        str | None, typer.Option(help="The profile by which to reach --node.")
-    ] = None,
+    profile: Annotated[str | None, typer.Option(help="The profile to use for --node.")] = None,
     node: Annotated[
-        list[str] | None, typer.Option(help="Report from this SLURM node; repeat it for more.")
+        list[str] | None, typer.Option(help="Report from this SLURM node. Repeatable.")
     ] = None,
     partition: Setting = None,
     account: Setting = None,

@@ -1,1 +1,1 @@
-"""A run as an artifact: what it keeps of its inputs, its archive, and the checks of both."""
+"""A run as an artifact: its stored inputs, its archive, and their verification."""

@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
-from pqcycles.exchange.artifact.kept import KEPT, Kept, read_kept
-from pqcycles.exchange.artifact.private import HIDDEN, Private, own_names, own_paths, users_in
-from pqcycles.exchange.artifact.private_keys import without_places
+from pqcycles.exchange.artifact.redaction import HIDDEN, Redactor, own_names, own_paths, users_in
+from pqcycles.exchange.artifact.stored_inputs import PLAN_FILE, StoredInputs, read_inputs
+from pqcycles.exchange.artifact.yaml_redaction import redact_yaml
 from pqcycles.model.names import UNNAMED
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
@@ -36,7 +36,7 @@ _COMMENTS_AND_STRINGS = re.compile(r'/\*.*?\*/|//[^\n]*|"[^"\n]*"', re.DOTALL)
 class Anonymiser:
     def __init__(self, folder: RunFolder, also: Sequence[str] = ()) -> None:
         self._folder = folder
-        self._run, self._jobs, self._kept = folder.record(), folder.jobs(), read_kept(folder)
+        self._run, self._jobs, self._kept = folder.record(), folder.jobs(), read_inputs(folder)
         plan = self._kept.plan if self._kept else None
         # Another tool's files say which machine they are from, each in its own way.
         self._imported = analyse(folder).tables["summary"] if self._run.imports else None
@@ -44,14 +44,14 @@ class Anonymiser:
         if self._imported is not None:
             others = [name.partition("#")[0] for name in self._imported["machine"]]
         targets = (job.target for job in self._jobs if not job.target.startswith(_ANY_NODE))
-        # In their order, which is that of the tables' rows.
+        # Sorted, so that the tables' rows keep their order.
         nodes = sorted({*(job.node for job in self._jobs), *targets, *others} - {UNNAMED})
         digits = len(str(len(nodes)))
         self._machines = {node: f"machine{n:0{digits}}" for n, node in enumerate(nodes, start=1)}
         submitted = dict.fromkeys(job.slurm_job_id for job in self._jobs if job.slurm_job_id)
         self._slurm_ids = {real: str(number) for number, real in enumerate(submitted, start=1)}
         names = [*own_names(), *self._recorded_names(plan), *also]
-        self.private = Private(
+        self.redactor = Redactor(
             dict.fromkeys(names, HIDDEN) | self._machines,
             [*own_paths(), folder.path.absolute(), folder.path.resolve(), *_paths(plan)],
             _vocabulary(self._run, self._jobs, plan),
@@ -72,7 +72,7 @@ class Anonymiser:
         for name in files_under(self._folder.path, self._folder.path / "builds"):
             stem, gate, node = name.removesuffix(".json").partition(".gate.")
             alias = next((a for n, a in self._machines.items() if slug(n) == node), None)
-            if name.endswith(".json") and (alias or not gate):  # else of a job that is gone
+            if name.endswith(".json") and (alias or not gate):  # otherwise its job no longer exists
                 content = self._content(self._folder.path / name)
                 write_atomically(copy.path / f"{stem}{gate}{alias or ''}.json", content)
         for place, job in enumerate(self._jobs):
@@ -89,14 +89,14 @@ class Anonymiser:
         )
         if then != now:
             raise BadInput(
-                f"{self._folder.path}: taking the names out of its imported files would change a "
+                f"{self._folder.path}: removing the names from its imported files would change a "
                 "number. Rename the machines there and import them again, or leave out --anonymous."
             )
 
     def _copy_run(self, copy: RunFolder) -> RunRecord:
         imports = []
         for number, own in enumerate(self._run.imports, start=1):
-            name = f"imported-{number}/file{self.private.without(Path(own.file).suffix)}"
+            name = f"imported-{number}/file{self.redactor.redact(Path(own.file).suffix)}"
             content = self._content(self._folder.raw / own.file)
             write_atomically(copy.raw / name, content)
             imports.append(self._record(own, file=name, sha256=sha256_bytes(content)))
@@ -115,28 +115,28 @@ class Anonymiser:
         label = slug(".".join(filter(None, (job.scheme, job.pass_name, node, str(job.number)))))
         hidden = self._record(
             job,
-            # The name's own hash would confirm a guess at the host.
+            # The name's own hash would let someone confirm a guessed host name.
             name=f"{label[:60]}.{fingerprint(job.started, place)}",
             node=node,
             target=self._machines.get(job.target, _ANY_NODE),
             slurm_job_id=self._slurm_ids.get(job.slurm_job_id or ""),
-            kernel=re.split(r"(?<=\d)[^\d.]", job.kernel)[0],  # a site's build has its name
+            kernel=re.split(r"(?<=\d)[^\d.]", job.kernel)[0],  # a site's kernel may carry its name
             files={name: sha256_bytes(content) for name, content in files.items()},
         )
         hidden.save(copy.raw / hidden.name / "job.json")
         for name, content in files.items():
             write_atomically(copy.raw / hidden.name / name, content)
 
-    def _copy_inputs(self, kept: Kept, copy: RunFolder) -> None:
+    def _copy_inputs(self, kept: StoredInputs, copy: RunFolder) -> None:
         hashes = {}
         for name in kept.files:
             text, shipped = (self._folder.inputs / name).read_text(), ROOT / name
             if not shipped.is_file() or shipped.read_text() != text:
                 if name.lower().endswith((".yaml", ".yml")):
-                    text = without_places(text)
-                text = self.private.without(text)
-            hashes[self.private.without(name)] = sha256_bytes(text.encode())
-            write_atomically(copy.inputs / self.private.without(name), text.encode())
+                    text = redact_yaml(text)
+                text = self.redactor.redact(text)
+            hashes[self.redactor.redact(name)] = sha256_bytes(text.encode())
+            write_atomically(copy.inputs / self.redactor.redact(name), text.encode())
         plan = kept.plan
         site = dict.fromkeys(("partition", "account", "qos", "constraint"))
         nodes = [self._machines[node] for node in plan.submission.nodes]
@@ -145,20 +145,20 @@ class Anonymiser:
             run=self._study(plan.run),
             submission=self._record(plan.submission, nodes=nodes, extra_options="", **site),
         )
-        kept.model_copy(update={"files": hashes, "plan": hidden}).save(copy.inputs / KEPT)
+        kept.model_copy(update={"files": hashes, "plan": hidden}).save(copy.inputs / PLAN_FILE)
 
     def _record(self, record: AnyRecord, /, **fields: Any) -> AnyRecord:
-        hidden = record.model_validate(_mapped(record.model_dump(), self.private.without))
+        hidden = record.model_validate(_mapped(record.model_dump(), self.redactor.redact))
         return hidden.model_copy(update=fields)
 
     def _content(self, file: Path) -> bytes:
-        """The same bytes, where there is nothing to hide."""
-        content, without = file.read_bytes(), self.private.without
+        """Returns the file's bytes unchanged if there is nothing to hide."""
+        content, redact = file.read_bytes(), self.redactor.redact
         if file.suffix == ".parquet":
-            return _parquet(content, without)
+            return _parquet(content, redact)
         with suppress(ValueError):
             value = json.loads(content)
-            hidden = _mapped(value, without)
+            hidden = _mapped(value, redact)
             return content if hidden == value else json.dumps(hidden, indent=1).encode()
         try:
             text = decode(content)
@@ -167,7 +167,7 @@ class Anonymiser:
                 f"{file}: it is not text, so names cannot be removed from it. "
                 "Save it as CSV and import that, or pack without --anonymous."
             ) from None
-        return content if (cleaned := without(text)) == text else cleaned.encode()
+        return content if (cleaned := redact(text)) == text else cleaned.encode()
 
 
 def _mapped(value: Any, change: Callable[[str], str]) -> Any:
@@ -196,7 +196,7 @@ def _paths(plan: Plan | None) -> list[Path]:
 
 
 def _vocabulary(run: RunRecord, jobs: Sequence[JobRecord], plan: Plan | None) -> str:
-    """What the tables and the builds cannot do without."""
+    """Returns the words that the tables and the builds need, which must not be redacted."""
     words = [*run.study.schemes, *run.study.variants, *run.study.operations, *run.passes]
     words += [name for name in (*run.study.compilers, *run.toolchains) if ":" not in name]
     words += [f"{scheme.kind} {scheme.standing} {scheme.mathematics}" for scheme in run.schemes]

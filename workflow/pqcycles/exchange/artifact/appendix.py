@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pqcycles.build.sources.identify import describe_source
 from pqcycles.exchange.artifact.inventory import INVENTORY
-from pqcycles.exchange.artifact.kept import Kept, read_kept, what_it_lacks
 from pqcycles.exchange.artifact.offline import IMAGES, SOURCES
+from pqcycles.exchange.artifact.stored_inputs import StoredInputs, missing_inputs, read_inputs
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import Provenance
@@ -23,11 +23,11 @@ from pqcycles.util.numbers import listed, plural
 APPENDIX = "ARTIFACT.md"
 _REPORT = "pqcycles report ."
 _CONTENTS = {
-    "paper.pdf": "The results, written up",
-    "report.html": "The same, to browse",
+    "paper.pdf": "The results as a paper",
+    "report.html": "The results as a web page",
     "run.json": "The resolved study and its claims, with hashes of sources and compilers",
-    "raw": "All that was measured, with the state of the machine",
-    "builds": "Each build's flags, hash and log, and how it fared in the gate",
+    "raw": "The raw samples, with the state of the machine",
+    "builds": "Each build's flags, hash and log, and its result in the gate",
     "inputs": "The study file, manifests and pins, and the plan made from them",
     "tables": "CSV, with LaTeX and Markdown beside it",
     "figures": "As listed below",
@@ -41,16 +41,16 @@ _CONTENTS = {
 def appendix_text(
     folder: RunFolder, provenance: Provenance, members: Collection[str], *, anonymous: bool
 ) -> str:
-    run, kept = folder.record(), read_kept(folder)
+    run, kept = folder.record(), read_inputs(folder)
     selection = select_jobs(run, folder.build_records(run), folder.jobs())
     jobs = [job for kind in (selection.used, selection.passes) for j in kind.values() for job in j]
     parts = {Path(name).parts[0] for name in members} | {INVENTORY}
-    lacks = what_it_lacks(folder)
+    lacks = missing_inputs(folder)
     usable = None if lacks else kept
     blocks = [
         f"# Artifact appendix: {markdown_text(run.study.title or run.study.name)}",
         markdown_text(f"{_scope(run, jobs)} {lacks}"),
-        "User, host and path names have been taken out. No number was changed." * anonymous,
+        "User, host and path names have been removed. No number was changed." * anonymous,
         "## Contents",
         _table("", ("Path", "Holds"), [item for item in _CONTENTS.items() if item[0] in parts]),
         "## Requirements",
@@ -60,7 +60,7 @@ def appendix_text(
         *_claims(folder),
         "## Figures and tables",
         _table(
-            f"{_REPORT} makes all of these from raw/, in one go.",
+            f"{_REPORT} makes all of these from raw/, in one step.",
             ("Name", "Formats", "Command"),
             _outputs(provenance),
         ),
@@ -79,28 +79,29 @@ def _scope(run: RunRecord, jobs: Sequence[JobRecord]) -> str:
         return f"This run is about {what}."
     return (
         f"pqcycles {run.pqcycles} timed {what}, built as {listed(study.variants)}, "
-        f"on {listed(job.cpu_model for job in jobs)}, by the protocol {study.protocol}."
+        f"on {listed(job.cpu_model for job in jobs)}, with the protocol {study.protocol}."
     )
 
 
 def _needs(
-    folder: RunFolder, provenance: Provenance, kept: Kept | None, parts: Collection[str]
+    folder: RunFolder, provenance: Provenance, kept: StoredInputs | None, parts: Collection[str]
 ) -> Iterator[str]:
     yield (
-        "To verify and to draw: Linux, Python 3.11.4 or later, and pqcycles. No compiler, cluster "
-        f"or network. The tables are from {provenance.made_by}; another version may differ."
+        "To verify and to make the report: Linux, Python 3.11.4 or later, and pqcycles. "
+        "No compiler, cluster or network is needed. "
+        f"The tables are from {provenance.made_by}; another version may differ."
     )
     if not kept:
         return
     plan, built = kept.plan, folder.build_records(kept.plan.run).values()
     features = sorted({name for recipe in plan.recipes.values() for name in recipe.requires})
     yield "To measure: one idle machine, without root or SLURM." + (
-        f" A build is reported as unsupported where the processor lacks what it needs of "
+        f" A build is reported as unsupported if the processor lacks a feature that it needs, out of "
         f"{listed(features, most=20)}." * bool(features)
     )
     for compiler in dict.fromkeys(record.compiler for record in built):
         yield f"{compiler.version}: " + (
-            f"the measuring host's own ({compiler.name}); yours stands in if you lack it."
+            f"the measuring host's own ({compiler.name}); yours is used if you lack it."
             if not compiler.image_sha256
             else "in images/. Apptainer runs it; without a network it must be installed already."
             if IMAGES in parts
@@ -114,7 +115,9 @@ def _needs(
         yield f"{name}: " + ("downloaded when needed." if is_public else "not included.")
 
 
-def _commands(kept: Kept | None, jobs: Sequence[JobRecord]) -> Iterator[tuple[str, str, str]]:
+def _commands(
+    kept: StoredInputs | None, jobs: Sequence[JobRecord]
+) -> Iterator[tuple[str, str, str]]:
     yield "pqcycles verify .", "Checks every hash, and derives the tables again", "seconds"
     yield _REPORT, "Makes the tables, figures and paper again", "about a minute"
     if not kept or not jobs:
@@ -125,7 +128,7 @@ def _commands(kept: Kept | None, jobs: Sequence[JobRecord]) -> Iterator[tuple[st
     taken = sum(job.seconds for job in jobs) / len({job.target for job in jobs})
     yield (
         "pqcycles verify . --remeasure",
-        "Also builds and times all on your machine, and judges the claims there",
+        "Also builds and times everything on your machine, and checks the claims there",
         f"{plural(len(kept.plan.recipes), 'build')}, then at most about {math.ceil(most / 60)} min "
         f"of measuring; it took {math.ceil(taken / 60)} min",
     )
@@ -140,7 +143,7 @@ def _claims(folder: RunFolder) -> list[str]:
     ]
     caption = (
         f"In this run, {claim_words.tally(claims)}. Cycle counts will differ on another processor; "
-        "the claims say what should not. One with a name after it is from a published paper."
+        "the claims say what should not. A claim with a name after it is from a published paper."
     )
     return ["## Claims", _table(caption, ("No.", "Claim", "Measured", "Verdict"), rows)]
 

@@ -1,4 +1,4 @@
-"""The archive's format: plain files in one folder, with no time, owner or name of its own."""
+"""Writes and reads the archive: plain files in one folder, without timestamps or owners."""
 
 import gzip
 import tarfile
@@ -11,7 +11,7 @@ from pqcycles.util.files import open_atomically
 
 MAX_FILES = 200_000
 MAX_BYTES = 16 * 2**30
-# Beyond the allowance, it may unpack to this many times its own size. A real one takes about three.
+# Beyond the allowance, an archive may unpack to this many times its size. About three is usual.
 MAX_EXPANSION = 100
 EXPANSION_ALLOWANCE = 256 * 2**20
 _LIMITS = f"{MAX_FILES:,} files, 16 GiB, or 256 MiB and {MAX_EXPANSION} times its own size"
@@ -21,7 +21,7 @@ def write_archive(out: Path, top: str, members: Mapping[str, Path]) -> None:
     """The same members give the same bytes."""
     if len(members) > MAX_FILES or sum(f.stat().st_size for f in members.values()) > MAX_BYTES:
         raise BadInput(
-            f"{out}: it would pass the limit of {_LIMITS}. Leave out --image or --sources."
+            f"{out}: it would exceed the limit of {_LIMITS}. Leave out --image or --sources."
         )
     with (
         open_atomically(out) as file,

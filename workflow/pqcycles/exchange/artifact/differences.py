@@ -1,4 +1,4 @@
-"""Where a stored table differs from the one derived again."""
+"""Finds where a stored table differs from the one derived again."""
 
 import csv
 import io
@@ -38,7 +38,7 @@ def _alike(stored: str, derived: str) -> bool:
 
 
 def _named(rows: list[Row], columns: list[str]) -> dict[tuple[str, int], Row]:
-    """Rows of one name are told apart by their order."""
+    """Rows with the same name are told apart by their order."""
     naming = [column for column in columns if column in _NAMING.split()]
     counts: dict[str, int] = {}
     named = {}

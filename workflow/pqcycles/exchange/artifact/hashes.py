@@ -3,14 +3,14 @@
 from functools import cached_property
 
 from pqcycles.exchange.artifact.inventory import INVENTORY, read_inventory
-from pqcycles.exchange.artifact.kept import KEPT, read_kept
+from pqcycles.exchange.artifact.stored_inputs import PLAN_FILE, read_inputs
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import files_under, measurement_files, read_provenance
 from pqcycles.util.files import sha256_file
 
 
 class Hashes:
-    """Each method gives, by name, what is wrong with files. No name leads outside the run."""
+    """Each method returns the problems by file name. Only files inside the run are read."""
 
     def __init__(self, folder: RunFolder) -> None:
         self._folder = folder
@@ -24,16 +24,16 @@ class Hashes:
             *files_under(root, *folders)
         }
 
-    def _against(self, keeper: str, hashes: dict[str, str]) -> dict[str, str]:
+    def _against(self, listed_in: str, hashes: dict[str, str]) -> dict[str, str]:
         wrong = {}
         for name, expected in hashes.items():
             if name not in self._present:
-                wrong[name] = f"it is missing, and {keeper} lists it"
+                wrong[name] = f"it is missing, and {listed_in} lists it"
                 continue
             if name not in self.checked:
                 self.checked[name] = sha256_file(self._folder.path / name)
             if self.checked[name] != expected:
-                wrong[name] = f"its SHA-256 is not the one in {keeper}"
+                wrong[name] = f"its SHA-256 is not the one in {listed_in}"
         return wrong
 
     def of_raw(self) -> dict[str, str]:
@@ -46,21 +46,21 @@ class Hashes:
         return wrong
 
     def of_inputs(self) -> dict[str, str]:
-        kept = read_kept(self._folder)
+        kept = read_inputs(self._folder)
         files = {f"inputs/{name}": digest for name, digest in kept.files.items()} if kept else {}
-        return self._against(f"inputs/{KEPT}", files)
+        return self._against(f"inputs/{PLAN_FILE}", files)
 
     def of_report(self) -> dict[str, str]:
         if not (provenance := read_provenance(self._folder)):
             return {}
-        keeper = self._folder.provenance_file.name
+        listed_in = self._folder.provenance_file.name
         later = set(measurement_files(self._folder)) - provenance.made_from.keys()
-        return self._against(keeper, provenance.made_from | provenance.wrote) | dict.fromkeys(
+        return self._against(listed_in, provenance.made_from | provenance.wrote) | dict.fromkeys(
             later, "it was added after the report was made"
         )
 
     def of_inventory(self, *, whole: bool) -> dict[str, str]:
-        """`whole` for an archive, to which nobody has had cause to add anything."""
+        """With `whole`, as for an archive, every file must be in the inventory."""
         if INVENTORY not in self._present:
             return {INVENTORY: "it is missing"} if whole else {}
         listed = read_inventory(self._folder.path / INVENTORY)

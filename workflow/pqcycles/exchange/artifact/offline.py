@@ -6,7 +6,7 @@ from pqcycles.build.sources.crates import crate_file
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.sources.identify import source_files
 from pqcycles.build.toolchains.image import pinned_image
-from pqcycles.exchange.artifact.kept import Kept
+from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.plan import SourcePlan, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.yamlfile import read_mapping
@@ -29,15 +29,15 @@ def image_member(toolchain: ToolchainPlan) -> str:
     return f"{IMAGES}/{slug(toolchain.recipe)}.sif"
 
 
-def source_members(folder: RunFolder, kept: Kept) -> dict[str, Path]:
+def source_members(folder: RunFolder, kept: StoredInputs) -> dict[str, Path]:
     members = {}
     for source in kept.plan.sources.values():
         name = source_member(source)
-        at_hand = folder.path / name  # in an unpacked archive
+        packed = folder.path / name  # in an unpacked archive
         if source.kind == "crate":
-            members[name] = at_hand if at_hand.is_file() else crate_file(source)
+            members[name] = packed if packed.is_file() else crate_file(source)
         else:
-            tree = at_hand if at_hand.is_dir() else _tree(source)
+            tree = packed if packed.is_dir() else _tree(source)
             members |= {f"{name}/{file.relative_to(tree)}": file for file in source_files(tree)}
     return members
 
@@ -54,19 +54,19 @@ def _tree(source: SourcePlan) -> Path:
         ) from None
 
 
-def image_members(folder: RunFolder, kept: Kept) -> dict[str, Path]:
-    """None for a compiler that ran on the host, be it as a fallback."""
+def image_members(folder: RunFolder, kept: StoredInputs) -> dict[str, Path]:
+    """Leaves out compilers that ran on the host, including as a fallback."""
     used = {record.compiler.recipe for record in folder.build_records(kept.plan.run).values()}
     members = {}
     for toolchain in kept.plan.toolchains.values():
         if toolchain.origin in ("image", "own image") and toolchain.recipe in used:
-            at_hand = folder.path / (name := image_member(toolchain))
-            members[name] = at_hand if at_hand.is_file() else _image(folder, toolchain)
+            packed = folder.path / (name := image_member(toolchain))
+            members[name] = packed if packed.is_file() else _image(folder, toolchain)
     return members
 
 
 def with_pins(folder: RunFolder, toolchain: ToolchainPlan) -> ToolchainPlan:
-    """Located at our own pins if they are still the run's, and else at those that it kept."""
+    """Points the toolchain at the shipped pins if they match the run's, or else at the run's."""
     ours, kept = ROOT / toolchain.location, folder.inputs / toolchain.location
     same = ours.is_file() and read_mapping(ours) == read_mapping(kept)
     return toolchain.model_copy(update={"location": str(ours if same else kept.absolute())})

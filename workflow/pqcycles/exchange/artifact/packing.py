@@ -10,8 +10,13 @@ from pqcycles.exchange.artifact.anonymous import Anonymiser
 from pqcycles.exchange.artifact.appendix import APPENDIX, appendix_text
 from pqcycles.exchange.artifact.hashes import Hashes
 from pqcycles.exchange.artifact.inventory import INVENTORY, inventory_bytes
-from pqcycles.exchange.artifact.kept import KEPT, read_kept, require_kept, what_it_lacks
-from pqcycles.exchange.artifact.private import Private
+from pqcycles.exchange.artifact.redaction import Redactor
+from pqcycles.exchange.artifact.stored_inputs import (
+    PLAN_FILE,
+    missing_inputs,
+    read_inputs,
+    require_inputs,
+)
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import Provenance, measurement_files, read_provenance
 from pqcycles.model.source import is_url
@@ -41,15 +46,15 @@ def gather(folder: RunFolder, stage: RunFolder, choices: Choices) -> Contents:
     for name, cause in (hashes.of_raw() | hashes.of_inputs()).items():
         raise BadInput(f"{folder.path / name}: {cause}. Restore it from a copy of the run.")
     contents.members = _for_offline_use(folder, choices, contents)
-    if lacks := what_it_lacks(folder):
+    if lacks := missing_inputs(folder):
         contents.notes.append(lacks)
 
     provenance = read_provenance(folder)
     if choices.anonymous:
         anonymiser = Anonymiser(folder, choices.hide)
-        _require_anonymous(anonymiser.private, contents.members)
+        _require_anonymous(anonymiser.redactor, contents.members)
         anonymiser.copy_to(stage)
-        contents.warnings += _what_may_tell(anonymiser.private, stage, contents.members)
+        contents.warnings += _anonymity_warnings(anonymiser.redactor, stage, contents.members)
     else:
         _copy(folder, stage, [*measurement_files(folder), *_input_files(folder)])
     if provenance and not choices.anonymous and not (stale := hashes.of_report()):
@@ -81,8 +86,8 @@ def _add(contents: Contents, stage: RunFolder, name: str, content: bytes) -> Non
 
 
 def _input_files(folder: RunFolder) -> list[str]:
-    kept = read_kept(folder)
-    return [f"inputs/{name}" for name in (KEPT, *kept.files)] if kept else []
+    kept = read_inputs(folder)
+    return [f"inputs/{name}" for name in (PLAN_FILE, *kept.files)] if kept else []
 
 
 def _copy(folder: RunFolder, stage: RunFolder, names: Sequence[str]) -> None:
@@ -94,39 +99,41 @@ def _copy(folder: RunFolder, stage: RunFolder, names: Sequence[str]) -> None:
 def _for_offline_use(folder: RunFolder, choices: Choices, contents: Contents) -> dict[str, Path]:
     members: dict[str, Path] = {}
     if choices.sources:
-        members |= offline.source_members(folder, require_kept(folder, folder.path, "--sources"))
+        members |= offline.source_members(folder, require_inputs(folder, folder.path, "--sources"))
     if choices.image:
-        images = offline.image_members(folder, require_kept(folder, folder.path, "--image"))
+        images = offline.image_members(folder, require_inputs(folder, folder.path, "--image"))
         members |= images
         if not images:
             contents.notes.append("No image is packed, as every compiler ran on the host.")
     return members
 
 
-def _require_anonymous(private: Private, members: Mapping[str, Path]) -> None:
+def _require_anonymous(redactor: Redactor, members: Mapping[str, Path]) -> None:
     """Code cannot be rewritten, or it would not be what was measured. A crate is public."""
     for name, file in members.items():
         if name.startswith(offline.SOURCES) and name.count("/") > 1:
             content = name.encode(errors="replace") + b"\n" + file.read_bytes()
-            if found := private.found_in(content):
+            if found := redactor.found_in(content):
                 raise BadInput(
                     f"{name.split('/', 2)[2]}: this source file holds `{found}`, and --anonymous "
                     "does not change code. Edit it and run the study again, or leave out --sources."
                 )
 
 
-def _what_may_tell(private: Private, stage: RunFolder, members: Mapping[str, Path]) -> list[str]:
+def _anonymity_warnings(
+    redactor: Redactor, stage: RunFolder, members: Mapping[str, Path]
+) -> list[str]:
     warnings = []
-    if private.left:
+    if redactor.left:
         warnings.append(
-            f"{listed(f'`{name}`' for name in private.left)}: also a word of the study itself, so "
-            "it is taken out as the name of a machine or in a path, and stays elsewhere."
+            f"{listed(f'`{name}`' for name in redactor.left)}: also a word of the study itself, so "
+            "it is removed as the name of a machine or in a path, and stays elsewhere."
         )
-    if not (kept := read_kept(stage)):
+    if not (kept := read_inputs(stage)):
         return warnings
     if urls := [own.location for own in kept.plan.sources.values() if is_url(own.location)]:
         warnings.append(
-            f"The archive names {listed(urls)}. If that tells who you are, add --hide WORD."
+            f"The archive names {listed(urls)}. If that identifies you, add --hide WORD."
         )
     own_images = (t for t in kept.plan.toolchains.values() if t.origin == "own image")
     if names := [t.name for t in own_images if offline.image_member(t) in members]:

@@ -1,4 +1,4 @@
-"""From a run's kept plan to one that measures the same on this machine."""
+"""Turns a run's stored plan into one that measures the same on this machine."""
 
 import shutil
 from collections.abc import Callable
@@ -11,9 +11,10 @@ from pqcycles.build.sources.fetch import source_key
 from pqcycles.build.sources.identify import describe_source
 from pqcycles.build.toolchains.identify import cross_toolchain, host_toolchain, identify_toolchains
 from pqcycles.exchange.artifact import offline
-from pqcycles.exchange.artifact.kept import Kept
+from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.plan import Plan, SourcePlan, Submission, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.source import is_url
 from pqcycles.util.cache import cached, entry_path
 from pqcycles.util.errors import BadInput
@@ -23,24 +24,20 @@ from pqcycles.version import VERSION
 Warn = Callable[[str], None]
 
 
-def plan_again(folder: RunFolder, kept: Kept, warn: Warn) -> Plan:
+def replan(folder: RunFolder, kept: StoredInputs, warn: Warn) -> Plan:
     plan = kept.plan
     for source in plan.sources.values():
         _require_source(folder, source)
     toolchains = {key: _toolchain(folder, t, plan, warn) for key, t in plan.toolchains.items()}
     if plan.run.method.harness != harness_fingerprint():
         warn(f"The harness is not that of the run, which pqcycles {plan.run.pqcycles} made.")
-    builds = [
-        entry.model_copy(
-            update={
-                "parts": entry.parts
-                | {"compiler": toolchains[recipe.toolchain].recipe, "harness": build_method()}
-            }
-        )
-        if (recipe := plan.recipes.get(entry.key))
-        else entry
-        for entry in plan.run.builds
-    ]
+
+    def updated(entry: BuildEntry) -> BuildEntry:
+        if not (recipe := plan.recipes.get(entry.key)):
+            return entry
+        here = {"compiler": toolchains[recipe.toolchain].recipe, "harness": build_method()}
+        return entry.model_copy(update={"parts": entry.parts | here})
+
     recipes = {old.name: toolchains[key].recipe for key, old in plan.toolchains.items()}
     run = plan.run.model_copy(
         update={
@@ -48,19 +45,12 @@ def plan_again(folder: RunFolder, kept: Kept, warn: Warn) -> Plan:
             "appearance": folder.record().appearance,
             "method": plan.run.method.model_copy(update={"harness": harness_fingerprint()}),
             "toolchains": plan.run.toolchains | recipes,
-            "builds": builds,
+            "builds": list(map(updated, plan.run.builds)),
         }
     )
-    nowhere = dict.fromkeys(("partition", "account", "qos", "constraint", "time_limit"))
+    inputs = {name: (folder.inputs / name).read_text() for name in kept.files}
     return plan.model_copy(
-        update={
-            "run": run,
-            "toolchains": toolchains,
-            "submission": Submission.model_validate(
-                nowhere | {"nodes": [], "exclusive": True, "submit_builds": False}
-            ),
-            "inputs": {name: (folder.inputs / name).read_text() for name in kept.files},
-        }
+        update={"run": run, "toolchains": toolchains, "submission": Submission(), "inputs": inputs}
     )
 
 
@@ -81,7 +71,7 @@ def _require_source(folder: RunFolder, source: SourcePlan) -> None:
 def _toolchain(folder: RunFolder, old: ToolchainPlan, plan: Plan, warn: Warn) -> ToolchainPlan:
     packed = folder.path / offline.image_member(old)
     if old.origin == "image":
-        # Given the image, only it will do.
+        # If the archive has the image, no other compiler is acceptable.
         may_fall_back = old.may_fall_back and not packed.is_file()
         return offline.with_pins(folder, old).model_copy(update={"may_fall_back": may_fall_back})
     if packed.is_file():
@@ -91,10 +81,10 @@ def _toolchain(folder: RunFolder, old: ToolchainPlan, plan: Plan, warn: Warn) ->
     except ValueError as error:
         if len(plan.run.study.compilers) > 1 or old.origin == "host":
             raise BadInput(f"the compiler {old.name} is not on this machine: {error}") from None
-        warn(f"The compiler {old.name} is not on this machine, so the host's stands in.")
+        warn(f"The compiler {old.name} is not on this machine, so the host's is used.")
         return _toolchain(folder, old.model_copy(update={"origin": "host"}), plan, lambda _: None)
     if found.recipe != old.recipe:
-        warn(f"The compiler {old.name} is another here than the one that the run used.")
+        warn(f"The compiler {old.name} here differs from the one that the run used.")
     return found
 
 
@@ -109,24 +99,26 @@ def _found_again(old: ToolchainPlan) -> ToolchainPlan:
     return found.model_copy(update={"name": old.name})
 
 
-def lend_cache(folder: RunFolder, plan: Plan, cache: Path) -> None:
-    """Makes `cache` a cache with no builds in it, and lends it the rest of the user's. What an
-    archive brings goes into `cache` alone, so that no later study can take it for its own."""
-    lent = ["locks", "programs", "quiet"]
+def create_private_cache(folder: RunFolder, plan: Plan, cache: Path) -> None:
+    """Creates a cache with no builds, which links to the rest of the user's cache.
+
+    An archive's files go only into this cache, so that no later study uses them by accident.
+    """
+    shared = ["locks", "programs", "quiet"]
     if not (folder.path / offline.SOURCES).is_dir():
-        lent += ["downloads", "sources"]
+        shared += ["downloads", "sources"]
     pinned = [t for t in plan.toolchains.values() if t.origin == "image"]
     ours = all(Path(t.location).is_relative_to(ROOT / "envs") for t in pinned)
     if ours and not (folder.path / offline.IMAGES).is_dir():
-        lent += ["images", "unpacked-images"]
+        shared += ["images", "unpacked-images"]
     cache.mkdir(parents=True, exist_ok=True)
-    for kind in lent:
+    for kind in shared:
         (cache_folder() / kind).mkdir(parents=True, exist_ok=True)
         (cache / kind).symlink_to(cache_folder() / kind)
 
 
 def fill_cache(folder: RunFolder, plan: Plan) -> None:
-    """With the sources and images that `folder` holds."""
+    """Copies the sources and images that `folder` holds into the cache."""
     for source in plan.sources.values():
         packed = folder.path / offline.source_member(source)
         if packed.is_file():

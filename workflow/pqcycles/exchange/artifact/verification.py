@@ -1,11 +1,11 @@
-"""Whether a run is whole, and whether its tables follow from its raw samples."""
+"""Checks that a run is intact, and that its tables follow from its raw samples."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from pqcycles.exchange.artifact.differences import Row, differences, read_csv
 from pqcycles.exchange.artifact.hashes import Hashes
-from pqcycles.exchange.artifact.kept import what_it_lacks
+from pqcycles.exchange.artifact.stored_inputs import missing_inputs
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import read_provenance, this_maker
 from pqcycles.report.cells import csv_bytes
@@ -14,7 +14,7 @@ from pqcycles.util.errors import BadInput
 from pqcycles.util.numbers import listed
 from pqcycles.version import VERSION
 
-_MOST_CHANGES_OF_A_TABLE = 5
+_MAX_CHANGES_PER_TABLE = 5
 
 
 @dataclass
@@ -22,8 +22,10 @@ class Verification:
     files: int = 0  # whose hashes were checked
     tables: int = 0  # that came out equal
     faults: list[str] = field(default_factory=list)
-    of_versions: list[str] = field(default_factory=list)  # differences that those can explain
-    other_maker: str = ""  # of the stored tables, if it is not this pqcycles
+    version_differences: list[str] = field(
+        default_factory=list
+    )  # those that a version change can explain
+    other_maker: str = ""  # the version that made the stored tables, if it is not this one
     notes: list[str] = field(default_factory=list)
     claims: list[Row] = field(default_factory=list)  # as derived now
 
@@ -46,7 +48,7 @@ def verify_run(folder: RunFolder, *, packed: bool) -> Verification:
     found.files = len(hashes.checked)
     found.faults = [f"{name}: {cause}." for name, cause in sorted(wrong.items())]
     try:
-        if lacks := what_it_lacks(folder):
+        if lacks := missing_inputs(folder):
             found.notes.append(lacks)
         _compare_tables(folder, found, altered=set(wrong))
     except BadInput as error:
@@ -73,7 +75,7 @@ def _compare_tables(folder: RunFolder, found: Verification, altered: set[str]) -
             "It has no provenance.json, so neither its figures and paper can be checked, "
             "nor exactly which code derived its tables."
         )
-    # Tables and columns only grow, so their lack tells an earlier pqcycles from this one.
+    # Tables and columns are only ever added, so a run from an earlier version may lack some.
     may_lack = bool(found.other_maker) or not provenance
     newer = []
     for name, content in derived.items():
@@ -89,12 +91,16 @@ def _compare_tables(folder: RunFolder, found: Verification, altered: set[str]) -
         elif file not in altered:
             changes += [f"it lacks {what}" for what in lacking]
         found.tables += name in stored and not changes
-        if (more := len(changes) - _MOST_CHANGES_OF_A_TABLE) > 0:
-            changes = [*changes[:_MOST_CHANGES_OF_A_TABLE], f"and {more:,} more"]
+        if (more := len(changes) - _MAX_CHANGES_PER_TABLE) > 0:
+            changes = [*changes[:_MAX_CHANGES_PER_TABLE], f"and {more:,} more"]
         explained = found.other_maker and not altered
-        (found.of_versions if explained else found.faults).extend(f"{file}: {c}." for c in changes)
+        (found.version_differences if explained else found.faults).extend(
+            f"{file}: {c}." for c in changes
+        )
     if newer:
-        found.notes.append(f"This version also derives what it does not hold: {listed(newer)}.")
+        found.notes.append(
+            f"This version also derives tables or columns that the run lacks: {listed(newer)}."
+        )
     if beyond := [f"tables/{name}.csv" for name in stored if name not in derived]:
         found.notes.append(
             f"This version does not derive, and so cannot confirm, {listed(beyond)}."

@@ -18,7 +18,7 @@ SPEEDUP = "speedup"
 
 
 class Quantity(NamedTuple):
-    """A column of a table, with those of its interval."""
+    """A column of a table, with the columns of its interval."""
 
     table: str
     low: str
@@ -69,7 +69,7 @@ _SINGULARS = {"scheme": "schemes", "operation": "operations", "compiler": "compi
 
 
 class Claim(Typed):
-    """It is about every scheme, operation and compiler that it does not narrow."""
+    """A claim covers every scheme, operation and compiler unless it names some."""
 
     variant: str | None = None
     baseline: str | None = None
@@ -82,12 +82,12 @@ class Claim(Typed):
     speedup: WrittenRange | None = None
     """The baseline's cost over the variant's: 3 to 9, at least 3, or at most 9."""
     within: Annotated[Fraction, Field(gt=0)] | None = None
-    """The most by which the slower of the two exceeds the faster."""
+    """The largest share by which the slower of the two may exceed the faster."""
     quantity: Annotated[str, BeforeValidator(lambda v: match("quantity", str(v), QUANTITIES))] = (
         SPEEDUP
     )
     range: WrittenRange | None = None
-    """Of the quantity."""
+    """The range in which the quantity lies."""
     where: dict[str, str] = {}
     """Values that other columns of the quantity's table must have."""
     published: Annotated[str, Field(max_length=200)] = ""

@@ -1,4 +1,4 @@
-"""Resolves a study's claims into the cases that they are about, and words each as a sentence."""
+"""Resolves a study's claims into the cases that they are about, and states each as a sentence."""
 
 from collections.abc import Sequence
 
@@ -11,8 +11,10 @@ from pqcycles.util.numbers import listed
 
 
 def with_claims(run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue) -> RunRecord:
-    """A name that does not exist is refused. One that the study leaves out is not, so that a copy
-    of a study can be narrowed; its claim is then unclear."""
+    """Rejects unknown names, but accepts names that the study leaves out.
+
+    A copy of a study can then be narrowed, and the verdict on such a claim is unclear.
+    """
     records = []
     for number, claim in enumerate(claims, start=1):
         try:
@@ -23,7 +25,7 @@ def with_claims(run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue) -
 
 
 def claims_beyond(run: RunRecord) -> list[int]:
-    """The numbers of the claims that name something which the study leaves out."""
+    """Returns the numbers of the claims that name something which the study leaves out."""
     study = run.study
     return [
         number

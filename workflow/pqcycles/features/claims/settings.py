@@ -13,7 +13,7 @@ from pqcycles.util.numbers import listed
 
 class Keys(Study):
     claims: Claims = []
-    """What the results are said to show."""
+    """Statements that the results are checked against."""
 
 
 def _extend(plan: Plan, study: Keys, catalogue: Catalogue) -> Plan:

@@ -12,13 +12,13 @@ from pqcycles.model.runfolder.records import PassRecord
 from pqcycles.model.settings import Settings
 from pqcycles.model.study import Study
 from pqcycles.model.typed import Typed
-from pqcycles.model.values import Names, SecondsWithUnit, Whole
+from pqcycles.model.values import Integer, Names, SecondsWithUnit
 
 COUNTERS, ENERGY = "counters", "energy"  # the names of the passes
 
 
 class Event(NamedTuple):
-    """As perf_event_open(2) numbers it."""
+    """An event, as perf_event_open(2) numbers it."""
 
     type: int
     config: int
@@ -60,11 +60,11 @@ def _events(given: object) -> list[str]:
 
 class EnergySettings(Typed):
     window: Annotated[SecondsWithUnit, Field(ge=0.01, le=10)] = 0.25
-    """The least length of a window. It is lengthened where the counter needs that."""
-    rounds: Annotated[Whole, Field(ge=2, le=1000)] = 5
-    """Fresh processes for each operation."""
+    """The minimum length of a window. It is lengthened where the counter needs that."""
+    rounds: Annotated[Integer, Field(ge=2, le=1000)] = 5
+    """The number of fresh processes per operation."""
     budget: Annotated[SecondsWithUnit, Field(gt=0, le=86_400)] = 300
-    """The most time for one scheme."""
+    """The time limit per scheme."""
 
 
 def _energy(given: object) -> object:

@@ -8,7 +8,7 @@ from pqcycles.model.settings import Settings
 from pqcycles.model.study import Study
 
 _METHOD = 1  # raise it when a change to measure/ makes earlier counts wrong
-_SECONDS_A_BUILD = 120  # to count it, and compile it again for its remarks
+_SECONDS_PER_BUILD = 120  # to count it, and compile it again for its remarks
 _USUAL_VARIANTS = 4
 
 
@@ -24,7 +24,7 @@ def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
     record = PassRecord(
         settings={"method": _METHOD},
         every_job=False,
-        seconds=_SECONDS_A_BUILD * builds,
+        seconds=_SECONDS_PER_BUILD * builds,
         emulates=True,
     )
     return plan.with_pass(PASS, record)

@@ -40,8 +40,8 @@ def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
     operations = sorted(END_TO_END.intersection(map(folded, study.operations or END_TO_END)))
     if not operations:
         raise ValueError(
-            "`threads` runs whole operations, and `operations` has only inner ones. "
-            "Add keygen or another whole one, or remove `threads`."
+            "`threads` runs end-to-end operations, and `operations` has only inner ones. "
+            "Add keygen or another end-to-end operation, or remove `threads`."
         )
     settings = stored.Settings(
         threads=sorted({1, *study.threads}),

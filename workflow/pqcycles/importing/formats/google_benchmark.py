@@ -26,13 +26,16 @@ class _Result(BaseModel, allow_inf_nan=False):
     def nanoseconds(self) -> float:
         unit, scale = base_unit(known_unit(self.time_unit) or "")
         if unit != "ns":
-            raise Unreadable(f"`{self.time_unit[:40]}` is no unit of time.", self.name[:100])
+            raise Unreadable(f"`{self.time_unit[:40]}` is not a unit of time.", self.name[:100])
         return self.real_time * scale
 
 
 def _names(run_name: str) -> tuple[str, str]:
-    """The scheme and operation. A driver names its benchmarks as it likes, so the operation is
-    the part or the word that we know, and the scheme is the rest."""
+    """Splits a benchmark's name into scheme and operation.
+
+    Names follow no convention, so the operation is whichever part or word we recognise, and the
+    scheme is the rest.
+    """
     parts = [
         part for part in run_name.removeprefix("BM_").split("/") if not _SETTING.fullmatch(part)
     ]
@@ -48,7 +51,7 @@ def _names(run_name: str) -> tuple[str, str]:
 
 def _document(text: str) -> dict[str, Any]:
     try:
-        # Its warnings and the shell's prompt may stand before or after.
+        # Its warnings and the shell's prompt may come before or after the JSON.
         document, _ = json.JSONDecoder().raw_decode(text, max(0, text.find("{")))
     except json.JSONDecodeError as error:
         raise Unreadable(

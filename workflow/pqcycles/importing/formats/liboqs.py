@@ -12,7 +12,7 @@ _COUNT = re.compile(r"\d{1,20}")
 
 
 def _counter(platform: str) -> str:
-    """It prints `CPU cycles` for x86's time-stamp counter too."""
+    """liboqs prints `CPU cycles` for x86's time-stamp counter too."""
     if re.match(r"(?i)x86|amd64|i\d86|windows", platform):
         return "ticks"
     return "cycles" if re.match(r"(?i)arm|aarch", platform) else ""
@@ -21,14 +21,14 @@ def _counter(platform: str) -> str:
 def _read(text: str) -> Found:
     found, build, platform = Found(), Entry("summary", "", {}), ""
     for place, line in numbered_lines(text):
-        key, _, said = (part.strip() for part in line.partition(":"))
+        key, _, value = (part.strip() for part in line.partition(":"))
         cells = [cell.strip() for cell in line.split("|")]
         if key == "Target platform":
-            platform = said
+            platform = value
         elif key == "Compiler":
-            build = replace(build, compiler=compiler_name(said))
+            build = replace(build, compiler=compiler_name(value))
         elif key == "Compile options":
-            build = replace(build, flags=said.strip("[]").replace(";", " "))
+            build = replace(build, flags=value.strip("[]").replace(";", " "))
         elif key == "public key bytes":
             sizes = {
                 f"{name.replace(' ', '_')}_bytes": float(size[1])

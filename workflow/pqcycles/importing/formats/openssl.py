@@ -25,7 +25,7 @@ def _entry(place: str, scheme: str, operation: str, calls: float, seconds: float
 
 
 def _read(text: str) -> Found:
-    """Rates are read, since the times beside them are rounded to microseconds."""
+    """Reads the rates, since the times beside them are rounded to microseconds."""
     found, position = Found(), 0
     operations: tuple[str, ...] = ()
     for place, line in numbered_lines(text):
@@ -50,8 +50,8 @@ def _read(text: str) -> Found:
         elif re.match(
             r"Doing .* (keygen|encaps|decaps|signs|verify) ops for|\+R(1[5-9]|20):", line
         ):
-            found.warnings.append(f"{place} is broken off, and is left out.")
-    # With both streams in one file, the lines of progress say all, and name their schemes.
+            found.warnings.append(f"{place} is incomplete, and is left out.")
+    # With both streams in one file, the progress lines have every result, and name their schemes.
     if position and any(entry.scheme for entry in found.entries):
         found.entries = [entry for entry in found.entries if entry.scheme]
     return found

@@ -12,11 +12,11 @@ def _read(text: str) -> Found:
     found, name = Found(), ""
     values: dict[str, float] = {}
     for place, line in numbered_lines(text):
-        if not (said := _STATISTIC.fullmatch(line)):
+        if not (match := _STATISTIC.fullmatch(line)):
             name, values = line.rstrip(": "), {}
             continue
-        column = "median" if said[1] == "median" else "mean"
-        number = re.fullmatch(r"(\d{1,20})\s*cycles(/ticks)?", said[2])
+        column = "median" if match[1] == "median" else "mean"
+        number = re.fullmatch(r"(\d{1,20})\s*cycles(/ticks)?", match[2])
         if not number or not name or column in values:
             raise Unreadable(
                 "test_speed prints a name, then `median: N cycles/ticks` and the average. "

@@ -18,24 +18,27 @@ def _entries(headings: list[str], line: Line) -> Iterator[Entry]:
     scheme, variant = map(str, line.cells[:2])
     counted = _EXECUTIONS.fullmatch(scheme)
     build = Entry("summary", line.place, {}, counted[1] if counted else scheme, variant=variant)
-    room, stacks = {}, []
+    sections, stacks = {}, []
     for heading in filter(None, map(_HEADING.fullmatch, headings)):
         name, text = heading[1], cells.get(heading[0], "")
-        # Its Markdown has the mean, the least and the most in one cell.
+        # Its Markdown has the mean, the minimum and the maximum in one cell.
         text = text.removeprefix("AVG:").partition("<")[0].strip()
         number = whole_number(text, line.place)
         if heading[2] == "cycles":
             values = {"mean": number} | ({"samples": float(counted[2])} if counted else {})
             yield replace(build, operation=name, unit="cycles", values=values)
         elif name in (*_SECTIONS, "Total"):
-            room[name] = number
+            sections[name] = number
         else:
             stacks.append(number)
             yield replace(build, subject="memory", operation=name, values={"stack_bytes": number})
     if stacks:
         yield replace(build, subject="sizes", values={"stack_bytes": max(stacks)})
-    if all(name in room for name in _SECTIONS):
-        values = {"code_bytes": room[".text"], "static_bytes": room[".data"] + room[".bss"]}
+    if all(name in sections for name in _SECTIONS):
+        values = {
+            "code_bytes": sections[".text"],
+            "static_bytes": sections[".data"] + sections[".bss"],
+        }
         yield replace(build, subject="sizes", values=values)
 
 

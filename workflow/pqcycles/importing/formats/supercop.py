@@ -13,7 +13,7 @@ from pqcycles.importing.entries import (
 )
 from pqcycles.importing.vocabulary import compiler_name
 
-_MESSAGE_BYTES = "59"  # which its own tables use
+_MESSAGE_BYTES = "59"  # the length that SUPERCOP's own tables use
 _KINDS = {"crypto_kem": "kem", "crypto_sign": "signature", "crypto_encrypt": "encryption"}
 _OPERATIONS = {
     "kem": {"enc_cycles": "encaps", "dec_cycles": "decaps"},
@@ -25,7 +25,7 @@ _SIZES = {
     "secretkeybytes": "secret_key_bytes",
     "ciphertextbytes": "ciphertext_bytes",
 }
-# The counters that follow the core's clock. It scales the others to a nominal frequency.
+# The counters that follow the core's clock. SUPERCOP scales the others to a nominal frequency.
 _CORE_COUNTER = re.compile(r"pmc|perf|rdcycle|cortex|1176|armv8|mips")
 _NUMBER = re.compile(r"[+-]?\d{1,20}")
 
@@ -40,7 +40,7 @@ class _Measurement:
 
 
 def _samples(words: list[str], place: str) -> list[float]:
-    """A centre comes first. Offsets from it follow or, in older versions, the samples."""
+    """A central value is followed by offsets from it or, in older versions, by the samples."""
     rest = " ".join(words[1:])
     if not words or not _NUMBER.fullmatch(words[0]) or _NUMBER.sub("", rest).strip():
         raise Unreadable("the samples here are damaged. Remove the line.", place)

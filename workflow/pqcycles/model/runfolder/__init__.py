@@ -1,1 +1,1 @@
-"""The run folder's format, and which of its jobs count."""
+"""The run folder's format, and the choice of which stored jobs to use."""

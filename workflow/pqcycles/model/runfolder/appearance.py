@@ -6,7 +6,7 @@ from pqcycles.util.record import Record
 
 
 class Appearance(Record):
-    """Lengths are in inches, and the size of the font in points."""
+    """Lengths are in inches, and the font size is in points."""
 
     width: float = 7.0
     column_width: float = 3.33

@@ -1,4 +1,4 @@
-"""Where things are in a run folder, and how they get there."""
+"""The layout of a run folder, and how jobs are stored in it."""
 
 import json
 import os
@@ -52,7 +52,7 @@ class RunFolder:
 
     @property
     def work(self) -> Path:
-        """Locks, plans and receipts. Nothing in it is needed to read the run."""
+        """Holds locks, plans and markers of finished steps. None is needed to read the run."""
         return self.path / ".work"
 
     def record(self) -> RunRecord:
@@ -68,12 +68,12 @@ class RunFolder:
         return self.path / "builds" / slug(entry.scheme) / f"{slug(entry.variant)}-{entry.key}.json"
 
     def build_records(self, run: RunRecord) -> dict[str, BuildRecord]:
-        """By key, of those of the run's builds that have been tried."""
+        """Returns, by build key, the records of the builds that have been attempted."""
         files = ((entry.key, self.build_file(entry)) for entry in run.builds)
         return {key: BuildRecord.read(file) for key, file in files if file.is_file()}
 
     def jobs(self) -> list[JobRecord]:
-        """Every finished job, in the order in which they ran."""
+        """Returns every finished job, in the order in which they ran."""
         jobs = []
         for file in self.raw.glob("[!.]*/job.json"):
             _require_known_format(file)
@@ -81,22 +81,22 @@ class RunFolder:
             if job.name != file.parent.name:
                 raise BadInput(
                     f"{file.parent}: this is a copy of the job {job.name}, which must not count "
-                    "twice. Move it out of raw/, or give it that name back."
+                    "twice. Move it out of raw/, or restore that name."
                 )
             jobs.append(job)
         return sorted(jobs, key=lambda job: (job.started, job.name))
 
     def store_job(self, job: JobRecord, files: Mapping[str, bytes]) -> None:
-        """Puts a finished job under raw/, whole or not at all, and never over another."""
+        """Stores a finished job under raw/ atomically, and never overwrites another."""
         self.raw.mkdir(exist_ok=True)
         stage = temporary_name(self.work / "incoming" / job.name)
         try:
             for name, content in files.items():
                 write_atomically(stage / name, content)
-            name, twin = job.name, 1
+            name, copy = job.name, 1
             while (self.raw / name).exists():  # the same job, from a run that was thought dead
-                twin += 1
-                name = f"{job.name}-{twin}"
+                copy += 1
+                name = f"{job.name}-{copy}"
             job.model_copy(update={"name": name}).save(stage / "job.json")
         except OSError:
             shutil.rmtree(stage, ignore_errors=True)
@@ -108,7 +108,7 @@ def _require_known_format(file: Path) -> None:
     try:
         version = json.loads(file.read_bytes()).get("format")
     except (ValueError, AttributeError):
-        return  # loading it words the damage
+        return  # reading the record reports the damage
     if isinstance(version, int) and version > FORMAT:
         raise BadInput(
             f"{file}: it has format {version}, and this pqcycles reads up to {FORMAT}. Upgrade it."

@@ -19,7 +19,7 @@ Ending = Literal["precision", "budget", "counts", "nothing to time"]
 
 
 class Method(Record):
-    """What samples must share, besides their binaries, to be pooled."""
+    """The settings that samples must share, besides their binaries, to be pooled."""
 
     protocol: str
     seed: int
@@ -55,8 +55,8 @@ class SchemeRecord(Record):
     standing: str
     licence: str
     note: str
-    operations: list[str]  # of the study's, those that it offers
-    lacks: list[str]  # those that the study names and it does not offer
+    operations: list[str]  # the study's operations that it offers
+    lacks: list[str]  # the study's operations that it does not offer
     varies: list[str] | None = None  # those whose cost varies by design; None if not declared
 
 
@@ -87,30 +87,30 @@ class PassRecord(Record):
     """Work on each scheme besides its timing, such as counting instructions."""
 
     settings: dict[str, JsonValue] = {}  # a change sets its earlier jobs aside
-    every_job: bool = True  # or else only the first on each machine
-    seconds: float = 0  # about the most that it takes for one scheme
-    emulates: bool = False  # it has work to do on builds of another architecture
+    every_job: bool = True  # otherwise only the first job on each machine runs it
+    seconds: float = 0  # an estimate of the longest time for one scheme
+    emulates: bool = False  # whether it also applies to builds for another architecture
 
 
 class ClaimRecord(Record):
-    """That a quantity lies between `low` and `high`. An empty list narrows nothing."""
+    """A claim that a quantity lies between `low` and `high`. An empty list means all."""
 
     statement: str
-    published: str  # by whom; empty for the study's own
+    published: str  # who published it; empty for the study's own claims
     quantity: str
     low: float | None
     high: float | None
     variant: str | None
     baseline: str | None
     baseline_scheme: str | None
-    schemes: list[str]  # always spelt out
+    schemes: list[str]  # always listed in full
     operations: list[str]
     compilers: list[str]
     where: dict[str, str]
 
 
 class ImportRecord(Record):
-    """Another tool's file, kept as it came, and the options that it was imported with."""
+    """Another tool's file, stored unchanged, and the options that it was imported with."""
 
     file: str  # within raw/
     sha256: str
@@ -130,7 +130,7 @@ class RunRecord(Record):
     toolchains: dict[str, str]  # each compiler's recipe, hashed
     builds: list[BuildEntry]
     claims: list[ClaimRecord] = []
-    imports: list[ImportRecord] = []  # a run that has any has no jobs, and nothing was built
+    imports: list[ImportRecord] = []  # a run with imports has no jobs or builds
     passes: dict[str, PassRecord] = {}
     appearance: Appearance = Appearance()
 
@@ -142,7 +142,7 @@ class CompilerRecord(Record):
     target: str
     recipe: str
     image_sha256: str | None = None
-    fallback: str | None = None  # why the host's compiler stood in for the image
+    fallback: str | None = None  # why the host's compiler was used in place of the image
 
 
 class BuildRecord(Record):
@@ -167,25 +167,25 @@ class Sizes(Record):
 
 
 class Peak(Record):
-    """The most that one call of an operation used."""
+    """The peak memory use of one call of an operation."""
 
     stack_bytes: int
     heap_bytes: int
 
 
 class Footprint(Record):
-    """The room that a build takes. What could not be measured is absent."""
+    """The size and memory use of a build. Values that could not be measured are absent."""
 
     code_bytes: int | None = None
     static_bytes: int | None = None
-    libraries: list[str] = []  # whose code is not counted
+    libraries: list[str] = []  # their code is not counted
     peaks: dict[str, Peak] = {}  # by operation
-    longest_sealed_bytes: int | None = None  # a ciphertext or signed message, whole
+    longest_sealed_bytes: int | None = None  # of a complete ciphertext or signed message
     problem: str = ""
 
 
 class GateRecord(Record):
-    """How one build fared in one job: in the gate, and then while it was timed."""
+    """The outcome of one build in one job, in the gate and while it was timed."""
 
     key: str
     variant: str
@@ -198,11 +198,11 @@ class GateRecord(Record):
     sizes: Sizes | None = None
     footprint: Footprint | None = None
     log: str = ""
-    emulator: str = ""  # under which a build of another architecture ran; it is never timed
+    emulator: str = ""  # set if the build is for another architecture and so was not timed
 
 
 class Calibration(Record):
-    clock: str  # which times the probes, and the samples unless there is a counter
+    clock: str  # it times the probes, and the samples too unless there is a counter
     counter: str | None
     unit: Unit
     why: str  # why the unit is not cycles
@@ -213,15 +213,15 @@ class Calibration(Record):
 
 
 class ProbeCheck(Record):
-    """Whether the probes read quiet on a quiet core straight after other code."""
+    """Whether the probes report a quiet core as quiet right after other code."""
 
     outcome: Literal["passed", "failed", "unchecked"] = "unchecked"
-    discards: int = 1  # whole passes of the throughput probe before the one that is timed
-    error: float | None = None  # by which they were still off
+    discards: int = 1  # untimed passes of the throughput probe before the timed one
+    error: float | None = None  # the relative error that remained
 
 
 class CpuWatch(Record):
-    """How long a CPU was tried, and how much of that time its probes read quiet."""
+    """How long a CPU was tried, and how much of that time the probes found it quiet."""
 
     seconds: float = 0
     quiet_seconds: float = 0
@@ -266,10 +266,10 @@ class JobRecord(Record):
     files: dict[str, str]  # each raw file's SHA-256
     pass_name: str = ""  # empty for the timing
     settings: dict[str, JsonValue] = {}  # the pass's
-    found: dict[str, JsonValue] = {}  # what the pass has to say besides its files
+    found: dict[str, JsonValue] = {}  # the pass's results besides its files
     part: int = 1  # which of the scheme's turns in this job
-    owed: list[str] = []  # the schemes that the job had yet to give the rest of their budget
-    cpus: list[int] = []  # all that it sampled on; `cpu` is the one most used
+    owed: list[str] = []  # the schemes still due the rest of their budget
+    cpus: list[int] = []  # every CPU that it sampled on; `cpu` is the one most used
     watches: dict[int, CpuWatch] = {}  # by CPU
     probe_check: ProbeCheck | None = None
 

@@ -1,4 +1,4 @@
-"""Which stored jobs answer the study as it now stands. The rest are set aside where they lie."""
+"""Selects the stored jobs that match the current study. The others stay on disk, unused."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ class Selection:
 
 
 def compiled_entries(run: RunRecord) -> dict[str, list[BuildEntry]]:
-    """By scheme, the builds for which there is something to compile."""
+    """Returns, by scheme, the builds that have something to compile."""
     entries: dict[str, list[BuildEntry]] = {scheme.name: [] for scheme in run.schemes}
     for entry in run.builds:
         if not entry.lacking:
@@ -31,14 +31,14 @@ def select_jobs(
     passes: dict[str, list[JobRecord]] = defaultdict(list)
     set_aside = []
     for job in jobs:
-        if reason := _objection(job, run, entries.get(job.scheme), builds):
+        if reason := _reason_to_set_aside(job, run, entries.get(job.scheme), builds):
             set_aside.append((job, reason))
         else:
             (passes if job.pass_name else used)[job.scheme].append(job)
     return Selection(dict(used), dict(passes), set_aside)
 
 
-def _objection(
+def _reason_to_set_aside(
     job: JobRecord,
     run: RunRecord,
     wanted: list[BuildEntry] | None,
@@ -64,9 +64,8 @@ def _objection(
                 b for b in job.builds if b.variant == entry.variant and b.compiler == entry.compiler
             )
             parts = next(same_compiler, earlier).parts
-            changes += [part for part in entry.parts if parts.get(part) != entry.parts[part]] or [
-                "compiler"
-            ]
+            changed = [part for part in entry.parts if parts.get(part) != entry.parts[part]]
+            changes += changed or ["compiler"]
         else:
             return f"the variant {entry.variant} is new, and compared variants must share a job"
     if changes:

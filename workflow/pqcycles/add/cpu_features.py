@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-# By the name in /proc/cpuinfo: the compiler's flag, and the words that give it away.
+# By the name in /proc/cpuinfo: the compiler's flag, and the identifiers that show its use.
 _FEATURES = {
     "avx512f": ("-mavx512f", r"_mm512_\w+|zmm\d+"),
     "avx2": ("-mavx2", r"_mm256_\w+|__m256i?|ymm\d+"),
@@ -21,7 +21,7 @@ _FEATURES = {
     ),
 }
 # What AVX2 code is usually compiled with; every processor with AVX2 has them.
-OF_AVX2 = ["avx2", "bmi1", "bmi2", "popcnt"]
+AVX2_FEATURES = ["avx2", "bmi1", "bmi2", "popcnt"]
 AVX2_MACROS = [
     "__AVX2__",
     "__AVX__",

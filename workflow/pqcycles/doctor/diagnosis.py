@@ -1,10 +1,10 @@
-"""What a check found."""
+"""The results of the doctor's checks."""
 
 from typing import Literal, NamedTuple
 
 from pqcycles.util.record import Record
 
-# `unknown` is for what cannot be read, which must never pass for `ok`.
+# `unknown` is for what cannot be read, which must never be reported as `ok`.
 State = Literal["ok", "noise", "missing", "unknown"]
 
 
@@ -16,7 +16,7 @@ class Finding(NamedTuple):
 
 
 class Examination(Record):
-    """All findings of one machine, as they travel back from a node."""
+    """All findings of one machine, in the form that a node sends back."""
 
     node: str
     slurm_job_id: str | None

@@ -1,4 +1,4 @@
-"""Expands C macros and works out constant expressions."""
+"""Expands C macros and evaluates constant expressions."""
 
 import operator
 import re
@@ -24,7 +24,7 @@ Macros = Mapping[str, Macro]
 
 @lru_cache(maxsize=65536)
 def parse_definition(text: str) -> tuple[str, Macro]:
-    """What follows #define."""
+    """Parses the text that follows #define."""
     found = re.match(r"(\w*)(?:\(([^)]*)\))?(.*)", text, re.S)
     assert found
     names = None if found[2] is None else found[2].replace("...", "__VA_ARGS__").split(",")
@@ -53,7 +53,7 @@ class _Expansion:
     def of(self, tokens: list[str], active: tuple[str, ...] = (), nesting: int = 0) -> list[str]:
         self._work += len(tokens) + 1
         if self._work > _MAX_TOKENS or nesting > _MAX_NESTING:
-            raise BadInput(f"a macro expands past the limit of {_MAX_TOKENS:,} words.")
+            raise BadInput(f"a macro expands past the limit of {_MAX_TOKENS:,} tokens.")
         result: list[str] = []
         rest = tokens[::-1]
         while rest:
@@ -135,7 +135,7 @@ _UNARY: dict[str, Callable[[int], int]] = {
 
 
 def value_of(text: str, macros: Macros) -> int | None:
-    """None unless it is a constant that needs no knowledge of types."""
+    """Returns None unless the text is a constant that needs no knowledge of types."""
     uncast = re.sub(r"\( ?(u?int\w*|size_t|unsigned[\w ]*|long) ?\)", "", expand(text, macros))
     tokens = _tokens(uncast)[::-1]
     try:
@@ -146,7 +146,7 @@ def value_of(text: str, macros: Macros) -> int | None:
 
 
 def holds(condition: str, macros: Macros) -> bool:
-    """As #if sees it."""
+    """Evaluates a condition as #if does."""
     decided = re.sub(
         r"\bdefined\b\s*(?:\(\s*(\w+)\s*\)|(\w+))",
         lambda found: str(int((found[1] or found[2]) in macros)),

@@ -1,4 +1,4 @@
-"""The files from which a plan was made, for the run to keep."""
+"""Collects the files from which a plan was made, so that the run can store them."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -19,14 +19,14 @@ def input_texts(
     schemes: Iterable[Scheme],
     toolchains: Iterable[ToolchainPlan],
 ) -> dict[str, str]:
-    """By the name that each has in a working folder."""
+    """Returns each file's text, by its name in a working folder."""
     texts = {STUDY: read_text(origin)} if isinstance(origin, Path) and origin.is_file() else {}
     files = [*catalogue.config_files("config.yaml"), *catalogue.config_files("variants.yaml")]
     files += dict.fromkeys(file for scheme in schemes for file in (scheme.path, *_glue(scheme)))
     files += dict.fromkeys(file for toolchain in toolchains for file in _pins(toolchain))
     for file in sorted(files, key=lambda file: _root(file, catalogue) == ROOT):
         name = file.relative_to(_root(file, catalogue))
-        if str(name) in texts:  # the user's has that name
+        if str(name) in texts:  # the user has a file of the same name
             name = Path("shipped", name)
         is_yaml = file.suffix.lower() in (".yaml", ".yml")
         texts[str(name)] = read_text(file) if is_yaml else file.read_text("utf-8-sig", "replace")
@@ -34,13 +34,13 @@ def input_texts(
 
 
 def _root(file: Path, catalogue: Catalogue) -> Path:
-    """The nearer, since one may lie inside the other."""
+    """Returns the deeper of the two roots, since one may lie inside the other."""
     roots = [root for root in (ROOT, catalogue.working_folder) if file.is_relative_to(root)]
     return max(roots, key=lambda root: len(root.parts), default=file.parent)
 
 
 def _glue(scheme: Scheme) -> list[Path]:
-    """That which lies beside the manifest. The recipes hold the text of all."""
+    """Returns only the files under the manifest's folder. The recipes hold the text of all."""
     manifest, folder = scheme.manifest, scheme.path.parent
     names = [name for code in manifest.implementations.values() for name in code.glue]
     names += [manifest.inner.file] if manifest.inner else []

@@ -1,4 +1,4 @@
-"""inputs/: what a run was made from, as it was then."""
+"""A run's inputs/ folder, which stores the files and the plan that the run was made from."""
 
 import platform
 import re
@@ -12,11 +12,11 @@ from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_bytes, write_if_changed
 from pqcycles.util.record import Record
 
-KEPT = "plan.json"
+PLAN_FILE = "plan.json"
 
 
-class Kept(Record):
-    """inputs/plan.json. As it is stored, a plan too gains fields only with defaults."""
+class StoredInputs(Record):
+    """inputs/plan.json. Because it is stored, new fields of a plan need defaults."""
 
     files: dict[str, str]  # the SHA-256 of each other file in inputs/
     python: str
@@ -26,17 +26,17 @@ class Kept(Record):
 
 def keep_inputs(plan: Plan, folder: RunFolder) -> None:
     with suppress(BadInput, OSError):
-        for name in Kept.read(folder.inputs / KEPT).files.keys() - plan.inputs.keys():
+        for name in StoredInputs.read(folder.inputs / PLAN_FILE).files.keys() - plan.inputs.keys():
             if (folder.inputs / name).resolve().is_relative_to(folder.inputs.resolve()):
                 (folder.inputs / name).unlink(missing_ok=True)
     for name, text in plan.inputs.items():
         write_if_changed(folder.inputs / name, text.encode())
-    Kept(
+    StoredInputs(
         files={name: sha256_bytes(text.encode()) for name, text in plan.inputs.items()},
         python=platform.python_version(),
         packages=_packages(),
         plan=_portable(plan),
-    ).save(folder.inputs / KEPT)
+    ).save(folder.inputs / PLAN_FILE)
 
 
 def _packages() -> dict[str, str]:
@@ -51,7 +51,7 @@ def _packages() -> dict[str, str]:
 
 
 def _portable(plan: Plan) -> Plan:
-    """Without a module's environment, or a hash of a path for a key."""
+    """Drops module environments, and replaces source keys, which hash a local path."""
     keys = {key: source.digest[:16] for key, source in plan.sources.items()}
     return plan.model_copy(
         update={
@@ -76,18 +76,22 @@ def _kept_pins(toolchain: ToolchainPlan, plan: Plan) -> str:
     return next(kept, toolchain.location)
 
 
-def read_kept(folder: RunFolder) -> Kept | None:
-    """None for a run that is imported, or older than inputs/."""
-    return Kept.read(folder.inputs / KEPT) if (folder.inputs / KEPT).is_file() else None
+def read_inputs(folder: RunFolder) -> StoredInputs | None:
+    """Returns None for a run that is imported, or older than inputs/."""
+    return (
+        StoredInputs.read(folder.inputs / PLAN_FILE)
+        if (folder.inputs / PLAN_FILE).is_file()
+        else None
+    )
 
 
-def _is_current(kept: Kept, folder: RunFolder) -> bool:
-    run = folder.record()  # whose appearance `pqcycles report` may have changed since
+def _is_current(kept: StoredInputs, folder: RunFolder) -> bool:
+    run = folder.record()  # `pqcycles report` may have changed its appearance since
     return kept.plan.run.model_copy(update={"appearance": run.appearance}) == run
 
 
-def require_kept(folder: RunFolder, label: Path, option: str) -> Kept:
-    kept = read_kept(folder)
+def require_inputs(folder: RunFolder, label: Path, option: str) -> StoredInputs:
+    kept = read_inputs(folder)
     if kept is None or not _is_current(kept, folder):
         raise BadInput(
             f"{label}: {option} needs the plan from which the run was made, and "
@@ -97,15 +101,15 @@ def require_kept(folder: RunFolder, label: Path, option: str) -> Kept:
     return kept
 
 
-def what_it_lacks(folder: RunFolder) -> str:
-    """A sentence, or nothing."""
+def missing_inputs(folder: RunFolder) -> str:
+    """Returns a sentence on which inputs the run lacks, or an empty string."""
     if folder.record().imports:
         return "It was imported, so it has another tool's files and no study, manifests or pins."
-    if not (kept := read_kept(folder)):
+    if not (kept := read_inputs(folder)):
         return (
             "It lacks its study file, manifests and pins, as it has no inputs/; "
             "run.json has the resolved study and their hashes. It cannot be measured again."
         )
     if not _is_current(kept, folder):
-        return "Its inputs/ are those of another state of the study than run.json's."
+        return "Its inputs/ come from a different version of the study than run.json."
     return ""

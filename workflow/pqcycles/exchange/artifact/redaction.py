@@ -1,4 +1,4 @@
-"""Finds the names of users, hosts and paths in text, and takes them out."""
+"""Finds the names of users, hosts and paths in text, and removes them."""
 
 import getpass
 import json
@@ -10,12 +10,12 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from pqcycles.exchange.artifact.kept import Kept
+from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord
 from pqcycles.util.places import ROOT, cache_folder
 
 HIDDEN = "hidden"
-_NOBODYS = ("root", "localhost")  # and lattice code is full of roots
+_GENERIC_NAMES = ("root", "localhost")  # "root" is also common in lattice code
 _SHORTEST_INSIDE_A_WORD = 6
 _SYSTEM = "usr|bin|lib|lib64|etc|dev|proc|sys|opt/tc"  # the last is the compiler in an image
 _START = r"""(?:^|(?<=[\s"'`=(\[,:;\u2018\u201c])|(?<=file://)|(?<=-[ILB])|(?<=-isystem))"""
@@ -25,14 +25,14 @@ _HOME = re.compile(r"[/\\](?:home|users)\w*[/\\]+([\w.-]+)", re.IGNORECASE)
 
 
 def own_names() -> list[str]:
-    """Of this user and this host."""
+    """Returns the names of this user and this host."""
     host = socket.gethostname()
     names = [host, host.partition(".")[0], Path.home().name]
     with suppress(KeyError, OSError):  # a user whom a container does not know
         names.append(getpass.getuser())
         account = pwd.getpwuid(os.getuid())
         names += [account.pw_name, account.pw_gecos.partition(",")[0]]
-    return [name for name in names if name not in _NOBODYS]
+    return [name for name in names if name not in _GENERIC_NAMES]
 
 
 def own_paths() -> list[Path]:
@@ -40,7 +40,7 @@ def own_paths() -> list[Path]:
 
 
 def users_in(text: str) -> list[str]:
-    """Whoever measured need not be the one who packs."""
+    """Finds user names in home paths, since someone else may have made the measurement."""
     return _HOME.findall(text)
 
 
@@ -49,12 +49,17 @@ def _word(name: str) -> str:
     return re.escape(name) if len(name) >= _SHORTEST_INSIDE_A_WORD else whole
 
 
-class Private:
-    """`names` gives what stands in for each. One that `vocabulary` or a record's format uses is
-    left alone, since a host may well be called falcon, or cycles."""
+class Redactor:
+    """`names` maps each name to its replacement.
+
+    A name that `vocabulary` or a record's format uses is left alone, since a host may well be
+    called falcon, or cycles.
+    """
 
     def __init__(self, names: Mapping[str, str], paths: Iterable[Path], vocabulary: str) -> None:
-        formats = (json.dumps(own.model_json_schema()) for own in (Kept, BuildRecord, JobRecord))
+        formats = (
+            json.dumps(own.model_json_schema()) for own in (StoredInputs, BuildRecord, JobRecord)
+        )
         public = "\n".join([vocabulary, *formats, HIDDEN, *names.values()])
         given = {name.strip(): alias for name, alias in names.items() if name.strip()}
         self.left = [name for name in given if re.search(_word(name), public, re.IGNORECASE)]
@@ -71,12 +76,12 @@ class Private:
         self._known_paths = re.compile("|".join(whole) or "(?!)", re.MULTILINE)
         self._paths = re.compile(_ANY_PATH, re.MULTILINE)
 
-    def without(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         text = self._paths.sub(f"/{HIDDEN}", self._known_paths.sub(f"/{HIDDEN}", text))
         return self._names.sub(lambda found: self._aliases.get(found[0].lower(), HIDDEN), text)
 
     def found_in(self, content: bytes) -> str | None:
-        """For what cannot be rewritten. Another's path there may be any example, so it passes."""
+        """Searches content that cannot be rewritten. Unknown paths may be examples, and pass."""
         text = content.decode(errors="replace")
         found = self._known_paths.search(text) or self._names.search(text)
         return found[0] if found else None

@@ -1,18 +1,18 @@
-"""All that is needed to compile one implementation of one parameter set."""
+"""Works out how to compile one implementation of one parameter set."""
 
 import glob
 import posixpath
 from dataclasses import dataclass
 
-from pqcycles.add.features import AVX2_MACROS, OF_AVX2, features_used, flags_for
+from pqcycles.add.c_macros import value_of
+from pqcycles.add.cpu_features import AVX2_FEATURES, AVX2_MACROS, features_used, flags_for
 from pqcycles.add.interface import find_interface
 from pqcycles.add.layout import Site
 from pqcycles.add.linking import link
-from pqcycles.add.macros import value_of
 from pqcycles.add.parameters import with_choice
 from pqcycles.add.preprocess import Preprocessor
 from pqcycles.add.randomness import arrange_randomness
-from pqcycles.add.sizes import identity
+from pqcycles.add.size_macros import identity
 from pqcycles.add.tree import Tree, is_within
 
 
@@ -39,13 +39,13 @@ class Build:
     uses_shared_code: bool
     own_randomness: str
     notes: list[str]
-    """For those who read its timings."""
-    doubts: list[str]
+    """What a reader should know about its timings."""
+    warnings: list[str]
     problems: list[str]
-    """It cannot compile until these are mended."""
+    """It cannot compile until these are fixed."""
 
 
-def work_out(tree: Tree, site: Site, choice: str) -> Build:
+def plan_build(tree: Tree, site: Site, choice: str) -> Build:
     wants_vectors = site.implementation != "ref"
     implied = AVX2_MACROS if wants_vectors else []
     preprocessor = Preprocessor(tree, site, with_choice(site, choice) + implied)
@@ -61,10 +61,10 @@ def work_out(tree: Tree, site: Site, choice: str) -> Build:
     features = features_used(name for unit in units for name in unit.uses)
     has_avx2 = "avx2" in features or site.implementation == "avx2"
     if has_avx2:
-        features = list(dict.fromkeys(OF_AVX2 + [f for f in features if f != "sse4_2"]))
-    doubts = list(linked.doubts)
+        features = list(dict.fromkeys(AVX2_FEATURES + [f for f in features if f != "sse4_2"]))
+    warnings = list(linked.warnings)
     if features and not wants_vectors:
-        doubts.append(f"`ref` is not portable C: it uses {', '.join(features)}.")
+        warnings.append(f"`ref` is not portable C: it uses {', '.join(features)}.")
 
     used = {folder for unit in units for folder in unit.folders}
     includes = [folder for folder in preprocessor.search_path if folder in used]
@@ -94,19 +94,19 @@ def work_out(tree: Tree, site: Site, choice: str) -> Build:
         uses_shared_code=not all(is_within(file, site.root) for file in linked.units),
         own_randomness=randomness.own,
         notes=interface.notes,
-        doubts=doubts,
+        warnings=warnings,
         problems=interface.problems + linked.problems(tree),
     )
 
 
 def _patterns(tree: Tree, chosen: list[str]) -> tuple[list[str], list[str]]:
-    """`files` and `exclude`, with a * wherever that is shorter."""
+    """Returns `files` and `exclude`, with a * wherever that is shorter."""
     groups: dict[tuple[str, str], list[str]] = {}
     for file in sorted(chosen):
         groups.setdefault((posixpath.dirname(file), file[-2:]), []).append(file)
     files, exclude = [], []
     for (folder, suffix), wanted in sorted(groups.items()):
-        # From the disk, as a * also matches the hidden files that macOS leaves in archives.
+        # Read the disk, because a * also matches the hidden files that macOS leaves in archives.
         present = (path.name for path in (tree.folder / folder).glob(f"*{suffix}"))
         unwanted = sorted({posixpath.join(folder, name) for name in present} - set(wanted))
         if len(unwanted) + 1 < len(wanted) and not any("/." in f"/{f}" for f in unwanted):

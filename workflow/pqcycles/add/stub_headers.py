@@ -1,4 +1,4 @@
-"""Headers that a scheme expects from its surroundings: SUPERCOP's, and the random source's."""
+"""Generates the headers that a scheme expects from SUPERCOP or from its random generator."""
 
 import re
 from collections.abc import Set
@@ -11,7 +11,7 @@ _OPERATIONS = {
     "sign": {"": _MESSAGE, "_open": _MESSAGE},
     "encrypt": {"": _MESSAGE, "_open": _MESSAGE},
 }
-# Each is an expression in x and y of type T. Comparisons serve, as no secret is at stake here.
+# Each is an expression in x and y of type T. They need not be constant-time in a benchmark.
 _INTEGER_HELPERS = {
     "negative_mask(T x)": "-(x < 0)",
     "positive_mask(T x)": "-(x > 0)",
@@ -30,8 +30,8 @@ _INTEGER_HELPERS = {
 }
 
 
-def stand_in(header: str, mentioned: Set[str]) -> str | None:
-    """The text for a header that the source lacks. `mentioned` is every name in the source."""
+def stub_header(header: str, mentioned: Set[str]) -> str | None:
+    """Returns a header that the source lacks. `mentioned` is every identifier in the source."""
     name = header.removesuffix(".h")
     if name in ("randombytes", "rng"):
         lines = [f"int randombytes({_OUT}, {_LENGTH});"]

@@ -2,9 +2,9 @@
 
 import re
 
+from pqcycles.add.c_macros import expand, value_of
 from pqcycles.add.ctext import split_arguments
 from pqcycles.add.linking import entry_units
-from pqcycles.add.macros import expand, value_of
 from pqcycles.add.preprocess import Preprocessor, Unit
 from pqcycles.planning.binding import standard_sizes
 
@@ -15,7 +15,7 @@ _OTHER_SPELLINGS = {
     "sealed_bytes": f"(CIPHER_?TEXT|CT|SIGNATURE|SIG){_BYTES}",
     "secret_bytes": f"(SHARED_?(SECRET|KEY)|SS){_BYTES}",
 }
-# Which function's argument, and at which place, has that size.
+# The function and the position of the argument that has each size.
 _BUFFERS = {
     "public_key_bytes": (0, 0),
     "secret_key_bytes": (0, 1),
@@ -25,7 +25,7 @@ _BUFFERS = {
 
 
 def find_sizes(preprocessor: Preprocessor, unit: Unit, prefix: str) -> dict[str, str]:
-    """The macro of `unit` for each size that it has."""
+    """Returns the macro that `unit` defines for each size."""
     found = {}
     for key, standard in standard_sizes(preprocessor.site.kind).items():
         spelled = re.compile(rf"(\w*_)?({standard}|{_OTHER_SPELLINGS[key]})")
@@ -41,7 +41,7 @@ def find_sizes(preprocessor: Preprocessor, unit: Unit, prefix: str) -> dict[str,
 
 
 def _size_of_buffer(preprocessor: Preprocessor, key: str) -> str:
-    """The length of the array that the scheme's own test passes."""
+    """Returns the length of the array that the scheme's own test passes."""
     function, place = _BUFFERS[key]
     site = preprocessor.site
     for file in site.files:
@@ -59,7 +59,7 @@ def api_prefix(preprocessor: Preprocessor) -> str:
 
 
 def likely_headers(preprocessor: Preprocessor) -> list[str]:
-    """Those that might be its public header, the likeliest first."""
+    """Returns the candidates for its public header, the most likely first."""
     units = [preprocessor.read(file) for file in entry_units(preprocessor)]
     api = preprocessor.locate("api.h", None, Unit({}))
     included = [file for unit in units for file in unit.files if file.endswith(".h")]
@@ -68,7 +68,7 @@ def likely_headers(preprocessor: Preprocessor) -> list[str]:
 
 
 def sizes_header(preprocessor: Preprocessor) -> tuple[str | None, dict[str, str]]:
-    """The header that gives most of the sizes, with their macros."""
+    """Returns the header that gives most of the sizes, with their macros."""
     prefix, standard = api_prefix(preprocessor), standard_sizes(preprocessor.site.kind)
     best: tuple[tuple[int, int], str | None, dict[str, str]] = ((0, 0), None, {})
     for header in likely_headers(preprocessor):
@@ -82,7 +82,7 @@ def sizes_header(preprocessor: Preprocessor) -> tuple[str | None, dict[str, str]
 
 
 def identity(preprocessor: Preprocessor) -> tuple[str, dict[str, int | None]]:
-    """What tells parameter sets apart: the name that it gives itself, and its sizes."""
+    """Returns what tells parameter sets apart: CRYPTO_ALGNAME and the sizes."""
     header, sizes = sizes_header(preprocessor)
     macros = preprocessor.read(header).macros if header else {}
     name = expand(api_prefix(preprocessor) + "CRYPTO_ALGNAME", macros)
