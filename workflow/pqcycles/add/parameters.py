@@ -6,23 +6,28 @@ from collections import Counter
 from pqcycles.add.layout import Site
 from pqcycles.add.linking import entry_units
 from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.sizes import identity, sizes_header, standard_sizes
+from pqcycles.add.size_macros import identity, sizes_header
 from pqcycles.add.tree import Tree
+from pqcycles.planning.binding import standard_sizes
 
 _MAX_TRIALS = 200
 _COMPARISON = re.compile(r"\b([A-Za-z_]\w*)\s*==\s*(\w+)")
 
 
 def with_choice(site: Site, choice: str) -> list[str]:
-    """The Makefile's defines, with `choice` in place of its own."""
+    """Returns the Makefile's defines, with `choice` in place of its own."""
     name = choice.partition("=")[0]
     others = [define for define in site.makefile.defines if define.partition("=")[0] != name]
     return others + [choice] * bool(choice)
 
 
+def preprocessor_for(tree: Tree, site: Site, choice: str) -> Preprocessor:
+    return Preprocessor(tree, site, with_choice(site, choice))
+
+
 def find_choices(tree: Tree, site: Site) -> list[str]:
-    """A define for each parameter set, or nothing where the source fixes the set."""
-    plain = Preprocessor(tree, site, site.makefile.defines)
+    """Returns a define for each parameter set, or none if the source fixes the set."""
+    plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     header, sizes = sizes_header(plain)
     conditions = " ; ".join(unit.conditions + (plain.read(header).conditions if header else []))
@@ -49,28 +54,20 @@ def find_choices(tree: Tree, site: Site) -> list[str]:
 
 
 def fixed_choice(tree: Tree, site: Site) -> str | None:
-    """A macro that looks as if it chose the parameter set, and that no define can change."""
-    plain = Preprocessor(tree, site, site.makefile.defines)
+    """Returns a macro that appears to choose the parameter set but cannot be overridden."""
+    plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
     compared = Counter(name for name, _ in set(_COMPARISON.findall(" ; ".join(unit.conditions))))
-    return next(
-        (
-            name
-            for name, values in sorted(compared.items())
-            if values > 1
-            and re.search("(MODE|LEVEL|SET|_[KL])$", name)
-            and name in unit.macros
-            and Preprocessor(tree, site, with_choice(site, f"{name}=-1"))
-            .read(unit.files[0])
-            .macros.get(name)
-            == unit.macros[name]
-        ),
-        None,
-    )
+    for name, values in sorted(compared.items()):
+        if values > 1 and re.search("(MODE|LEVEL|SET|_[KL])$", name) and name in unit.macros:
+            trial = preprocessor_for(tree, site, f"{name}=-1").read(unit.files[0])
+            if trial.macros.get(name) == unit.macros[name]:
+                return name
+    return None
 
 
 def _by_header_name(site: Site, unit: Unit) -> dict[str, list[str]]:
-    """For an include whose name is put together, such as params-PARAMS.h."""
+    """Finds choices from an include whose name is built by a macro, such as params-PARAMS.h."""
     groups = {}
     given = dict(define.split("=", 1) for define in site.makefile.defines if "=" in define)
     for header in unit.outside + unit.files:
@@ -85,11 +82,11 @@ def _by_header_name(site: Site, unit: Unit) -> dict[str, list[str]]:
 
 
 def _identity_under(tree: Tree, site: Site, choice: str) -> str | None:
-    trial = Preprocessor(tree, site, with_choice(site, choice))
+    trial = preprocessor_for(tree, site, choice)
     unit = trial.read(entry_units(trial)[0])
     name, _, value = choice.partition("=")
-    is_heeded = name in unit.macros and unit.macros[name].body == (value or "1")
-    if not is_heeded or unit.errors:
+    takes_effect = name in unit.macros and unit.macros[name].body == (value or "1")
+    if not takes_effect or unit.errors:
         return None
     called, sizes = identity(trial)
     return repr((called, sizes)) if len(sizes) == len(standard_sizes(site.kind)) else None

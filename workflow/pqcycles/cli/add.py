@@ -1,4 +1,4 @@
-"""pqcycles add."""
+"""`pqcycles add`"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,10 +14,11 @@ from pqcycles.model.manifest import Manifest
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Name
-from pqcycles.model.yamlfile import plain_characters, read_mapping
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import write_atomically
 from pqcycles.util.places import ROOT
+from pqcycles.util.text import plain_characters, printable
 
 _FOLDERS = ("kems", "sigs")
 
@@ -41,8 +42,8 @@ def add_scheme(source: str, name: str, commit: str | None, within: str, force: b
     except BadInput as error:
         raise BadInput(f"{source}: {error}") from None
     draft = draft_manifest(tree, family, name, origin.source)
-    # Two manifests with one parameter set would stop every later command.
-    for taken, other in _namesakes(family, [path for path in manifests if path not in replaced]):
+    # Two manifests that define the same set would break every later command.
+    for taken, other in _name_clashes(family, [path for path in manifests if path not in replaced]):
         raise BadInput(f"{other} already defines `{taken}`. Choose another --name.")
     text = draft.text()
     manifest = Manifest.parse(yaml.safe_load(text), source)
@@ -51,13 +52,13 @@ def add_scheme(source: str, name: str, commit: str | None, within: str, force: b
         if old != path:
             raise BadInput(f"{old} has the same name. Remove it, or choose another --name.")
     shipped = [p for f in _FOLDERS for p in (ROOT / f).glob("*.yaml") if here != ROOT]
-    for hidden, _ in _namesakes(family, shipped):
-        draft.remarks.append(f"In this folder it takes the place of the catalogue's {hidden}.")
+    for hidden, _ in _name_clashes(family, shipped):
+        draft.remarks.append(f"In this folder it overrides the catalogue's {hidden}.")
     write_atomically(path, text.encode())
     print(_summary(path, family, draft))
 
 
-def _namesakes(family: Family, manifests: list[Path]) -> Iterator[tuple[str, Path]]:
+def _name_clashes(family: Family, manifests: list[Path]) -> Iterator[tuple[str, Path]]:
     ours = set(map(folded, family.sets))
     for path in manifests:
         sets = None
@@ -73,13 +74,10 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
     for name, member in family.sets.items():
         facts = draft.keys["sets"][name]
         sealed = "signature" if draft.keys["kind"] == "signature" else "ciphertext"
+        labels = {"public_key": "public key", "secret_key": "secret key", "sealed": sealed}
         sizes = ", ".join(
             f"{label} {member.first.sizes.get(f'{key}_bytes') or '?'}"
-            for key, label in (
-                ("public_key", "public key"),
-                ("secret_key", "secret key"),
-                ("sealed", sealed),
-            )
+            for key, label in labels.items()
         )
         has_answers = "known_answer" in facts or "known_answer_file" in facts
         lines.append(f"  {name}: {sizes} bytes{'; known answers' * has_answers}")
@@ -87,6 +85,6 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
     lines += [f"To do: {problem}" for problem in draft.problems]
     lines.append(
         f"Nothing was built. A study with `schemes: [{next(iter(family.sets))}]` builds it "
-        "and runs its code with your rights."
+        "and runs its code with your permissions."
     )
-    return "\n".join("".join(c if c.isprintable() else "?" for c in line) for line in lines)
+    return "\n".join(map(printable, lines))

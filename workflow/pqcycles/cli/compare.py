@@ -17,7 +17,7 @@ from pqcycles.model.runfolder.lock import require_writable
 from pqcycles.model.values import parse_fraction
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
-from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.errors import BadInput, Failure, input_from
 from pqcycles.util.files import write_atomically
 from pqcycles.util.locks import while_nothing_is_timed
 
@@ -25,10 +25,8 @@ from pqcycles.util.locks import while_nothing_is_timed
 def terms_of(statistic: str | None, wall_time: bool, allow_unlike: bool) -> Terms:
     if statistic is None:
         return Terms(None, wall_time, allow_unlike)
-    try:
+    with input_from("--statistic"):
         chosen = match("statistic", statistic, ("median", "mean"))
-    except ValueError as error:
-        raise BadInput(f"--statistic: {error}") from None
     return Terms("mean" if chosen == "mean" else "median", wall_time, allow_unlike)
 
 
@@ -37,14 +35,12 @@ def check_of(fail_above: str | None, fail_unclear: bool) -> Check | None:
         if fail_unclear:
             raise BadInput("--fail-unclear needs a limit. Add one, such as --fail-above 2%.")
         return None
-    try:
+    with input_from("--fail-above"):
         return Check(parse_fraction(fail_above), fail_unclear)
-    except ValueError as error:
-        raise BadInput(f"--fail-above: {error}") from None
 
 
 def _names(runs: Sequence[Path]) -> list[str]:
-    """The folders' own names, or as much of their paths as tells them apart."""
+    """Returns the folders' names, with as much of their paths as tells them apart."""
     paths = [run.resolve().parts for run in runs]
     for depth in range(1, max(map(len, paths))):
         names = ["/".join(parts[-depth:]) for parts in paths]
@@ -103,7 +99,9 @@ def compare_runs(
     if len(variants) not in (0, 1, len(runs)):
         raise BadInput("give --variant once for all runs, or once for each in their order.")
     if check and terms.allow_unlike:
-        raise BadInput("unlike numbers cannot show a regression. Leave --allow-unlike out.")
+        raise BadInput(
+            "different units or statistics cannot show a regression. Leave --allow-unlike out."
+        )
     folders = [RunFolder(run) for run in runs]
     for folder in folders:
         folder.record()

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pqcycles.model.manifest import Kind, Standing
 from pqcycles.model.names import folded, match_all
-from pqcycles.model.typed import Typed
+from pqcycles.model.typed import Typed, require_values
 from pqcycles.model.values import Names
 
 LOWEST = "lowest"
@@ -29,25 +29,21 @@ def _among(what: str, literal: Any) -> AfterValidator:
 
 
 class Selector(Typed):
-    """The schemes that meet every key. A key with a list is met by any of its values."""
+    """The schemes that match every key. A list matches any of its values."""
 
     kind: Annotated[SomeNames, _among("kind", Kind)] | None = None
     family: SomeNames | None = None
     mathematics: SomeNames | None = None
     standing: Annotated[SomeNames, _among("standing", Standing)] | None = None
     level: Annotated[SomeNames, AfterValidator(_levels)] | None = None
-    """NIST categories, or `lowest`: the first set of each family's lowest level."""
+    """NIST categories, or `lowest` for the first set at each family's lowest level."""
     without: SomeNames | None = None
     """Families or schemes to leave out."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _require_values(cls, given: Any) -> Any:
-        # Elsewhere a key with no value is absent. Here that would quietly select far more.
-        for key, value in given.items() if isinstance(given, Mapping) else ():
-            if value is None:
-                raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
-        return given
+    def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
+        require_values(given)
+        return super().spelled(given)
 
     @model_validator(mode="after")
     def _require_a_key(self) -> Self:

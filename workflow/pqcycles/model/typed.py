@@ -1,4 +1,4 @@
-"""Checks what a user typed against a model, and words the first mistake."""
+"""Validates user input against a model, and describes the first mistake."""
 
 from collections.abc import Mapping
 from typing import Any, Self
@@ -21,7 +21,7 @@ class Typed(BaseModel):
 
     @classmethod
     def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
-        """`given` under our spelling of its keys. A key with no value counts as absent."""
+        """Returns `given` with canonical key names. A key with no value counts as absent."""
         result = {}
         for typed, value in given.items():
             key = match("key", str(typed), cls.model_fields)
@@ -43,6 +43,13 @@ class Typed(BaseModel):
             raise BadInput(f"{origin}: {_describe(error.errors()[0])}") from None
 
 
+def require_values(given: Mapping[Any, Any]) -> None:
+    """For models in which treating a key with no value as absent would silently widen a choice."""
+    for key, value in given.items():
+        if value is None:
+            raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
+
+
 def _describe(error: ErrorDetails) -> str:
     keys = [str(part) for part in error["loc"] if isinstance(part, str) and part != "[key]"]
     where = f"{'.'.join(keys)}: " if keys else ""
@@ -60,8 +67,6 @@ def _describe(error: ErrorDetails) -> str:
         return where + f"more than the limit of {context['max_length']}."
     for bound, words in limits.items():
         if bound in context:
-            return (
-                where
-                + f"it must be {words} {context[bound]:,.10g}, not {str(error['input'])[:40]}."
-            )
+            given = str(error["input"])[:40]
+            return where + f"it must be {words} {context[bound]:,.10g}, not {given}."
     return where + error["msg"].replace("Input should", "it should") + "."

@@ -1,4 +1,4 @@
-"""Reads a study with the keys of every feature, from the defaults and the layers over them."""
+"""Loads a study, with every feature's keys, by layering it over the defaults."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
@@ -9,8 +9,12 @@ from pqcycles.model.appearance import AppearanceKeys
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded
 from pqcycles.model.study import Counts, Layer, Slurm, Study
+from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
+
+# A layer overrides single keys of these, and not the whole section.
+_SECTIONS: dict[str, type[Typed]] = {"counts": Counts, "slurm": Slurm, "appearance": AppearanceKeys}
 
 
 @cache
@@ -26,7 +30,7 @@ def load_study(
     under: Sequence[Layer] = (),
     over: Sequence[Layer] = (),
 ) -> Study:
-    """The study `given`, between the layers `under` and `over` it, and all over the defaults."""
+    """In rising precedence, the layers are the defaults, `under`, `given` and `over`."""
     (shipped, defaults), *own = [
         (p, read_mapping(p)) for p in catalogue.config_files("config.yaml")
     ]
@@ -37,20 +41,14 @@ def load_study(
 
 
 def _layered(layers: Iterable[Layer]) -> Study:
-    """Lays each (origin, keys) over those before it. A mistake is blamed on its own layer."""
+    """Each (origin, keys) overrides the earlier ones. An error names the layer that caused it."""
     merged: dict[str, Any] = {"schemes": "to come"}
     for origin, given in layers:
-        try:
+        with input_from(origin):
             layer = study_model().spelled(given)
-            for key, model in (
-                ("counts", Counts),
-                ("slurm", Slurm),
-                ("appearance", AppearanceKeys),
-            ):
+            for key, model in _SECTIONS.items():
                 if isinstance(layer.get(key), Mapping):
                     layer[key] = merged.get(key, {}) | model.spelled(layer[key])
-        except ValueError as error:
-            raise BadInput(f"{origin}: {error}") from None
         merged |= layer
         study = study_model().parse(merged, origin)
     return study

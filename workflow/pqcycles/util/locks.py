@@ -5,7 +5,7 @@ import fcntl
 import os
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pqcycles.util.files import slug
@@ -41,17 +41,17 @@ def locked(
 def _machine(*, shared: bool, when_busy: Callable[[], None]) -> Iterator[None]:
     stem = cache_folder() / "locks" / slug(socket.gethostname())
     with ExitStack() as held:
-        # Everyone queues at the door, so that a stream of builds cannot starve a measurement.
+        # Everyone takes this outer lock first, so that builds cannot starve a measurement.
         with locked(Path(f"{stem}.door"), when_busy=when_busy):
             held.enter_context(locked(Path(f"{stem}.machine"), shared=shared, when_busy=when_busy))
         yield
 
 
-@contextmanager
-def machine_to_ourselves(when_busy: Callable[[], None] = lambda: None) -> Iterator[None]:
+def machine_to_ourselves(
+    when_busy: Callable[[], None] = lambda: None,
+) -> AbstractContextManager[None]:
     """While this is held, no run that shares the cache compiles, draws or times on this host."""
-    with _machine(shared=False, when_busy=when_busy):
-        yield
+    return _machine(shared=False, when_busy=when_busy)
 
 
 @contextmanager

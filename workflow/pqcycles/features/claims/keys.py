@@ -8,17 +8,17 @@ from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
 from pqcycles.model.names import match
 from pqcycles.model.selector import SomeNames
-from pqcycles.model.typed import Typed
+from pqcycles.model.typed import Typed, require_values
 from pqcycles.model.values import Fraction, parse_number
-from pqcycles.model.yamlfile import plain_characters
 from pqcycles.util.errors import BadInput
+from pqcycles.util.text import plain_characters
 
 MAX_CLAIMS = 200
 SPEEDUP = "speedup"
 
 
 class Quantity(NamedTuple):
-    """A column of a table, with those of its interval."""
+    """A column of a table, with the columns of its interval."""
 
     table: str
     low: str
@@ -69,7 +69,7 @@ _SINGULARS = {"scheme": "schemes", "operation": "operations", "compiler": "compi
 
 
 class Claim(Typed):
-    """It is about every scheme, operation and compiler that it does not narrow."""
+    """A claim covers every scheme, operation and compiler unless it names some."""
 
     variant: str | None = None
     baseline: str | None = None
@@ -82,12 +82,12 @@ class Claim(Typed):
     speedup: WrittenRange | None = None
     """The baseline's cost over the variant's: 3 to 9, at least 3, or at most 9."""
     within: Annotated[Fraction, Field(gt=0)] | None = None
-    """The most by which the slower of the two exceeds the faster."""
+    """The largest share by which the slower of the two may exceed the faster."""
     quantity: Annotated[str, BeforeValidator(lambda v: match("quantity", str(v), QUANTITIES))] = (
         SPEEDUP
     )
     range: WrittenRange | None = None
-    """Of the quantity."""
+    """The range in which the quantity lies."""
     where: dict[str, str] = {}
     """Values that other columns of the quantity's table must have."""
     published: Annotated[str, Field(max_length=200)] = ""
@@ -98,9 +98,7 @@ class Claim(Typed):
         keys = [_SINGULARS.get(str(key).lower(), key) for key in given]
         if len(set(keys)) < len(keys):
             raise ValueError("a key is given both with and without its final s. Keep one.")
-        for key, value in given.items():
-            if value is None:  # as absent, it would quietly widen the claim
-                raise ValueError(f"`{str(key)[:100]}` has no value. Give one, or remove the key.")
+        require_values(given)
         return super().spelled(dict(zip(keys, given.values(), strict=True)))
 
     @model_validator(mode="after")
