@@ -3,40 +3,34 @@ import sys
 from snakemake.utils import min_version
 
 from pqcycles.pipeline import receipts
-from pqcycles.pipeline.report_items import exhibits
-from pqcycles.pipeline.slurm_patches import mend_executors
+from pqcycles.pipeline.report_items import report_items
+from pqcycles.pipeline.slurm_patches import patch_executors
 from pqcycles.pipeline.wiring import Wiring
 
 min_version("9.0")
-mend_executors()
+patch_executors()
 
-wiring = Wiring(
-    config,
-    workflow.configfiles,
-    main=workflow.is_main_process,
-    submits=lambda: workflow.non_local_exec,
-)
-# By exec, so that a step is Snakemake's own child, and ends when that is killed.
+wiring = Wiring(config, workflow)
+# With exec, a step is Snakemake's own child, and ends when Snakemake is killed.
 STEP = ["exec", sys.executable, "-m", "pqcycles.pipeline.steps"]
 
 
-workdir: wiring.folder
+workdir: wiring.folder.path
 
 
 report: "workflow/rules/report.rst"
 
 
 wildcard_constraints:
-    plan="[0-9a-f]+",
-    key="[0-9a-f]+",
-    number="[0-9]+",
+    job="[0-9]+",
 
 
 rule all:
+    """Measure what the study still lacks, and bring the report up to date."""
     input:
-        wiring.outstanding,
         "paper.pdf",
-        exhibits,
+        wiring.if_stale("paper"),
+        report_items,
 
 
 include: "workflow/rules/prepare.smk"
@@ -50,8 +44,8 @@ onstart:
 
 
 onsuccess:
-    wiring.finish(succeeded=True)
+    wiring.finish(log, succeeded=True)
 
 
 onerror:
-    wiring.finish(succeeded=False)
+    wiring.finish(log, succeeded=False)

@@ -10,7 +10,8 @@ from pqcycles.cli.verify import verify_artifact
 from pqcycles.exchange.artifact.differences import differences
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.provenance import record_provenance
+from pqcycles.model.runfolder.freshness import write_files
+from pqcycles.model.runfolder.provenance import save_provenance
 from pqcycles.report.cells import csv_bytes
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import Failure
@@ -21,9 +22,7 @@ JOB = "raw/" + next(OLD_RUN.glob("raw/*")).name
 
 
 def store(folder, files):
-    for name, content in files.items():
-        write_atomically(folder.path / name, content)
-    record_provenance(folder, files)
+    save_provenance(folder, write_files(folder, files))
 
 
 @pytest.fixture(scope="module")

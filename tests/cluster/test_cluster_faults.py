@@ -4,9 +4,11 @@ import signal
 
 import pytest
 
+from pqcycles.util.places import ROOT
 from support.runs import finish, kill_family, wait_until
 
 ON_N1 = ("--profile", "slurm", "--node", "n1")
+PLAIN = ("--profile", ROOT / "config/profiles/slurm", "--until", "measure", "--config")
 
 
 @pytest.fixture
@@ -65,9 +67,33 @@ def test_ctrl_c_cancels_our_jobs_alone_and_sigkill_loses_none(held, cluster):
     assert held.measured() == [(s, node, 1) for s in ("Held", "Toy") for node in ("n1", "n2")]
 
 
-def test_a_job_does_not_wait_for_ever_for_a_node_that_is_drained(site, cluster):
+def test_plain_snakemake_waits_for_earlier_jobs_and_notices_preemption(held, cluster):
+    options = (*PLAIN, "out=out", "nodes=n1")
     someone_elses = cluster.occupy("n1")
-    run = site.start_measuring(*ON_N1)
+    run = held.start_snakemake(*options)
+    wait_until(lambda: set(cluster.queue("PENDING")) - {someone_elses})
+    kill_family(run)
+    study = (held.path / "study.yaml").rename(held.path / "moved.yaml")
+    held.hold()
+    cluster.ask("scancel", someone_elses)
+    wait_until(held.is_held)
+    study.rename(held.path / "study.yaml")  # the queued job did without it
+
+    run = held.start_snakemake(*options)
+    assert any("Waiting for 1 SLURM job(s) of an earlier run" in line for line in run.stderr)
+    [earlier] = cluster.queue()
+    cluster.ask("scancel", earlier)
+    [job] = wait_until(lambda: set(cluster.queue("RUNNING")) - {earlier})
+    assert any(f"SLURM job {job} for n1" in line for line in run.stderr)
+    cluster.occupy("n1", "--partition=urgent")
+    assert f"The SLURM job {job} was preempted" in finish(run, 1)
+    assert held.measured() == [("Toy", "n1", 1)]
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_a_job_does_not_wait_for_ever_for_a_node_that_is_drained(site, cluster, plain):
+    someone_elses = cluster.occupy("n1")
+    run = site.start_snakemake(*PLAIN, "nodes=n1") if plain else site.start_measuring(*ON_N1)
     wait_until(lambda: set(cluster.queue("PENDING")) - {someone_elses})
     cluster.set_node("n1", "drain")
 

@@ -115,7 +115,7 @@ def test_a_full_disk(held):
         assert schemes(held) == ["Held", "Toy"]
 
 
-def test_spoilt_downloads_then_fetch_and_a_run_without_a_network(site):
+def test_corrupt_downloads_then_fetch_and_a_run_without_a_network(site):
     need(shutil.which("cargo"), "cargo is not installed")
     site.own_cache()
     site.study(variants=["ref"])

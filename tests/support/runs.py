@@ -111,13 +111,22 @@ class Site(Project):
         return program
 
     def own_cache(self, *borrowed):
-        """An empty cache, but for the kinds of entry that it borrows from the shared one."""
+        """An empty cache, except for the kinds of entry that it borrows from the shared one."""
         cache = self.path / "cache"
         cache.mkdir()
         for kind in borrowed:
             (cache / kind).symlink_to(cache_folder() / kind)
         self.environment["PQCYCLES_CACHE"] = str(cache)
         return cache
+
+    def own_checkout(self):
+        """A copy of the workflow that the test may edit, which its commands then use."""
+        checkout = self.path / "checkout"
+        for name in ("workflow", "config", "envs", "containers", "paper", "profiles"):
+            shutil.copytree(ROOT / name, checkout / name)
+        shutil.copy(ROOT / "Snakefile", checkout)
+        self.environment["PYTHONPATH"] = str(checkout / "workflow")
+        return checkout
 
     def held_study(self):
         """A held run stores Toy, and then stops in the gate of the scheme Held."""
@@ -129,10 +138,16 @@ class Site(Project):
         self.study(schemes=["Toy", "Held"], variants=["ref"], timeout="10min")
         return self
 
-    def start_and_hold(self, *arguments, start=None):
+    def hold(self):
         self._hold.write_text("")
+
+    def is_held(self):
+        return bool(self._hold.read_text())
+
+    def start_and_hold(self, *arguments, start=None):
+        self.hold()
         process = (start or self.start_measuring)(*arguments)
-        wait_until(lambda: self._hold.read_text() or process.poll() is not None)
+        wait_until(lambda: self.is_held() or process.poll() is not None)
         assert process.poll() is None, process.communicate()
         return process
 

@@ -1,32 +1,38 @@
 rule harness:
+    """Compile the program that gates and times every build."""
     input:
-        wiring.harness_inputs,
+        wiring.harness_toolchain,
     output:
         receipts.HARNESS,
+    log:
+        "logs/harness.log",
     localrule: True
     shell:
-        "{STEP:q} harness {wildcards.plan}"
+        "{STEP:q} harness &>{log}"
 
 
-# One job compiles every variant of one scheme.
 rule build:
+    """Compile every variant of one scheme, with each compiler."""
     input:
-        wiring.build_inputs,
+        receipts.HARNESS,
+        wiring.sources_and_toolchains,
     output:
-        receipts.SCHEME_BUILT,
-    localrule: not wiring.submits_builds
+        touch(receipts.SCHEME_BUILT),
+    log:
+        "logs/build/{scheme}.log",
+    localrule: not wiring.plan.submission.submit_builds
     threads: wiring.build_threads
     resources:
         **wiring.build_resources(),
     shell:
-        "{STEP:q} build {wildcards.plan} {wildcards.key} {threads}"
+        "{STEP:q} build {wildcards.scheme} {threads} &>{log}"
 
 
 rule built:
+    """Build everything that is still to be measured, and measure nothing."""
     input:
         receipts.DESCRIBED,
-        receipts.HARNESS,
-        wiring.needed_builds,
+        wiring.pending_builds,
     output:
         touch(receipts.BUILT),
     localrule: True

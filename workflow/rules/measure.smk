@@ -1,11 +1,13 @@
-# One job gates and times every outstanding scheme, with all of its variants, on one node.
 rule measure:
+    """Gate and time every outstanding scheme, with all of its variants, in one job on one node."""
     input:
         receipts.BUILT,
     output:
-        receipts.MEASURED,
+        touch(receipts.MEASURED),
+    log:
+        "logs/measure/{node}.{job}.log",
     threads: wiring.measure_threads
     resources:
         **wiring.measure_resources(),
     shell:
-        "{STEP:q} measure {wildcards.plan} {wildcards.target:q} {wildcards.number}"
+        "{STEP:q} measure {wildcards.node} {wildcards.job} &>{log}"

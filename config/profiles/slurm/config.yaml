@@ -4,7 +4,7 @@ jobs: 64
 latency-wait: 60
 # In place of `sbatch --wrap`, which would let a shell expand a $ in a path.
 slurm-pass-command-as-script: true
-# squeue works without an accounting database; `pqcycles run` takes sacct where there is one.
-slurm-status-command: squeue
+# The logs of failed jobs stay in the run folder.
+slurm-delete-logfiles-older-than: 0
 slurm-init-seconds-before-status-checks: 2
 seconds-between-status-checks: 2

@@ -21,7 +21,7 @@ LINK_FLAGS = [
 
 @cache
 def build_method() -> str:
-    """Changes whenever every build has to be made again."""
+    """A hash of the adapter's sources and the common flags, which every build is compiled with."""
     return fingerprint(COMMON_FLAGS, LINK_FLAGS, fingerprint_files(ADAPTER, ADAPTER.iterdir()))
 
 

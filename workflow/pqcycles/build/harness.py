@@ -18,6 +18,7 @@ LIBRARIES = ["-ldl", "-lpthread"]
 
 @cache
 def harness_fingerprint() -> str:
+    """A hash of the sources. Whether a job still counts depends on the machine code."""
     return fingerprint(FLAGS, fingerprint_files(HARNESS, HARNESS.rglob("*.[ch]")))
 
 

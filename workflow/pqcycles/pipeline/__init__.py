@@ -1,1 +1,1 @@
-"""What the Snakemake rules are wired with, and the steps that they run."""
+"""The Python side of the Snakemake workflow: what the rules need, and the steps that they run."""

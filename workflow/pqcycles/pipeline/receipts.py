@@ -1,29 +1,46 @@
 """The small files by which one rule tells the next what it did.
 
 They last for one invocation. What is done is judged from the run folder and the cache, whose
-entries are never outputs of a rule, since Snakemake deletes those.
+entries are never outputs of a rule, since Snakemake deletes outputs before it runs a rule again.
 """
 
+import secrets
 import shutil
 from pathlib import Path
 
+from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.util.record import Record
 
 FOLDER = ".work/receipts"
-PLAN = FOLDER + "/{plan}/plan.json"
-DESCRIBED = FOLDER + "/{plan}/described"
-SOURCE = FOLDER + "/{plan}/source/{key}.json"
-TOOLCHAIN = FOLDER + "/{plan}/toolchain/{key}.json"
-HARNESS = FOLDER + "/{plan}/harness.json"
-BUILD = FOLDER + "/{plan}/build/{key}.json"
-SCHEME_BUILT = FOLDER + "/{plan}/scheme/{key}"
-BUILT = FOLDER + "/{plan}/built"
-MEASURED = FOLDER + "/{plan}/measured/{target}/{number}"
+DESCRIBED = FOLDER + "/described"
+SOURCE = FOLDER + "/source/{source}.json"
+TOOLCHAIN = FOLDER + "/toolchain/{compiler}.json"
+HARNESS = FOLDER + "/harness.json"
+BUILD = FOLDER + "/build/{key}.json"
+SCHEME_BUILT = FOLDER + "/scheme/{scheme}"
+BUILT = FOLDER + "/built"
+MEASURED = FOLDER + "/measured/{node}/{job}"
+REPORTED = FOLDER + "/reported/{part}"
+
+# Names the frozen plan. A job inherits it when it is submitted, so editing a study or a manifest
+# cannot change a job that is already in the queue.
+PLAN_VARIABLE = "PQCYCLES_PLAN"
 
 
 class Located(Record):
     path: Path
+
+
+def freeze(plan: Plan, folder: RunFolder) -> Path:
+    """Saves the plan in a new folder, which no other invocation reads or writes."""
+    file = folder.path.absolute() / FOLDER / secrets.token_hex(8) / "plan.json"
+    plan.save(file)
+    return file
+
+
+def run_folder_of(frozen_plan: Path) -> RunFolder:
+    return RunFolder(frozen_plan.parents[3])
 
 
 def clear(folder: RunFolder) -> None:

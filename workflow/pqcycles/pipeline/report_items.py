@@ -11,6 +11,7 @@ from snakemake.sourcecache import LocalSourceFile
 
 from pqcycles.model.runfolder.captions import figure_captions
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.pipeline.snakemake_process import has_option
 from pqcycles.util.files import slug, write_if_changed
 
 _HERE = RunFolder(Path())
@@ -21,7 +22,7 @@ _DOCUMENTS = {
 
 
 def _files() -> Iterator[tuple[str, Path, str]]:
-    """The category, path and caption of each."""
+    """The category, path and caption of each item."""
     yield from (("Paper", path, text) for path, text in _DOCUMENTS.items() if path.is_file())
     for name, caption in figure_captions(_HERE).items():
         drawn = (_HERE.figures / f"{name}.{suffix}" for suffix in ("svg", "png", "pdf"))
@@ -41,9 +42,9 @@ def _caption_file(path: Path, text: str) -> LocalSourceFile:
     return LocalSourceFile(str(file.absolute()))
 
 
-def exhibits(_: object) -> list[Any]:
+def report_items(_: object) -> list[Any]:
     """Inputs of the default target, only while Snakemake writes a report."""
-    if not {"--report", "--reporter"} & {argument.partition("=")[0] for argument in sys.argv}:
+    if not has_option(sys.argv, "--report --reporter"):
         return []
     return [
         report(str(path), _caption_file(path, text), category, labels={"name": path.stem})

@@ -1,50 +1,57 @@
-"""The few places where Snakemake's SLURM executor is changed, as no setting reaches them."""
+"""Changes to Snakemake's SLURM executor that none of its settings can make.
 
+tests/cluster/test_patches.py shows that each is still needed, and pyproject.toml pins the packages.
+"""
+
+import os
 import shlex
 import sys
 import time
 from pathlib import Path
 from typing import Any
 
-LOGS = Path("logs", "slurm")
-_PAUSE_A_SECOND_WAITED = 0.05
+_PAUSE_PER_SECOND_WAITED = 0.05
 
 
-def mend_executors() -> None:
+def patch_executors() -> None:
     """Snakemake has loaded its plugins by the time that it reads the Snakefile."""
     if plugin := sys.modules.get("snakemake_executor_plugin_slurm"):
         _quote_paths(
             plugin.Executor, sys.modules["snakemake_executor_plugin_slurm_jobstep"].Executor
         )
-        _start_in_the_run_folder(plugin)
+        _escape_log_paths(plugin)
         _poll_in_proportion(plugin.Executor)
 
 
 def _quote_paths(*executors: Any) -> None:
     """A job's command has Python's path unquoted, and other paths as `repr` quotes them."""
-    words: Any = sys.modules["snakemake_interface_executor_plugins.utils"]
-    theirs = words.format_cli_value
+    utils: Any = sys.modules["snakemake_interface_executor_plugins.utils"]
+    original = utils.format_cli_value
 
     def for_a_shell(value: object, quote: bool = False, base64_encode: bool = False) -> Any:
-        if isinstance(value, str) and quote and not base64_encode and not words.is_quoted(value):
+        if isinstance(value, str) and quote and not base64_encode and not utils.is_quoted(value):
             return shlex.quote(value)
-        return theirs(value, quote=quote, base64_encode=base64_encode)
+        return original(value, quote=quote, base64_encode=base64_encode)
 
-    words.format_cli_value = for_a_shell
+    utils.format_cli_value = for_a_shell
     for executor in executors:
         executor.get_python_executable = lambda _: shlex.quote(sys.executable)
 
 
-def _start_in_the_run_folder(plugin: Any) -> None:
-    """A job starts there and keeps its log there, whatever characters the folder's path has."""
-    theirs = plugin.get_submit_command
+def _escape_log_paths(plugin: Any) -> None:
+    """The plugin refuses a log folder whose path has %j, and lets sbatch expand any other %."""
+    select_logdir, submit_command = plugin._select_logdir, plugin.get_submit_command
+
+    def logdir(workflow: object) -> Any:
+        folder = select_logdir(workflow)
+        return Path(os.path.relpath(folder)) if "%j" in str(folder) else folder
 
     def command(job: object, params: dict[str, Any], **options: Any) -> Any:
-        log = Path(_as_literal(str(Path.cwd())), params["slurm_logfile"])
-        return theirs(job, params | {"workdir": Path.cwd(), "slurm_logfile": log}, **options)
+        log = params["slurm_logfile"].absolute()
+        escaped = Path(_as_literal(str(log.parent)), log.name)
+        return submit_command(job, params | {"slurm_logfile": escaped}, **options)
 
-    plugin.get_submit_command = command
-    plugin._select_logdir = lambda _: LOGS
+    plugin._select_logdir, plugin.get_submit_command = logdir, command
 
 
 def _as_literal(path: str) -> str:
@@ -54,14 +61,14 @@ def _as_literal(path: str) -> str:
 
 def _poll_in_proportion(executor: Any) -> None:
     """The plugin adds 10 s to its pause each time, which can double a short job's time."""
-    theirs = executor.sleep
+    original = executor.sleep
 
     async def sleep(self: Any) -> None:
         waited = time.monotonic() - vars(self).setdefault("first_poll", time.monotonic())
         least = self.workflow.executor_settings.init_seconds_before_status_checks
         self.next_seconds_between_status_checks = min(
-            self.next_seconds_between_status_checks, max(least, _PAUSE_A_SECOND_WAITED * waited)
+            self.next_seconds_between_status_checks, max(least, _PAUSE_PER_SECOND_WAITED * waited)
         )
-        await theirs(self)
+        await original(self)
 
     executor.sleep = sleep

@@ -1,21 +1,27 @@
-"""What each rule runs: `python -m pqcycles.pipeline.steps STEP PLAN [ARGUMENT...]`.
+"""What each rule runs: `python -m pqcycles.pipeline.steps RULE [WILDCARD...]`.
 
 Each step imports what it needs, since a build should not wait for pandas to load.
 """
 
 import os
+import pickle
 import signal
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
+from pqcycles.model.runfolder.selection import compiled_entries
 from pqcycles.pipeline import receipts
 from pqcycles.pipeline.receipts import Located
-from pqcycles.planning.pending import Job, entries_by_scheme_key
+from pqcycles.pipeline.wildcards import WildcardValues
+from pqcycles.planning.pending import Job
 from pqcycles.util.errors import Failure, describe_os_error
 from pqcycles.util.files import write_atomically
 from pqcycles.util.lifetime import end_with_parent
@@ -26,60 +32,56 @@ _HERE = RunFolder(Path())
 
 
 class Steps:
-    def __init__(self, plan_key: str, reporter: Reporter) -> None:
-        self._plan_key = plan_key
-        self._reporter = reporter
-        self._plan = Plan.read(self._receipt(receipts.PLAN))
-
-    def _receipt(self, pattern: str, **wildcards: str) -> Path:
-        return Path(pattern.format(plan=self._plan_key, **wildcards))
+    def __init__(self, frozen_plan: Path, reporter: Reporter) -> None:
+        self._plan, self._reporter = Plan.read(frozen_plan), reporter
+        self._values = WildcardValues(self._plan)
+        self._scratch = frozen_plan.parent
 
     def _toolchain(self, key: str) -> Toolchain:
-        return Toolchain.read(self._receipt(receipts.TOOLCHAIN, key=key))
+        compiler = self._values.compiler.of[key]
+        return Toolchain.read(Path(receipts.TOOLCHAIN.format(compiler=compiler)))
 
     def describe(self) -> None:
         from pqcycles.exchange.artifact.kept import keep_inputs
 
         keep_inputs(self._plan, _HERE)
         self._plan.run.save(_HERE.record_file)
-        write_atomically(self._receipt(receipts.DESCRIBED), b"")
 
-    def source(self, key: str) -> None:
+    def source(self, source: str) -> None:
         from pqcycles.build.sources.fetch import fetch_source
         from pqcycles.build.sources.identify import describe_source
 
+        planned = self._plan.sources[self._values.source.key[source]]
         with while_nothing_is_timed():
-            tree = fetch_source(self._plan.sources[key])
-        self._reporter.say("progress", f"Source: {describe_source(self._plan.sources[key])}")
-        Located(path=tree).save(self._receipt(receipts.SOURCE, key=key))
+            tree = fetch_source(planned)
+        self._reporter.say("progress", f"Source: {describe_source(planned)}")
+        Located(path=tree).save(Path(receipts.SOURCE.format(source=source)))
 
-    def toolchain(self, key: str) -> None:
+    def toolchain(self, compiler: str) -> None:
         from pqcycles.build.toolchains.provide import provide_toolchain
 
-        planned = self._plan.toolchains[key]
-        served = any(
-            b.compiler.recipe == planned.recipe
-            for b in _HERE.build_records(self._plan.run).values()
-        )
+        planned = self._plan.toolchains[self._values.compiler.key[compiler]]
+        builds = _HERE.build_records(self._plan.run).values()
+        used_before = any(build.compiler.recipe == planned.recipe for build in builds)
         with while_nothing_is_timed():
-            toolchain = provide_toolchain(planned, keep_to_image=served)
+            toolchain = provide_toolchain(planned, keep_to_image=used_before)
         record = toolchain.record
         if record.fallback:
             self._reporter.say(
-                "warning", f"No image could be had ({record.fallback}). Using the host compiler."
+                "warning", f"No image is available ({record.fallback}). Using the host compiler."
             )
         self._reporter.say("progress", f"Compiler: {record.version}, origin: {record.origin}")
-        toolchain.save(self._receipt(receipts.TOOLCHAIN, key=key))
+        toolchain.save(Path(receipts.TOOLCHAIN.format(compiler=compiler)))
 
     def harness(self) -> None:
         from pqcycles.build.harness import compile_harness
 
         with while_nothing_is_timed(), self._reporter.spending("compiling"):
             program = compile_harness(self._toolchain(self._plan.harness_toolchain))
-        Located(path=program).save(self._receipt(receipts.HARNESS))
+        Located(path=program).save(Path(receipts.HARNESS))
 
-    def build(self, key: str, threads: str) -> None:
-        entries = entries_by_scheme_key(self._plan)[key]
+    def build(self, scheme: str, threads: str) -> None:
+        entries = compiled_entries(self._plan.run)[self._values.scheme.key[scheme]]
         with while_nothing_is_timed(), self._reporter.spending("compiling"):
             pool = ThreadPoolExecutor(int(threads))
             try:
@@ -87,20 +89,22 @@ class Steps:
                     self._reporter.say("progress", outcome)
             finally:
                 pool.shutdown(cancel_futures=True)
-        write_atomically(self._receipt(receipts.SCHEME_BUILT, key=key), b"")
 
     def _build_one(self, entry: BuildEntry) -> str:
         from pqcycles.build.compile import compile_build
+        from pqcycles.build.machine_code import with_machine_code
 
         recipe = self._plan.recipes[entry.key]
-        tree = Located.read(self._receipt(receipts.SOURCE, key=recipe.source)).path
+        source = receipts.SOURCE.format(source=self._values.source.of[recipe.source])
+        tree, harness = (Located.read(Path(file)).path for file in (source, receipts.HARNESS))
         built = compile_build(entry, recipe, tree, self._toolchain(recipe.toolchain))
+        built = with_machine_code(built, harness, self._plan.run.harness_sources(entry))
         built.record.save(_HERE.build_file(entry))
+        built.save(Path(receipts.BUILD.format(key=entry.key)))
         outcome = f": {built.record.status}" * (built.record.status != "ok")
-        built.save(self._receipt(receipts.BUILD, key=entry.key))
         return f"Build: {entry.scheme} {entry.variant}{outcome}"
 
-    def measure(self, target: str, number: str) -> None:
+    def measure(self, node: str, job: str) -> None:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin
         from pqcycles.build.compile import Built
         from pqcycles.pipeline.measuring.submission import run_submission
@@ -108,41 +112,72 @@ class Steps:
         run_submission(
             self._plan,
             _HERE,
-            Job(target, int(number)),
+            Job(self._values.node.key[node], int(job)),
             self._toolchain(self._plan.harness_toolchain),
-            Located.read(self._receipt(receipts.HARNESS)).path,
-            lambda key: Built.read(self._receipt(receipts.BUILD, key=key)),
+            Located.read(Path(receipts.HARNESS)).path,
+            lambda key: Built.read(Path(receipts.BUILD.format(key=key))),
             self._reporter,
         )
-        write_atomically(self._receipt(receipts.MEASURED, target=target, number=number), b"")
+
+    @contextmanager
+    def _rendering(self, progress: str) -> Iterator[None]:
+        self._reporter.say("progress", progress)
+        with while_nothing_is_timed(), self._reporter.spending("rendering"):
+            yield
+
+    def tables(self) -> None:
+        with self._rendering("Making the tables"):
+            from pqcycles.results.analyse import analyse
+            from pqcycles.results.report import write_tables
+
+            analysis = analyse(_HERE)
+            self._pass_on("analysis", analysis)
+            self._pass_on("document", write_tables(_HERE, analysis))
+
+    def figures(self) -> None:
+        with self._rendering("Drawing the figures"):
+            from pqcycles.results.analyse import analyse
+            from pqcycles.results.report import write_figures
+
+            write_figures(_HERE, self._passed_on("analysis") or analyse(_HERE))
+
+    def paper(self) -> None:
+        with self._rendering("Typesetting the paper"):
+            from pqcycles.results.paper import write_paper
+
+            if not (document := self._passed_on("document")):
+                from pqcycles.results.analyse import analyse
+                from pqcycles.results.report import tables_and_document
+
+                _, document = tables_and_document(analyse(_HERE))
+            write_paper(_HERE, document)
+
+    def _pass_on(self, name: str, value: object) -> None:
+        """Only this invocation reads its scratch folder, so no one else's pickle is ever loaded."""
+        write_atomically(self._scratch / f"{name}.pickle", pickle.dumps(value))
+
+    def _passed_on(self, name: str) -> Any:
+        """None if the tables were up to date, so that their rule did not run."""
+        file = self._scratch / f"{name}.pickle"
+        return pickle.loads(file.read_bytes()) if file.is_file() else None
 
 
-def report(reporter: Reporter) -> None:
-    reporter.say("progress", "Making the tables, figures and paper")
-    with while_nothing_is_timed(), reporter.spending("rendering"):
-        from pqcycles.results.report import write_report
-
-        write_report(_HERE)
-
-
-def main(step: str, *arguments: str) -> int:
+def main(rule: str, *arguments: str) -> int:
     # scancel, a time limit and the death of Snakemake all leave no scratch folder behind.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     end_with_parent(signal.SIGTERM)
     reporter = Reporter(_HERE.logs / "events")
     try:
-        try:
-            if step == "report":
-                report(reporter)
-            else:
-                getattr(Steps(arguments[0], reporter), step)(*arguments[1:])
-        except OSError as error:
-            raise describe_os_error(error) from None
-    except Failure as failure:
+        getattr(Steps(Path(os.environ[receipts.PLAN_VARIABLE]), reporter), rule)(*arguments)
+    except (Failure, OSError) as error:
+        failure = describe_os_error(error) if isinstance(error, OSError) else error
         reporter.say("error", str(failure), failure.exit_status)
         return failure.exit_status
     except KeyboardInterrupt:
         return 1
+    except Exception as error:
+        reporter.say("error", f"the rule {rule} failed: {error!r}", 1)
+        raise
     return 0
 
 

@@ -1,203 +1,117 @@
-"""Everything that the rules ask for. They run with the run folder as their working folder."""
+"""The inputs and resources of the rules, which run with the run folder as their working folder."""
 
 import os
 import shlex
 import sys
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pqcycles.model.catalogue import Catalogue
-from pqcycles.model.plan import Plan
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.freshness import report_is_fresh
-from pqcycles.model.runfolder.lock import default_folder, lock_run_folder, require_usable
-from pqcycles.model.runfolder.records import BuildEntry
-from pqcycles.model.runfolder.results import require_anything_timed
-from pqcycles.model.yamlfile import read_mapping
+from pqcycles.model.plan import Plan, Recipe
+from pqcycles.model.runfolder.freshness import PARTS, Part, stale_parts
+from pqcycles.model.runfolder.selection import compiled_entries
 from pqcycles.pipeline import receipts
-from pqcycles.planning.pending import Job, Work, entries_by_scheme_key, pending_work, planned_jobs
-from pqcycles.planning.planner import make_plan
-from pqcycles.planning.study import load_study
+from pqcycles.pipeline.standalone import Standalone
+from pqcycles.pipeline.supervisor import SUBMITS_VARIABLE
+from pqcycles.pipeline.wildcards import WildcardValues
+from pqcycles.planning.pending import pending_work, planned_jobs
 from pqcycles.slurm import resources
-from pqcycles.slurm.preflight import check_plan
-from pqcycles.slurm.profile import profile_given_to_snakemake
-from pqcycles.util.errors import BadInput, Failure
-from pqcycles.util.files import fingerprint
-
-# Set by `pqcycles run`, which has already made the plan, checked it and claimed the folder.
-PLAN_VARIABLE = "PQCYCLES_PLAN"
-SUBMITS_VARIABLE = "PQCYCLES_SUBMITS"
-DEFAULT_STUDY = "simd"
 
 Wildcards = Any
-_HERE = RunFolder(Path())
 _MOST_SUBMITTED_BUILD_THREADS = 2
 
 
-@cache
-def _stored_plan(key: str) -> Plan:
-    return Plan.read(Path(receipts.PLAN.format(plan=key)))
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    """Snakemake would show a traceback."""
-    try:
-        yield
-    except Failure as failure:
-        print(f"pqcycles: {failure}", file=sys.stderr, flush=True)
-        os._exit(failure.exit_status)
-
-
 class Wiring:
-    """In a job that Snakemake started, `main` is false. Plans are then read from the file that a
-    wildcard names, so editing a study or manifest cannot spoil a job that is in the queue."""
+    """Under `pqcycles run`, and in a job, the plan is frozen already. Otherwise this makes it."""
 
-    def __init__(
-        self,
-        config: Mapping[str, Any],
-        files: list[Path],
-        *,
-        main: bool,
-        submits: Callable[[], bool],
-    ) -> None:
-        self._main = main
-        self._prepared = os.environ.get(PLAN_VARIABLE)
-        self._submits: Callable[[], bool] = (
-            (lambda: SUBMITS_VARIABLE in os.environ) if self._prepared else submits
-        )
-        self._held = ExitStack()
-        self._made: Plan | None = None
-        given = dict(config)
-        out = given.pop("out", None)
-        origin = (
-            Path(files[-1]) if files else Path("study" if "schemes" in given else DEFAULT_STUDY)
-        )
-        name = next((str(v) for k, v in given.items() if k.lower() == "name" and v), origin.stem)
-        self._entries: dict[str, list[BuildEntry]] = {}
-        inside = self._prepared or not main
-        self.folder = Path() if inside else Path(str(out or default_folder(name))).expanduser()
-        if main and not self._prepared:
-            with _plain_errors():
-                self._made = self._plan_from(given, origin if files else "--config", name)
-                require_usable(RunFolder(self.folder))
+    def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
+        self._standalone = None
+        if frozen := os.environ.get(receipts.PLAN_VARIABLE):
+            self.plan, self.folder = Plan.read(Path(frozen)), receipts.run_folder_of(Path(frozen))
+            self._submits = bool(os.environ.get(SUBMITS_VARIABLE))
+        else:
+            self._standalone = Standalone(config, workflow)
+            self.plan, self.folder = self._standalone.plan, self._standalone.folder
+            self._submits = self._standalone.profile.submits
+        self._values = WildcardValues(self.plan)
+        self._entries = compiled_entries(self.plan.run)
+        # A job's own Snakemake runs one rule, and need not know what else is left.
+        self._pending, self._stale = {}, PARTS
+        if workflow.is_main_process:
+            jobs = planned_jobs(self.plan, submitted=self._submits)
+            self._pending = pending_work(self.plan, self.folder, jobs)
+            self._stale = PARTS if self._pending else stale_parts(self.folder, self.plan.run)
 
-    @staticmethod
-    def _plan_from(given: dict[str, Any], origin: object, name: str) -> Plan:
-        catalogue = Catalogue(Path.cwd())
-        if "node" in given:
-            given["nodes"] = given.pop("node")
-        if not isinstance(origin, Path) and "schemes" not in given:
-            given = read_mapping(catalogue.study_file(DEFAULT_STUDY)) | given | {"name": name}
-        profile = profile_given_to_snakemake(sys.argv[1:], Path.cwd())
-        if profile is None:
-            return make_plan(catalogue, load_study(catalogue, (origin, given), name), origin)
-        study = load_study(
-            catalogue, (origin, given), name, [profile.defaults()], [profile.overrides()]
-        )
-        return make_plan(catalogue, study, origin, profile.extra_options)
+    def if_stale(self, part: Part) -> list[str]:
+        """A further output for a rule that has to run, as Snakemake will find it missing."""
+        return [receipts.REPORTED.format(part=part)] if part in self._stale else []
 
-    @property
-    def _own(self) -> Plan:
-        return self._made or _stored_plan(str(self._prepared))
-
-    @property
-    def _key(self) -> str:
-        return self._prepared or self._own.key
-
-    def plan(self, wildcards: Wildcards) -> Plan:
-        return self._made or _stored_plan(wildcards.plan)
-
-    def _pending(self) -> dict[Job, dict[str, Work]]:
-        return pending_work(self._own, _HERE, planned_jobs(self._own, submitted=self._submits()))
-
-    def outstanding(self, _: Wildcards) -> list[str]:
-        """The receipts that the report waits for; none when it is up to date."""
-        if not self._main:
-            return []
-        jobs = [receipts.MEASURED.format(plan=self._key, **vars(job)) for job in self._pending()]
-        fresh = not jobs and report_is_fresh(_HERE, self._own.run)
-        return [] if fresh else [receipts.DESCRIBED.format(plan=self._key), *jobs]
-
-    def needed_builds(self, wildcards: Wildcards) -> list[str]:
-        schemes = dict.fromkeys(scheme for work in self._pending().values() for scheme in work)
+    def pending_measurements(self, _: Wildcards) -> list[str]:
         return [
-            receipts.SCHEME_BUILT.format(plan=wildcards.plan, key=fingerprint(scheme))
-            for scheme in schemes
+            receipts.MEASURED.format(node=self._values.node.of[job.target], job=job.number)
+            for job in self._pending
         ]
 
-    def _to_build(self, wildcards: Wildcards) -> list[BuildEntry]:
-        self._entries = self._entries or entries_by_scheme_key(self.plan(wildcards))
-        return self._entries[wildcards.key]
+    def pending_builds(self, _: Wildcards) -> list[str]:
+        # Snakemake calls this after it has the executor's settings, and before it uses them.
+        if self._standalone:
+            self._standalone.configure_executor()
+        schemes = dict.fromkeys(scheme for work in self._pending.values() for scheme in work)
+        return [receipts.SCHEME_BUILT.format(scheme=self._values.scheme.of[s]) for s in schemes]
 
-    def build_inputs(self, wildcards: Wildcards) -> list[str]:
-        recipes = [self.plan(wildcards).recipes[entry.key] for entry in self._to_build(wildcards)]
-        return sorted(
-            {receipts.SOURCE.format(plan=wildcards.plan, key=r.source) for r in recipes}
-            | {receipts.TOOLCHAIN.format(plan=wildcards.plan, key=r.toolchain) for r in recipes}
-        )
+    def _recipes(self, wildcards: Wildcards) -> list[Recipe]:
+        entries = self._entries[self._values.scheme.key[wildcards.scheme]]
+        return [self.plan.recipes[entry.key] for entry in entries]
+
+    def _toolchain(self, key: str) -> str:
+        return receipts.TOOLCHAIN.format(compiler=self._values.compiler.of[key])
+
+    def harness_toolchain(self, _: Wildcards) -> str:
+        return self._toolchain(self.plan.harness_toolchain)
+
+    def sources_and_toolchains(self, wildcards: Wildcards) -> list[str]:
+        recipes = self._recipes(wildcards)
+        sources = {receipts.SOURCE.format(source=self._values.source.of[r.source]) for r in recipes}
+        return sorted(sources | {self._toolchain(recipe.toolchain) for recipe in recipes})
 
     def build_threads(self, wildcards: Wildcards) -> int:
-        builds = len(self._to_build(wildcards))
-        return min(builds, _MOST_SUBMITTED_BUILD_THREADS) if self.submits_builds else builds
-
-    def harness_inputs(self, wildcards: Wildcards) -> str:
-        return receipts.TOOLCHAIN.format(
-            plan=wildcards.plan, key=self.plan(wildcards).harness_toolchain
-        )
-
-    @property
-    def submits_builds(self) -> bool:
-        return not self._main or self._own.submission.submit_builds
+        builds = len(self._recipes(wildcards))
+        submitted = self.plan.submission.submit_builds
+        return min(builds, _MOST_SUBMITTED_BUILD_THREADS) if submitted else builds
 
     def build_resources(self) -> dict[str, Any]:
-        if not self.submits_builds:
+        if not self.plan.submission.submit_builds:
             return {}
-        return {"runtime": 30, "mem_mb": 2000, **self._named_resources()}
+        return {"runtime": 30, "mem_mb": 2000, **self._site_resources()}
 
-    def measure_threads(self, _: Wildcards) -> int:
-        """Here, all that Snakemake has, so that it starts nothing beside a measurement."""
-        return sys.maxsize if self._main and not self._submits() else 1
+    @property
+    def measure_threads(self) -> int:
+        """A local job takes every core, so that Snakemake starts nothing beside it."""
+        return 1 if self._submits else sys.maxsize
 
     def measure_resources(self) -> dict[str, Any]:
         def options(wildcards: Wildcards) -> str:  # the plugin hands this to a shell as it is
-            return shlex.join(
-                resources.placement_options(self.plan(wildcards).submission, wildcards.target)
-            )
+            target = self._values.node.key[wildcards.node]
+            return shlex.join(resources.placement_options(self.plan.submission, target))
 
         return {
             "slurm_extra": options,
-            "runtime": lambda wildcards: resources.minutes(self.plan(wildcards)),
-            "mem_mb": lambda wildcards: resources.memory_mb(self.plan(wildcards)),
-            "cpus_per_task": lambda wildcards: resources.cpus_per_task(self.plan(wildcards)),
-            **self._named_resources(),
+            "runtime": resources.minutes(self.plan),
+            "mem_mb": resources.memory_mb(self.plan),
+            "cpus_per_task": resources.cpus_per_task(self.plan),
+            **self._site_resources(),
         }
 
-    def _named_resources(self) -> dict[str, str]:
-        named = resources.named_resources(self._own.submission) if self._main else {}
-        # Empty, it asks nothing of sbatch. Present, it keeps the plugin from starting an inner
-        # srun, from which it would withhold SLURM_CONF and all but one of the node's CPUs.
-        return named | {"mpi": ""}
+    def _site_resources(self) -> dict[str, str]:
+        # An empty `mpi` asks nothing of sbatch, but keeps the plugin from starting an inner srun,
+        # from which it would withhold SLURM_CONF and all but one of the node's CPUs.
+        return resources.named_resources(self.plan.submission) | {"mpi": ""}
 
     def start(self) -> None:
-        if self._prepared:
-            return
-        with _plain_errors():
-            self._held.enter_context(lock_run_folder(_HERE))
-            if self._submits() and self._pending():
-                check_plan(self._own)
-            elif self._own.submission.nodes and not self._submits():
-                raise BadInput("`nodes` needs --profile config/profiles/slurm.")
-        self._own.save(Path(receipts.PLAN.format(plan=self._key)))
+        if self._standalone:
+            self._standalone.start()
 
-    def finish(self, *, succeeded: bool) -> None:
-        if self._prepared:
-            return
-        receipts.clear(_HERE)
-        self._held.close()
-        if succeeded and (_HERE.tables / "summary.csv").exists():
-            with _plain_errors():
-                require_anything_timed(_HERE)
+    def finish(self, logs: list[str], *, succeeded: bool) -> None:
+        if self._standalone:
+            log = Path(logs[0]) if logs else self.folder.logs
+            self._standalone.finish(log, succeeded=succeeded)

@@ -6,11 +6,9 @@ from itertools import chain
 from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.runfolder.selection import compiled_entries, select_jobs
-from pqcycles.util.files import fingerprint
 
-# Targets that are no node's name, which cannot start with an underscore.
+# Targets other than a named node. A node's name cannot start with an underscore.
 HERE = "_here"
 ANY_NODE = "_any"
 
@@ -36,11 +34,6 @@ def recorded_target(plan: Plan, target: str) -> str:
 def planned_jobs(plan: Plan, *, submitted: bool) -> list[Job]:
     targets = (plan.submission.nodes or [ANY_NODE]) if submitted else [HERE]
     return [Job(target, n) for n in range(1, plan.run.study.jobs + 1) for target in targets]
-
-
-def entries_by_scheme_key(plan: Plan) -> dict[str, list[BuildEntry]]:
-    """What each build job compiles, by a key that is safe in a path and in a shell."""
-    return {fingerprint(name): entries for name, entries in compiled_entries(plan.run).items()}
 
 
 def pending_work(plan: Plan, folder: RunFolder, jobs: list[Job]) -> dict[Job, dict[str, Work]]:
@@ -76,5 +69,5 @@ def pending_work(plan: Plan, folder: RunFolder, jobs: list[Job]) -> dict[Job, di
 
 
 def work_seconds(plan: Plan, work: Work) -> float:
-    """About the most that it takes."""
+    """Roughly the longest that the work can take."""
     return sum(plan.run.passes[name].seconds if name else plan.run.study.budget for name in work)

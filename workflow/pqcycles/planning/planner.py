@@ -163,7 +163,8 @@ def _builds(
             key=fingerprint(names, parts),
             implementation=code.name if code else "",
             symmetric=code.symmetric if code else "",
-            parts=parts,
+            # Not in the key, so that an edit to the adapter is judged by the machine code.
+            parts=parts | {"harness": build_method()} if recipe else parts,
             lacking=lacking,
             **names,
         )
@@ -171,12 +172,11 @@ def _builds(
 
 
 def _parts(recipe: Recipe, source: SourcePlan, toolchain: ToolchainPlan) -> dict[str, str]:
-    """Everything that a build depends on, hashed by aspect, so that a change can be named."""
+    """What the study makes a build depend on, hashed by aspect, so that a change can be named."""
     flags = {"flags", "clang_flags", "defines"}
     return {
         "flags": fingerprint(recipe.model_dump(include=flags)),
         "source": source.digest[:16],
         "compiler": toolchain.recipe,
         "manifest": fingerprint(recipe.model_dump(exclude=flags | {"source", "toolchain"})),
-        "harness": build_method(),
     }

@@ -1,4 +1,4 @@
-"""Writes all that is derived from a run's raw samples."""
+"""Writes everything that is derived from a run's raw samples."""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -7,23 +7,20 @@ from itertools import chain
 from pqcycles.analysis.result import Analysis
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.freshness import mark_reported
-from pqcycles.model.runfolder.provenance import record_provenance
+from pqcycles.model.runfolder.freshness import mark_written, write_files
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.document import Block, Section, Table
+from pqcycles.report.document import Block, Picture, Section, Table
 from pqcycles.report.drawing import Drawer, draw_all
 from pqcycles.report.full_tables import whole_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import Naming, in_chosen_order
-from pqcycles.report.page import page_html
-from pqcycles.report.paper import paper_pdf
 from pqcycles.report.platform import platform
 from pqcycles.report.plot import Plot
 from pqcycles.report.provenance import records
 from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.facts import facts
-from pqcycles.util.files import write_atomically
+from pqcycles.results.paper import Document, Pictures, paper_files, pictures_file, write_paper
 
 
 def drawers(view: View) -> list[Drawer]:
@@ -45,7 +42,7 @@ def sections(view: View) -> list[Section]:
 
 
 def _by_name(*sources: Iterable[Block]) -> list[Table]:
-    """Of tables with one name the first serves, as the paper's is at most an excerpt of it."""
+    """Keeps the first table of each name, since the paper's may be only an excerpt of it."""
     tables: dict[str, Table] = {}
     for block in chain(*sources):
         if isinstance(block, Table):
@@ -53,7 +50,7 @@ def _by_name(*sources: Iterable[Block]) -> list[Table]:
     return list(tables.values())
 
 
-def report_files(analysis: Analysis) -> dict[str, bytes]:
+def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]:
     files = {f"tables/{name}.csv": csv_bytes(table) for name, table in analysis.tables.items()}
     analysis = in_chosen_order(analysis)
     run, view = analysis.run, view_of(analysis)
@@ -68,18 +65,36 @@ def report_files(analysis: Analysis) -> dict[str, bytes]:
     settings |= {} if run.imports else {"jobs": run.study.jobs, "seed": run.method.seed}
     files |= data_files(analysis.tables, wholes, settings | run.method.counts)
 
-    figures, pictures = draw_all(drawers(view), run)
     told, provenance = naming.facts(facts(view)), [*about, *records(analysis)]
-    files["paper.pdf"] = paper_pdf(told, written, pictures)
-    files["report.html"] = page_html(told, written, pictures, arranged, wholes, provenance)
-    return files | figures
+    return files, Document(told, written, arranged, wholes, provenance)
+
+
+def _draw(analysis: Analysis) -> tuple[dict[str, bytes], dict[str, Picture]]:
+    analysis = in_chosen_order(analysis)
+    return draw_all(drawers(view_of(analysis)), analysis.run)
+
+
+def report_files(analysis: Analysis) -> dict[str, bytes]:
+    tables, document = tables_and_document(analysis)
+    figures, pictures = _draw(analysis)
+    return tables | figures | paper_files(document, pictures)
+
+
+def write_tables(folder: RunFolder, analysis: Analysis) -> Document:
+    files, document = tables_and_document(analysis)
+    mark_written(folder, "tables", write_files(folder, files))
+    return document
+
+
+def write_figures(folder: RunFolder, analysis: Analysis) -> None:
+    files, pictures = _draw(analysis)
+    Pictures(by_name=pictures).save(pictures_file(folder))
+    mark_written(folder, "figures", write_files(folder, files))
 
 
 def write_report(folder: RunFolder) -> Analysis:
     analysis = analyse(folder)
-    files = report_files(analysis)
-    for name, content in files.items():
-        write_atomically(folder.path / name, content)
-    record_provenance(folder, files)
-    mark_reported(folder, list(files))
+    document = write_tables(folder, analysis)
+    write_figures(folder, analysis)
+    write_paper(folder, document)
     return analysis

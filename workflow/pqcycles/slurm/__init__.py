@@ -1,1 +1,1 @@
-"""What we ask of SLURM ourselves; Snakemake's plugin submits."""
+"""Checks and queries of SLURM. Jobs are submitted by Snakemake's plugin."""

@@ -18,7 +18,7 @@ _UNUSABLE = re.compile(r"down|drain|fail|inval|unk|future|\*")  # * marks one th
 
 
 def outside_any_allocation() -> dict[str, str]:
-    """Our environment, less what would make a new job a step of the one that we are in."""
+    """Our environment, without the variables that would tie a new job to the current allocation."""
     inside = "SLURM_JOB_ID" in os.environ
     return {
         name: value
@@ -45,7 +45,7 @@ def _rows(*command: str) -> list[list[str]]:
 
 
 def node_faults() -> dict[str, str]:
-    """Every node, with why it takes no jobs, or with nothing."""
+    """For every node, why it takes no jobs, or an empty string if it does."""
     return {
         node: f"{state.rstrip('*')}{', not answering' * ('*' in state)}{f' ({reason})' * (reason != 'none')}"
         if _UNUSABLE.search(state)
@@ -108,9 +108,7 @@ def _check_extra_options(options: str) -> None:
     try:
         shlex.split(options)
     except ValueError as error:
-        raise BadInput(
-            f"the profile's slurm_extra `{options}`: {error}. Mend its quotes."
-        ) from None
+        raise BadInput(f"the profile's slurm_extra `{options}`: {error}. Fix its quotes.") from None
     for pattern, what in validation.get_forbidden_slurm_options().items():
         if re.search(pattern, options):
             raise BadInput(
@@ -166,7 +164,7 @@ def _limit_minutes(limit: str) -> int | None:
 
 
 def _check_account(account: str | None) -> None:
-    """The same two questions that the plugin asks, which it does only once all is built."""
+    """The same two questions that the plugin asks, which it asks only after everything is built."""
     if not account:
         return
     questions = (

@@ -3,7 +3,6 @@
 import argparse
 import os
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -91,6 +90,10 @@ class Profile:
 
 def find_profile(name: str, working_folder: Path) -> Profile:
     """`name` is a folder or file, one under config/profiles, or one that Snakemake has by name."""
+    return _read(_profile_file(name, working_folder))
+
+
+def _profile_file(name: str, working_folder: Path) -> Path:
     parents = [root / "config" / "profiles" for root in search_path(working_folder)]
     parents += [
         platformdirs.user_config_path("snakemake"),
@@ -107,24 +110,30 @@ def find_profile(name: str, working_folder: Path) -> Profile:
             place / "profile.yaml",
         ):
             if file.is_file():
-                return _read(file)
-    raise BadInput(f"{unknown('profile', name, named)} A folder with a config.yaml serves too.")
+                return file
+    raise BadInput(f"{unknown('profile', name, named)} A folder with a config.yaml works too.")
 
 
-def profile_given_to_snakemake(arguments: list[str], working_folder: Path) -> Profile | None:
-    """Snakemake does not tell a workflow which it was. One that we cannot read is left to it."""
+def shipped_profile(name: str) -> Profile:
+    return _read(SHIPPED / name / "config.yaml")
+
+
+def profile_given_to_snakemake(arguments: list[str], working_folder: Path) -> Profile:
+    """Snakemake tells a workflow neither its profile nor, while it is being read, its executor."""
     parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--profile", default=os.environ.get("SNAKEMAKE_PROFILE"))
-    name = parser.parse_known_args(arguments)[0].profile
-    with suppress(BadInput):
-        return find_profile(name, working_folder) if name else None
-    return None
+    parser.add_argument("--profile", default=os.environ.get("SNAKEMAKE_PROFILE") or "none")
+    parser.add_argument("--executor", "-e")
+    given = parser.parse_known_args(arguments)[0]
+    executor = {"executor": given.executor} if given.executor else {}
+    if given.profile == "none":  # the local profile has no settings that matter here
+        return _read(SHIPPED / "local" / "config.yaml", executor)
+    return _read(_profile_file(given.profile, working_folder), executor)
 
 
-def _read(file: Path) -> Profile:
-    profile = Profile(file.resolve(), read_mapping(file))
+def _read(file: Path, overrides: Mapping[str, str] | None = None) -> Profile:
+    profile = Profile(file.resolve(), {**read_mapping(file), **(overrides or {})})
     executor = profile.keys.get("executor")
-    if executor not in (None, "local", "slurm"):
+    if executor not in (None, "local", "slurm", "dryrun"):
         raise BadInput(
             f"{file}: the executor {executor} cannot pin a job to a node. Use slurm or local."
         )

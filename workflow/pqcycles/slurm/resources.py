@@ -8,11 +8,11 @@ from pqcycles.model.plan import Plan, Submission
 from pqcycles.planning.pending import ANY_NODE, HERE
 
 _START_UP_SECONDS = 180  # Snakemake on the node, the image and the calibration
-_GATE_SECONDS_A_BUILD = 10
+_GATE_SECONDS_PER_BUILD = 10
 _BASE_MB = 1000
-_MB_A_SECOND = 25  # samples, and the copies that the analysis makes of them
+_MB_PER_SECOND = 25  # samples, and the copies that the analysis makes of them
 _MOST_SAMPLES_MB = 2000
-_MB_A_WORKER = 16  # the stack and keys of the largest schemes
+_MB_PER_WORKER = 16  # the stack and keys of the largest schemes
 
 
 def minutes(plan: Plan) -> int:
@@ -21,19 +21,19 @@ def minutes(plan: Plan) -> int:
     study = plan.run.study
     each = study.budget + sum(own.seconds for own in plan.run.passes.values())
     measuring = 1.25 * each * len(study.schemes)
-    gating = plan.timeout + _GATE_SECONDS_A_BUILD * len(plan.recipes)
+    gating = plan.timeout + _GATE_SECONDS_PER_BUILD * len(plan.recipes)
     return math.ceil((_START_UP_SECONDS + gating + measuring) / 60)
 
 
 def memory_mb(plan: Plan) -> int:
-    samples = min(_MOST_SAMPLES_MB, math.ceil(_MB_A_SECOND * plan.run.study.budget))
+    samples = min(_MOST_SAMPLES_MB, math.ceil(_MB_PER_SECOND * plan.run.study.budget))
     loaded = plan.run.passes.get(threads.PASS)
     workers = max(threads.Settings.model_validate(loaded.settings).threads) if loaded else 0
-    return _BASE_MB + samples + _MB_A_WORKER * workers
+    return _BASE_MB + samples + _MB_PER_WORKER * workers
 
 
 def cpus_per_task(plan: Plan) -> int:
-    """Negative leaves the option out, as an exclusive job has them all."""
+    """A negative number leaves the option out, since an exclusive job has every CPU."""
     return -1 if plan.submission.exclusive else 1
 
 

@@ -1,4 +1,4 @@
-"""The list of a run's figures, for what cannot wait for them to be drawn again."""
+"""The names and captions of a run's figures, which can be read without drawing them again."""
 
 import json
 

@@ -1,28 +1,46 @@
 """Whether a run's tables, figures and paper are those that its data and this code would give."""
 
-import json
+import hashlib
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import Literal
 
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
+from pqcycles.util.errors import BadInput
 from pqcycles.util.files import fingerprint, fingerprint_files, write_atomically
 from pqcycles.util.places import PACKAGE, ROOT
+from pqcycles.util.record import Record
+
+Part = Literal["tables", "figures", "paper"]
+PARTS: tuple[Part, ...] = ("tables", "figures", "paper")  # each is made from those before it
+
+_CODE = ("stats", "analysis", "report", "features", "results", "importing")
+_DATA = ("config/published/**/*.*", "config/figures.yaml", "config/handshakes.yaml")
+_TEMPLATES = {"tables": ["paper/*.tex"], "figures": [], "paper": ["paper/**/*.*"]}
 
 
-def _stamp(folder: RunFolder) -> Path:
-    return folder.work / "reported.json"
+class Stamp(Record):
+    """What one part of the report was made from, and the SHA-256 of each file that it has."""
+
+    state: str = ""
+    files: dict[str, str] = {}
 
 
-def _state(folder: RunFolder, run: RunRecord) -> str:
-    code = [
-        path
-        for part in ("stats", "analysis", "report", "features", "results", "importing")
-        for path in (PACKAGE / part).rglob("*.py")
-    ]
-    data = [path for part in ("paper", "config/published") for path in (ROOT / part).rglob("*.*")]
-    data += ROOT.glob("config/figures.yaml")
-    data += ROOT.glob("config/handshakes.yaml")
+def _stamp_file(folder: RunFolder, part: Part) -> Path:
+    return folder.work / "reported" / f"{part}.json"
+
+
+def read_stamp(folder: RunFolder, part: Part) -> Stamp:
+    with suppress(OSError, BadInput):
+        return Stamp.read(_stamp_file(folder, part))
+    return Stamp()
+
+
+def _state(folder: RunFolder, run: RunRecord, part: Part) -> str:
+    code = [path for name in _CODE for path in (PACKAGE / name).rglob("*.py")]
+    data = [path for pattern in (*_DATA, *_TEMPLATES[part]) for path in ROOT.glob(pattern)]
     records = [*folder.raw.glob("*/job.json"), *folder.path.glob("builds/*/*.json")]
     return fingerprint(
         run.model_dump_json(),
@@ -32,25 +50,32 @@ def _state(folder: RunFolder, run: RunRecord) -> str:
     )
 
 
-def _read_stamp(folder: RunFolder) -> tuple[str, list[str]]:
-    with suppress(OSError, ValueError, TypeError):
-        state, files = json.loads(_stamp(folder).read_bytes())
-        return state, files
-    return "", []
+def write_files(folder: RunFolder, files: Mapping[str, bytes]) -> dict[str, str]:
+    """Returns the SHA-256 of each."""
+    for name, content in files.items():
+        write_atomically(folder.path / name, content)
+    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
 
 
-def mark_reported(folder: RunFolder, files: list[str]) -> None:
-    """Also removes what the last report wrote and this one did not, as it would be out of date."""
-    for name in set(_read_stamp(folder)[1]) - set(files):
+def mark_written(folder: RunFolder, part: Part, files: dict[str, str]) -> None:
+    """Also removes the files that the part had before and no longer has."""
+    for name in read_stamp(folder, part).files.keys() - files.keys():
         if (path := folder.path / name).parent in (folder.tables, folder.figures):
             path.unlink(missing_ok=True)
-    write_atomically(_stamp(folder), json.dumps([_state(folder, folder.record()), files]).encode())
+    Stamp(state=_state(folder, folder.record(), part), files=files).save(_stamp_file(folder, part))
+
+
+def stale_parts(folder: RunFolder, run: RunRecord) -> tuple[Part, ...]:
+    """The first part that is out of date or incomplete, and those that follow it."""
+    if not folder.record_file.is_file() or folder.record() != run:
+        return PARTS
+    for index, part in enumerate(PARTS):
+        stamp = read_stamp(folder, part)
+        complete = all((folder.path / name).is_file() for name in stamp.files)
+        if not complete or stamp.state != _state(folder, run, part):
+            return PARTS[index:]
+    return ()
 
 
 def report_is_fresh(folder: RunFolder, run: RunRecord) -> bool:
-    state, files = _read_stamp(folder)
-    return (
-        state == _state(folder, run)
-        and all((folder.path / name).is_file() for name in ["run.json", *files])
-        and folder.record() == run
-    )
+    return not stale_parts(folder, run)

@@ -1,4 +1,4 @@
-"""Takes a folder for one run at a time."""
+"""Checks that a run folder can be used, and locks it for one run at a time."""
 
 import os
 import tempfile
@@ -18,7 +18,7 @@ def default_folder(study_name: str) -> Path:
 
 
 def require_writable(folder: Path, what: str, fix: str) -> None:
-    """Without making it, so that a refusal leaves nothing behind."""
+    """Does not create the folder, so that a refusal leaves nothing behind."""
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     try:
         tempfile.TemporaryFile(dir=nearest).close()

@@ -1,6 +1,5 @@
 """provenance.json: which code made a run's report, from which files, and what it wrote."""
 
-import hashlib
 from collections.abc import Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
@@ -11,7 +10,7 @@ from pqcycles.util.places import PACKAGE
 from pqcycles.util.record import Record
 from pqcycles.version import VERSION
 
-_LIBRARIES = ("numpy", "pandas", "scipy")  # whose versions can move a number
+_LIBRARIES = ("numpy", "pandas", "scipy")  # whose versions can change a result
 
 
 class Maker(Record):
@@ -44,7 +43,7 @@ def this_maker() -> Maker:
 
 
 def files_under(root: Path, *folders: Path) -> Iterator[str]:
-    """By name within `root`. What starts with a dot is scratch."""
+    """Their paths relative to `root`. Names that start with a dot are scratch, and left out."""
     for folder in folders:
         for file in sorted(folder.rglob("*")):
             name = file.relative_to(root)
@@ -53,15 +52,16 @@ def files_under(root: Path, *folders: Path) -> Iterator[str]:
 
 
 def measurement_files(folder: RunFolder) -> list[str]:
-    """All from which a report is made."""
+    """The files from which a report is made."""
     return [folder.record_file.name, *files_under(folder.path, folder.path / "builds", folder.raw)]
 
 
-def record_provenance(folder: RunFolder, report: Mapping[str, bytes]) -> None:
+def save_provenance(folder: RunFolder, wrote: Mapping[str, str]) -> None:
+    """`wrote` has the SHA-256 of each file of the report."""
     Provenance(
         made_by=this_maker(),
         made_from={name: sha256_file(folder.path / name) for name in measurement_files(folder)},
-        wrote={name: hashlib.sha256(report[name]).hexdigest() for name in sorted(report)},
+        wrote=dict(sorted(wrote.items())),
     ).save(folder.provenance_file)
 
 

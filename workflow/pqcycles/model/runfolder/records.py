@@ -19,14 +19,14 @@ Ending = Literal["precision", "budget", "counts", "nothing to time"]
 
 
 class Method(Record):
-    """What samples must share, besides their binaries, to be pooled."""
+    """What samples must share, besides their machine code, to be pooled."""
 
     protocol: str
     seed: int
     clock: str
     message_bytes: int
     counts: dict[str, int]
-    harness: str
+    harness: str  # a hash of its sources, which may differ if the machine code does not
 
 
 class StudyRecord(Record):
@@ -71,7 +71,7 @@ class SourceRecord(Record):
 
 
 class BuildEntry(Record):
-    """A build that the study asks for. `key` is a hash of its names and `parts`."""
+    """A build that the study asks for. `key` hashes its names and `parts`, except the harness."""
 
     key: str
     scheme: str
@@ -134,6 +134,10 @@ class RunRecord(Record):
     passes: dict[str, PassRecord] = {}
     appearance: Appearance = Appearance()
 
+    def harness_sources(self, entry: BuildEntry) -> str:
+        """Identifies the sources of the harness and of the build's adapter."""
+        return f"{self.method.harness}-{entry.parts.get('harness')}"
+
 
 class CompilerRecord(Record):
     name: str
@@ -157,6 +161,8 @@ class BuildRecord(Record):
     sha256: str | None = None
     file_bytes: int | None = None
     log: str = ""
+    machine_code: str = ""  # a hash of what is loaded from the build and from the harness
+    harness_sources: str = ""  # from which that machine code was compiled
 
 
 class Sizes(Record):
@@ -272,6 +278,7 @@ class JobRecord(Record):
     cpus: list[int] = []  # all that it sampled on; `cpu` is the one most used
     watches: dict[int, CpuWatch] = {}  # by CPU
     probe_check: ProbeCheck | None = None
+    machine_code: dict[str, str] = {}  # by build key
 
     @property
     def used_cpus(self) -> list[int]:

@@ -38,6 +38,17 @@ def select_jobs(
     return Selection(dict(used), dict(passes), set_aside)
 
 
+def _same_machine_code(
+    job: JobRecord, run: RunRecord, entry: BuildEntry, build: BuildRecord | None
+) -> bool:
+    """Unknown, and so false, until the build has been compiled from the current sources."""
+    return (
+        build is not None
+        and build.harness_sources == run.harness_sources(entry)
+        and build.machine_code == job.machine_code.get(entry.key)
+    )
+
+
 def _objection(
     job: JobRecord,
     run: RunRecord,
@@ -48,16 +59,21 @@ def _objection(
         return "the scheme left the study"
     if job.pass_name and job.pass_name not in run.passes:
         return f"the study no longer asks for {job.pass_name}"
+    same_code = all(_same_machine_code(job, run, entry, builds.get(entry.key)) for entry in wanted)
     changes = [
-        key.replace("_", " ") for key, value in run.method if getattr(job.method, key) != value
+        key.replace("_", " ")
+        for key, value in run.method
+        if getattr(job.method, key) != value and not (key == "harness" and same_code)
     ]
     if job.pass_name and job.settings != run.passes[job.pass_name].settings:
         changes.append(f"settings of {job.pass_name}")
     by_key = {build.key: build for build in job.builds}
     by_variant = {build.variant: build for build in job.builds}
-    for entry in wanted:
+    for entry in [] if same_code else wanted:
         if timed := by_key.get(entry.key):
-            if entry.key in builds and builds[entry.key].sha256 != timed.sha256:
+            if timed.parts.get("harness") != entry.parts.get("harness"):
+                changes.append("harness")
+            elif entry.key in builds and builds[entry.key].sha256 != timed.sha256:
                 changes.append("binary")
         elif earlier := by_variant.get(entry.variant):
             same_compiler = (

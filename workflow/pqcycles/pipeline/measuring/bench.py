@@ -122,6 +122,7 @@ class Bench:
             budget=plan.run.study.budget,
             timeout=plan.run.study.timeout,
             builds=builds,
+            machine_code={c.entry.key: c.built.record.machine_code for c in candidates},
             control=taken.control,
             affinity=taken.affinity or [self.harness.cpu],
             files={name: hashlib.sha256(data).hexdigest() for name, data in taken.files.items()},
