@@ -1,4 +1,4 @@
-# Who does what in a handshake with ephemeral keys. docs/handshakes.md explains it.
+# Who does what in a handshake with ephemeral keys. docs/reference/handshakes.md explains it.
 
 # The side that generates the key pair, sends the public key and decapsulates.
 generating_side:

@@ -1,4 +1,4 @@
-# What a cluster needs, for a site that builds its software with Spack. docs/clusters.md
+# What a cluster needs, for a site that builds its software with Spack. docs/how-to/run-on-a-cluster.md
 # says how to use it. It follows Spack's schemas and recipes, and has not been run.
 spack:
   specs:

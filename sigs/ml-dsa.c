@@ -1,4 +1,4 @@
-/* The inner operations of PQClean's ML-DSA. docs/schemes.md says what each one times. */
+/* The inner operations of PQClean's ML-DSA. docs/reference/schemes.md says what each one times. */
 #include "inner.h"
 #include "poly.h"
 #include "polyvec.h"

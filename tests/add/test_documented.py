@@ -1,4 +1,4 @@
-"""The examples and the keys of docs/adding.md."""
+"""The examples and the keys in the manual's pages on manifests and on adding a scheme."""
 
 import re
 
@@ -10,7 +10,8 @@ from pqcycles.model.source import Source
 from pqcycles.util.places import ROOT
 from support.project import ONLY_MEASURE
 
-PAGE = (ROOT / "docs" / "adding.md").read_text()
+PAGES = ("docs/reference/manifests.md", "docs/how-to/add-a-scheme.md")
+PAGE = "".join((ROOT / page).read_text() for page in PAGES)
 
 
 def test_the_examples_time_a_new_operation_in_a_new_variant(project):

@@ -97,7 +97,7 @@ def test_known_answers_are_those_that_the_sources_publish(builds):
 
 
 def test_the_manual_has_a_true_row_for_each_family():
-    lines = (ROOT / "docs/schemes.md").read_text().splitlines()
+    lines = (ROOT / "docs/reference/schemes.md").read_text().splitlines()
     rows = {cells[1]: cells for line in lines if len(cells := re.split(r" ?\| ?", line)) == 8}
     for family, schemes in FAMILIES.items():
         _, _, sets, standing, *_ = rows[family]

@@ -1,4 +1,4 @@
-# docs/clusters.md shows a site's profile, with a partition and an account.
+# docs/how-to/run-on-a-cluster.md shows a site's profile, with a partition and an account.
 executor: slurm
 jobs: 64
 latency-wait: 60

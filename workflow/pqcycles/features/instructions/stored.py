@@ -1,4 +1,4 @@
-"""What the pass `instructions` stores. docs/instructions.md describes it."""
+"""What the pass `instructions` stores. docs/reference/instructions.md describes it."""
 
 from pqcycles.util.record import Record
 

@@ -1,4 +1,4 @@
-"""What the pass `threads` stores. docs/threads.md describes it."""
+"""What the pass `threads` stores. docs/reference/threads.md describes it."""
 
 from typing import Literal
 

@@ -1,1 +1,1 @@
-"""A reader for each tool. docs/importing.md says what each one's numbers mean."""
+"""A reader for each tool. docs/reference/import-formats.md says what each one's numbers mean."""

@@ -1,4 +1,4 @@
-"""Format 1 of a run folder's records. docs/run-folder.md describes it.
+"""Format 1 of a run folder's records. docs/reference/run-folder.md describes it.
 
 A released folder must open in every later release: add fields with defaults, and
 neither rename nor reinterpret one.
