@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pqcycles.exchange.artifact.kept import keep_inputs
+from pqcycles.exchange.artifact.stored_inputs import keep_inputs
 from pqcycles.features import registry
 from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
