@@ -15,7 +15,7 @@ from pqcycles.planning.planner import plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.intervals import Estimate
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.places import ROOT
 from support.doubts import analysed_with, every
 from support.project import SHARED, needs_shared
@@ -34,7 +34,8 @@ TRUTH = {
 
 def stated(run, *claims):
     study = load_study(CATALOGUE, ("s.yaml", {"schemes": "any", "claims": list(claims)}), "s")
-    return with_claims(run, study.claims, CATALOGUE)
+    with input_from("s.yaml"):
+        return with_claims(run, study.claims, CATALOGUE)
 
 
 def judged(folder, *claims):

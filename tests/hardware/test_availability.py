@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 import pytest
-from pqcycles.features.hardware.passes import hardware_passes
 
 from pqcycles.doctor import hardware, tools
 from pqcycles.features.hardware.measure.perf_events import countable, refusal
@@ -19,6 +18,7 @@ from pqcycles.features.hardware.measure.powercap import (
 )
 from pqcycles.features.hardware.settings import USUAL_EVENTS
 from pqcycles.model.catalogue import Catalogue
+from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.runner.harness import Answer
 from pqcycles.runner.machine import Machine
@@ -36,10 +36,10 @@ def machine(root, files):
 
 
 def passes(**keys):
-    study = load_study(
-        Catalogue(Path(__file__).parent), ("s.yaml", {"schemes": "X25519", **keys}), "s"
-    )
-    return {name: record.settings for name, record in hardware_passes(study).items()}
+    catalogue = Catalogue(Path(__file__).parent)
+    study = load_study(catalogue, ("s.yaml", {"schemes": "X25519", **keys}), "s")
+    planned = make_plan(catalogue, study, "s.yaml").run.passes
+    return {name: record.settings for name, record in planned.items()}
 
 
 def test_the_keys_as_people_type_them():

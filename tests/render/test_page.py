@@ -73,7 +73,9 @@ def found(browser, selector, what):
     )
 
 
-def test_the_page_is_complete_without_a_network_and_users_text_stays_text(browser, page_of, tmp_path):
+def test_the_page_is_complete_without_a_network_and_users_text_stays_text(
+    browser, page_of, tmp_path
+):
     fields = {"toy": {"note": HOSTILE, "family": HOSTILE}}
     address, files = page_of(toy(tmp_path, schemes=fields, cpu_model=HOSTILE), figures=True)
     browser.get(address)

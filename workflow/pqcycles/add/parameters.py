@@ -57,7 +57,9 @@ def fixed_choice(tree: Tree, site: Site) -> str | None:
     """Returns a macro that appears to choose the parameter set but cannot be overridden."""
     plain = preprocessor_for(tree, site, "")
     unit = plain.read(entry_units(plain)[0])
-    compared = Counter(name for name, _ in set(_COMPARISON.findall(" ; ".join(unit.conditions))))
+    compared: Counter[str] = Counter(
+        name for name, _ in set(_COMPARISON.findall(" ; ".join(unit.conditions)))
+    )
     for name, values in sorted(compared.items()):
         if values > 1 and re.search("(MODE|LEVEL|SET|_[KL])$", name) and name in unit.macros:
             trial = preprocessor_for(tree, site, f"{name}=-1").read(unit.files[0])

@@ -62,7 +62,9 @@ def read_scheme(
     operations: Sequence[str],
 ) -> Measured:
     """`passed` has the builds that passed the gate in every job, by key and in the study's order."""
-    controls = (passed[job.control] for job in reversed(jobs) if job.control in passed)
+    controls = (
+        passed[job.control] for job in reversed(jobs) if job.control and job.control in passed
+    )
     control_of = next(controls, None)
     submissions = list(dict.fromkeys((job.target, job.number) for job in jobs))
     samples = {

@@ -137,7 +137,7 @@ def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
     common["hybrid_with"] = "".join(part["scheme"] for part in partner)
     common["note"] = SUM_OF_PARTS * len(partner)
     for protocol, generator in handshakes().generating_side.items():
-        row = common | {"protocol": protocol}
+        row: Row = common | {"protocol": protocol}
         for side in ("client", "server"):
             role = "generating" if side == generator else "encapsulating"
             for name in ("cost", "ci_low", "ci_high", "ns", "bounds"):

@@ -143,7 +143,7 @@ def architecture_table(counts: Counts, rows: pd.DataFrame) -> Table:
 
     cells = []
     for build in counts.builds(rows):
-        bits = f", {build['vector_bits']:.0f}-bit" if pd.notna(build["vector_bits"]) else ""
+        bits: str = f", {build['vector_bits']:.0f}-bit" if pd.notna(build["vector_bits"]) else ""
         cell = numeric(build["variant"] + bits + build["which"], count)
         group = target(build, with_vectors=False)
         cells += across([cell], group, variant=build["variant"], compiler=build["compiler"])

@@ -21,7 +21,9 @@ def instruction_rows(build: Build) -> Iterator[Row]:
     """A timed operation that could not be counted has a row too, with the reason."""
     for name in build.asked:
         operation, timed = build.operations.get(name), build.timed.get(name, {})
-        row = build.names | dict(build.counted) | {"operation": name, UPPER_BOUND: is_bound(timed)}
+        row: Row = (
+            build.names | dict(build.counted) | {"operation": name, UPPER_BOUND: is_bound(timed)}
+        )
         row |= {"quality": timed.get("quality", math.nan), "typical": False}
         if timed.get("unit") == "cycles":
             row["cycles"] = timed["median"]

@@ -58,7 +58,7 @@ def _effect(o2: Row, o3: Row, paired: Row) -> Row:
     disturbed = any(is_bound(row) or row["understates_noise"] for row in (o2, o3))
     # The speedup of min-of-means is not the ratio of the medians that this table shows.
     of_medians = pd.isna(o2["min_of_means"])
-    usable = of_medians and not disturbed and not pd.isna(paired["ci_low"])
+    usable: bool = of_medians and not disturbed and not pd.isna(paired["ci_low"])
     effect = o3 | (paired if usable else _unpaired(o2, o3)) | inherited(o2, o3)
     for level, row in (("o2", o2), ("o3", o3)):
         effect |= {f"median_{level}": row["median"], f"mean_{level}": row["mean"]}
