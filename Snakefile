@@ -31,6 +31,8 @@ rule all:
         "paper.pdf",
         wiring.if_stale("paper"),
         report_items,
+    log:
+        "logs/all.log",
 
 
 include: "workflow/rules/prepare.smk"

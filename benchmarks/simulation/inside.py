@@ -7,18 +7,23 @@ import json
 import os
 import sys
 import time
-from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks import rig
-from pqcycles.pipeline.measuring import submission
-from pqcycles.runner.harness import Answer, Harness, Line
-from pqcycles.runner.machine import Machine
+
+# The release 581389e keeps these in other modules.
+submission = sys.modules[vars(rig)["run_submission"].__module__]
+_runner = "pqcycles.runner" if find_spec("pqcycles.runner") else "pqcycles.measure"
+Harness = import_module(f"{_runner}.harness").Harness
+Machine = import_module(f"{_runner}.machine").Machine
 
 _NS_TO_START_A_PROCESS = 3e6
 _WORLD = np.memmap(os.environ["SIMULATED_WORLD"], dtype=float, mode="r+")
@@ -29,7 +34,7 @@ def _sleep(seconds: float) -> None:
     _WORLD[0] += seconds * 1e9
 
 
-def _ask(harness: Harness, request: Sequence[Line], seconds: float) -> Answer:
+def _ask(harness: object, request: object, seconds: float) -> Any:
     _WORLD[0] += _NS_TO_START_A_PROCESS
     answer = _ask_really(harness, request, seconds)
     elapsed = answer.seconds + _NS_TO_START_A_PROCESS / 1e9

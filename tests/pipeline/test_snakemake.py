@@ -58,11 +58,11 @@ def test_wildcard_values_are_safe_and_distinct(names):
     assert all(slugs.of[name] == name for name in names if re.fullmatch("[aA](_?2)?", name))
 
 
-def test_every_rule_is_documented_and_every_command_has_a_log():
+def test_every_rule_is_documented_and_has_a_log():
     text = "".join(f.read_text() for f in [ROOT / "Snakefile", *ROOT.glob("workflow/rules/*.smk")])
     rules = re.findall(r"^rule \w+:\n((?:    .*\n)+)", text, re.MULTILINE)
     assert len(rules) >= 10 and all(rule.startswith('    """') for rule in rules)
-    assert all("log:" in rule and "{log}" in rule for rule in rules if "shell:" in rule)
+    assert all("log:" in rule and ("{log}" in rule) == ("shell:" in rule) for rule in rules)
 
 
 def test_tables_figures_and_paper_are_made_one_by_one_and_only_when_stale(site):

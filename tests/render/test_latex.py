@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pqcycles.features.speedup.report.tables import readable_tables
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.document import Column, Table
-from pqcycles.report.full_tables import rounded, whole_table, whole_tables
+from pqcycles.report.full_tables import full_tables, rounded, whole_table
 from pqcycles.report.latex import latex
 from pqcycles.report.macros import macro_file
 from pqcycles.report.view import view_of
@@ -43,7 +43,7 @@ def quoting(analysis_of, tmp_path):
 def test_the_tables_of_every_shape_of_run_compile(analysis_of, tmp_path):
     tables = [table for shape in SHAPES for table in readable_tables(view_of(analysis_of(shape)))]
     for shape in ("markup", "long_names", "no_intervals"):
-        tables += whole_tables(analysis_of(shape).tables)
+        tables += full_tables(analysis_of(shape).tables)
     log = typeset(document(tmp_path, "\\clearpage\n".join(map(latex, tables))))
     assert "Float too large" not in log
 

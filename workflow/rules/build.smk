@@ -35,4 +35,6 @@ rule built:
         wiring.pending_builds,
     output:
         touch(receipts.BUILT),
+    log:
+        "logs/built.log",
     localrule: True

@@ -52,3 +52,5 @@ rule report:
     """Make the tables, the figures and the paper."""
     input:
         rules.paper.output,
+    log:
+        "logs/report.log",

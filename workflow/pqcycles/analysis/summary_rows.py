@@ -9,11 +9,10 @@ import pandas as pd
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.frames import left_join
 from pqcycles.analysis.quality import are_bounds
-from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.rows import Row
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats.intervals import Estimate
-from pqcycles.util.grouping import grouped
 
 Statistic = Literal["median", "mean"]
 
@@ -93,18 +92,3 @@ def plausible(row: Row, statistic: str) -> Estimate:
 
 def has_interval(row: Row, statistic: str) -> bool:
     return bool(row[f"{_PREFIXES[statistic]}ci_low"] > 0 and not row["upper_bound"])
-
-
-def records(table: pd.DataFrame) -> list[Row]:
-    """With each absent value left out."""
-    return [
-        {key: cell for key, cell in row.items() if not pd.isna(cell)} for row in each_row(table)
-    ]
-
-
-def key_of(row: Row, columns: Iterable[str]) -> tuple[Any, ...]:
-    return tuple(row[column] for column in columns)
-
-
-def grouped_rows(rows: Iterable[Row], *columns: str) -> dict[tuple[Any, ...], list[Row]]:
-    return grouped(rows, lambda row: key_of(row, columns))

@@ -20,7 +20,7 @@ from pqcycles.util.cache import cached, recorded_sha256
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import last_words, raise_if_disk_full
+from pqcycles.util.programs import output_tail, raise_if_disk_full
 from pqcycles.util.record import Record
 
 _MAX_SECONDS = 1800
@@ -94,9 +94,9 @@ def _compile(
         # Neither a container that did not start nor a killed compiler is the scheme's fault.
         killed = result.returncode in (129, 130, 137, 143) or result.returncode < 0
         if killed or "terminated program" in log or not (work / "started").exists():
-            raise Failure(f"the compiler was stopped or did not start: {last_words(result)}")
+            raise Failure(f"the compiler was stopped or did not start: {output_tail(result)}")
         if result.returncode:
-            raise _NotBuilt("build-failed", _first_error(result.stderr) or last_words(result), log)
+            raise _NotBuilt("build-failed", _first_error(result.stderr) or output_tail(result), log)
         shutil.copyfile(work / OUTPUT, stage / OUTPUT)
         (stage / "log").write_text(log)
 

@@ -13,7 +13,7 @@ from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import last_words, raise_if_disk_full, require
+from pqcycles.util.programs import output_tail, raise_if_disk_full, require
 from pqcycles.util.record import Record
 
 _LIBRARIES = ("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0")
@@ -67,6 +67,6 @@ def _copy_libraries(toolchain: Toolchain, names: list[str], folder: Path) -> Non
         raise_if_disk_full(result)
         if result.returncode:
             raise Failure(
-                f"{toolchain.record.name} has an incomplete C library: {last_words(result)}"
+                f"{toolchain.record.name} has an incomplete C library: {output_tail(result)}"
             )
         shutil.copytree(work / "lib", folder)

@@ -10,7 +10,7 @@ from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint, fingerprint_files
 from pqcycles.util.places import HARNESS, scratch_folder
-from pqcycles.util.programs import last_words, raise_if_disk_full
+from pqcycles.util.programs import output_tail, raise_if_disk_full
 
 FLAGS = ["-O2", "-std=gnu11", "-D_GNU_SOURCE", "-fPIE", "-pie"]
 LIBRARIES = ["-ldl", "-lpthread"]
@@ -33,7 +33,7 @@ def compile_harness(toolchain: Toolchain) -> Path:
             raise_if_disk_full(result)
             if result.returncode:
                 raise Failure(
-                    f"{toolchain.record.name} cannot compile the harness: {last_words(result)}"
+                    f"{toolchain.record.name} cannot compile the harness: {output_tail(result)}"
                 )
             shutil.copy(work / "harness", stage / "harness")
 

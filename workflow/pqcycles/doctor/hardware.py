@@ -35,10 +35,10 @@ def instruction_sets(machine: Machine, cpu: int) -> Finding:
 def energy(machine: Machine, cpu: int) -> Finding:
     zones, refused = find_zones(machine, cpu)
     if zones:
-        lacking = "".join(f"; {domain}: {obstacle.reason}" for domain, obstacle in refused.items())
+        lacking = "".join(f"; {domain}: {why.reason}" for domain, why in refused.items())
         return Finding("energy", "ok", f"RAPL can be read for {' and '.join(zones)}{lacking}")
-    obstacle = next(iter(refused.values()))
-    return Finding("energy", "missing", obstacle.reason, f"Only `energy` needs it. {obstacle.fix}")
+    why = next(iter(refused.values()))
+    return Finding("energy", "missing", why.reason, f"Only `energy` needs it. {why.fix}")
 
 
 def governor(machine: Machine, cpu: int) -> Finding:

@@ -10,7 +10,7 @@ from pqcycles.model.plan import Submission
 from pqcycles.slurm.preflight import outside_any_allocation, sbatch_options
 from pqcycles.util.errors import Failure
 from pqcycles.util.places import cache_folder
-from pqcycles.util.programs import last_words
+from pqcycles.util.programs import output_tail
 
 MINUTES = 5
 MEGABYTES = 1000
@@ -38,5 +38,5 @@ def examine_node(submission: Submission, node: str) -> Examination:
     except ValidationError:
         result = subprocess.CompletedProcess(command, srun.returncode, printed, errors)
         raise Failure(
-            f"no report from {node}: {last_words(result)}. The node must see {sys.executable}."
+            f"no report from {node}: {output_tail(result)}. The node must see {sys.executable}."
         ) from None

@@ -90,8 +90,8 @@ def _counters(found: Countable) -> Finding:
         return Finding("counters", "ok", f"{working} can be counted")
     alike = grouped(found.refused, lambda name: found.refused[name])
     seen = [f"{working} can be counted"] * bool(working)
-    seen += [f"{', '.join(names)}: {obstacle.reason}" for obstacle, names in alike.items()]
-    fixes = " ".join(obstacle.fix for obstacle in alike)
+    seen += [f"{', '.join(names)}: {why.reason}" for why, names in alike.items()]
+    fixes = " ".join(why.fix for why in alike)
     return Finding("counters", "missing", "; ".join(seen), f"Timing does not need them. {fixes}")
 
 

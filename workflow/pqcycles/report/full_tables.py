@@ -79,7 +79,7 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else csv_cell(value)
 
 
-def whole_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
+def full_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
     return [whole_table(name, rows) for name, rows in tables.items() if not rows.empty]
 
 

@@ -44,8 +44,8 @@ def table_files(table: Table) -> dict[str, bytes]:
 
 
 def data_files(
-    tables: Mapping[str, pd.DataFrame], wholes: Sequence[Table], settings: Mapping[str, int]
+    tables: Mapping[str, pd.DataFrame], unabridged: Sequence[Table], settings: Mapping[str, int]
 ) -> dict[str, bytes]:
     """The CSV tables for an author's LaTeX: each table in full, and every number as a macro."""
-    files = {f"tables/{table.name}.tex": latex(table).encode() for table in wholes}
+    files = {f"tables/{table.name}.tex": latex(table).encode() for table in unabridged}
     return files | {"tables/numbers.tex": macro_file(tables, settings)}

@@ -63,10 +63,10 @@ def page_html(
     sections: Sequence[Section],
     pictures: Mapping[str, Picture],
     tables: Sequence[Table],
-    wholes: Sequence[Table],
+    unabridged: Sequence[Table],
     provenance: Sequence[Block],
 ) -> bytes:
-    """`tables` are the readable tables, and `wholes` are the CSV files in full."""
+    """`tables` are the readable tables, and `unabridged` are the CSV files in full."""
     parts = list(_parts(sections, pictures))
     noise = next((part for part in parts if part.heading == NOISE), _Part(NOISE))
     about = _part("Provenance", provenance, {})
@@ -88,7 +88,7 @@ def page_html(
         pictures=pictures,
         pixels=96 * _MAGNIFIED,
         tables=[table for table in tables if table.rows and table.name not in elsewhere],
-        wholes=wholes,
+        unabridged=unabridged,
         noise=noise,
         provenance=about,
         style=(_FOLDER / "report.css").read_text(encoding="utf-8"),

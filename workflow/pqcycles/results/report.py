@@ -11,7 +11,7 @@ from pqcycles.model.runfolder.freshness import mark_written, write_files
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Block, Picture, Section, Table
 from pqcycles.report.drawing import Drawer, draw_all
-from pqcycles.report.full_tables import whole_tables
+from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import Naming, in_chosen_order
 from pqcycles.report.platform import platform
@@ -60,13 +60,13 @@ def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]
     arranged = _by_name(map(naming.table, _tables(view)), *(s.blocks for s in written), about)
     for table in arranged:
         files |= table_files(table)
-    wholes = [naming.table(table) for table in whole_tables(analysis.tables)]
+    unabridged = [naming.table(table) for table in full_tables(analysis.tables)]
     settings = {"schemes": len(run.schemes)}
     settings |= {} if run.imports else {"jobs": run.study.jobs, "seed": run.method.seed}
-    files |= data_files(analysis.tables, wholes, settings | run.method.counts)
+    files |= data_files(analysis.tables, unabridged, settings | run.method.counts)
 
     told, provenance = naming.facts(facts(view)), [*about, *records(analysis)]
-    return files, Document(told, written, arranged, wholes, provenance)
+    return files, Document(told, written, arranged, unabridged, provenance)
 
 
 def _draw(analysis: Analysis) -> tuple[dict[str, bytes], dict[str, Picture]]:

@@ -11,7 +11,7 @@ from pqcycles.model.plan import Plan, Submission
 from pqcycles.planning.pending import ANY_NODE
 from pqcycles.slurm.resources import memory_mb, minutes, placement_options
 from pqcycles.util.errors import BadInput, Failure
-from pqcycles.util.programs import attempt, last_words
+from pqcycles.util.programs import attempt, output_tail
 
 ANSWER_SECONDS = 60
 _UNUSABLE = re.compile(r"down|drain|fail|inval|unk|future|\*")  # * marks one that does not answer
@@ -35,7 +35,7 @@ def slurm_output(*command: str) -> str:
     result = attempt(command, timeout=ANSWER_SECONDS)
     if result.returncode:
         raise Failure(
-            f"SLURM does not answer ({command[0]}: {last_words(result, 1)}). Check `sinfo`."
+            f"SLURM does not answer ({command[0]}: {output_tail(result, 1)}). Check `sinfo`."
         )
     return result.stdout
 
@@ -95,7 +95,7 @@ def check_submission(submission: Submission, limit_minutes: int, megabytes: int)
         result = attempt(["sbatch", "--test-only", *options, "--wrap=true"], timeout=ANSWER_SECONDS)
         if result.returncode:
             raise BadInput(
-                f"SLURM would refuse a job with {' '.join(options)}: {last_words(result, 2)}. "
+                f"SLURM would refuse a job with {' '.join(options)}: {output_tail(result, 2)}. "
                 "Check these settings against `sinfo` and `scontrol show node`."
             )
 
@@ -188,5 +188,5 @@ def _check_account(account: str | None) -> None:
     if result.returncode:
         raise BadInput(
             f"the account {account} cannot be confirmed: this cluster lists no accounts "
-            f"({last_words(result, 1)}). Leave the account out."
+            f"({output_tail(result, 1)}). Leave the account out."
         )

@@ -35,7 +35,7 @@ def attempt(
         return subprocess.CompletedProcess(command, 124, "", f"no answer in {timeout:g} s")
 
 
-def last_words(result: subprocess.CompletedProcess[str], lines: int = 3) -> str:
+def output_tail(result: subprocess.CompletedProcess[str], lines: int = 3) -> str:
     printed = [
         line.strip() for line in (result.stderr or result.stdout).splitlines() if line.strip()
     ]
@@ -63,5 +63,5 @@ def require(
     result = attempt(command, cwd=cwd, environment=environment, timeout=timeout)
     raise_if_disk_full(result)
     if result.returncode:
-        raise Failure(f"cannot {purpose}: {last_words(result)}")
+        raise Failure(f"cannot {purpose}: {output_tail(result)}")
     return result.stdout

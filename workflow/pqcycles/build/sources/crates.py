@@ -10,7 +10,7 @@ from pqcycles.model.plan import SourcePlan
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import sha256_file, write_atomically
 from pqcycles.util.places import cache_folder, scratch_folder
-from pqcycles.util.programs import attempt, last_words, raise_if_disk_full
+from pqcycles.util.programs import attempt, output_tail, raise_if_disk_full
 
 
 def unpack_crate(source: SourcePlan, tree: Path) -> None:
@@ -60,7 +60,7 @@ def _download(source: SourcePlan) -> bytes:
         raise_if_disk_full(result)
         files = list(home.glob(f"registry/cache/*/{source.location}-{source.version}*.crate"))
         if not files:
-            raise Failure(last_words(result).rstrip("."))
+            raise Failure(output_tail(result).rstrip("."))
         if (found := sha256_file(files[0])) != source.digest:
             raise Failure(f"its SHA-256 is {found}, and the manifest says {source.digest}")
         return files[0].read_bytes()

@@ -15,7 +15,7 @@ from pqcycles.build.toolchains.conda import installed_package
 from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import attempt, last_words, require
+from pqcycles.util.programs import attempt, output_tail, require
 from pqcycles.util.record import Record
 
 PACKAGE = "apptainer=1.4.5"
@@ -104,7 +104,7 @@ def _first_that_runs(apptainer: Path, image: Path) -> Container:
             result = attempt(command, cwd=work, environment=helper_path(apptainer), timeout=120)
         if result.returncode == 0:
             return container
-    raise Failure(f"Apptainer cannot run an image here: {last_words(result, 2)}")
+    raise Failure(f"Apptainer cannot run an image here: {output_tail(result, 2)}")
 
 
 def _unpack(apptainer: Path, sif: Path, stage: Path) -> None:

@@ -10,7 +10,7 @@ from pqcycles.model.names import folded, unknown
 from pqcycles.model.plan import Origin, ToolchainPlan
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.files import fingerprint, sha256_file
-from pqcycles.util.programs import attempt, last_words
+from pqcycles.util.programs import attempt, output_tail
 
 DEFAULT = "gcc-13.3.0"
 OTHER_FORMS = ("host", "spack", "prefix:FOLDER", "module:NAME", "image:FILE.sif")
@@ -104,7 +104,7 @@ def _installed(
         [compiler, "--version"], environment=environment | {"LC_ALL": "C"}, timeout=60
     )
     if version.returncode:
-        raise ValueError(f"the compiler {compiler} does not run: {last_words(version)}")
+        raise ValueError(f"the compiler {compiler} does not run: {output_tail(version)}")
     recipe = fingerprint(version.stdout, sha256_file(compiler))
     return ToolchainPlan(
         name=name, origin=origin, location=str(compiler), recipe=recipe, environment=environment

@@ -14,7 +14,7 @@ from pqcycles.model.runfolder.records import CompilerRecord
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import sha256_file
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import last_words
+from pqcycles.util.programs import output_tail
 
 
 def provide_toolchain(plan: ToolchainPlan, *, keep_to_image: bool = False) -> Toolchain:
@@ -66,7 +66,7 @@ def _with_compiler(toolchain: Toolchain, candidates: list[str]) -> Toolchain:
     with scratch_folder() as work:
         result = toolchain.run_script(work, {}, script, timeout=120)
     if result.returncode or len(lines := result.stdout.splitlines()) < 3:
-        raise Failure(f"its compiler does not run: {last_words(result)}")
+        raise Failure(f"its compiler does not run: {output_tail(result)}")
     version = re.sub(r" \(\w+://.*?\)", "", lines[2])  # Clang adds its packager's repository
     record = toolchain.record.model_copy(update={"target": lines[1], "version": version})
     return toolchain.model_copy(update={"compiler": lines[0], "record": record})

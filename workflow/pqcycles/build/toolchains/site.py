@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from pqcycles.util.programs import attempt, last_words
+from pqcycles.util.programs import attempt, output_tail
 
 _DRIVERS = ("gcc", "clang", "*-linux-gnu-gcc", "cc")
 # `module` is a shell function, which a shell that is not a login shell may lack.
@@ -59,7 +59,7 @@ def module_compiler(modules: str) -> tuple[Path, dict[str, str]]:
     result = attempt(["bash", "-c", _LOAD_MODULES, "bash", *names], timeout=120)
     if result.returncode:
         raise ValueError(
-            f"cannot load the module {modules}: {last_words(result)}. See `module avail`."
+            f"cannot load the module {modules}: {output_tail(result)}. See `module avail`."
         )
     loaded = dict(pair.partition("=")[::2] for pair in result.stdout.split("\0"))
     compiler = _compiler_in(_added_folders(modules, loaded))

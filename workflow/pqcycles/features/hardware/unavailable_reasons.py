@@ -8,19 +8,20 @@ from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.util.record import Record
 
 WINDOWS = "windows.parquet"  # the raw file of the passes `counters` and `energy`
+_KEY = "obstacles"  # its name in format 1
 
 
-class Obstacle(Record):
+class UnavailableReason(Record):
     reason: str
     fix: str
 
 
-def stored_obstacles(obstacles: Mapping[str, Obstacle]) -> dict[str, JsonValue]:
-    return {"obstacles": {name: obstacle.model_dump() for name, obstacle in obstacles.items()}}
+def stored_reasons(reasons: Mapping[str, UnavailableReason]) -> dict[str, JsonValue]:
+    return {_KEY: {name: why.model_dump() for name, why in reasons.items()}}
 
 
-def obstacles_of(job: JobRecord) -> dict[str, Obstacle]:
+def unavailable_reasons(job: JobRecord) -> dict[str, UnavailableReason]:
     """By event or domain."""
-    stored = job.found.get("obstacles")
+    stored = job.found.get(_KEY)
     items = stored.items() if isinstance(stored, dict) else ()
-    return {name: Obstacle.model_validate(fields) for name, fields in items}
+    return {name: UnavailableReason.model_validate(fields) for name, fields in items}

@@ -6,7 +6,7 @@ from pqcycles.exchange.compare.report.tables import across_table, ratio_table
 from pqcycles.exchange.compare.result import Compared
 from pqcycles.report import style
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.full_tables import whole_tables
+from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.plot import plot_files
 
@@ -15,7 +15,7 @@ def comparison_files(result: Compared) -> dict[str, bytes]:
     files = {f"tables/{name}.csv": csv_bytes(table) for name, table in result.tables.items()}
     files |= table_files(across_table(result.tables["comparison"]))
     files |= table_files(ratio_table(result.tables["ratios"]))
-    files |= data_files(result.tables, whole_tables(result.tables), {})
+    files |= data_files(result.tables, full_tables(result.tables), {})
     files["comparison.md"] = pull_request(result).encode()
     with style.styled():
         for plot in ratio_plots(result):

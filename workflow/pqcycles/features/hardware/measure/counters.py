@@ -8,7 +8,7 @@ import pandas as pd
 
 from pqcycles.analysis.comparison import Row
 from pqcycles.features.hardware.measure.perf_events import countable, event_settings, refusal
-from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obstacles
+from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.pass_processes import FinishedProcess, paired_session, run_untimed
@@ -35,7 +35,7 @@ def count_events(context: PassContext) -> PassResult:
             rows += _rows(finished, group)
     return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
-        found=stored_obstacles(refused),
+        found=stored_reasons(refused),
         ended_by=ended_by,
         affinity=session.take_affinity(),
     )

@@ -15,7 +15,7 @@ from pqcycles.features.hardware.measure.powercap import (
     unreadable,
     update_seconds,
 )
-from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_obstacles
+from pqcycles.features.hardware.unavailable_reasons import WINDOWS, stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.machine import busy_shares
@@ -34,7 +34,7 @@ def measure_energy(context: PassContext) -> PassResult:
     harness, machine = context.harness, context.machine
     zones, refused = find_zones(machine, harness.cpu)
     if not zones:
-        return PassResult(found=stored_obstacles(refused), ended_by="nothing to time")
+        return PassResult(found=stored_reasons(refused), ended_by="nothing to time")
     window = max(least, *(_UPDATES_PER_WINDOW * (update_seconds(z) or 0) for z in zones.values()))
     for number, zone in enumerate(zones.values()):
         (link := harness.work / f"zone{number}").unlink(missing_ok=True)
@@ -60,7 +60,7 @@ def measure_energy(context: PassContext) -> PassResult:
         rows += (row | {"other_cpus_busy": others} for row in _rows(finished, zones))
     return PassResult(
         files={WINDOWS: encode_samples(pd.DataFrame(rows))} if rows else {},
-        found=stored_obstacles(refused) | {"other_tree": str(other_tree() or "")},
+        found=stored_reasons(refused) | {"other_tree": str(other_tree() or "")},
         ended_by=ended_by,
         affinity=session.take_affinity(),
     )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pqcycles.features.hardware.settings import EVENTS
-from pqcycles.features.hardware.unavailable_reasons import Obstacle
+from pqcycles.features.hardware.unavailable_reasons import UnavailableReason
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine
 
@@ -17,7 +17,7 @@ _NO_SUCH_EVENT = (errno.ENOENT, errno.ENODEV, errno.EOPNOTSUPP, errno.EINVAL)
 
 class Countable(NamedTuple):
     groups: list[list[str]]  # each fits the processor's counters at once
-    refused: dict[str, Obstacle]  # by event
+    refused: dict[str, UnavailableReason]  # by event
 
 
 def event_settings(names: Sequence[str]) -> dict[str, object]:
@@ -28,8 +28,8 @@ def event_settings(names: Sequence[str]) -> dict[str, object]:
 def countable(harness: Harness, machine: Machine, names: Sequence[str]) -> Countable:
     found = Countable([], {})
     for name in names:
-        if obstacle := _trial(harness, machine, [name]):
-            found.refused[name] = obstacle
+        if why := _trial(harness, machine, [name]):
+            found.refused[name] = why
         elif found.groups and not _trial(harness, machine, [*found.groups[-1], name]):
             found.groups[-1].append(name)
         else:
@@ -37,50 +37,50 @@ def countable(harness: Harness, machine: Machine, names: Sequence[str]) -> Count
     return found
 
 
-def _trial(harness: Harness, machine: Machine, names: Sequence[str]) -> Obstacle | None:
+def _trial(harness: Harness, machine: Machine, names: Sequence[str]) -> UnavailableReason | None:
     answer = harness.ask(list(event_settings(names).items()), _TRIAL_SECONDS)
     if number := int(answer.number("refused")):
         return refusal(machine, number)
     _, _, enabled, running, *counts = map(int, answer.all("window")[0].split())
     if running < enabled:
-        return Obstacle(
+        return UnavailableReason(
             reason="no counter is free for it, so it would be multiplexed",
             fix="Stop other profilers, or as root: sysctl kernel.nmi_watchdog=0",
         )
     if any(EVENTS[name].never_zero and not n for name, n in zip(names, counts, strict=True)):
-        return Obstacle(
+        return UnavailableReason(
             reason="the counter opens but stays at zero",
             fix="Ask for bare metal, or for the virtual machine to be given the real counters.",
         )
     return None
 
 
-def refusal(machine: Machine, number: int) -> Obstacle:
+def refusal(machine: Machine, number: int) -> UnavailableReason:
     """Why perf_event_open failed with that errno."""
     paranoid = int(machine.read("proc/sys/kernel/perf_event_paranoid") or 0)
     if number in (errno.EACCES, errno.EPERM) and paranoid > _MOST_PARANOID:
-        return Obstacle(
+        return UnavailableReason(
             reason=f"perf_event_paranoid is {paranoid}",
             fix=f"Ask an administrator for: sysctl kernel.perf_event_paranoid={_MOST_PARANOID}",
         )
     if number not in _NO_SUCH_EVENT:
-        return Obstacle(
+        return UnavailableReason(
             reason=f"perf_event_open is refused ({os.strerror(number)})",
             fix="Ask an administrator to allow that system call in the container or sandbox.",
         )
     # A processor's own unit is `cpu` on x86, and elsewhere is one that lists its CPUs.
     units = machine.root / "sys/bus/event_source/devices"
     if (units / "cpu").exists() or any(units.glob("*/cpus")):
-        return Obstacle(
+        return UnavailableReason(
             reason="the kernel has no such event for this processor",
             fix="Leave it out of `counters`, or use another node.",
         )
     if machine.virtual():
-        return Obstacle(
+        return UnavailableReason(
             reason="this virtual machine is given no hardware counters",
             fix="Ask for bare metal, or for the hypervisor to pass the PMU through.",
         )
-    return Obstacle(
+    return UnavailableReason(
         reason="the kernel shows no hardware counters",
         fix="Ask an administrator for a kernel that supports this processor's PMU.",
     )

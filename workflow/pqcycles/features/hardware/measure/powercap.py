@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from pqcycles.features.hardware.unavailable_reasons import Obstacle
+from pqcycles.features.hardware.unavailable_reasons import UnavailableReason
 from pqcycles.runner.machine import Machine
 
 KERNELS_TREE = "sys/class/powercap"
@@ -25,7 +25,7 @@ class Zone(NamedTuple):
 
 class Zones(NamedTuple):
     readable: dict[str, Zone]  # by domain
-    refused: dict[str, Obstacle]
+    refused: dict[str, UnavailableReason]
 
 
 def other_tree() -> Path | None:
@@ -54,29 +54,33 @@ def find_zones(machine: Machine, cpu: int) -> Zones:
     return zones
 
 
-def _absence(machine: Machine, cpu: int, *, others: bool) -> Obstacle:
+def _absence(machine: Machine, cpu: int, *, others: bool) -> UnavailableReason:
     if others:
-        return Obstacle(reason=f"no RAPL zone is of CPU {cpu}'s package", fix="Use another node.")
+        return UnavailableReason(
+            reason=f"no RAPL zone is of CPU {cpu}'s package", fix="Use another node."
+        )
     if tree := other_tree():
-        return Obstacle(reason=f"{tree} has no RAPL zone", fix="Mend or unset PQCYCLES_POWERCAP.")
+        return UnavailableReason(
+            reason=f"{tree} has no RAPL zone", fix="Fix or unset PQCYCLES_POWERCAP."
+        )
     if machine.virtual():
-        return Obstacle(
+        return UnavailableReason(
             reason="this virtual machine is given no RAPL counters", fix="Ask for bare metal."
         )
-    return Obstacle(
+    return UnavailableReason(
         reason="the kernel shows no RAPL counters",
         fix="On Intel or AMD, ask an administrator for: modprobe intel_rapl_msr",
     )
 
 
-def _open(folder: Path | None) -> Zone | Obstacle:
+def _open(folder: Path | None) -> Zone | UnavailableReason:
     if folder is None:
-        return Obstacle(reason="this processor has no such RAPL domain", fix="")
+        return UnavailableReason(reason="this processor has no such RAPL domain", fix="")
     try:
         int((folder / "energy_uj").read_text())
         return Zone(folder / "energy_uj", int((folder / "max_energy_range_uj").read_text()))
     except PermissionError:
-        return Obstacle(
+        return UnavailableReason(
             reason="the RAPL counters are closed to this account",
             fix=f"Ask an administrator to let your group read /{KERNELS_TREE}/*/energy_uj. "
             "They are a side channel, so not everyone should.",
@@ -85,8 +89,8 @@ def _open(folder: Path | None) -> Zone | Obstacle:
         return unreadable(getattr(error, "strerror", "it holds no number"))
 
 
-def unreadable(cause: str) -> Obstacle:
-    return Obstacle(
+def unreadable(cause: str) -> UnavailableReason:
+    return UnavailableReason(
         reason=f"the RAPL counter cannot be read ({cause})",
         fix="Run outside a container that hides it, or with `compilers: [host]`.",
     )

@@ -16,7 +16,7 @@ from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import attempt, last_words, raise_if_disk_full
+from pqcycles.util.programs import attempt, output_tail, raise_if_disk_full
 
 PLUGIN = Path(__file__).with_name("plugin.c")
 _FLAGS = ["-O2", "-std=gnu11", "-fPIC", "-shared"]
@@ -48,14 +48,14 @@ class Counter:
         if "Illegal instruction" in result.stderr:
             raise Failure(f"it has an instruction that {self.emulation.version} lacks")
         if result.returncode or not report.endswith("done\n"):
-            raise Failure(f"it did not finish under QEMU: {last_words(result)}")
+            raise Failure(f"it did not finish under QEMU: {output_tail(result)}")
         return dict(zip(inputs, parse_traces(counts), strict=True))
 
     def refusal(self) -> str:
         """Why QEMU does not take the plugin, if it does not."""
         with scratch_folder() as work:
             result = attempt(self._command(work, "--help"), cwd=work, timeout=60)
-            return "" if (work / "counts").exists() else last_words(result)
+            return "" if (work / "counts").exists() else output_tail(result)
 
     def _command(self, work: Path, argument: str) -> list[str]:
         shutil.copyfile(self.plugin, work / "plugin.so")  # QEMU would split its path at a comma
@@ -101,7 +101,7 @@ def _plugin(toolchain: Toolchain, api: int) -> Path:
             result = toolchain.on_this_host().run_script(work, {}, shlex.join(command), 300)
             raise_if_disk_full(result)
             if result.returncode:
-                raise Failure(f"cannot compile QEMU's plugin: {last_words(result)}")
+                raise Failure(f"cannot compile QEMU's plugin: {output_tail(result)}")
             shutil.copy(work / "plugin.so", stage)
 
     key = fingerprint(PLUGIN.read_text(), _FLAGS, api, toolchain.record.recipe)

@@ -3,15 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from pqcycles.analysis.rows import Row
 from pqcycles.features.instructions.measure.binary import Code, Place
 from pqcycles.features.instructions.measure.loops import Loop, find_loops
 from pqcycles.features.instructions.measure.trace import Site, Trace
 from pqcycles.features.instructions.measure.vector import is_vector
 from pqcycles.features.instructions.stored import OUTSIDE
 
-Row = dict[str, Any]
 HOT = 0.02  # of an operation's instructions
 _LONGEST_BODY = 10  # lines
 
