@@ -1,9 +1,9 @@
-# What a cluster needs, for a site that builds its software with Spack. docs/how-to/run-on-a-cluster.md
-# says how to use it. It follows Spack's schemas and recipes, and has not been run.
+# What a cluster needs, for a site that builds its software with Spack 0.23 or later.
+# docs/reference/compilers.md says how to use it, and how it was checked.
 spack:
   specs:
     - gcc@13.3.0 +binutils
-    - apptainer@1.4 ~suid # an ordinary account cannot install it setuid
+    - "apptainer@1.3: ~suid" # an ordinary account cannot install it setuid
     - papi
     - python@3.12
   view: true
@@ -16,5 +16,5 @@ spack:
       # These run on compute nodes too, whose processor may be older than the login node's.
       target: [x86_64]
   config:
-    # Spack's recipe marks GCC 13.3.0 as deprecated, since 13.4.0 came out.
+    # Spack 1 marks GCC 13.3.0 as deprecated.
     deprecated: true

@@ -90,7 +90,7 @@ def paired(*lines):
 
 @pytest.mark.parametrize("program", ["unit", "fuzz"])
 def test_c_tests_pass(either, program):
-    result = subprocess.run([either / program], capture_output=True, text=True)
+    result = subprocess.run([either / program], cwd=either, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
 
@@ -250,7 +250,7 @@ def test_it_says_where_it_ran(either):
 
 
 def test_on_aarch64_it_reads_the_generic_timer(emulated):
-    request = paired("clock cntvct", "build toy.so 0 1", "arm 0 decaps 64 9 1 0")
+    request = paired("clock cntvct", "probe_loops 2000", "build toy.so 0 1", "arm 0 decaps 64 9 1 0")
     assert "done" in ask(emulated, request)
     assert np.fromfile(emulated / "samples", SAMPLE)["ticks"].all()
     for request in (

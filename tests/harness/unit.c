@@ -1,10 +1,13 @@
 /* Unit tests of the harness. It prints each check that fails, and exits with their number. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 #include "clock.h"
 #include "drbg.h"
+#include "pmu.h"
 #include "random.h"
 #include "report.h"
 #include "request.h"
@@ -105,8 +108,35 @@ static void test_whole_pages_leave_room_to_read_ahead(void)
         CHECK(blocks[i][BYTES + READ_AHEAD_BYTES - 1] == 0);
 }
 
+static void add_pmu_file(const char *devices, const char *pmu, const char *name, const char *text)
+{
+    char path[200];
+    snprintf(path, sizeof path, "%s/%s", devices, pmu);
+    mkdir(path, 0700);
+    snprintf(path, sizeof path, "%s/%s/%s", devices, pmu, name);
+    FILE *file = fopen(path, "w");
+    CHECK(file && fputs(text, file) >= 0 && fclose(file) == 0);
+}
+
+static void test_each_kind_of_core_gets_its_own_pmu(void)
+{
+    char devices[] = "devices-XXXXXX";
+    CHECK(mkdtemp(devices));
+    add_pmu_file(devices, "software", "type", "1\n");
+    add_pmu_file(devices, "cpu_core", "type", "4\n");
+    add_pmu_file(devices, "cpu_core", "cpus", "0-7,12,14-15\n");
+    CHECK(pmu_of_cpu(devices, 3) == 0);
+    add_pmu_file(devices, "cpu_atom", "type", "10\n");
+    add_pmu_file(devices, "cpu_atom", "cpus", "8-11,13\n");
+    const uint32_t expected[] = {4, 4, 4, 4, 4, 4, 4, 4, 10, 10, 10, 10, 4, 10, 4, 4, 0};
+    for (int cpu = 0; cpu <= 16; cpu++)
+        CHECK(pmu_of_cpu(devices, cpu) == expected[cpu]);
+    CHECK(pmu_of_cpu("no-such-folder", 0) == 0);
+}
+
 int main(void)
 {
+    test_each_kind_of_core_gets_its_own_pmu();
     test_whole_pages_leave_room_to_read_ahead();
     test_clocks();
     test_drbg();

@@ -11,6 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "pmu.h"
 #include "probe.h"
 #include "report.h"
 
@@ -21,7 +22,22 @@ static uint64_t read_posix(clockid_t id)
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 
-uint64_t wall_ns(void) { return read_posix(CLOCK_MONOTONIC); }
+static uint64_t monotonic_raw(void) { return read_posix(CLOCK_MONOTONIC); }
+
+/* Every wait is measured with this, and would never end if it froze. */
+uint64_t wall_ns(void)
+{
+    enum { MOST_REPEATS = 200, LONGEST_STEP_US = 20000 };
+    static _Thread_local uint64_t previous, repeats;
+    const uint64_t now = monotonic_raw();
+    repeats = now == previous ? repeats + 1 : 0;
+    previous = now;
+    if (repeats == MOST_REPEATS && usleep(LONGEST_STEP_US) == 0 && monotonic_raw() == now)
+        report_error("the clock monotonic stalls");
+    repeats %= MOST_REPEATS;
+    return now;
+}
+
 uint64_t cpu_ns(void) { return read_posix(CLOCK_THREAD_CPUTIME_ID); }
 
 #if defined(__x86_64__)
@@ -53,7 +69,7 @@ static uint64_t native_raw(void)
 #ifdef NATIVE_CLOCK
 FENCED(native_fenced, native_raw)
 #endif
-FENCED(monotonic_fenced, wall_ns)
+FENCED(monotonic_fenced, monotonic_raw)
 
 static int event_fd = -1;
 
@@ -93,7 +109,7 @@ static uint64_t event_read(void)
 
 static int event_open(uint32_t type, uint64_t config)
 {
-    struct perf_event_attr event = {.size = sizeof event, .type = type, .config = config};
+    struct perf_event_attr event = {.size = sizeof event, .type = type, .config = pmu_config(type, config)};
     event.pinned = event.exclude_kernel = event.exclude_hv = 1;
     event_fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
     void *page = mmap(NULL, (size_t)sysconf(_SC_PAGESIZE), PROT_READ, MAP_SHARED, event_fd, 0);
@@ -104,7 +120,7 @@ static int event_open(uint32_t type, uint64_t config)
 
 const struct clock *clock_open(const char *name)
 {
-    static const struct clock monotonic = {"monotonic", monotonic_fenced, wall_ns};
+    static const struct clock monotonic = {"monotonic", monotonic_fenced, monotonic_raw};
     static const struct clock cycles = {"cycles", event_read, event_read};
     static const struct clock task = {"task-clock", event_read, event_read};
 #ifdef NATIVE_CLOCK
@@ -148,6 +164,19 @@ const char *clock_fault(const struct clock *clock)
     sigaction(SIGSEGV, &old_segv, NULL);
     sigaction(SIGILL, &old_ill, NULL);
     return fault;
+}
+
+void clock_require(const struct clock *clock)
+{
+    const char *fault = clock_fault(clock);
+    if (fault)
+        report_error("the clock %s %s", clock->name, fault);
+}
+
+void clock_require_progress(const struct clock *clock, uint64_t ticks)
+{
+    if ((int64_t)ticks <= 0)
+        report_error("the clock %s %s", clock->name, ticks ? "runs backwards" : "stalls");
 }
 
 static int ascending(const void *a, const void *b)

@@ -16,6 +16,12 @@ const struct clock *clock_open(const char *name);
 /* Null for a usable clock; else what it does wrong. */
 const char *clock_fault(const struct clock *clock);
 
+/* Ends the process with an error that names the clock, unless it is usable. */
+void clock_require(const struct clock *clock);
+
+/* The same, unless `ticks` is positive. It was read across something longer than the clock's step. */
+void clock_require_progress(const struct clock *clock, uint64_t ticks);
+
 /* The clock's granularity, in its own ticks. Some count in steps of 20 or more. */
 double clock_step(const struct clock *clock);
 

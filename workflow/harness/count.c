@@ -1,5 +1,5 @@
 /* Calls each arm on the inputs that `paired` would time, and tells the emulator's plugin
- * (pqcycles/counting/plugin.c) which calls to count. Without the plugin it only calls them. */
+ * (features/instructions/measure/plugin.c) which calls to count. Without the plugin it only calls them. */
 #include <dlfcn.h>
 #include <sys/syscall.h>
 #include <unistd.h>

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "arm.h"
+#include "pmu.h"
 #include "probe.h"
 #include "random.h"
 #include "report.h"
@@ -34,7 +35,7 @@ static int open_group(const struct request *request)
         struct perf_event_attr event = {
             .size = sizeof event,
             .type = (uint32_t)request->events[i].type,
-            .config = request->events[i].config,
+            .config = pmu_config((uint32_t)request->events[i].type, request->events[i].config),
             .read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
             .disabled = i == 0,
             .exclude_kernel = 1,

@@ -30,9 +30,9 @@ static const struct request *read_request(void)
 static const struct clock *require_clock(const char *name)
 {
     const struct clock *clock = clock_open(name);
-    const char *fault = clock ? clock_fault(clock) : "does not open here";
-    if (fault)
-        report_error("the clock %s %s", name, fault);
+    if (!clock)
+        report_error("the clock %s does not open here", name);
+    clock_require(clock);
     return clock;
 }
 
@@ -84,7 +84,11 @@ int main(int argc, char **argv)
     const struct request *request = read_request();
     task *run = find_task(request->task);
     const struct clock *clock = require_clock(request->clock);
-    run(request, clock, request->counter[0] ? require_clock(request->counter) : NULL);
+    const struct clock *counter = request->counter[0] ? require_clock(request->counter) : NULL;
+    run(request, clock, counter);
+    clock_require(clock); /* it may have failed since the start */
+    if (counter)
+        clock_require(counter);
     report_place();
     report_done();
 }

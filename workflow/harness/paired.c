@@ -101,6 +101,7 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
     if (arm->asked->probe_period_us)
         probing_collect(sample);
     sample->after = probe(sampler);
+    clock_require_progress(sampler->clock, ticks);
     if (arm->asked->correct_interrupts)
         sample->interrupt_ppm = probing_interrupt_share(ticks, ns);
     if (arm->asked->probe_period_us)

@@ -20,6 +20,7 @@ static uint32_t time_probe(void (*probe)(uint64_t), uint64_t discards)
     uint64_t start = clock_->read();
     probe(loops_);
     uint64_t ticks = clock_->read() - start;
+    clock_require_progress(clock_, ticks);
     return ticks > UINT32_MAX ? UINT32_MAX : (uint32_t)ticks;
 }
 
@@ -94,17 +95,20 @@ static void stir(void)
 uint32_t probing_interrupt_share(uint64_t ticks, uint64_t ns)
 {
     /* Past a few periods of any timer, a part speaks for the whole. */
-    enum { WHOLE_UP_TO_NS = 8000000, LEAST_GAP_NS = 1000, PART = 8 };
+    enum { WHOLE_UP_TO_NS = 8000000, LEAST_GAP_NS = 1000, PART = 8, MOST_REPEATS = 1000 };
     const double ticks_per_ns = (double)ticks / (double)(ns + 1);
     const uint64_t watched_ns = ns < WHOLE_UP_TO_NS ? ns : ns / PART > WHOLE_UP_TO_NS ? ns / PART : WHOLE_UP_TO_NS;
     const uint64_t length = (uint64_t)(ticks_per_ns * (double)watched_ns) + 1;
     const uint64_t least_gap = (uint64_t)(ticks_per_ns * LEAST_GAP_NS);
     const uint64_t probes_before = timed.ticks, start = clock_->read();
-    uint64_t previous = start, gaps = 0;
+    uint64_t previous = start, gaps = 0, repeats = 0;
     while (previous - start < length) {
         stir();
         const uint64_t now = clock_->read();
         gaps += now - previous > least_gap ? now - previous : 0;
+        if (now == previous && ++repeats % MOST_REPEATS == 0)
+            clock_require(clock_);
+        repeats *= now == previous;
         previous = now;
     }
     const uint64_t probes = timed.ticks - probes_before;

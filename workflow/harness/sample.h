@@ -1,4 +1,4 @@
-/* The record of one sample. pqcycles/measure/harness.py reads this layout. */
+/* The record of one sample. pqcycles/runner/harness.py reads this layout. */
 #ifndef PQC_SAMPLE_H
 #define PQC_SAMPLE_H
 

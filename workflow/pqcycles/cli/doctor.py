@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from pqcycles.cli.terminal import console, new_table, say
+from pqcycles.cli.terminal import console, new_table, say, warn
 from pqcycles.doctor import remote
 from pqcycles.doctor.diagnosis import Examination
 from pqcycles.doctor.examine import examine
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Submission
 from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.planning.planner import submission_of
 from pqcycles.planning.study import load_study
 from pqcycles.slurm.preflight import check_submission
 from pqcycles.slurm.profile import find_profile
@@ -26,10 +27,10 @@ def show_doctor(profile: str | None, nodes: list[str], settings: Mapping[str, st
         _show(examine())
         return
     submission = _submission(profile or "slurm", nodes, settings)
-    check_submission(submission, remote.MINUTES, remote.MEGABYTES)
+    check_submission(submission, remote.MINUTES, remote.MEMORY)
     for node in submission.nodes:
         say(f"Waiting for one CPU of {node}")
-        _show(remote.examine_node(submission, node))
+        _show(remote.examine_node(submission, node, say, warn))
 
 
 def _submission(name: str, nodes: list[str], settings: Mapping[str, str | None]) -> Submission:
@@ -44,7 +45,7 @@ def _submission(name: str, nodes: list[str], settings: Mapping[str, str | None])
         under=[profile.defaults()],
         over=[("the command line", options), profile.overrides()],
     )
-    return Submission(nodes=study.nodes, extra_options=profile.extra_options, **dict(study.slurm))
+    return submission_of(study, profile.submission())
 
 
 def _show(examination: Examination) -> None:

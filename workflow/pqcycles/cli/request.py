@@ -26,4 +26,4 @@ def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> Pl
     )
     if not profile.submits and (resolved.nodes or any(options.get("slurm", {}).values())):
         raise BadInput("a node, partition or other setting of SLURM's needs --profile slurm.")
-    return make_plan(catalogue, resolved, file, profile.extra_options)
+    return make_plan(catalogue, resolved, file, profile.submission())

@@ -15,7 +15,7 @@ from pqcycles.model.runfolder.records import Calibration, Method
 from pqcycles.runner.calibration import calibrate
 from pqcycles.runner.harness import start_harness
 from pqcycles.runner.machine import Machine
-from pqcycles.slurm.preflight import node_faults
+from pqcycles.slurm.controller import Controller
 from pqcycles.util.cache import entry_path
 from pqcycles.util.errors import Failure
 from pqcycles.util.grouping import grouped
@@ -97,7 +97,7 @@ def _counters(found: Countable) -> Finding:
 
 def slurm() -> Finding:
     try:
-        faults = node_faults()
+        faults = Controller().node_faults()
     except Failure as failure:
         return Finding("SLURM", "missing", str(failure), "Only --profile slurm needs it.")
     unusable = [f"{node} is {fault}" for node, fault in faults.items() if fault]

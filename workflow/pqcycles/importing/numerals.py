@@ -36,10 +36,10 @@ def is_absent(cell: Cell) -> bool:
 
 def whole_number(text: str, place: str) -> float:
     """Reads a number that must be whole, so that a point or comma can only group digits."""
-    unabridged = [number for number in _readings(text).values() if number.is_integer()]
-    if not unabridged:
+    wholes = [number for number in _readings(text).values() if number.is_integer()]
+    if not wholes:
         raise Unreadable(f"`{text[:40]}` is not a whole number. Correct it.", place)
-    return max(unabridged)
+    return max(wholes)
 
 
 class Numerals:

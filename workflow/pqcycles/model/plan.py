@@ -52,6 +52,18 @@ class Recipe(Record):
     lacks: list[str] = []  # inner operations
 
 
+class Memory(Record):
+    """What a measuring job asks for."""
+
+    megabytes: int | None  # None if a profile gives an expression, which Snakemake evaluates
+    per_cpu: bool = False
+
+    def __str__(self) -> str:
+        if self.megabytes is None:
+            return "the memory that the profile calculates"
+        return f"{self.megabytes} MB" + " per CPU" * self.per_cpu
+
+
 class Submission(Record):
     nodes: list[str] = []
     partition: str | None = None
@@ -61,7 +73,11 @@ class Submission(Record):
     time_limit: float | None = None
     exclusive: bool = True
     submit_builds: bool = False
-    extra_options: str = ""  # the site profile's own `slurm_extra`
+    # These four come only from a site's profile.
+    extra_options: str = ""  # its `slurm_extra`
+    cluster: str | None = None
+    reservation: str | None = None
+    memory: Memory | None = None
     cpu: int | None = None  # if set, the only CPU to time on
     hardware_threads: bool = False  # whether the job needs all of its node's hardware threads
 

@@ -3,14 +3,21 @@
 tests/cluster/test_patches.py shows that each is still needed, and pyproject.toml pins the packages.
 """
 
+import asyncio
 import os
 import shlex
 import sys
 import time
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Any
 
+from pqcycles.slurm.controller import Controller
+from pqcycles.slurm.queue import FAILED_STATES, Queue
+from pqcycles.util.errors import Failure
+
 _PAUSE_PER_SECOND_WAITED = 0.05
+_LONGEST_PAUSE_SECONDS = 60
 
 
 def patch_executors() -> None:
@@ -20,7 +27,7 @@ def patch_executors() -> None:
             plugin.Executor, sys.modules["snakemake_executor_plugin_slurm_jobstep"].Executor
         )
         _escape_log_paths(plugin)
-        _poll_in_proportion(plugin.Executor)
+        plugin.Executor.check_active_jobs = _check_active_jobs
 
 
 def _quote_paths(*executors: Any) -> None:
@@ -59,16 +66,39 @@ def _as_literal(path: str) -> str:
     return path.replace("\\", "\\\\") if "\\" in path else path.replace("%", "%%")
 
 
-def _poll_in_proportion(executor: Any) -> None:
-    """The plugin adds 10 s to its pause each time, which can double a short job's time."""
-    original = executor.sleep
+async def _check_active_jobs(self: Any, active_jobs: list[Any]) -> AsyncIterator[Any]:
+    """Reports the jobs that have ended, and yields the others.
 
-    async def sleep(self: Any) -> None:
-        waited = time.monotonic() - vars(self).setdefault("first_poll", time.monotonic())
-        least = self.workflow.executor_settings.init_seconds_before_status_checks
-        self.next_seconds_between_status_checks = min(
-            self.next_seconds_between_status_checks, max(least, _PAUSE_PER_SECOND_WAITED * waited)
-        )
-        await original(self)
+    The plugin's own version waits for ever for a job that was preempted, that the controller has
+    forgotten, or that sacct shows as `CANCELLED by 0`, and for all jobs after one failed query.
+    It also adds 10 s to its pause each time, which can double a short job's time.
+    """
+    waited = time.monotonic() - vars(self).setdefault("first_poll", time.monotonic())
+    self.next_seconds_between_status_checks = max(
+        self.workflow.executor_settings.init_seconds_before_status_checks,
+        min(_LONGEST_PAUSE_SECONDS, _PAUSE_PER_SECOND_WAITED * waited),
+    )
+    if not active_jobs:
+        return
+    queue = Queue(Controller(), self.run_uuid)  # the supervisor's environment names the cluster
+    try:
+        states = {job.id: job.state for job in await asyncio.to_thread(queue.jobs)}
+    except Failure:  # the supervisor says so, and ends an outage that lasts
+        states = {active.external_jobid: "UNANSWERED" for active in active_jobs}
+    for active in active_jobs:
+        log = active.aux["slurm_logfile"]
+        state = states.get(active.external_jobid) or _state_from_outputs(active.job)
+        if state == "COMPLETED":
+            self.report_job_success(active)
+            if not self.workflow.executor_settings.keep_successful_logs:
+                log.unlink(missing_ok=True)
+        elif state in FAILED_STATES:
+            message = f"The SLURM job {active.external_jobid} ended as {state}. "
+            self.report_job_error(active, msg=message, aux_logs=[str(log)])
+        else:
+            yield active
 
-    executor.sleep = sleep
+
+def _state_from_outputs(job: Any) -> str:
+    """For a job that ended so long ago that the controller has forgotten it."""
+    return "COMPLETED" if all(map(os.path.exists, job.output)) else "FAILED"

@@ -11,10 +11,8 @@ from pathlib import Path
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.runner.machine import granted_cpus
-from pqcycles.slurm.preflight import has_accounting
 from pqcycles.slurm.profile import SHIPPED, Profile
-from pqcycles.slurm.queue import Queue
-from pqcycles.util.errors import Failure
+from pqcycles.slurm.queue import job_name_prefix
 from pqcycles.util.lifetime import end_with_parent
 from pqcycles.util.places import ROOT
 
@@ -47,10 +45,8 @@ def cluster_options(profile: Profile, folder: RunFolder) -> dict[str, str]:
     """The options that a run on SLURM needs and its profile lacks."""
     defaults = read_mapping(SHIPPED / "slurm" / "config.yaml")
     defaults["slurm-logdir"] = str(folder.logs.absolute() / "slurm")
-    with suppress(Failure):  # sacct needs an accounting database
-        defaults["slurm-status-command"] = "sacct" if has_accounting() else "squeue"
     lacking = {key: value for key, value in defaults.items() if key not in profile.keys}
-    return lacking | {"executor": "slurm", "slurm-jobname-prefix": Queue(folder).prefix}
+    return lacking | {"executor": "slurm", "slurm-jobname-prefix": job_name_prefix(folder)}
 
 
 def snakemake_command(folder: RunFolder, profile: Profile, arguments: list[str]) -> list[str]:

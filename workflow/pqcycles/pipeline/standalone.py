@@ -29,7 +29,6 @@ from pqcycles.pipeline.supervisor import Supervisor
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.slurm.profile import Profile, profile_given_to_snakemake
-from pqcycles.slurm.watch import Preempted
 from pqcycles.util.errors import BadInput, Failure, describe_os_error
 
 DEFAULT_STUDY = "simd"
@@ -66,7 +65,7 @@ def _plan(keys: dict[str, Any], files: list[Path], profile: Profile) -> Plan:
     study = load_study(catalogue, (origin, keys), name, [profile.defaults()], [profile.overrides()])
     if study.nodes and not profile.submits:
         raise BadInput("`nodes` needs --profile config/profiles/slurm.")
-    return make_plan(catalogue, study, origin, profile.extra_options)
+    return make_plan(catalogue, study, origin, profile.submission())
 
 
 class Standalone:
@@ -119,8 +118,8 @@ class Standalone:
         try:
             while not self._finished.wait(POLL_SECONDS):
                 self._supervisor.poll()
-        except Preempted:
-            self._workflow.scheduler.executor_error_callback(WorkflowError("A job was preempted."))
+        except Failure as failure:
+            self._workflow.scheduler.executor_error_callback(WorkflowError(str(failure)))
 
     def finish(self, log: Path, *, succeeded: bool) -> None:
         self._finished.set()

@@ -7,7 +7,7 @@ import math
 import os
 import shutil
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -22,9 +22,11 @@ from pqcycles.pipeline import receipts
 from pqcycles.pipeline.snakemake_process import first_error, run_logged, snakemake_command
 from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs, work_seconds
 from pqcycles.slurm import resources
-from pqcycles.slurm.preflight import check_plan, outside_any_allocation
+from pqcycles.slurm.controller import Controller, outside_any_allocation
+from pqcycles.slurm.preflight import check_plan
 from pqcycles.slurm.profile import Profile, shipped_profile
-from pqcycles.slurm.watch import ClusterWatch, Preempted
+from pqcycles.slurm.queue import Queue, job_name_prefix
+from pqcycles.slurm.watch import ClusterWatch, Say
 from pqcycles.util.errors import Failure
 from pqcycles.util.places import CACHE_VARIABLE, cache_folder
 from pqcycles.util.progress import Event, Listener
@@ -32,7 +34,6 @@ from pqcycles.util.progress import Event, Listener
 SUBMITS_VARIABLE = "PQCYCLES_SUBMITS"  # set when measuring jobs go to SLURM
 _FULL_BELOW_BYTES = 1 << 20
 
-Say = Callable[[str], None]
 Pending = dict[Job, dict[str, Work]]
 
 
@@ -42,10 +43,14 @@ class Supervisor:
     ) -> None:
         self._plan, self._folder, self._profile = plan, folder, profile
         self._say, self._warn = say, warn
-        self._watch = ClusterWatch(folder, say, warn, active=profile.submits)
+        controller = Controller(plan.submission.cluster)
+        queue = Queue(controller, job_name_prefix(folder))
+        self._watch = ClusterWatch(queue, say, warn, active=profile.submits)
         self._events = Listener(folder.logs / "events")
         self._errors: list[Event] = []
-        inherited = outside_any_allocation() if profile.submits else dict(os.environ)
+        inherited = dict(os.environ)
+        if profile.submits:
+            inherited = outside_any_allocation() | controller.environment
         self.environment = inherited | {  # for Snakemake, and so for every step
             CACHE_VARIABLE: str(cache_folder()),
             SUBMITS_VARIABLE: "1" * profile.submits,
@@ -119,10 +124,9 @@ class Supervisor:
         """Shows the steps' progress, and sends Snakemake's own output to its log."""
         command = snakemake_command(self._folder, profile or self._profile, arguments)
         log = self._folder.logs / "snakemake.log"
-        with suppress(Preempted):
-            if run_logged(command, self.environment, log, self.poll):
-                return self.show_progress()
-        raise self.failure(log)
+        if not run_logged(command, self.environment, log, self.poll):
+            raise self.failure(log)
+        self.show_progress()
 
     def inspect(self, arguments: list[str]) -> None:
         """Runs Snakemake on the terminal, with arguments that ask it only to show something."""
@@ -135,7 +139,7 @@ class Supervisor:
             shutil.rmtree(frozen.parent, ignore_errors=True)
 
     def poll(self) -> None:
-        """To be called often while the rules run. Raises Preempted."""
+        """To be called often while the rules run. Raises Failure if SLURM is gone."""
         self.show_progress()
         self._watch.poll()
 
@@ -182,5 +186,5 @@ def _forecast(plan: Plan, work: Pending, *, submits: bool) -> str:
         return f"{count} here, of at most about {minutes} min in all."
     return (
         f"{count} for SLURM: at most about {minutes + math.ceil(jobs / 4)} node-minutes in all. "
-        f"Each asks for {resources.minutes(plan)} min and {resources.memory_mb(plan)} MB."
+        f"Each asks for {resources.minutes(plan)} min and {resources.memory(plan)}."
     )

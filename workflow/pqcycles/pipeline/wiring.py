@@ -98,6 +98,7 @@ class Wiring:
             "slurm_extra": options,
             "runtime": resources.minutes(self.plan),
             "mem_mb": resources.memory_mb(self.plan),
+            "mem_mb_per_cpu": 0,  # the plugin would prefer a profile's default to our mem_mb
             "cpus_per_task": resources.cpus_per_task(self.plan),
             **self._site_resources(),
         }

@@ -46,7 +46,9 @@ def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
     return make_plan(catalogue, study, file)
 
 
-def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options: str = "") -> Plan:
+def make_plan(
+    catalogue: Catalogue, study: Study, origin: object, site: Submission | None = None
+) -> Plan:
     with input_from(origin):
         schemes = choose_schemes(catalogue, study)
         variants, own = choose_variants(catalogue, study, schemes)
@@ -104,17 +106,18 @@ def make_plan(catalogue: Catalogue, study: Study, origin: object, extra_options:
         sources=sources.found,
         toolchains=with_cross,
         recipes={entry.key: recipe for entry, recipe in builds if recipe},
-        submission=Submission(
-            nodes=list(dict.fromkeys(study.nodes)),
-            extra_options=extra_options,
-            cpu=study.cpu,
-            **dict(study.slurm),
-        ),
+        submission=submission_of(study, site or Submission()),
     )
     with input_from(origin):
         for settings in registry.settings():
             plan = settings.extend(plan, study, catalogue)
     return plan
+
+
+def submission_of(study: Study, site: Submission) -> Submission:
+    """`site` has the settings that only a profile can give."""
+    nodes = list(dict.fromkeys(study.nodes))
+    return site.model_copy(update={"nodes": nodes, "cpu": study.cpu, **dict(study.slurm)})
 
 
 def _require_within_limits(schemes: int, builds_of_each: int) -> None:

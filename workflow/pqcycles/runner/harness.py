@@ -140,7 +140,8 @@ def _cause(ending: str, number: int, said: dict[str, str], seconds: float) -> tu
         return "timeout", f"it did not finish within {seconds:.3g} s"
     if ending == "exit":
         return "crashed", f"it called exit({number})"
-    reason = f"it died of {signal.Signals(number).name}"
+    names = {known.value: known.name for known in signal.Signals}  # real-time signals have none
+    reason = f"it died of {names.get(number, f'signal {number}')}"
     if number == signal.SIGILL:
         reason += ", a trap or an instruction that this processor lacks"
     return "crashed", reason

@@ -10,6 +10,7 @@ from typing import Any
 import platformdirs
 
 from pqcycles.model.names import folded, unknown
+from pqcycles.model.plan import Memory, Submission
 from pqcycles.model.study import Layer
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput
@@ -22,6 +23,8 @@ _SETTING_OF_RESOURCE = {
     "qos": "qos",
     "constraint": "constraint",
 }
+_CLUSTER_RESOURCES = ("cluster", "clusters", "slurm_cluster")  # in the plugin's order of preference
+_MEMORY_RESOURCES = ("mem_mb", "mem_mb_per_cpu", "mem_mib", "mem")
 
 
 def _pairs(given: object) -> dict[str, Any]:
@@ -48,9 +51,38 @@ class Profile:
     def submits(self) -> bool:
         return self.keys.get("executor") == "slurm"
 
-    @property
-    def extra_options(self) -> str:
-        return str(_pairs(self.keys.get("default-resources")).get("slurm_extra") or "")
+    def submission(self) -> Submission:
+        """The settings that only a profile can give."""
+        resources = _pairs(self.keys.get("default-resources")) | self._set_resources()
+        cluster = next(filter(None, map(resources.get, _CLUSTER_RESOURCES)), None)
+        if cluster == "all" or "," in str(cluster):
+            raise BadInput(f"{self.file}: `{cluster}` is more than one cluster. Name one.")
+        return Submission(
+            extra_options=str(resources.get("slurm_extra") or ""),
+            cluster=cluster,
+            reservation=self.keys.get("slurm-reservation"),
+            memory=self._memory(),
+        )
+
+    def _memory(self) -> Memory | None:
+        given = {k: v for k, v in self._set_resources().items() if k in _MEMORY_RESOURCES}
+        if len(given) > 1:
+            raise BadInput(
+                f"{self.file}: set-resources.measure has {' and '.join(given)}. Keep one."
+            )
+        for key, value in given.items():
+            known = key.startswith("mem_mb") and str(value).isdecimal()
+            return Memory(megabytes=int(value) if known else None, per_cpu=key.endswith("cpu"))
+        return None
+
+    def _set_resources(self) -> dict[str, Any]:
+        """Those of the rule `measure`."""
+        given = _pairs(self.keys.get("set-resources"))
+        return _pairs(given.get("measure")) | {
+            key.partition(":")[2]: value
+            for key, value in given.items()
+            if key.startswith("measure:")
+        }
 
     def defaults(self) -> Layer:
         """What applies unless the study or an option says otherwise."""
@@ -60,13 +92,7 @@ class Profile:
 
     def overrides(self) -> Layer:
         """What Snakemake applies whatever our rule asks for."""
-        given = _pairs(self.keys.get("set-resources"))
-        resources = _pairs(given.get("measure"))
-        resources |= {
-            key.partition(":")[2]: value
-            for key, value in given.items()
-            if key.startswith("measure:")
-        }
+        resources = self._set_resources()
         if "slurm_extra" in resources:
             raise BadInput(
                 f"{self.file}: set-resources.measure.slurm_extra would replace --nodelist and "

@@ -1,12 +1,25 @@
 """Our own jobs in SLURM's queue, which Snakemake forgets when it is killed."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.slurm.preflight import ANSWER_SECONDS, node_faults, slurm_output
+from pqcycles.slurm.controller import Controller
 from pqcycles.util.files import fingerprint
-from pqcycles.util.programs import attempt
+
+FAILED_STATES = frozenset(
+    [
+        "BOOT_FAIL",
+        "CANCELLED",
+        "DEADLINE",
+        "FAILED",
+        "NODE_FAIL",
+        "OUT_OF_MEMORY",
+        "PREEMPTED",
+        "TIMEOUT",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -15,44 +28,39 @@ class Queued:
     state: str
     node: str  # the one that it asked for, if any
     reason: str
+    name: str
+
+    @property
+    def is_active(self) -> bool:
+        return self.state not in {*FAILED_STATES, "COMPLETED", "COMPLETING"}
 
 
+def job_name_prefix(folder: RunFolder) -> str:
+    return f"pqcycles-{fingerprint(str(folder.path.resolve()))[:10]}"
+
+
+@dataclass(frozen=True)
 class Queue:
-    def __init__(self, folder: RunFolder) -> None:
-        self.prefix = f"pqcycles-{fingerprint(str(folder.path.resolve()))[:10]}"
+    """It asks only the controller, as a site's accounting database may be absent, late or down."""
+
+    controller: Controller
+    prefix: str  # of our jobs' names
+
+    def users_jobs(self) -> list[Queued]:
+        """All the jobs of this user that the controller remembers, including those that ended."""
+        options = f"--user={os.getuid()}", "--states=all"
+        rows = self.controller.rows("squeue", *options, columns="%i|%T|%n|%r|%j")
+        return [Queued(*row) for row in rows if len(row) == 5]  # a job's name can span lines
+
+    def ours(self, jobs: Iterable[Queued]) -> list[Queued]:
+        return [job for job in jobs if job.name.startswith(self.prefix)]
 
     def jobs(self) -> list[Queued]:
-        listing = slurm_output(
-            "squeue", "--all", "--noheader", f"--user={os.getuid()}", "--format=%i|%T|%n|%r|%j"
-        )
-        rows = (line.split("|", 4) for line in listing.splitlines())
-        return [
-            Queued(*row[:4])
-            for row in rows
-            if row[-1].startswith(self.prefix) and row[1] != "COMPLETING"
-        ]
+        return self.ours(self.users_jobs())
+
+    def active_jobs(self) -> list[Queued]:
+        return [job for job in self.jobs() if job.is_active]
 
     def cancel(self, jobs: list[Queued]) -> None:
         if jobs:
-            attempt(["scancel", *(job.id for job in jobs)], timeout=ANSWER_SECONDS)
-
-    def cancel_stranded(self, jobs: list[Queued]) -> list[str]:
-        """Cancels those that wait for a node that takes no jobs, and says so for each."""
-        waiting = [job for job in jobs if job.state == "PENDING" and job.node]
-        faults = node_faults() if waiting else {}
-        stranded = [job for job in waiting if faults.get(job.node)]
-        self.cancel(stranded)
-        return [
-            f"Cancelled the job {job.id}: its node {job.node} is {faults[job.node]}."
-            for job in stranded
-        ]
-
-    def endings(self) -> dict[str, str]:
-        """Our recent jobs that did not complete, by id, while SLURM remembers them."""
-        states = "--states=CANCELLED,TIMEOUT,NODE_FAIL,OUT_OF_MEMORY,PREEMPTED,BOOT_FAIL,DEADLINE"
-        result = attempt(
-            ["squeue", "--all", "--noheader", f"--user={os.getuid()}", states, "--format=%i|%T|%j"],
-            timeout=ANSWER_SECONDS,
-        )
-        rows = (line.split("|", 2) for line in result.stdout.splitlines())
-        return {row[0]: row[1] for row in rows if row[-1].startswith(self.prefix)}
+            self.controller.attempt("scancel", *(job.id for job in jobs))

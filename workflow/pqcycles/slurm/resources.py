@@ -4,7 +4,7 @@ import math
 import shlex
 
 from pqcycles.features.threads import stored as threads
-from pqcycles.model.plan import Plan, Submission
+from pqcycles.model.plan import Memory, Plan, Submission
 from pqcycles.planning.pending import ANY_NODE, HERE
 
 _START_UP_SECONDS = 180  # Snakemake on the node, the image and the calibration
@@ -36,6 +36,10 @@ def memory_mb(plan: Plan) -> int:
     return _BASE_MB + samples + _MB_PER_WORKER * workers
 
 
+def memory(plan: Plan) -> Memory:
+    return plan.submission.memory or Memory(megabytes=memory_mb(plan))
+
+
 def cpus_per_task(plan: Plan) -> int:
     """A negative number leaves the option out, since an exclusive job has every CPU."""
     return -1 if plan.submission.exclusive else 1
@@ -49,6 +53,20 @@ def placement_options(submission: Submission, target: str) -> list[str]:
     options += ["--hint=multithread"] * submission.hardware_threads
     # Last, or the plugin would take a node called rack-c for the option -c.
     return options + [f"--nodelist={target}"] * (target not in (ANY_NODE, HERE))
+
+
+def sbatch_options(
+    submission: Submission, target: str, limit_minutes: int, asked: Memory
+) -> list[str]:
+    """What the plugin will ask of sbatch."""
+    settings = {
+        name: getattr(submission, name)
+        for name in ("partition", "account", "qos", "constraint", "reservation")
+    }
+    settings |= {"ntasks": 1, "time": limit_minutes}
+    settings["mem-per-cpu" if asked.per_cpu else "mem"] = asked.megabytes
+    options = [f"--{name}={value}" for name, value in settings.items() if value]
+    return [*options, *placement_options(submission, target)]
 
 
 def named_resources(submission: Submission) -> dict[str, str]:

@@ -1,16 +1,24 @@
-"""Downloads, images and builds, kept outside run folders and checked before each use."""
+"""Downloads, images and builds, kept outside run folders and checked before each use.
 
+The lock only saves work. Some file systems have none, and others lock within one host only.
+"""
+
+import errno
 import json
 import os
 import shutil
+import socket
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
-from pqcycles.util.files import sha256_file, temporary_name, write_atomically
+from pqcycles.util.files import sha256_file, slug, temporary_name, write_atomically
 from pqcycles.util.locks import locked
 from pqcycles.util.places import cache_folder
 
 _INVENTORY = ".inventory.json"
+_ABANDONED_SECONDS = 86_400
 
 
 def entry_path(kind: str, key: str) -> Path:
@@ -20,9 +28,10 @@ def entry_path(kind: str, key: str) -> Path:
 def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     """Returns the entry's folder. If it is missing or damaged, `make` first fills an empty one."""
     entry = entry_path(kind, key)
-    with locked(cache_folder() / "locks" / f"{kind}-{key}"):
+    with locked(cache_folder() / "locks" / f"{kind}-{key}") as held:
         if not _is_intact(entry):
-            _replace(entry, make)
+            _remove_abandoned(entry, locked_here=held)
+            _make(entry, make)
     return entry
 
 
@@ -44,10 +53,25 @@ def _is_intact(entry: Path) -> bool:
         return False
 
 
-def _replace(entry: Path, make: Callable[[Path], None]) -> None:
-    for abandoned in entry.parent.glob(f".{entry.name}.*.partial"):
-        shutil.rmtree(abandoned, ignore_errors=True)
-    stage = temporary_name(entry)
+def _staging_name(entry: Path) -> Path:
+    return temporary_name(entry.with_name(f"{entry.name}.{_host()}"))
+
+
+def _host() -> str:
+    return slug(socket.gethostname()).replace(".", "_")
+
+
+def _remove_abandoned(entry: Path, *, locked_here: bool) -> None:
+    """Removes the staging folders of killed runs, but none that another run may be filling."""
+    for stage in entry.parent.glob(f".{entry.name}.*.partial"):
+        with suppress(OSError):
+            is_ours = locked_here and stage.name.startswith(f".{entry.name}.{_host()}.")
+            if is_ours or time.time() - stage.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(stage)
+
+
+def _make(entry: Path, make: Callable[[Path], None]) -> None:
+    stage = _staging_name(entry)
     stage.mkdir(parents=True)
     try:
         make(stage)
@@ -57,9 +81,24 @@ def _replace(entry: Path, make: Callable[[Path], None]) -> None:
             for path in (f"{folder}/{name}" for name in names)
         }
         write_atomically(stage / _INVENTORY, json.dumps(inventory).encode())
-        if entry.is_dir():
-            shutil.rmtree(entry)
-        entry.unlink(missing_ok=True)
-        stage.rename(entry)
+        _publish(stage, entry)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _publish(stage: Path, entry: Path) -> None:
+    """The first intact entry wins, because another run may already be using it."""
+    while True:
+        try:
+            stage.rename(entry)  # atomic, and it fails if the entry has any file
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST, errno.ENOTDIR):
+                raise
+        if _is_intact(entry):
+            return
+        discarded = _staging_name(entry)
+        discarded.mkdir()
+        with suppress(FileNotFoundError):  # another run has just moved it
+            entry.rename(discarded / "damaged")
+        shutil.rmtree(discarded, ignore_errors=True)

@@ -11,17 +11,22 @@ from pathlib import Path
 from pqcycles.util.files import slug
 from pqcycles.util.places import cache_folder
 
-_NO_LOCKS_HERE = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
+_ENOTSUPP = 524  # internal to the kernel, but Cray's DVS returns it
+_NO_LOCKS_HERE = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, _ENOTSUPP)
 
 
 @contextmanager
 def locked(
     path: Path, *, shared: bool = False, when_busy: Callable[[], None] = lambda: None
-) -> Iterator[None]:
-    """Holds `path`. If another process does, calls `when_busy`, which may raise, and waits."""
+) -> Iterator[bool]:
+    """Holds `path`. If another process does, calls `when_busy`, which may raise, and waits.
+
+    Yields False, and holds nothing, on a file system without locks.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
     mode = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
+    held = True
     try:
         try:
             fcntl.flock(descriptor, mode | fcntl.LOCK_NB)
@@ -32,7 +37,8 @@ def locked(
             # Some parallel file systems have no locks. Our writes are atomic without them.
             if error.errno not in _NO_LOCKS_HERE:
                 raise
-        yield
+            held = False
+        yield held
     finally:
         os.close(descriptor)
 
