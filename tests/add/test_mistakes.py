@@ -64,7 +64,7 @@ def test_a_name_is_a_plain_word(project, add, name):
     ("files", "message"),
     [
         ({}, "no such folder or file"),
-        ({"kem.cpp": "", "kem.py": ""}, r"no C files, but C\+\+, Python"),
+        ({"kem.cpp": "", "kem.py": ""}, r"no C files, but C\+\+ and Python"),
         ({"round2.zip": zipped(kem())}, "archives: round2.zip"),
         ({"mask.c": MASK_C, "junk.c": bytes(range(256))}, "crypto_kem_keypair"),
         (
@@ -127,7 +127,7 @@ def test_a_set_s_name_is_not_taken_twice(project, add):
         ({"kem.c": KEM_C.replace("*sk)", "*sk, struct tables *t)")}, "also takes `struct tables"),
         (
             {"a.rsp": known_answers(), "b.rsp": known_answers().replace("7C", "00")},
-            "a.rsp, b.rsp all fit",
+            "several files fit it: a.rsp and b.rsp",
         ),
         ({"a.rsp": known_answers().replace("0615", "0000")}, "other sizes or seeds"),
     ],

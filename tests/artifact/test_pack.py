@@ -232,7 +232,7 @@ def test_a_name_that_the_code_needs_stays_in_it(tmp_path):
     keep_inputs(plan, folder)
     anonymiser = Anonymiser(folder, ["matrix"])
     anonymiser.copy_to(copy := RunFolder(tmp_path / "copy"))
-    assert "matrix" in anonymiser.private.left
+    assert "matrix" in anonymiser.redactor.left
     assert read_inputs(copy).plan.recipes == read_inputs(folder).plan.recipes
 
 

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from pqcycles.exchange.artifact.addresses import sites_of
 from pqcycles.exchange.artifact.redaction import Redactor, users_in
 from pqcycles.exchange.artifact.yaml_redaction import redact_yaml
 
@@ -26,6 +27,10 @@ PRIVATE = Redactor(
         ),
         ("C:\\Work\\bench.exe, 3 ms", "/hidden, 3 ms"),
         ("prefix:/opt/lab/gcc", "prefix:/hidden"),
+        ("on n17.cs.uni-example.edu.", "on machine1."),
+        ("N17.Cluster: from login.hpc.ox.ac.uk (10.1.20.3)", "machine1: from hidden (hidden)"),
+        ("by <b.c+pq@uni-bonn.de>, git@host.example.fr:b/kem.git", "by <hidden>, hidden"),
+        ("git https://github.com/b/kem 1a2b", "git hidden 1a2b"),
     ],
 )
 def test_names_and_paths_are_removed(text, expected):
@@ -37,6 +42,7 @@ def test_names_and_paths_are_removed(text, expected):
     [
         "/usr/include/stdio.h /opt/tc/bin/ld /usr/bin/cc",
         "src/{n}/clean/*.c a/**/b/c ../up/x src/attic/x.c",
+        "gcc 13.3.0: libc.so.6, toy.so, a.tar.gz, run.sh, 1.250.700.000",
         "https://example.org/a/b /* a / b */ 1/2/3",
     ],
 )
@@ -50,6 +56,11 @@ def test_a_word_of_the_study_is_reported_as_left():
 
 def test_whoever_measured_is_found_by_their_home():
     assert users_in("/home/ada/x, /gpfs/users/b.c/y") == ["ada", "b.c"]
+
+
+def test_a_site_is_found_by_the_domain_of_its_machines():
+    text = "n17.cs.uni-example.edu, n17.hpc.oxford.ac.uk, www.nist.gov"
+    assert list(sites_of({"n17"}, text)) == ["uni-example", "oxford"]
 
 
 def test_places_are_removed_from_yaml_however_they_are_written():

@@ -1,5 +1,6 @@
 """After each fault the same command goes on, and measures nothing twice."""
 
+import shutil
 import signal
 
 import pytest
@@ -99,3 +100,17 @@ def test_a_job_does_not_wait_for_ever_for_a_node_that_is_drained(site, cluster, 
 
     assert "its node n1 is draining (a bad fan)" in finish(run, 1)
     assert cluster.queue() == [someone_elses]
+
+
+def test_a_controller_that_is_silent_and_then_has_forgotten_the_job(site, cluster):
+    silent, squeue = site.path / "silent", shutil.which("squeue")
+    forgetful = f'{squeue} "$@" | grep -v COMPLET; true'
+    site.put_on_path("squeue", f"[ ! -e {silent} ] || exit 1; {forgetful}")
+    run = site.held_study().start_and_hold(*ON_N1)
+    silent.touch()
+    assert any("SLURM does not answer" in line for line in run.stderr)
+    site.release()
+    wait_until(lambda: not cluster.queue())
+    silent.unlink()
+    finish(run, 0)
+    assert site.measured() == [("Held", "n1", 1), ("Toy", "n1", 1)]

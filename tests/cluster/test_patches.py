@@ -2,7 +2,10 @@
 
 import shlex
 import shutil
+import subprocess
 import sys
+
+import pytest
 
 from support.runs import finish, wait_until
 
@@ -53,3 +56,13 @@ def test_the_pause_between_polls_grows_by_ten_seconds_whatever_the_settings(site
     wait_until(lambda: len(polls.read_text().split()) >= 2)
     first, second = map(int, polls.read_text().split()[:2])
     assert second - first >= 10
+
+
+def test_one_failed_query_makes_it_forget_its_jobs(site, cluster):
+    failed, squeue = site.write("failed", ""), shutil.which("squeue")
+    once = f"[ -s {failed} ] || {{ echo once >{failed}; exit 1; }}"
+    site.put_on_path("squeue", f'case "$*" in *--name*) {once};; esac; exec {squeue} "$@"')
+    run = submit(site, "--slurm-status-attempts=1")
+    wait_until(lambda: failed.read_text() and (site.path / "done").exists() and not cluster.queue())
+    with pytest.raises(subprocess.TimeoutExpired):
+        run.wait(5)

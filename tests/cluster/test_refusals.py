@@ -58,6 +58,9 @@ def test_a_node_without_a_profile_that_submits(site, cluster):
     ("keys", "cause"),
     [
         ({"executor": "lsf"}, "cannot pin"),
+        ({"default-resources": {"slurm_cluster": "a,b"}}, "more than one cluster"),
+        ({"set-resources": {"measure": {"mem_mb": 1, "mem_mb_per_cpu": 2}}}, "Keep one"),
+        ({"set-resources": {"measure": {"mem_mb_per_cpu": 10**8}}}, "--mem-per-cpu=100000000"),
         ({"default-resources": {"slurm_extra": "--mem=1G"}}, "sets the memory"),
         ({"default-resources": ["slurm_partition=nowhere"]}, "nowhere"),
         ({"set-resources": {"measure": {"slurm_extra": "--nice"}}}, "would replace --nodelist"),

@@ -26,7 +26,7 @@ def test_two_nodes_are_measured_side_by_side_in_the_image(site, cluster):
         assert known["NodeList"] == known["ReqNodeList"] == job["node"]
         assert known["OverSubscribe"] == "NO" and job["exclusive"]
         assert len(job["granted"]) == int(known["NumCPUs"])
-        assert job["affinity"] == [job["cpu"]] and job["cpu"] in job["granted"]
+        assert job["cpu"] in job["affinity"] and set(job["affinity"]) <= set(job["granted"])
         assert job["container"].startswith("gcc-13.3.0 sha256:")
         assert f"SLURM job {job['slurm_job_id']} for {job['node']}" in printed
     rows = [row for row in site.table("summary") if row["variant"] == "ref"]
@@ -54,16 +54,21 @@ def test_settings_reach_sbatch_and_a_constraint_chooses_the_node(site, cluster):
     assert (known["TimeLimit"], known["NodeList"]) == ("00:07:00", "n2")
     assert "--exclusive" not in options and job["exclusive"] is False
     assert job["node"] == "n2" and len(job["granted"]) == int(known["NumCPUs"])
-    assert job["affinity"] == [job["cpu"]] and job["cpu"] in job["granted"]
+    assert job["cpu"] in job["affinity"] and set(job["affinity"]) <= set(job["granted"])
 
 
 def test_a_sites_profile_and_submitted_builds_from_inside_an_allocation(site, cluster):
     submissions = spy_on_sbatch(site)
-    resources = {"slurm_partition": "urgent", "slurm_extra": "'--nice=7'"}
-    site.write("ours/config.yaml", {"executor": "slurm", "jobs": 4, "default-resources": resources})
+    resources = {"slurm_partition": "urgent", "slurm_extra": "'--nice=7'", "mem_mb_per_cpu": 700}
+    keys = {
+        "executor": "slurm",
+        "jobs": 4,
+        "slurm-status-command": "sacct",
+    }  # which has no database
+    site.write("ours/config.yaml", keys | {"default-resources": resources})
     site.study(slurm={"submit_builds": True}, nodes="n2")
     site.under = ["salloc", "--nodelist=n1", "--partition=urgent", "--mem=100"]
-    site.measure("--profile", "ours")
+    assert "and 1005 MB" in site.measure("--profile", "ours")
 
     build, measure = submissions()
     assert "rule_build" in build and "--exclusive" not in build and " -p urgent " in build

@@ -203,3 +203,11 @@ def test_the_command_fails_a_pull_request_and_says_why(project, commits):
     assert "encaps" in over.partition("Unclear")[0]
     assert (project.out / "figures" / "comparison.pdf").read_bytes().startswith(b"%PDF")
     assert "other results" in project.call("compare", *runs, "--out", runs[0], status=2)
+
+
+def test_another_provider_of_sha_3_is_pointed_out(imported):
+    text = "SHA-3: {}\nOperation | Iterations | | | | CPU cycles | \nS||||||\nsign|9|1|1|1|50|1\n"
+    own, same, other = (imported(text.format(name)) for name in ("C", "C", "OpenSSL"))
+    assert other.row("builds")["symmetric"] == "OpenSSL"
+    assert "`liboqs' SHA-3 (C)` and `OpenSSL`" in told(compare(own, other))
+    assert "symmetric" not in told(compare(own, same))

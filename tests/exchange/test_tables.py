@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from pqcycles.importing.collect import collect
 from pqcycles.importing.entries import MAX_ENTRIES
-from pqcycles.importing.numerals import Numerals
 from pqcycles.importing.recognise import Original, read
+from pqcycles.importing.tables.numerals import Numerals
 from pqcycles.report.cells import csv_bytes
 from pqcycles.util.errors import BadInput
 from support.importing import PUBLISHED
@@ -116,7 +116,6 @@ def test_times_become_nanoseconds_and_a_mean_stays_a_mean(text):
         ("scheme,keygen,encaps\nS,3.5,3.1", "--values median"),
         ("scheme,operation,median,Median\nS,sign,1,2", "both give the median"),
         ("scheme,operation,median,unit\nS,sign,1,joules", "unknown unit `joules`"),
-        ("All times in microseconds\n" + CLEAN, "--unit"),
         ("scheme,median\nS,5", "no `operation`"),
         (CLEAN.replace("Säbel", "S" * 201), "limit of 200"),
     ],

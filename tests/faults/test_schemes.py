@@ -21,6 +21,7 @@ EXPECTED = {
         f"Timed-{f}": ({"defines": [f"FAULT_{f}", "FAULT_WHEN_TIMED"]}, *outcome)
         for f, outcome in FAULTS.items()
     },
+    "Signalled": ({"defines": ["FAULT_SIGNAL"]}, "crashed", "died of signal 40"),
     "Gate-PRINT": ({"defines": ["FAULT_PRINT"]}, "ok", "it prints"),
     "Timed-PRINT": ({"defines": ["FAULT_PRINT", "FAULT_WHEN_TIMED"]}, "ok", "prints"),
     "Uncompiled": ({"defines": ["FAULT_COMPILE"]}, "build-failed", "planted"),

@@ -250,7 +250,9 @@ def test_it_says_where_it_ran(either):
 
 
 def test_on_aarch64_it_reads_the_generic_timer(emulated):
-    request = paired("clock cntvct", "probe_loops 2000", "build toy.so 0 1", "arm 0 decaps 64 9 1 0")
+    request = paired(
+        "clock cntvct", "probe_loops 2000", "build toy.so 0 1", "arm 0 decaps 64 9 1 0"
+    )
     assert "done" in ask(emulated, request)
     assert np.fromfile(emulated / "samples", SAMPLE)["ticks"].all()
     for request in (
@@ -267,3 +269,33 @@ def test_the_benchmarks_c_has_no_warnings(tmp_path):
     search = [f"-I{folder}" for folder in (tmp_path, ADAPTER, HARNESS)]
     command = ["gcc", "-O2", *STRICT, "-fsyntax-only", "-DSCALE=1", *search, *files]
     assert len(files) == 4 and subprocess.run(command).returncode == 0
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    """Without ASan, which must be the first library to be loaded."""
+    folder = compile_all(tmp_path_factory.mktemp("plain"), "gcc", [])
+    command = ["gcc", *STRICT, "-shared", "-fPIC", HERE / "freeze.c", "-o", folder / "freeze.so"]
+    subprocess.run(command, check=True)
+    return folder
+
+
+@pytest.mark.parametrize("reads", [50, 10**15])
+@pytest.mark.parametrize(
+    ("task", "arm", "first"),
+    [("sequential", "1 9999 0 0", 5000), ("paired", "1 99999 0 0", 500_000)],
+)
+def test_a_clock_that_freezes_in_the_middle_is_an_error_that_names_it(
+    plain, task, arm, first, reads
+):
+    request = paired(f"task {task}", "build toy.so 0 1", f"arm 0 encaps {arm}")
+    frozen = ["env", "LD_PRELOAD=./freeze.so", f"FREEZE_AT={first}"]
+    assert "done" in ask(plain, request, [*frozen, "FREEZE_FOR=0"])
+    report = ask(plain, request, [*frozen, f"FREEZE_FOR={reads}"])
+    assert report["error"] == "the clock monotonic stalls"
+
+
+def test_a_wait_on_a_frozen_clock_ends_too(plain):
+    frozen = ["env", "LD_PRELOAD=./freeze.so", "FREEZE_AT=1000", f"FREEZE_FOR={10**15}"]
+    request = paired("build toy.so 0 1", "arm 0 encaps 1 9 1 0")
+    assert ask(plain, request, frozen)["error"] == "the clock monotonic stalls"

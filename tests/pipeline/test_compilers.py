@@ -11,23 +11,12 @@ import yaml
 from pqcycles.build.toolchains import conda, spack
 from pqcycles.build.toolchains.identify import DEFAULT, identify_toolchains
 from pqcycles.build.toolchains.image import pinned_image
-from support.runs import ODD, need
+from support.runs import ODD, install_gcc, need
 
 
 def compilers(site):
     files = (path for path in site.out.glob("builds/*/*.json") if ".gate." not in path.name)
     return [json.loads(path.read_text())["compiler"] for path in files]
-
-
-def install_gcc(site, prefix, needs="true"):
-    """The host's GCC under another prefix, where it leaves a mark when it builds a scheme."""
-    mark = 'case "$*" in *toy.c*) : >"$0.used";; esac'
-    program = site.write(
-        f"{prefix}/bin/gcc",
-        f'#!/bin/sh\n{needs} || exit 1\n{mark}\nexec {shutil.which("gcc")} "$@"\n#{prefix}',
-    )
-    program.chmod(0o755)
-    return program.parents[1]
 
 
 def add_module(site, name, text):

@@ -11,10 +11,12 @@ from pathlib import Path
 from support.runs import need, wait_until
 
 SCRIPT = Path(__file__).parent / "slurm-loopback.sh"
+PORTS = 7
 
 
 class Cluster:
     def __init__(self, folder):
+        self._folder = folder
         self.environment = {"SLURM_CONF": str(folder / "slurm.conf")}
 
     def ask(self, *command):
@@ -42,6 +44,20 @@ class Cluster:
             "sbatch", *quiet, "--exclusive", "-w", node, *options, "--wrap=sleep 600"
         ).strip()
 
+    def other(self):
+        """The second cluster, which only one with accounting has."""
+        other = Cluster(self._folder)
+        other.environment = {"SLURM_CONF": str(self._folder / "other.conf")}
+        return other
+
+    @contextmanager
+    def slurmdbd_stopped(self):
+        subprocess.run(["bash", SCRIPT, "stop-slurmdbd", self._folder], check=True)
+        try:
+            yield
+        finally:
+            subprocess.run(["bash", SCRIPT, "start-slurmdbd", self._folder], check=True)
+
     def reset(self):
         if jobs := self.queue():
             self.ask("scancel", *jobs)
@@ -56,23 +72,24 @@ class Cluster:
         wait_until(idle)
 
 
-def _three_free_ports():
-    for first in range(20_000 + os.getpid() % 3000 * 3, 32_000, 3):
+def _free_ports():
+    for first in range(20_000 + os.getpid() % 1500 * PORTS, 32_000, PORTS):
         with suppress(OSError), ExitStack() as held:
-            for port in range(first, first + 3):
+            for port in range(first, first + PORTS):
                 held.enter_context(socket.socket()).bind(("127.0.0.1", port))
             return first
     raise OSError("no free ports")
 
 
 @contextmanager
-def running_cluster():
+def running_cluster(accounting=False):
     need(all(map(shutil.which, ("sbatch", "ss"))), "SLURM, munge and iproute2 are not installed")
+    need(not accounting or shutil.which("slurmdbd"), "slurmdbd and MariaDB are not installed")
     # munged refuses a folder that others cannot reach, as they cannot reach pytest's.
     with tempfile.TemporaryDirectory(prefix="slurm-", dir="/tmp") as folder:
         os.chmod(folder, 0o755)
-        port = {"LOOPBACK_PORT": str(_three_free_ports())}
-        subprocess.run(["bash", SCRIPT, "up", folder], env=os.environ | port, check=True)
+        settings = {"LOOPBACK_PORT": str(_free_ports()), "LOOPBACK_ACCOUNTING": "1" * accounting}
+        subprocess.run(["bash", SCRIPT, "up", folder], env=os.environ | settings, check=True)
         try:
             yield Cluster(Path(folder))
         finally:

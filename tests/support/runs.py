@@ -65,6 +65,17 @@ def kill_family(process):
     process.communicate()
 
 
+def install_gcc(site, prefix, needs="true"):
+    """The host's GCC under another prefix, where it leaves a mark when it builds a scheme."""
+    mark = 'case "$*" in *toy.c*) : >"$0.used";; esac'
+    program = site.write(
+        f"{prefix}/bin/gcc",
+        f'#!/bin/sh\n{needs} || exit 1\n{mark}\nexec {shutil.which("gcc")} "$@"\n#{prefix}',
+    )
+    program.chmod(0o755)
+    return program.parents[1]
+
+
 class Site(Project):
     """A project whose commands start with `under`, such as ["salloc"]."""
 

@@ -7,12 +7,13 @@ import pandas as pd
 
 from pqcycles.results.analyse import analyse
 from support.doubts import analysed_with, every
-from support.simulated import CALIBRATION, METHOD, Noise, add_job, simulated_run
+from support.simulated import CALIBRATION, METHOD, QUIET_RATIO, Noise, add_job, simulated_run
 
 MARKUP = r'#panic("x") $\frac$ <b>|*a*_ \input{x} 5% & [l](u) --f @ref'
 KEM = {"keygen": 5, "encaps": 6, "decaps": 7}
 SIGNATURE = {"keygen": 3, "sign": 4, "verify": 2}
 SMALL = {"jobs": 1, "processes": 8}
+KNOWN_QUIET = Noise(known_quiet=QUIET_RATIO)  # for a run too small to find that value itself
 
 
 def costs(speedups, size=1.0, slower=None):
@@ -56,7 +57,7 @@ def ml_dsa(path):
 
 
 def one_variant(path):
-    return _analysed(path, {"toy": {"encaps": {"ref": 9000}}})
+    return _analysed(path, {"toy": {"encaps": {"ref": 9000}}}, noise=KNOWN_QUIET)
 
 
 def reversed_variants(path):
@@ -134,7 +135,7 @@ def upper_bounds(path):
 
 
 def no_intervals(path):
-    return toy(path, processes=1)
+    return toy(path, processes=1, noise=KNOWN_QUIET)
 
 
 def nothing_timed(path):

@@ -87,6 +87,7 @@ def loaded_run(path, granted, threads, *, lost=0, budget=600):
     passed = SimpleNamespace(costs=costs, sizes=timing.builds[0].sizes)
     subject = PassContext(
         plan=SimpleNamespace(run=run),
+        scheme=run.schemes[0].name,
         job_number=1,
         toolchain=None,
         program=None,

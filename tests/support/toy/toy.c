@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,8 @@ static void misbehave(uint8_t *ss)
     ss[0] ^= ++calls % 7 == 0;
 #elif defined(FAULT_CRASH)
     *(volatile int *)(uintptr_t)(ss[0] & 8) = 0;
+#elif defined(FAULT_SIGNAL)
+    raise(40); /* a real-time signal, which has no name */
 #elif defined(FAULT_HANG)
     for (;;)
         work();

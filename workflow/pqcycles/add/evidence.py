@@ -85,7 +85,7 @@ class AnswerFiles:
         best = max(map(similarity, fitting))
         tied = [file for file in fitting if similarity(file) == best]
         if any(self._records[file][1] != self._records[tied[0]][1] for file in tied):
-            return None, f"{listed(tied)} all fit it. Give one as `known_answer_file`."
+            return None, f"several files fit it: {listed(tied)}. Give one as `known_answer_file`."
         return tied[0], ""
 
 

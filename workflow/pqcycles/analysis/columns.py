@@ -38,7 +38,7 @@ COLUMNS = Columns(
         "imports": "file tool results options meaning sha256",
         "memory": "scheme variant compiler operation stack_bytes heap_bytes",
         "jobs": "job machine scheme number slurm_job_id cpu cpu_model clock seconds ended_by "
-        "quiet_share used reason pass_name part cpus",
+        "quiet_share used reason pass_name turn cpus",
         "notices": "level topic text",
     }
 )

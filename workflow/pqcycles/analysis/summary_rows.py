@@ -53,7 +53,7 @@ def summary_rows(
 
 
 def _filled(rows: pd.DataFrame, *texts: str) -> pd.DataFrame:
-    return rows.assign(**{name: rows[name].fillna("").astype(str) for name in texts})
+    return rows.assign(**{name: rows[name].astype(object).fillna("").astype(str) for name in texts})
 
 
 def _varies_by_design(rows: pd.DataFrame) -> "pd.Series[bool]":

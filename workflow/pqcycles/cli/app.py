@@ -1,7 +1,6 @@
-"""The entry point, which assembles the commands and turns errors into exit statuses."""
+"""Assembles the commands, and turns errors into exit statuses."""
 
 import io
-import signal
 import sys
 from typing import Annotated
 
@@ -39,13 +38,7 @@ def _options(
         raise BadInput("only `pqcycles run` takes arguments after --.")
 
 
-def _interrupt(*_: object) -> None:
-    raise KeyboardInterrupt
-
-
 def main() -> None:
-    signal.signal(signal.SIGINT, _interrupt)  # a shell ignores it in background commands
-    signal.signal(signal.SIGTERM, _interrupt)
     if isinstance(sys.stdout, io.TextIOWrapper):  # users' names and paths, in an ASCII locale
         sys.stdout.reconfigure(errors="replace")
     arguments = sys.argv[1:]
@@ -55,12 +48,6 @@ def main() -> None:
             app(args=arguments[:split], obj=arguments[split + 1 :], prog_name="pqcycles")
         except OSError as error:
             raise describe_os_error(error) from None
-        except SystemExit as ending:
-            if ending.code == 128 + signal.SIGINT:
-                raise Failure(
-                    "interrupted. Finished jobs are kept, and the same command resumes."
-                ) from None
-            raise
     except Failure as failure:
         print(f"pqcycles: {failure}", file=sys.stderr)
         sys.exit(failure.exit_status)

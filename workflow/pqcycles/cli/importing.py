@@ -8,8 +8,8 @@ from pqcycles.importing import store
 from pqcycles.importing.collect import collect
 from pqcycles.importing.describe import describe
 from pqcycles.importing.entries import tidy
-from pqcycles.importing.headings import column
 from pqcycles.importing.recognise import Original, read
+from pqcycles.importing.tables.headings import column
 from pqcycles.importing.vocabulary import UNIT_CHOICES, known_unit
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.folder import RunFolder

@@ -19,7 +19,7 @@ def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> Pl
     file = catalogue.study_file(study)
     resolved = load_study(
         catalogue,
-        (file, read_mapping(file)),
+        (file, read_mapping(file, may_be_empty=True)),
         file.stem[:100],
         under=[profile.defaults()],
         over=[("the command line", options), profile.overrides()],

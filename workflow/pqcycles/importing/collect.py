@@ -1,15 +1,15 @@
 """Merges the files' entries and fills in missing names. It never pools measurements."""
 
 import math
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
 from pqcycles.importing.entries import MAX_ENTRIES, Entry, tidy
-from pqcycles.importing.headings import COSTS
+from pqcycles.importing.missing_names import with_schemes, with_statistic
 from pqcycles.importing.recognise import Reading
+from pqcycles.importing.tables.headings import COSTS
 from pqcycles.importing.vocabulary import base_unit, known_operation
 from pqcycles.model.names import UNKNOWN, UNNAMED, folded
 from pqcycles.model.variant import CONTROL
@@ -26,11 +26,10 @@ Notice = tuple[str, str]  # level, text
 class Collected:
     readings: Sequence[Reading]
     entries: list[Entry] = field(default_factory=list)
-    notices: list[Notice] = field(default_factory=list)
+    notices: dict[Notice, None] = field(default_factory=dict)  # an ordered set
 
     def add_notice(self, level: str, text: str) -> None:
-        if (level, text) not in self.notices:
-            self.notices.append((level, text))
+        self.notices[level, text] = None
 
 
 def collect(readings: Sequence[Reading]) -> Collected:
@@ -44,44 +43,9 @@ def collect(readings: Sequence[Reading]) -> Collected:
     return result
 
 
-def _all_among(entries: Sequence[Entry], named: Sequence[Entry]) -> bool:
-    """Whether every entry is a rounded repeat of one of `named`."""
-    means = sorted(entry.values["mean"] for entry in named if entry.rounding)
-    return all(
-        entry.rounding
-        and bisect(means, entry.values["mean"] * (1 - entry.rounding))
-        < bisect(means, entry.values["mean"] * (1 + entry.rounding))
-        for entry in entries
-    )
-
-
-def _schemes(reading: Reading, others: Sequence[Reading]) -> list[Entry]:
-    """Returns the entries with their schemes, without those that another file repeats by name."""
-    entries = reading.found.entries
-    if not (nameless := [entry for entry in entries if not entry.scheme]):
-        return entries
-    wanted = max(entry.position for entry in nameless) + 1
-    given = reading.options.get("scheme", "")
-    names = [tidy(name) for name in given.split(",")] if wanted > 1 else [given]
-    if len(names) == wanted and all(names):
-        return [e if e.scheme else replace(e, scheme=names[e.position]) for e in entries]
-    alike = (other for other in others if other.format is reading.format)
-    if _all_among(nameless, [e for other in alike for e in other.found.entries if e.scheme]):
-        return [entry for entry in entries if entry.scheme]
-    if wanted > 1:
-        raise BadInput(
-            f"{reading.name}: it does not name its {wanted} schemes. Give them in order, as in "
-            "--scheme ML-KEM-512,ML-KEM-768, or import the standard error of the same run with it."
-        )
-    place = f", {nameless[0].place}" * (len(nameless) < len(entries))
-    raise BadInput(
-        f"{reading.name}{place}: it does not name its scheme. Give it with --scheme, such as "
-        "--scheme ML-KEM-768."
-    )
-
-
 def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
     name, options, tool = reading.name, reading.options, reading.format
+    entries = [with_statistic(e, reading) for e in with_schemes(reading, result.readings)]
     for level, texts in (("warning", reading.found.warnings), ("note", reading.found.notes)):
         for text in texts:
             result.add_notice(level, f"{name}: {text}")
@@ -95,7 +59,7 @@ def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
         raise BadInput(f"{name}: {tool.name} does not print {options['unit']}. Leave --unit out.")
     source = f"The output of {tool.name}" if tool else name
     zeros, kept = [], 0
-    for entry in _schemes(reading, result.readings):
+    for entry in entries:
         if entry.subject in ("summary", "speedups") and any(
             value <= 0 for key, value in entry.values.items() if key in (*COSTS, "speedup")
         ):
@@ -129,7 +93,7 @@ def _with_defaults(entry: Entry, reading: Reading, unit: str, result: Collected)
     names: dict[str, Any] = {
         "scheme": entry.scheme,
         "operation": known_operation(entry.operation) or entry.operation,
-        "variant": implementation or entry.flags,
+        "variant": (implementation or entry.flags) + entry.argument,
         "machine": entry.machine or options.get("machine", ""),
         "compiler": entry.compiler or options.get("compiler", ""),
     }
@@ -245,7 +209,7 @@ def _split_repeats(sourced: Iterable[tuple[Reading, Entry]], result: Collected) 
             if _agree(earlier, own):
                 kept[key] = source, replace(earlier, values={**own.values, **earlier.values})
                 break
-            if source is reading and not reading.format:
+            if source is reading and not reading.format and not reading.found.stored:
                 what = " ".join(filter(None, [entry.scheme, entry.operation]))
                 raise BadInput(
                     f"{reading.name}, {entry.place}: {what} already has other numbers, at "

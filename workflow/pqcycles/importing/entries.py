@@ -12,6 +12,7 @@ from pqcycles.util.text import plain_characters
 MAX_ENTRIES = 20_000
 # Not all of NFKC, which would merge a footnote's superscript digit into the number before it.
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
+UNSTATED = "value"  # the column of a cost whose statistic --values must give
 Subject = Literal["summary", "sizes", "memory", "speedups", "balance", "threads"]
 
 
@@ -42,7 +43,10 @@ class Entry:
     samples: Sequence[float] = ()
     implementation: str = ""  # the variant's name in the file
     rounding: float = 0  # the relative error of the printed value
-    position: int = 0  # among the schemes that a file numbers and does not name
+    position: int = 0  # among the schemes that a file does not name
+    likely_scheme: str = ""  # named in a line nearby. --scheme overrides it
+    argument: str = ""  # a part of a benchmark's name that is added to its variant, such as /64
+    symmetric: str = ""  # who provides SHA-3
 
 
 @dataclass
@@ -50,6 +54,13 @@ class Found:
     entries: list[Entry] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    stored: bool = False  # the file is already part of a run
+
+    def doubt(self, message: str, place: str) -> None:
+        """Refuses a new import. A stored run must still open, and gets a warning instead."""
+        if not self.stored:
+            raise Unreadable(message, place)
+        self.warnings.append(f"{place}: {message}")
 
     def add(self, entry: Entry) -> None:
         if len(self.entries) >= MAX_ENTRIES:
@@ -72,6 +83,11 @@ def statistics_of(samples: Sequence[float]) -> dict[str, float]:
     if len(samples) > 1:
         found["q1"], _, found["q3"] = quantiles(samples, method="inclusive")
     return found | tail_statistics(samples)
+
+
+def of_repetitions(means: Sequence[float]) -> tuple[dict[str, float], Sequence[float]]:
+    """The values and samples of a loop that was timed once or several times."""
+    return (statistics_of(means), means) if len(means) > 1 else ({"mean": means[0]}, ())
 
 
 def tidy(text: str) -> str:

@@ -1,25 +1,34 @@
-"""Recognises from its content which tool wrote a file, and reads it."""
+"""Recognises a file's format from its content, and reads it."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from pqcycles.importing.entries import Format, Found, Unreadable
-from pqcycles.importing.formats.google_benchmark import GOOGLE_BENCHMARK
+from pqcycles.importing.formats.bssl import BSSL
+from pqcycles.importing.formats.criterion import CRITERION
+from pqcycles.importing.formats.github_action import GITHUB_ACTION
+from pqcycles.importing.formats.go_testing import GO_TESTING
+from pqcycles.importing.formats.google_benchmark import GOOGLE_BENCHMARK, GOOGLE_BENCHMARK_CONSOLE
 from pqcycles.importing.formats.liboqs import LIBOQS
-from pqcycles.importing.formats.mlkem_native import MLKEM_NATIVE
 from pqcycles.importing.formats.openssl import OPENSSL
+from pqcycles.importing.formats.pq_code_package import MLDSA_NATIVE, MLKEM_NATIVE
 from pqcycles.importing.formats.pq_crystals import PQ_CRYSTALS
 from pqcycles.importing.formats.pqm4 import PQM4, read_grid
 from pqcycles.importing.formats.supercop import SUPERCOP
-from pqcycles.importing.grid import Grid, is_workbook, text_grid, workbook_grids
-from pqcycles.importing.headings import find_heading
-from pqcycles.importing.table import read_table
+from pqcycles.importing.formats.wolfssl import WOLFSSL
+from pqcycles.importing.tables.delimited import text_grid
+from pqcycles.importing.tables.document import read_tables
+from pqcycles.importing.tables.grid import Grid, is_workbook, workbook_grids
 from pqcycles.util.errors import BadInput
 from pqcycles.util.text import decode
 
-FORMATS = (LIBOQS, PQ_CRYSTALS, MLKEM_NATIVE, SUPERCOP, OPENSSL, GOOGLE_BENCHMARK, PQM4)
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}[mK]")
+# Add new formats last: a stored file that fits several is read as the first.
+FORMATS = (
+    *(LIBOQS, PQ_CRYSTALS, MLKEM_NATIVE, SUPERCOP, OPENSSL, GOOGLE_BENCHMARK, PQM4, MLDSA_NATIVE),
+    *(GOOGLE_BENCHMARK_CONSOLE, GO_TESTING, CRITERION, BSSL, WOLFSSL, GITHUB_ACTION),
+)
+_TERMINAL_COLOUR = re.compile(rb"\x1b\0?\[[0-9;\0]{0,40}[mK]\0?")  # the zeros are those of UTF-16
 _BINARY_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed. Unpack it with gunzip",
@@ -32,6 +41,7 @@ class Original:
     name: str  # for messages
     content: bytes
     options: Mapping[str, str]
+    stored: bool = False  # it is already part of a run, which must open even if it is doubtful
 
 
 @dataclass(frozen=True)
@@ -44,13 +54,15 @@ class Reading:
 
 def read(original: Original) -> Reading:
     try:
-        tool, found = _read(original.content, original.options)
-    except UnicodeError as error:
-        raise BadInput(f"{original.name}: {error}") from None
-    except Unreadable as error:
-        place = f", {error.place}" * bool(error.place)
-        raise BadInput(f"{original.name}{place}: {error}") from None
-    if not found.entries:
+        tool, found = _read(original)
+    except (Unreadable, UnicodeError) as error:
+        place = error.place if isinstance(error, Unreadable) else ""
+        if not original.stored:
+            raise BadInput(f"{original.name}{f', {place}' * bool(place)}: {error}") from None
+        warning = f"it is left out, as it would be misread. {f'{place}: ' * bool(place)}{error}"
+        tool, found = None, Found(warnings=[warning])
+    found.stored = original.stored
+    if not found.entries and not original.stored:
         what = f"{tool.name}'s output" if tool else "a table"
         raise BadInput(
             f"{original.name}: it looks like {what}, but holds no result. "
@@ -64,38 +76,35 @@ def _tools(text: str) -> list[Format]:
     return [tool for tool in FORMATS if re.search(rf"(?m)^[ \t]*+(?:{tool.pattern})", text)]
 
 
-def _read(content: bytes, options: Mapping[str, str]) -> tuple[Format | None, Found]:
+def _read(original: Original) -> tuple[Format | None, Found]:
+    content = original.content
     if is_workbook(content):
         grids = workbook_grids(content)
         lines = [line for grid in grids.values() for line in grid.lines]
         if PQM4 in _tools("\n".join(",".join(map(str, line.cells)) for line in lines)):
             return PQM4, read_grid(lines)
-        return None, _read_tables(grids, options)
+        return None, _read_tables(grids, original)
     for magic, what in _BINARY_FORMATS.items():
         if content.startswith(magic):
             raise Unreadable(f"it is {what}.")
-    text = _TERMINAL_COLOUR.sub("", decode(content))
-    match _tools(text):
-        case []:
-            return None, _read_tables({"": text_grid(text)}, options)
-        case [tool]:
-            return tool, tool.read(text)
-        case tools:
-            names = " and ".join(tool.name for tool in tools)
-            raise Unreadable(f"it holds the output of {names}. Give each a file of its own.")
-
-
-def _read_tables(grids: Mapping[str, Grid], options: Mapping[str, str]) -> Found:
-    found = Found()
-    headings = {name: find_heading(grid) for name, grid in grids.items()}
-    if all(heading is None for heading in headings.values()):
+    text = decode(_TERMINAL_COLOUR.sub(b"", content))
+    tools = _tools(text)
+    if not tools:
+        return None, _read_tables({"": text_grid(text)}, original)
+    names = list(dict.fromkeys(tool.name for tool in tools))
+    if len(names) > 1 and not original.stored:
         raise Unreadable(
-            f"not the output of {', '.join(tool.name for tool in FORMATS)}, nor a table with a "
-            "heading such as `scheme,operation,median`. Add the heading, or save the output unedited."
+            f"it holds the output of {' and '.join(names)}. Give each a file of its own."
         )
-    for name, heading in headings.items():
-        if heading is not None:
-            read_table(grids[name], heading, options, found)
-        elif grids[name].lines:
-            found.notes.append(f"the sheet {name} has no table of results, and is left out.")
+    return tools[0], tools[0].read(text)
+
+
+def _read_tables(grids: Mapping[str, Grid], original: Original) -> Found:
+    found = Found(stored=original.stored)
+    if not read_tables(grids, original.options, found):
+        tools = ", ".join(dict.fromkeys(tool.name for tool in FORMATS))
+        raise Unreadable(
+            f"not the output of {tools}, nor a table with a heading such as "
+            "`scheme,operation,median`. Add the heading, or save the output unedited."
+        )
     return found

@@ -52,5 +52,5 @@ def kept(folder: RunFolder, records: Sequence[ImportRecord]) -> list[Original]:
                 f"{path}: this file is missing, or has changed since it was imported. Restore it, "
                 "or import into a new folder."
             )
-        originals.append(Original(name, content, record.options))
+        originals.append(Original(name, content, record.options, stored=True))
     return originals

@@ -16,11 +16,11 @@ def synonyms(**words: str) -> dict[str, str]:
 # not.
 # The suffix 59 is SUPERCOP's message length, which is also our default.
 _OPERATIONS = synonyms(
-    keygen="keypair keygeneration genkey kyberkeypair",
+    keygen="keypair keygens keygeneration generatekey generatekeypair genkey kyberkeypair",
     encaps="enc encap encapsulate encapsulation kyberencaps",
     decaps="dec decap decapsulate decapsulation kyberdecaps",
     sign="signs signing sign59",
-    verify="verification open open59 verify59",
+    verify="verifies verification open open59 verify59",
     encrypt="encryption encrypt59",
     decrypt="decryption decrypt59",
     ntt="polyntt",
@@ -42,19 +42,27 @@ _UNITS = synonyms(
     kcycles="kcc kilocycles",
     mcycles="mcc megacycles",
     ticks="tick tsc",
-    ns="nsec nanosecond nanoseconds",
-    us="\N{GREEK SMALL LETTER MU}s usec microsecond microseconds",  # the micro sign folds to mu
-    ms="msec millisecond milliseconds",
+    ps="picosecond picoseconds",
+    ns="nsec nsecs nanosecond nanoseconds",
+    us="\u03bcs \u03bcsec usec usecs microsecond microseconds",  # the micro sign folds to this mu
+    ms="msec msecs millisecond milliseconds",
     s="sec secs second seconds",
 )
+RATE = "ops/s"
 _SCALES = {
     "kcycles": ("cycles", 1e3),
     "mcycles": ("cycles", 1e6),
+    "ps": ("ns", 1e-3),
     "us": ("ns", 1e3),
     "ms": ("ns", 1e6),
     "s": ("ns", 1e9),
+    RATE: ("ns", 1e9),
 }
-UNIT_CHOICES = ", ".join(dict.fromkeys(_UNITS.values()))
+_PER_CALL = re.compile(r"(?i)(?: ?/ ?|[ _]per[ _])(?:op|operation|iter|iteration|call)(?![^\W_])")
+PER_SECOND = re.compile(
+    r"(?i)(?:(?<![^\W_])(?:ops?|operations|calls))?(?: ?/ ?|[ _]?per[ _]?)s(?:ec(?:ond)?)?(?![^\W_])"
+)
+UNIT_CHOICES = ", ".join([*dict.fromkeys(_UNITS.values()), RATE])
 
 
 def known_operation(name: str) -> str | None:
@@ -66,12 +74,26 @@ def known_kind(name: str) -> str:
 
 
 def known_unit(name: str) -> str | None:
-    return _UNITS.get(folded(name))
+    if PER_SECOND.fullmatch(name):
+        return RATE
+    return _UNITS.get(folded(without_per_call(name)))
+
+
+def without_per_call(text: str) -> str:
+    """Every cost is per call, so `ns/op` is `ns`."""
+    return _PER_CALL.sub("", text)
 
 
 def base_unit(unit: str) -> tuple[str, float]:
     """Returns cycles, ticks or ns, and how many of those make one `unit`."""
     return _SCALES.get(unit, (unit, 1))
+
+
+def as_cost(number: float, unit: str) -> tuple[float, str]:
+    """Converts a cost or a rate to cycles, ticks or ns per call."""
+    base, scale = base_unit(unit)
+    cost = scale / number if unit == RATE and number else scale * number
+    return float(f"{cost:.15g}"), base
 
 
 def compiler_name(text: str) -> str:

@@ -64,6 +64,8 @@ class Implementation(Typed):
     """Processor features, as /proc/cpuinfo names them."""
     own_outputs: bool = False
     """Whether its keys differ from other implementations' for the same random bytes."""
+    checksum_small: str | None = None
+    """SUPERCOP's `checksumsmall` file within the source, which its outputs must reproduce."""
     has_inner: bool = True
     """Whether the family's file of inner operations compiles against it."""
     lacks: Names = []
@@ -89,6 +91,8 @@ class ParameterSet(Typed):
     """The SHA-256 of the first record of its NIST known-answer file."""
     known_answer_file: str | None = None
     """A .rsp file within the source."""
+    same_as: Name | None = None
+    """A scheme whose outputs this one must reproduce. It also supplies the level and standing."""
     lacks: Names = []
     """The implementations that the source does not have for this set."""
     placeholders: dict[str, str] = {}

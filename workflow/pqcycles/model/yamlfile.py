@@ -16,7 +16,7 @@ MAX_VALUES = 20_000  # with every alias written out
 _CURLY_QUOTES = ("\u201c\u201d", "\u2018\u2019")
 
 
-def read_mapping(path: Path) -> dict[str, Any]:
+def read_mapping(path: Path, *, may_be_empty: bool = False) -> dict[str, Any]:
     text = read_text(path)
     try:
         events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
@@ -27,6 +27,8 @@ def read_mapping(path: Path) -> dict[str, Any]:
         raise BadInput(f"{path}: {str(error).splitlines()[0]}") from None
     if len(documents) > 1:
         raise BadInput(f"{path}: it holds several YAML documents. Keep one, without `---` lines.")
+    if not documents and may_be_empty:
+        return {}
     if not documents or not isinstance(documents[0], dict):
         raise BadInput(f"{path}: it must hold lines of the form `key: value`.")
     return documents[0]

@@ -46,12 +46,14 @@ def _quote_paths(*executors: Any) -> None:
 
 
 def _escape_log_paths(plugin: Any) -> None:
-    """The plugin refuses a log folder whose path has %j, and lets sbatch expand any other %."""
+    """Puts SLURM's logs in the run folder, which is the working folder, whatever its path.
+
+    In --slurm-logdir, Snakemake expands $, the plugin refuses %j, and sbatch expands any other %.
+    """
     select_logdir, submit_command = plugin._select_logdir, plugin.get_submit_command
 
-    def logdir(workflow: object) -> Any:
-        folder = select_logdir(workflow)
-        return Path(os.path.relpath(folder)) if "%j" in str(folder) else folder
+    def logdir(workflow: Any) -> Any:
+        return select_logdir(workflow) if workflow.executor_settings.logdir else Path("logs/slurm")
 
     def command(job: object, params: dict[str, Any], **options: Any) -> Any:
         log = params["slurm_logfile"].absolute()

@@ -44,7 +44,6 @@ def only_inspects(arguments: list[str]) -> bool:
 def cluster_options(profile: Profile, folder: RunFolder) -> dict[str, str]:
     """The options that a run on SLURM needs and its profile lacks."""
     defaults = read_mapping(SHIPPED / "slurm" / "config.yaml")
-    defaults["slurm-logdir"] = str(folder.logs.absolute() / "slurm")
     lacking = {key: value for key, value in defaults.items() if key not in profile.keys}
     return lacking | {"executor": "slurm", "slurm-jobname-prefix": job_name_prefix(folder)}
 

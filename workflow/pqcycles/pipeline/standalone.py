@@ -108,8 +108,7 @@ class Standalone:
         for option, text in cluster_options(self.profile, self.folder).items():
             if option.startswith("slurm-") and not has_option(self._arguments, f"--{option}"):
                 name = option.removeprefix("slurm-").replace("-", "_")
-                value = Path(text) if name == "logdir" else yaml.safe_load(text)
-                setattr(self._workflow.executor_settings, name, value)
+                setattr(self._workflow.executor_settings, name, yaml.safe_load(text))
 
     def start(self) -> None:
         self._follower.start()

@@ -42,7 +42,7 @@ _COUNTS = {
 
 def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
     """Plans a study file as it is, without a profile or command-line options."""
-    study = load_study(catalogue, (file, read_mapping(file)), file.stem[:100])
+    study = load_study(catalogue, (file, read_mapping(file, may_be_empty=True)), file.stem[:100])
     return make_plan(catalogue, study, file)
 
 

@@ -36,7 +36,9 @@ def load_study(
     ]
     study = _layered([(shipped, defaults | {"name": name}), *own, *under, given, *over])
     if not any(folded(str(key)) == "schemes" and value for key, value in given[1].items()):
-        raise BadInput(f"{given[0]}: `schemes` is missing. Add it: schemes: [ML-KEM-768]")
+        raise BadInput(
+            f"{given[0]}: `schemes` is missing. A study needs it, as in `schemes: [ML-KEM-768]`."
+        )
     return study
 
 

@@ -26,7 +26,6 @@ _ARM = (*BUILD, "operation")
 _UNCHECKED = {
     "status": "ok",
     "reason": "imported, and not checked here",
-    "symmetric": "",
     "checks": "",
 }
 _NOT_OURS = (
@@ -107,7 +106,9 @@ def _in_order(entries: Sequence[Entry], run: RunRecord) -> list[Entry]:
 
 
 def _row(entry: Entry) -> Row:
-    row: Row = {key: getattr(entry, key) for key in (*_ARM, "unit", "flags", "implementation")}
+    row: Row = {
+        key: getattr(entry, key) for key in (*_ARM, "unit", "flags", "implementation", "symmetric")
+    }
     row |= {**entry.labels, **entry.values, "quality": IMPORTED}
     return row | {"varies": False, "upper_bound": False}
 

@@ -167,4 +167,4 @@ def _job_row(machine: str, job: JobRecord, reason: str, sample_shares: Mapping[s
         share = sum(watch.quiet_seconds for watch in job.watches.values()) / seconds
     cpus = " ".join(map(str, job.used_cpus))
     known = {"job": job.name, "machine": machine, "quiet_share": share, "cpus": cpus}
-    return dict(job) | known | {"used": not reason, "reason": reason}
+    return dict(job) | known | {"turn": job.part, "used": not reason, "reason": reason}

@@ -26,6 +26,11 @@ def input_from(origin: object) -> Iterator[None]:
         raise BadInput(f"{origin}: {error}") from None
 
 
+def damaged(path: object, cause: str) -> BadInput:
+    """For a file of a run folder that pqcycles cannot have written."""
+    return BadInput(f"{path}: this file is damaged ({cause}). Restore it from a copy of the run.")
+
+
 def describe_os_error(error: OSError) -> Failure:
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):

@@ -20,6 +20,12 @@ from pqcycles.util.record import Record
 
 PACKAGE = "apptainer=1.4.5"
 WORK = "/work"
+_NEWER_OPTIONS = ("--mount", "--no-eval", "--underlay")  # of `exec`
+_WITHOUT_NAMESPACES = (
+    "This host does not let users create user namespaces, so only an Apptainer that the site "
+    "installed setuid can work. Put that on PATH (try `module load apptainer`), or name a compiler "
+    "that needs no image, as in `compilers: [host]` or `compilers: [module:gcc/13]`"
+)
 
 
 class Container(Record):
@@ -28,40 +34,49 @@ class Container(Record):
     apptainer: Path
     image: Path
     user_namespace: bool
+    options: list[str] = list(_NEWER_OPTIONS)  # those that this release has
 
     def command(self, work: Path, links: Mapping[str, Path], program: list[str]) -> list[str]:
         """Returns a command that runs `program` in `work`, with `links` mounted read-only."""
         # Apptainer passes these paths through a shell, so it gets links with plain names.
         plain = work / ".paths"
         plain.mkdir(exist_ok=True)
-        mounts = ["--mount", _mount(work, WORK)]
+        mounts = self._mount(work, WORK)
         for name, target in {**links, "image": self.image}.items():
             (plain / name).unlink(missing_ok=True)
             (plain / name).symlink_to(target)
         for name in links:
             (work / name).mkdir(exist_ok=True)
-            mounts += ["--mount", _mount(plain / name, f"{WORK}/{name}") + ",ro"]
+            mounts += self._mount(plain / name, f"{WORK}/{name}", "ro")
         mode = ["--userns"] if self.user_namespace else []
+        mode += ["--no-eval"] * ("--no-eval" in self.options)
         if re.search("[,:]", str(self.apptainer)):  # its overlay's mount options would split there
-            mode.append("--underlay")
+            mode += ["--underlay"] * ("--underlay" in self.options)
         return [
             *(str(self.apptainer), "--silent", "exec", *mode, "--contain", "--cleanenv"),
-            *("--no-eval", *mounts, "--pwd", WORK, str(plain / "image"), *program),
+            *(*mounts, "--pwd", WORK, str(plain / "image"), *program),
         ]
 
-
-def _mount(source: Path, destination: str) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(
-        ["type=bind", f"src={source}", f"dst={destination}"]
-    )
-    return line.getvalue()
+    def _mount(self, source: Path, destination: str, *flags: str) -> list[str]:
+        if "--mount" not in self.options:  # Singularity 3.8, whose paths cannot hold , or :
+            return ["--bind", ":".join([str(source), destination, *flags])]
+        line = io.StringIO()
+        csv.writer(line, lineterminator="").writerow(
+            ["type=bind", f"src={source}", f"dst={destination}", *flags]
+        )
+        return ["--mount", line.getvalue()]
 
 
 def find_apptainer() -> Path:
-    if found := shutil.which("apptainer"):
+    if found := shutil.which("apptainer") or shutil.which("singularity"):
         return Path(found).absolute()
     return installed_package(PACKAGE, needed_for="apptainer") / "bin" / "apptainer"
+
+
+@cache
+def offered_options(apptainer: Path, command: str) -> frozenset[str]:
+    """Apptainer 1.1 to 1.4 and Singularity differ in their options, so we ask."""
+    return frozenset(re.findall(r"--[\w-]+", attempt([apptainer, command, "--help"]).stdout))
 
 
 def helper_path(apptainer: Path) -> dict[str, str]:
@@ -97,14 +112,20 @@ def open_container(sif: Path, sha256: str) -> Container:
 
 
 def _first_that_runs(apptainer: Path, image: Path) -> Container:
+    options = [option for option in _NEWER_OPTIONS if option in offered_options(apptainer, "exec")]
     for user_namespace in (False, True):
-        container = Container(apptainer=apptainer, image=image, user_namespace=user_namespace)
+        container = Container(
+            apptainer=apptainer, image=image, user_namespace=user_namespace, options=options
+        )
         with scratch_folder() as work:
             command = container.command(work, {}, ["/bin/sh", "-c", ":"])
             result = attempt(command, cwd=work, environment=helper_path(apptainer), timeout=120)
         if result.returncode == 0:
             return container
-    raise Failure(f"Apptainer cannot run an image here: {output_tail(result, 2)}")
+    cause = output_tail(result, 2).rstrip(".")
+    if attempt(["unshare", "--user", "true"]).returncode == 1:
+        cause += f". {_WITHOUT_NAMESPACES}"
+    raise Failure(f"Apptainer cannot run an image here: {cause}")
 
 
 def _unpack(apptainer: Path, sif: Path, stage: Path) -> None:

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from pqcycles.build.toolchains.apptainer import find_apptainer, helper_path
+from pqcycles.build.toolchains.apptainer import find_apptainer, helper_path, offered_options
 from pqcycles.build.toolchains.architectures import host_architecture
 from pqcycles.build.toolchains.conda import install
 from pqcycles.build.toolchains.pins import PINNED_HOST
@@ -12,7 +12,7 @@ from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.cache import cached, recorded_sha256
 from pqcycles.util.errors import Failure
 from pqcycles.util.places import ROOT, scratch_folder
-from pqcycles.util.programs import require
+from pqcycles.util.programs import attempt, require
 
 DEFINITION = ROOT / "containers" / "toolchain.def"
 _SIF = "image.sif"
@@ -51,16 +51,27 @@ def _build(toolchain: ToolchainPlan, stage: Path) -> None:
         packages = read_mapping(Path(toolchain.location))["dependencies"]
         install(packages, root / _PREFIX, Path("/", _PREFIX), toolchain.name)
         _lay_out(root, toolchain.cross or PINNED_HOST)
+        shutil.move(pack_image(apptainer, work, toolchain.name), stage / _SIF)
+
+
+def pack_image(apptainer: Path, work: Path, name: str) -> Path:
+    """Makes a SIF of work/rootfs."""
+    build: list[str | Path] = [apptainer, "build", "--force"]
+    if "--mksquashfs-args" in offered_options(apptainer, "build"):
         # Level 1 packs eight times as fast as the default, and the result is a tenth larger.
-        packing = ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
-        shutil.copyfile(DEFINITION, work / DEFINITION.name)
+        build += ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
+    shutil.copyfile(DEFINITION, work / DEFINITION.name)
+    helpers = helper_path(apptainer)
+    if attempt([*build, _SIF, DEFINITION.name], cwd=work, environment=helpers).returncode:
+        # A definition file needs root in Singularity, and user namespaces in Apptainer.
+        # A bare folder needs neither.
+        script = work / "rootfs" / ".singularity.d" / "env" / "90-environment.sh"
+        script.parent.mkdir(parents=True, exist_ok=True)
+        script.write_text(DEFINITION.read_text().partition("%environment")[2].partition("%")[0])
         require(
-            f"build the image of {toolchain.name}",
-            [apptainer, "build", *packing, _SIF, DEFINITION.name],
-            cwd=work,
-            environment=helper_path(apptainer),
+            f"build the image of {name}", [*build, _SIF, "rootfs"], cwd=work, environment=helpers
         )
-        shutil.move(work / _SIF, stage / _SIF)
+    return work / _SIF
 
 
 def _lay_out(root: Path, architecture: str) -> None:

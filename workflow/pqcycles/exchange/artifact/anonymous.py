@@ -1,6 +1,5 @@
 """Copies a run's measurement and inputs without user, host and path names. No number changes."""
 
-import io
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 
+from pqcycles.exchange.artifact.addresses import ADDRESS, sites_of
 from pqcycles.exchange.artifact.redaction import HIDDEN, Redactor, own_names, own_paths, users_in
 from pqcycles.exchange.artifact.stored_inputs import PLAN_FILE, StoredInputs, read_inputs
 from pqcycles.exchange.artifact.yaml_redaction import redact_yaml
@@ -18,7 +18,7 @@ from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import files_under, measurement_files
 from pqcycles.model.runfolder.records import JobRecord, RunRecord
-from pqcycles.model.runfolder.samples import encode_samples
+from pqcycles.model.runfolder.samples import encode_samples, read_parquet
 from pqcycles.model.source import is_url
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput
@@ -51,21 +51,26 @@ class Anonymiser:
         submitted = dict.fromkeys(job.slurm_job_id for job in self._jobs if job.slurm_job_id)
         self._slurm_ids = {real: str(number) for number, real in enumerate(submitted, start=1)}
         names = [*own_names(), *self._recorded_names(plan), *also]
+        short_names = {node.partition(".")[0]: alias for node, alias in self._machines.items()}
         self.redactor = Redactor(
-            dict.fromkeys(names, HIDDEN) | self._machines,
+            dict.fromkeys(names, HIDDEN) | short_names | self._machines,
             [*own_paths(), folder.path.absolute(), folder.path.resolve(), *_paths(plan)],
             _vocabulary(self._run, self._jobs, plan),
         )
 
     def _recorded_names(self, plan: Plan | None) -> Iterator[str]:
-        root = self._folder.path
+        root, named = self._folder.path, [*self._machines, *own_names()]
+        hosts = {name.partition(".")[0].lower() for name in named}
+        yield from sites_of(hosts, " ".join(named))
         for name in (*measurement_files(self._folder), *files_under(root, self._folder.inputs)):
             if not name.endswith(".parquet"):
-                yield from users_in((root / name).read_text(errors="replace"))
+                text = (root / name).read_text(errors="replace").replace(r"\n", " ")
+                yield from (*users_in(text), *sites_of(hosts, text))
         yield from (job.target.removeprefix(_ANY_NODE) for job in self._jobs)
         if plan:
             site = plan.submission
-            yield from f"{site.account or ''},{site.partition or ''}".split(",")
+            for setting in (site.account, site.partition, site.cluster, site.reservation):
+                yield from (setting or "").split(",")
 
     def copy_to(self, copy: RunFolder) -> None:
         self._copy_run(copy).save(copy.record_file)
@@ -138,7 +143,9 @@ class Anonymiser:
             hashes[self.redactor.redact(name)] = sha256_bytes(text.encode())
             write_atomically(copy.inputs / self.redactor.redact(name), text.encode())
         plan = kept.plan
-        site = dict.fromkeys(("partition", "account", "qos", "constraint"))
+        site = dict.fromkeys(
+            ("partition", "account", "qos", "constraint", "cluster", "reservation")
+        )
         nodes = [self._machines[node] for node in plan.submission.nodes]
         hidden = self._record(
             plan,
@@ -155,8 +162,8 @@ class Anonymiser:
         """Returns the file's bytes unchanged if there is nothing to hide."""
         content, redact = file.read_bytes(), self.redactor.redact
         if file.suffix == ".parquet":
-            return _parquet(content, redact)
-        with suppress(ValueError):
+            return _parquet(file, redact)
+        with suppress(ValueError, RecursionError):
             value = json.loads(content)
             hidden = _mapped(value, redact)
             return content if hidden == value else json.dumps(hidden, indent=1).encode()
@@ -178,15 +185,15 @@ def _mapped(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
-def _parquet(content: bytes, change: Callable[[str], str]) -> bytes:
-    frame, changed = pd.read_parquet(io.BytesIO(content)), False
+def _parquet(file: Path, change: Callable[[str], str]) -> bytes:
+    frame, changed = read_parquet(file), False
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         texts = {text: change(text) for text in frame[column].unique() if isinstance(text, str)}
         if any(old != new for old, new in texts.items()):
             hidden = frame[column].astype(object).replace(texts)
             is_categorical = isinstance(frame[column].dtype, pd.CategoricalDtype)
             frame[column], changed = hidden.astype("category") if is_categorical else hidden, True
-    return encode_samples(frame) if changed else content
+    return encode_samples(frame) if changed else file.read_bytes()
 
 
 def _paths(plan: Plan | None) -> list[Path]:
@@ -208,4 +215,6 @@ def _vocabulary(run: RunRecord, jobs: Sequence[JobRecord], plan: Plan | None) ->
         code = (recipe.inner_code or "", *recipe.own_files.values())
         words += [_COMMENTS_AND_STRINGS.sub(" ", text) for text in code]
     words += [s.location for s in plan.sources.values() if s.kind == "crate"] if plan else []
+    for shipped in (*ROOT.glob("kems/*.yaml"), *ROOT.glob("sigs/*.yaml")):
+        words += [found[0] for found in ADDRESS.finditer(shipped.read_text())]
     return "\n".join(dict.fromkeys(words))

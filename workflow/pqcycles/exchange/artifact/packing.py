@@ -19,7 +19,6 @@ from pqcycles.exchange.artifact.stored_inputs import (
 )
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import Provenance, measurement_files, read_provenance
-from pqcycles.model.source import is_url
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import write_atomically
 from pqcycles.util.numbers import listed
@@ -131,10 +130,6 @@ def _anonymity_warnings(
         )
     if not (kept := read_inputs(stage)):
         return warnings
-    if urls := [own.location for own in kept.plan.sources.values() if is_url(own.location)]:
-        warnings.append(
-            f"The archive names {listed(urls)}. If that identifies you, add --hide WORD."
-        )
     own_images = (t for t in kept.plan.toolchains.values() if t.origin == "own image")
     if names := [t.name for t in own_images if offline.image_member(t) in members]:
         warnings.append(f"{listed(names)} is packed as it is, and was not searched for names.")

@@ -1,4 +1,4 @@
-"""Finds the names of users, hosts and paths in text, and removes them."""
+"""Finds the names of users and hosts, addresses and paths in text, and removes them."""
 
 import getpass
 import json
@@ -10,6 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from pqcycles.exchange.artifact.addresses import ADDRESS, is_reserved
 from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord
 from pqcycles.util.places import ROOT, cache_folder
@@ -61,6 +62,7 @@ class Redactor:
             json.dumps(own.model_json_schema()) for own in (StoredInputs, BuildRecord, JobRecord)
         )
         public = "\n".join([vocabulary, *formats, HIDDEN, *names.values()])
+        self._public_addresses = {found[0] for found in ADDRESS.finditer(vocabulary)}
         given = {name.strip(): alias for name, alias in names.items() if name.strip()}
         self.left = [name for name in given if re.search(_word(name), public, re.IGNORECASE)]
         self._aliases = {n.lower(): alias for n, alias in given.items() if n not in self.left}
@@ -78,7 +80,15 @@ class Redactor:
 
     def redact(self, text: str) -> str:
         text = self._paths.sub(f"/{HIDDEN}", self._known_paths.sub(f"/{HIDDEN}", text))
+        text = ADDRESS.sub(self._without_address, text)
         return self._names.sub(lambda found: self._aliases.get(found[0].lower(), HIDDEN), text)
+
+    def _without_address(self, found: re.Match[str]) -> str:
+        """One of the run's machines keeps its alias, and loses its domain."""
+        if found[0] in self._public_addresses or is_reserved(found[0]):
+            return found[0]
+        domain = (found["domain"] or "").lower()
+        return self._aliases.get(domain) or self._aliases.get(domain.partition(".")[0], HIDDEN)
 
     def found_in(self, content: bytes) -> str | None:
         """Searches content that cannot be rewritten. Unknown paths may be examples, and pass."""

@@ -163,6 +163,16 @@ def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remark
         )
     if base.processor and other.processor and base.processor != other.processor:
         remarks.tell("note", f"{both} ran on {base.processor} and on {other.processor}.")
+    known = (a["symmetric"] != "") & (b["symmetric"] != "")
+    for ours, theirs in dict.fromkeys(
+        zip(a["symmetric"][known], b["symmetric"][known], strict=True)
+    ):
+        if ours != theirs:
+            remarks.tell(
+                "warning",
+                f"{both} use different symmetric code: `{ours}` and `{theirs}`. Hashing is much "
+                "of the cost of many schemes, so that alone can explain a gap.",
+            )
     lengths = {base.message_bytes, other.message_bytes} - {0}
     if len(lengths) > 1 and a["operation"].isin(_WITH_MESSAGE).any():
         remarks.tell(

@@ -7,7 +7,6 @@ from pydantic import JsonValue
 from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.util.record import Record
 
-WINDOWS = "windows.parquet"  # the raw file of the passes `counters` and `energy`
 _KEY = "obstacles"  # its name in format 1
 
 

@@ -18,6 +18,11 @@ def _counter(platform: str) -> str:
     return "cycles" if re.match(r"(?i)arm|aarch", platform) else ""
 
 
+def _provider(of_sha3: str) -> str:
+    """Unless it uses OpenSSL, liboqs names its own code by its instructions, such as C or AVX2."""
+    return of_sha3 if of_sha3 == "OpenSSL" else f"liboqs' SHA-3 ({of_sha3})"
+
+
 def _read(text: str) -> Found:
     found, build, platform = Found(), Entry("summary", "", {}), ""
     for place, line in numbered_lines(text):
@@ -27,6 +32,8 @@ def _read(text: str) -> Found:
             platform = value
         elif key == "Compiler":
             build = replace(build, compiler=compiler_name(value))
+        elif key == "SHA-3":
+            build = replace(build, symmetric=_provider(value[:100]))
         elif key == "Compile options":
             build = replace(build, flags=value.strip("[]").replace(";", " "))
         elif key == "public key bytes":

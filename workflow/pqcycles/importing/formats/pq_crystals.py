@@ -3,17 +3,19 @@
 import re
 
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable, numbered_lines
+from pqcycles.importing.parameter_sets import ParameterSets
 
 _STATISTIC = re.compile(r"(median|average):\s*(.*)")
 _WRAPPED = 2**63  # it subtracts the clock's overhead from unsigned numbers
 
 
 def _read(text: str) -> Found:
-    found, name = Found(), ""
+    found, sets, name = Found(), ParameterSets(), ""
     values: dict[str, float] = {}
     for place, line in numbered_lines(text):
         if not (match := _STATISTIC.fullmatch(line)):
             name, values = line.rstrip(": "), {}
+            sets.note(line)
             continue
         column = "median" if match[1] == "median" else "mean"
         number = re.fullmatch(r"(\d{1,20})\s*cycles(/ticks)?", match[2])
@@ -24,7 +26,7 @@ def _read(text: str) -> Found:
                 place,
             )
         if not values:
-            found.add(Entry("summary", place, values, operation=name))
+            found.add(sets.placed(Entry("summary", place, values, operation=name)))
         values[column] = float(number[1]) if int(number[1]) < _WRAPPED else 0
     return found
 

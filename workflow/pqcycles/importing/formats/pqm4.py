@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable
-from pqcycles.importing.grid import Line, text_grid
-from pqcycles.importing.numerals import whole_number
+from pqcycles.importing.tables.delimited import text_grid
+from pqcycles.importing.tables.grid import Line
+from pqcycles.importing.tables.numerals import whole_number
 
 _HEADING = re.compile(r"(?i)(.+?) \[(cycles|bytes)\](?: \((mean)\))?")
 _EXECUTIONS = re.compile(r"(.*?) ?\((\d{1,9}) executions\)")

@@ -107,7 +107,7 @@ class RunFolder:
 def _require_known_format(file: Path) -> None:
     try:
         version = json.loads(file.read_bytes()).get("format")
-    except (ValueError, AttributeError):
+    except (ValueError, AttributeError, RecursionError):
         return  # reading the record reports the damage
     if isinstance(version, int) and version > FORMAT:
         raise BadInput(

@@ -9,7 +9,8 @@ from pqcycles.analysis.context import AnalysisContext, Notice
 from pqcycles.analysis.frames import left_join
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.columns import table
-from pqcycles.features.hardware.unavailable_reasons import WINDOWS, unavailable_reasons
+from pqcycles.features.hardware.stored import RAW_FILES
+from pqcycles.features.hardware.unavailable_reasons import unavailable_reasons
 from pqcycles.model.runfolder.samples import read_samples
 from pqcycles.model.variant import CONTROL
 from pqcycles.util.grouping import grouped
@@ -30,7 +31,7 @@ def pass_table(context: AnalysisContext, name: str, reduce: Reduce) -> pd.DataFr
 
 def _rows(context: AnalysisContext, name: str, reduce: Reduce) -> Iterator[Row]:
     for machine, job in context.jobs_of(name):
-        reduced = reduce(read_samples(context.folder, job, WINDOWS)) if job.files else {}
+        reduced = reduce(read_samples(context.folder, job, RAW_FILES[name])) if job.files else {}
         refused = {what: why.reason for what, why in unavailable_reasons(job).items()}
         for gate in job.builds:
             compiler = context.compilers.get(gate.compiler, gate.compiler)

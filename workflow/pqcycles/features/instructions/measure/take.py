@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import pandas as pd
 from pydantic import JsonValue
 
+from pqcycles.analysis.rows import Row
 from pqcycles.build.emulation import prepare_emulation
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.build.toolchains.toolchain import Toolchain
@@ -13,7 +14,7 @@ from pqcycles.features.instructions.measure.binary import read_code
 from pqcycles.features.instructions.measure.counter import Counter, open_counter
 from pqcycles.features.instructions.measure.inputs import count_enough
 from pqcycles.features.instructions.measure.remarks import ask_compiler
-from pqcycles.features.instructions.measure.rows import Profile, Row, place_loop
+from pqcycles.features.instructions.measure.rows import Profile, place_loop
 from pqcycles.features.instructions.measure.trace import Trace
 from pqcycles.features.instructions.measure.vector import ARCHITECTURES
 from pqcycles.features.instructions.stored import FILES, Counted

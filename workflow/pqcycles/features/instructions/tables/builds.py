@@ -10,7 +10,7 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.instructions.stored import FILES, PASS, Counted
 from pqcycles.model.runfolder.records import JobRecord
-from pqcycles.model.runfolder.samples import read_samples
+from pqcycles.model.runfolder.samples import RawFile, read_samples
 
 
 @dataclass(frozen=True)
@@ -66,9 +66,16 @@ def read_builds(context: AnalysisContext) -> list[Build]:
     return [builds[key] for key in order if key in builds]
 
 
+def _raw_file(name: str) -> RawFile:
+    columns = FILES[name].split()
+    texts = " ".join(["build operation", *{"function"} & {*columns}])
+    counts = " ".join({"instructions", "vector", "undecoded", "node", "calls"} & {*columns})
+    return RawFile(f"{name}.parquet", texts, counts, " ".join(columns), may_be_empty=True)
+
+
 def _stored(context: AnalysisContext, job: JobRecord) -> dict[object, Operation]:
     """By the key of the build and the name of the operation."""
-    files = {name: read_samples(context.folder, job, f"{name}.parquet") for name in FILES}
+    files = {name: read_samples(context.folder, job, _raw_file(name)) for name in FILES}
     places = {name: rows.groupby(["build", "operation"]).indices for name, rows in files.items()}
     stored: dict[object, Operation] = {}
     for key in places["inputs"]:

@@ -166,7 +166,7 @@ def tail_table(view: View, rows: pd.DataFrame, note: str = "") -> Iterator[Table
 
 
 def _builds(view: View) -> Iterator[Table]:
-    builds = view.analysis.tables["builds"].fillna("")
+    builds = view.analysis.tables["builds"].astype(object).fillna("")
     keys = ["machine", "scheme", "variant", "compiler", "flags", "status", "reason"]
     if cells := [text(key.capitalize()) for key in keys if any(builds[key])]:
         yield build_table("builds", "Each build and its outcome.", builds, cells)

@@ -24,7 +24,7 @@ def fastest_table(rows: pd.DataFrame) -> pd.DataFrame:
     one_compiler = builds["compiler"].transform("nunique") == 1
     names = rows["variant"].where(one_compiler, rows["variant"] + " (" + rows["compiler"] + ")")
     ties = names[is_tied].groupby(rows[GROUP]).agg("; ".join)
-    fastest = rows.assign(tied_with=rows[GROUP].map(ties).fillna(""))[is_fastest]
+    fastest = rows.assign(tied_with=rows[GROUP].map(lambda group: ties.get(group, "")))[is_fastest]
     return table("fastest", _ranked(fastest, *_COMPARABLE))
 
 

@@ -10,10 +10,15 @@ from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.threads.stored import MEANS, PASS, WORKERS, Found, Layout, Outcome, Settings
 from pqcycles.model.runfolder.records import JobRecord
-from pqcycles.model.runfolder.samples import read_samples
+from pqcycles.model.runfolder.samples import RawFile, read_samples
 from pqcycles.util.grouping import grouped
 
 _PROCESS = ["variant", "compiler", "round", "experiment", "layout", "operations"]
+_WORKER = "variant compiler experiment operations", "round layout worker calls"
+_RAW_FILES = (
+    RawFile(MEANS, f"{_WORKER[0]} operation", f"{_WORKER[1]} start_ns ticks"),
+    RawFile(WORKERS, _WORKER[0], f"{_WORKER[1]} cpu began_ns finished_ns stopped_ns cpu_ns"),
+)
 _SEVERITY = {"ok": 0, "thread-unsafe": 1, "failed": 2}
 
 
@@ -108,7 +113,7 @@ def _rounds(
     frames = []
     for number, (job, own) in enumerate(zip(jobs, found, strict=True)):
         if job.files:
-            rows = reduced(*(read_samples(context.folder, job, name) for name in (MEANS, WORKERS)))
+            rows = reduced(*(read_samples(context.folder, job, kind) for kind in _RAW_FILES))
             shapes = [Shape.of(own.layouts[layout]) for layout in rows["layout"]]
             frames.append(rows.assign(job=number, shape=pd.Series(shapes, dtype=object)))
     if not frames:

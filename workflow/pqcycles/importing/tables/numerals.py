@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from pqcycles.importing.entries import Unreadable
-from pqcycles.importing.grid import Cell
+from pqcycles.importing.tables.grid import Cell
 
 LARGEST = 1e18
 _ABSENT = {"", "-", "--", "\N{EM DASH}", "?", "na", "n/a", "#n/a", "n.a.", "nan", "none", "null"}
@@ -45,7 +45,16 @@ def whole_number(text: str, place: str) -> float:
 class Numerals:
     """Reads the numbers of one table. What 1,234 or 1.234 means follows from its other cells."""
 
-    def __init__(self, cells: Iterable[Cell], delimiter: str, decimal: str = "") -> None:
+    def __init__(
+        self,
+        cells: Iterable[Cell],
+        delimiter: str,
+        decimal: str = "",
+        marks: set[str] | None = None,
+    ) -> None:
+        """`marks` gathers the decimal marks that the tables of one file turn out to have."""
+        self._marks = set() if marks is None else marks
+        self._of_earlier = "".join(self._marks) if len(self._marks) == 1 else ""
         texts = [cell for cell in cells if isinstance(cell, str)]
         shown = {mark for text in texts if len(own := _readings(text)) == 1 for mark in own}
         self._usual = {",": ".", ";": ","}.get(delimiter, "")
@@ -68,7 +77,8 @@ class Numerals:
         if len(set(readings.values())) == 1:
             return next(iter(readings.values()))
         mark = "," if "," in str(cell) else "."
-        if decimal := self._decimal or self._likely(mark, counts):
+        if decimal := self._decimal or self._likely(mark, counts) or self._of_earlier:
+            self._marks.add(decimal)
             return readings[decimal]
         raise Unreadable(
             f"`{cell}` could be {min(readings.values()):g} or {max(readings.values()):.0f}. Say "

@@ -1,0 +1,39 @@
+"""Tells apart the parameter sets in a log whose results do not name them."""
+
+import re
+from collections import deque
+from dataclasses import replace
+
+from pqcycles.importing.entries import Entry
+
+_NAME = re.compile(
+    r"\b(?:ML-KEM-\d{3,4}|ML-DSA-\d\d|Kyber-?\d{3,4}(?:-90s)?|Dilithium-?\d(?:-AES)?)\b"
+)
+_NEARBY_LINES = 3
+
+
+class ParameterSets:
+    """A new set starts where an operation comes again, or after a line that names another set."""
+
+    def __init__(self) -> None:
+        self._lines: deque[str] = deque(maxlen=_NEARBY_LINES)
+        self._operations: set[str] = set()
+        self._position, self._name = 0, ""
+
+    def note(self, line: str) -> None:
+        """Takes a line that is not a result."""
+        self._lines.append(line[:300])
+
+    def placed(self, entry: Entry) -> Entry:
+        names = set(_NAME.findall(" ".join(self._lines)))
+        name = names.pop() if len(names) == 1 else ""
+        self._lines.clear()
+        if self._operations and (
+            entry.operation in self._operations or name not in ("", self._name)
+        ):
+            self._position += 1
+            self._operations.clear()
+        if not self._operations:
+            self._name = name
+        self._operations.add(entry.operation)
+        return replace(entry, position=self._position, likely_scheme=self._name)

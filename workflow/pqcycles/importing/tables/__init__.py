@@ -1,0 +1,1 @@
+"""Plain tables, as people type them or save them from a spreadsheet."""

@@ -1,0 +1,166 @@
+"""Finds a plain table's heading, and what each of its columns holds."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+
+from pqcycles.importing.entries import Subject, Unreadable
+from pqcycles.importing.tables.grid import Line
+from pqcycles.importing.vocabulary import (
+    PER_SECOND,
+    RATE,
+    base_unit,
+    known_operation,
+    known_unit,
+    synonyms,
+    without_per_call,
+)
+from pqcycles.model.names import folded
+
+NAMES = synonyms(
+    scheme="algorithm algo alg primitive parameterset",
+    operation="op function",
+    machine="host platform node device",
+    variant="implementation impl",
+    flags="cflags compilerflags",
+    compiler="",
+    unit="units",
+    kind="",
+    baseline="",
+    experiment="",
+    threads="",
+    placement="",
+    trial="run rep repetition iteration iter sample round",
+)
+COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2")
+NUMBERS: dict[Subject, dict[str, str]] = {
+    "summary": synonyms(
+        q1="p25 firstquartile lowerquartile",
+        median="med p50 q2",
+        q3="p75 thirdquartile upperquartile",
+        mean="average avg avr ave",
+        p90="",
+        p99="",
+        stq2="stabilisedmedian stabilizedmedian",
+        samples="n",
+    ),
+    "sizes": synonyms(
+        public_key_bytes="pkbytes",
+        secret_key_bytes="skbytes",
+        ciphertext_bytes="ctbytes",
+        signature_bytes="sigbytes",
+        code_bytes="",
+        stack_bytes="",
+        heap_bytes="",
+    ),
+    "speedups": synonyms(speedup=""),
+    "balance": synonyms(keygen_plus_decaps_over_encaps="", decaps_over_encaps=""),
+    "threads": synonyms(mean_slowdown="", max_slowdown="", normalised_latency="normalizedlatency"),
+}
+_HOLDS = NAMES | {word: name for words in NUMBERS.values() for word, name in words.items()}
+_RATIO = re.compile(r"(.{1,100}?)[_ ]over[_ ](.{1,100})", re.IGNORECASE)
+_NAMING = {word for word, name in NAMES.items() if name in ("scheme", "operation")}
+MAY_BE_HEADING = re.compile(r"(?i)(?<![a-z])(scheme|alg|primitive|parameter|op|function)")
+OPERATIONS_PER_WHAT = "ops"  # the unit of a heading such as `mean_ops`
+
+
+@dataclass(frozen=True)
+class Column:
+    at: int
+    heading: str
+    holds: str = ""  # one of our columns
+    unit: str = ""
+    operation: str = ""  # in a table with one column per operation
+    pair: tuple[str, str] | None = None  # baseline and variant, of a heading `A_over_B`
+
+
+def column(at: int, heading: str) -> Column:
+    """`Median (cycles)`, `median_ns`, `keygen mean [us]` and `ref_over_avx2` are all understood."""
+    words = re.findall(r"[^\W_]+", heading[:200])
+    if holds := _HOLDS.get(folded("".join(words))):
+        return Column(at, heading, holds)
+    if ratio := _RATIO.fullmatch(heading):
+        return Column(at, heading, "speedup", pair=(ratio[1], ratio[2]))
+    words, unit = _without_unit(heading[:200])
+    words = [word for word in words if word.lower() not in ("time", "in", "of")]
+    statistics = [word for word in words if _HOLDS.get(word.lower()) in COSTS]
+    rest = "".join(word for word in words if word not in statistics[:1])
+    holds = _HOLDS[statistics[0].lower()] if statistics else ""
+    if operation := known_operation(rest):
+        return Column(at, heading, holds, unit, operation)
+    if not rest:
+        return Column(at, heading, holds, unit)
+    holds = _HOLDS.get(folded(rest), "")
+    return Column(at, heading, holds, unit) if holds in COSTS else Column(at, heading)
+
+
+def _without_unit(heading: str) -> tuple[list[str], str]:
+    """The other words of a heading, and its unit, which may take two words."""
+    rest, rates = PER_SECOND.subn(" ", without_per_call(heading))
+    words = re.findall(r"[^\W_]+", rest)
+    if rates:
+        return [word for word in words if word.lower() not in ("throughput", "rate")], RATE
+    for length in (2, 1):
+        for start in reversed(range(len(words) - length + 1)):
+            own = "".join(words[start : start + length])
+            if unit := known_unit(own) or OPERATIONS_PER_WHAT * (own.lower() == "ops"):
+                return words[:start] + words[start + length :], unit
+    return words, ""
+
+
+def columns_of(line: Line) -> list[Column]:
+    return [column(at, str(cell)) for at, cell in enumerate(line.cells)]
+
+
+def known_columns(line: Line) -> int:
+    """0 unless it is a heading, which has two known columns and names the scheme or operation."""
+    if not any(isinstance(cell, str) and folded(cell) in _NAMING for cell in line.cells):
+        return 0
+    known = sum(bool(c.holds or c.operation or c.unit) for c in columns_of(line))
+    return known if known > 1 else 0
+
+
+def continues_heading(line: Line) -> bool:
+    """Whether it is a second heading row, which has only units and statistics."""
+    filled = [one for one in columns_of(line) if one.heading]
+    return all(not one.operation and (one.unit or one.holds in COSTS) for one in filled)
+
+
+def joined(first: Line, second: Line) -> Line:
+    """Both heading rows as one. An empty cell above a filled one is merged with that on its left."""
+    cells, left = [], ""
+    for upper, lower in zip_longest(map(str, first.cells), map(str, second.cells), fillvalue=""):
+        left = upper or left
+        cells.append(f"{left} {lower}".strip() if lower else upper)
+    return replace(first, cells=[*cells])
+
+
+def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
+    """Keeps one column per quantity: that of our own name, or else that in the `unit` asked for."""
+    candidates: dict[object, list[Column]] = {}
+    for one in columns:
+        if one.holds:
+            candidates.setdefault((one.holds, one.operation, one.pair), []).append(one)
+    kept = []
+    for alike in candidates.values():
+        alike = [one for one in alike if folded(one.heading) == folded(one.holds)] or alike
+        if len(alike) > 1 and unit:
+            alike = _in_unit(alike, unit) or alike
+        if len(alike) > 1 and alike[0].holds != "trial":
+            fix = "choose one with --unit" if len({one.unit for one in alike}) > 1 else "rename one"
+            raise Unreadable(
+                f"the columns `{alike[0].heading}` and `{alike[1].heading}` both give the "
+                f"{alike[0].holds}. Keep one, or {fix}.",
+                place,
+            )
+        kept += alike
+    return kept
+
+
+def _in_unit(alike: list[Column], unit: str) -> list[Column]:
+    """Most tools print `cycles` for ticks."""
+    return (
+        [one for one in alike if one.unit == unit]
+        or [one for one in alike if base_unit(one.unit)[0] == base_unit(unit)[0]]
+        or [replace(one, unit=unit) for one in alike if (one.unit, unit) == ("cycles", "ticks")]
+    )

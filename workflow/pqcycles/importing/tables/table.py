@@ -1,0 +1,148 @@
+"""Reads one table: chooses its columns and its unit, and goes through its rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from pqcycles.importing.entries import Entry, Found, Unreadable
+from pqcycles.importing.tables.delimited import SPACED, under_headings
+from pqcycles.importing.tables.grid import Line
+from pqcycles.importing.tables.headings import COSTS, NUMBERS, Column, chosen, column, columns_of
+from pqcycles.importing.tables.numerals import Numerals
+from pqcycles.importing.tables.rows import (
+    SUBJECTS,
+    RowReader,
+    cell_at,
+    is_struck,
+    names_in,
+    split_unit,
+)
+from pqcycles.importing.tables.sections import Section
+from pqcycles.importing.tables.stated_units import Stated, stated_scale, stated_unit
+from pqcycles.importing.tables.trials import Trial, pooled
+from pqcycles.importing.vocabulary import RATE, base_unit
+from pqcycles.model.names import folded
+from pqcycles.util.numbers import listed
+
+_SUMS = {"total", "totals", "sum", "average", "mean", "geomean", "geometricmean"}
+
+
+@dataclass(frozen=True)
+class File:
+    """What the tables of one file or sheet share."""
+
+    delimiter: str
+    remarks: Sequence[Line]
+    decimal_marks: set[str] = field(default_factory=set)
+
+
+def read_table(
+    section: Section,
+    file: File,
+    options: Mapping[str, str],
+    found: Found,
+) -> Iterator[Entry]:
+    """Notes and warnings go to `found`."""
+    head, option = section.heading, options.get("unit", "")
+    every = columns_of(head)
+    has_trials = any(one.holds == "trial" for one in every)
+    single_calls = has_trials and not any(one.holds in COSTS for one in every)
+    values = options.get("values") or "mean" * single_calls
+    columns = chosen(_with_values(every, values, head.place, found), head.place, option)
+    used = {one.at for one in columns}
+    if unused := [f"`{one.heading}`" for one in every if one.heading and one.at not in used]:
+        found.notes.append(f"columns left out: {', '.join(unused)[:300]}.")
+
+    rows = list(_placed_rows(section, file.delimiter, found))
+    numeric = [one for one in columns if one.holds in SUBJECTS]
+    cells = [(one, *split_unit(cell_at(line, one))) for line in rows for one in numeric]
+    unit, scale = Stated(), Stated()
+    if any(one.holds in COSTS for one in numeric):
+        scale = stated_scale(section, file.remarks, option, found)
+    if not any(one.holds == "unit" for one in columns) and any(
+        one.holds in COSTS and cell != "" and not own and one.unit in ("", "ops")
+        for one, cell, own in cells
+    ):
+        unit = stated_unit(section, file.remarks, option, found)
+    if unit.unit:
+        found.notes.append(f"the unit {unit.unit} is taken from {unit.place}.")
+    if scale.place:
+        found.notes.append(f"counts are multiplied by {scale.scale:,.0f}, as {scale.place} says.")
+    numerals = Numerals(
+        (cell for _, cell, _ in cells),
+        file.delimiter,
+        options.get("decimal", ""),
+        file.decimal_marks,
+    )
+    reader = RowReader(numeric, numerals, unit.unit or option, scale.scale)
+
+    trials = _trials(rows, columns, reader, section, found)
+    if has_trials:
+        return pooled(list(trials), single_calls=single_calls and not options.get("values"))
+    return (entry for _, entry in trials)
+
+
+def _trials(
+    rows: list[Line], columns: list[Column], reader: RowReader, section: Section, found: Found
+) -> Iterator[Trial]:
+    skipped = [line.place for line in (*section.among, *section.foreign, *section.below)]
+    names: dict[str, str] = {}
+    for line in rows:
+        names = names_in(line, columns, names)
+        is_sum = folded(str(line.cells[0])) in _SUMS or folded(names.get("trial", "")) in _SUMS
+        is_void = is_sum or any(map(is_struck, names.values()))
+        entries = [] if is_void else list(reader.entries(line, names))
+        skipped += [line.place] * (not entries)
+        yield from ((names.get("trial", ""), entry) for entry in entries)
+    if skipped:
+        found.warnings.append(f"no result was taken from {listed(skipped)}.")
+    if struck := [line.place for line in rows if any(map(is_struck, line.cells))]:
+        found.notes.append(f"what is struck out in {listed(struck)} is left out.")
+
+
+def _placed_rows(section: Section, delimiter: str, found: Found) -> Iterator[Line]:
+    head = section.heading
+    width = max(at for at, cell in enumerate(head.cells) if cell != "") + 1
+    for line in section.rows:
+        overflow = (str(cell) for cell in line.cells[width : len(head.cells)])
+        if delimiter and (any(line.cells[len(head.cells) :]) or any(map(str.isdigit, overflow))):
+            raise Unreadable(
+                "this row has more cells than the heading. Put quotes around a number or name "
+                f"that holds `{delimiter}`.",
+                line.place,
+            )
+        is_short = delimiter == SPACED and len(line.cells) < width
+        if not is_short and (placed := under_headings(line, head)):
+            yield placed
+        else:
+            found.doubt(
+                "this row has fewer cells than the heading, and does not show which are empty, so "
+                "it cannot be read. Write - in each empty cell.",
+                line.place,
+            )
+
+
+def _with_values(columns: list[Column], values: str, place: str, found: Found) -> list[Column]:
+    """Columns such as `keygen` or `cycles` do not say what they hold, so --values must."""
+    if any(one.holds in ("median", "mean") for one in columns):
+        return columns
+    vague = [one for one in columns if not one.holds and (one.operation or one.unit)]
+    meant = column(0, values)
+    if not values and (rates := [one for one in vague if one.unit == RATE]):
+        vague, meant = rates, column(0, "mean")  # calls divided by their time
+    has_others = any(SUBJECTS.get(one.holds, "summary") != "summary" for one in columns)
+    if has_others and not (vague and meant.holds in COSTS):
+        if timed := [one.heading for one in vague if base_unit(one.unit)[0]]:
+            found.warnings.append(f"`{timed[0]}` is read only with --values median or mean.")
+        summary = NUMBERS["summary"].values()
+        return [replace(one, holds="") if one.holds in summary else one for one in columns]
+    if not vague:
+        raise Unreadable(
+            "it has no column `median` or `mean`. Give a column one of those names.", place
+        )
+    if not meant.holds:
+        raise Unreadable(
+            f"it does not say what the numbers under `{vague[0].heading}` are. Give --values "
+            "median, --values mean or, for ratios of costs, --values A_over_B.",
+            place,
+        )
+    return [replace(c, holds=meant.holds, pair=meant.pair) if c in vague else c for c in columns]
