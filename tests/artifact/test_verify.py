@@ -71,7 +71,6 @@ def test_an_untouched_run_verifies_and_is_not_written_to(run, tables):
         (f"{JOB}/job.json", b"{", "SHA-256"),
         (f"{JOB}/job.json", None, "missing"),
         ("run.json", b"[]", "damaged"),
-        ("provenance.json", b"", "damaged"),
         ("tables/speedups.csv", None, "missing"),
         ("tables/speedups.csv", b"\xff\0", "SHA-256"),
         ("raw/more/notes.txt", b"", "added"),

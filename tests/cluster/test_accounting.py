@@ -2,7 +2,6 @@
 
 import getpass
 import signal
-import time
 from contextlib import closing
 
 import pytest
@@ -136,9 +135,9 @@ def test_a_reservation_and_the_memory_that_is_announced_and_lmod(site, cluster):
     cluster.ask("scontrol", "create", "reservation=ours", *reservation)
     try:
         assert "and 1234 MB" in site.measure(*options)
+        known = cluster.job(site.jobs()[0]["slurm_job_id"])
     finally:
-        time.sleep(1)  # until the job has left it
+        cluster.reset()
         cluster.ask("scontrol", "delete", "reservation=ours")
-    known = cluster.job(site.jobs()[0]["slurm_job_id"])
     assert (known["Reservation"], known["MinMemoryNode"]) == ("ours", "1234M")
     assert (prefix / "bin/gcc.used").exists()

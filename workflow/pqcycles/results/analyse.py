@@ -10,6 +10,7 @@ from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.imported import read_imported
 from pqcycles.results.measured import read_measured
+from pqcycles.util.record import records_of
 
 
 def analyse(folder: RunFolder) -> Analysis:
@@ -19,7 +20,8 @@ def analyse(folder: RunFolder) -> Analysis:
     tables["factors"] = factor_table(run, tables["speedups"])
     notices: list[Notice] = []
     for derive in registry.tables():
-        derived = derive(replace(source.context, tables=tables))
+        with records_of(folder.raw):  # what a pass has stored is read only by its feature
+            derived = derive(replace(source.context, tables=tables))
         tables |= derived.tables
         notices += derived.notices
     columns = registry.columns()

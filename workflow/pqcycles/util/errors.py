@@ -28,7 +28,7 @@ def input_from(origin: object) -> Iterator[None]:
 
 def damaged(path: object, cause: str) -> BadInput:
     """For a file of a run folder that pqcycles cannot have written."""
-    return BadInput(f"{path}: this file is damaged ({cause}). Restore it from a copy of the run.")
+    return BadInput(f"{path}: it is damaged ({cause}). Restore it from a copy of the run.")
 
 
 def describe_os_error(error: OSError) -> Failure:

@@ -54,6 +54,8 @@ def verify_run(folder: RunFolder, *, packed: bool) -> Verification:
     except BadInput as error:
         found.notes.append("The tables could not be derived again.")
         unreadable += [] if any(name in str(error) for name in wrong) else [str(error)]
+    if unreadable and not wrong:
+        raise BadInput(unreadable[0].replace(f"{folder.path}/", ""))  # not changed, but malformed
     found.faults += (text.replace(f"{folder.path}/", "") for text in dict.fromkeys(unreadable))
     return found
 

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqcycles.model.runfolder.consistency import problems_of_job, problems_of_run
 from pqcycles.model.runfolder.records import FORMAT, BuildEntry, BuildRecord, JobRecord, RunRecord
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, damaged
 from pqcycles.util.files import slug, temporary_name, write_atomically
 
 SAMPLES = "samples.parquet"
@@ -62,7 +63,10 @@ class RunFolder:
                 "Give the folder that `pqcycles run` wrote, such as results/simd."
             )
         _require_known_format(self.record_file)
-        return RunRecord.read(self.record_file)
+        run = RunRecord.read(self.record_file)
+        for problem in problems_of_run(run):
+            raise damaged(self.record_file, problem)
+        return run
 
     def build_file(self, entry: BuildEntry) -> Path:
         return self.path / "builds" / slug(entry.scheme) / f"{slug(entry.variant)}-{entry.key}.json"
@@ -78,6 +82,8 @@ class RunFolder:
         for file in self.raw.glob("[!.]*/job.json"):
             _require_known_format(file)
             job = JobRecord.read(file)
+            for problem in problems_of_job(job):
+                raise damaged(file, problem)
             if job.name != file.parent.name:
                 raise BadInput(
                     f"{file.parent}: this is a copy of the job {job.name}, which must not count "
