@@ -6,16 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.build.compile import Built, compile_build
-from pqcycles.build.harness import compile_harness
-from pqcycles.build.sources.fetch import fetch_source
-from pqcycles.build.toolchains.identify import DEFAULT, identify_toolchains
-from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.model.catalogue import Catalogue
-from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.pipeline.measuring.submission import run_submission
-from pqcycles.planning.pending import planned_jobs
+from pqcycles.pipeline.direct import Compiled, compile_plan, measure_plan
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.results.analyse import analyse
@@ -25,7 +18,7 @@ from pqcycles.util.progress import Kind, Reporter
 COMMAND = [sys.executable, "-m", "pqcycles"]
 
 
-class _Silent(Reporter):
+class Silent(Reporter):
     def say(self, kind: Kind, text: str, number: float = 0) -> None:
         pass
 
@@ -38,9 +31,7 @@ class Rig:
         self.catalogue = Catalogue(home)
         self.latest = RunFolder(home)
         self.cpu = granted_cpus()[-1]
-        self._toolchain = provide_toolchain(*identify_toolchains([DEFAULT], home).values())
-        self._harness = compile_harness(self._toolchain)
-        self._built: dict[str, Built] = {}
+        self._compiled: dict[tuple[str, ...], Compiled] = {}
         self._numbers = count(1)
 
     def write(self, name: str, text: str) -> None:
@@ -54,27 +45,11 @@ class Rig:
         study = load_study(self.catalogue, ("benchmark", keys | {"seed": number}), "benchmark")
         plan = make_plan(self.catalogue, study, "benchmark")
         folder = self.latest = RunFolder(self.home / "runs" / str(number))
-        plan.run.save(folder.record_file)
-        self._build(plan, folder)
-        for job in planned_jobs(plan, submitted=False):
-            run_submission(
-                plan,
-                folder,
-                job,
-                self._toolchain,
-                self._harness,
-                self._built.__getitem__,
-                _Silent(None),
-            )
+        builds = tuple(plan.recipes)
+        if builds not in self._compiled:
+            self._compiled[builds] = compile_plan(plan, Silent(None))
+        measure_plan(plan, self._compiled[builds], folder, Silent(None))
         return analyse(folder)
-
-    def _build(self, plan: Plan, folder: RunFolder) -> None:
-        for entry in (entry for entry in plan.run.builds if not entry.lacking):
-            if entry.key not in self._built:
-                recipe = plan.recipes[entry.key]
-                tree = fetch_source(plan.sources[recipe.source])
-                self._built[entry.key] = compile_build(entry, recipe, tree, self._toolchain)
-            self._built[entry.key].record.save(folder.build_file(entry))
 
 
 def measuring_seconds(analysis: Analysis) -> float:

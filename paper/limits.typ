@@ -7,9 +7,12 @@
 - The numbers hold for these sources, flags, compilers and processors.
   #if run.compared [
     A speedup includes every difference between two builds, such as the instructions that the
-    compiler was allowed to use and the symmetric primitives that each calls. It also includes where
-    the linker put their code, which alone can move a short function by a tenth or more. Neither the
-    intervals nor a copy of one build can show that.
+    compiler was allowed to use and the symmetric primitives that each calls.
+    #if run.layouts == 1 [
+      It also includes where the linker put their code, which alone can move a short function by a
+      tenth or more. Neither the intervals nor a copy of one build can show that; the study key
+      `layouts` can.
+    ]
   ]
 #if run.protocol != "paired" [
   - This protocol treats successive samples as independent and times builds at different moments. Its

@@ -20,9 +20,11 @@ import numpy as np
 from benchmarks import rig
 
 # The release 581389e keeps these in other modules.
-submission = sys.modules[vars(rig)["run_submission"].__module__]
 _runner = "pqcycles.runner" if find_spec("pqcycles.runner") else "pqcycles.measure"
 Harness = import_module(f"{_runner}.harness").Harness
+submission = sys.modules.get("pqcycles.measure.submission") or import_module(
+    "pqcycles.pipeline.measuring.submission"
+)
 Machine = import_module(f"{_runner}.machine").Machine
 
 _NS_TO_START_A_PROCESS = 3e6
@@ -46,7 +48,7 @@ with (
     patch.object(time, "sleep", _sleep),
     patch.object(Harness, "ask", _ask),
     patch.object(Machine, "cpu_times", lambda _: {}),
-    patch.object(rig, "DEFAULT", "host"),
+    patch.object(rig, "DEFAULT", "host", create=True),
     patch.object(submission, "machine_to_ourselves", nullcontext),
 ):
     bench = rig.Rig(Path.cwd())

@@ -102,6 +102,8 @@ def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) 
         return f"More time would not help on such a busy host. {_OTHER_MACHINE}"
     if precision <= BETWEEN_RUNS:
         return f"No time would reach that, as whole runs differ by {BETWEEN_RUNS:.2%}."
+    if run.method.layouts > 1 and rows["replicates"].median() >= run.method.layouts:
+        return "Each layout is one replicate, so raise `layouts` as well as `budget`."
     # An interval shrinks with the square root of the number of replicates, once there are enough.
     replicates = rows["replicates"].where(~rows["upper_bound"].astype(bool), 0.5)
     by_width = (_half_widths(rows) ** 2 - BETWEEN_RUNS**2) / (precision**2 - BETWEEN_RUNS**2)

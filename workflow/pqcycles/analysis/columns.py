@@ -27,7 +27,7 @@ COLUMNS = Columns(
         "compiler_version compiler_origin checks sha256 architecture emulated",
         "summary": "machine scheme operation variant compiler unit samples q1 median q3 mean ci_low "
         "ci_high quality cause mean_ci_low mean_ci_high varies median_ns replicates samples_taken "
-        "cut_short min_of_means upper_bound p90 p99 stq2",
+        "cut_short min_of_means upper_bound p90 p99 stq2 layout_spread",
         "speedups": "machine scheme operation compiler baseline variant speedup ci_low ci_high "
         "p_value cliffs_delta verdict p_holm quality upper_bound",
         "factors": "machine scheme operation compiler factor baseline variant speedup ci_low ci_high "

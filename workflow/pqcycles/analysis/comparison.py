@@ -148,6 +148,7 @@ def _summary(arm: Replicates, median: Estimate, method: Method, row: Row) -> Row
         **as_columns(mean, "mean", "mean_"),
         "median_ns": arm.ns,
         "replicates": len(arm.medians),
+        "layout_spread": arm.layout_spread if arm.quiet else np.nan,
         "samples_taken": arm.taken,
         "min_of_means": arm.medians.min() if method.protocol == "min-of-means" else np.nan,
     }

@@ -1,6 +1,7 @@
 """The commands that turn a recipe into a shared object."""
 
 import shlex
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -42,21 +43,39 @@ def matching_files(tree: Path, recipe: Recipe) -> list[str]:
     return list(dict.fromkeys(files))
 
 
-def build_script(compiler: str, flags: list[str], recipe: Recipe, files: list[str]) -> str:
-    """Runs in a folder that has src/, own/, adapter/, binding.h and perhaps inner.c."""
-    common = [compiler, *flags, *COMMON_FLAGS]
-    search = (
-        ["-Iown"]
-        + [f"-Isrc/{folder}" for folder in recipe.includes]
-        + [f"-D{d}" for d in recipe.defines]
-    )
-    ours = ["adapter/adapter.c", "adapter/randombytes.c"] + ["inner.c"] * bool(recipe.inner_code)
-    # Our files stay out of link-time optimisation, so that every operation is a real call.
-    units = [[*search, f"src/{file}"] for file in files]
-    units += [[*search, f"own/{name}"] for name in recipe.own_files if name.endswith(".c")]
-    units += [["-fno-lto", "-I.", "-Iadapter", *search, file] for file in ours]
-    commands = [[*common, "-c", *unit, "-o", f"{n}.o"] for n, unit in enumerate(units)]
-    objects = [f"{n}.o" for n in range(len(units))]
-    libraries = [f"-l{name}" for name in [*recipe.libraries, "m"]]
-    commands.append([*common, *LINK_FLAGS, *objects, *libraries, "-o", OUTPUT])
-    return "\n".join(map(shlex.join, commands))
+@dataclass(frozen=True)
+class BuildCommands:
+    """They run in a folder that has src/, own/, adapter/, binding.h and perhaps inner.c."""
+
+    compiler: str
+    flags: list[str]
+    recipe: Recipe
+    files: list[str]
+
+    @property
+    def objects(self) -> dict[str, str]:
+        """The source of each object file."""
+        sources = [f"src/{file}" for file in self.files]
+        sources += [f"own/{name}" for name in self.recipe.own_files if name.endswith(".c")]
+        sources += ["adapter/adapter.c", "adapter/randombytes.c"]
+        sources += ["inner.c"] * bool(self.recipe.inner_code)
+        return {f"{number}.o": source for number, source in enumerate(sources)}
+
+    def compile(self, source: str, output: str) -> str:
+        search = ["-Iown", *(f"-Isrc/{folder}" for folder in self.recipe.includes)]
+        search += [f"-D{define}" for define in self.recipe.defines]
+        if not source.startswith(("src/", "own/")):
+            # Our files stay out of link-time optimisation, so that every operation is a real call.
+            search = ["-fno-lto", "-I.", "-Iadapter", *search]
+        return self._command("-c", *search, source, "-o", output)
+
+    def link(self, output: str, *options: str) -> str:
+        libraries = [f"-l{name}" for name in [*self.recipe.libraries, "m"]]
+        return self._command(*LINK_FLAGS, *options, *self.objects, *libraries, "-o", output)
+
+    def script(self) -> str:
+        compiling = [self.compile(source, output) for output, source in self.objects.items()]
+        return "\n".join([*compiling, self.link(OUTPUT)])
+
+    def _command(self, *arguments: str) -> str:
+        return shlex.join([self.compiler, *self.flags, *COMMON_FLAGS, *arguments])

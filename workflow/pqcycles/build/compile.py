@@ -4,12 +4,13 @@ import re
 import shutil
 from pathlib import Path
 
+from pqcycles.build import layouts
 from pqcycles.build.commands import (
     ADAPTER,
     COMMON_FLAGS,
     LINK_FLAGS,
     OUTPUT,
-    build_script,
+    BuildCommands,
     matching_files,
 )
 from pqcycles.build.emulation import Emulation, prepare_emulation
@@ -34,6 +35,7 @@ class Built(Record):
     binary: Path | None
     source: Path
     emulation: Emulation | None = None  # for code of another architecture
+    layouts: dict[Path, str] = {}  # the same objects linked in other ways, with their SHA-256
 
 
 class _NotBuilt(Exception):
@@ -43,6 +45,8 @@ class _NotBuilt(Exception):
 
 def compile_build(entry: BuildEntry, recipe: Recipe, tree: Path, toolchain: Toolchain) -> Built:
     flags = recipe.clang_flags if toolchain.is_clang else recipe.flags
+    count = 0 if toolchain.cross else int(entry.parts.get("layouts", 0))
+    flags = flags + layouts.FLAGS * bool(count)
     record = BuildRecord(
         key=entry.key,
         status="ok",
@@ -53,7 +57,7 @@ def compile_build(entry: BuildEntry, recipe: Recipe, tree: Path, toolchain: Tool
     key = fingerprint(entry.parts, toolchain.record.recipe)
     try:
         folder = cached(
-            "builds", key, lambda stage: _compile(recipe, flags, tree, toolchain, stage)
+            "builds", key, lambda stage: _compile(recipe, flags, tree, toolchain, count, stage)
         )
     except _NotBuilt as failure:  # not cached, because the fix may lie outside the manifest
         return Built(record=record.model_copy(update=failure.details), binary=None, source=tree)
@@ -67,16 +71,20 @@ def compile_build(entry: BuildEntry, recipe: Recipe, tree: Path, toolchain: Tool
         binary=folder / OUTPUT,
         source=tree,
         emulation=prepare_emulation(toolchain) if toolchain.cross else None,
+        layouts={
+            folder / name: recorded_sha256(folder, name)
+            for name in map(layouts.layout_file, range(count))
+        },
     )
 
 
 def _compile(
-    recipe: Recipe, flags: list[str], tree: Path, toolchain: Toolchain, stage: Path
+    recipe: Recipe, flags: list[str], tree: Path, toolchain: Toolchain, count: int, stage: Path
 ) -> None:
     if recipe.architecture and recipe.architecture != toolchain.architecture:
         raise _NotBuilt("unsupported", f"it is {recipe.architecture} code")
     try:
-        script = build_script(toolchain.compiler, flags, recipe, matching_files(tree, recipe))
+        commands = BuildCommands(toolchain.compiler, flags, recipe, matching_files(tree, recipe))
     except ValueError as error:
         raise _NotBuilt("build-failed", str(error)) from None
     with scratch_folder() as work:
@@ -85,20 +93,37 @@ def _compile(
         for name, text in recipe.own_files.items():
             (work / "own" / name).parent.mkdir(parents=True, exist_ok=True)
             (work / "own" / name).write_text(text)
-        links = {"src": tree, "adapter": ADAPTER}
-        result = toolchain.on_this_host().run_script(
-            work, links, f": >started\n{script}", _MAX_SECONDS
-        )
-        raise_if_disk_full(result)
-        log = result.stdout + result.stderr
-        # Neither a container that did not start nor a killed compiler is the scheme's fault.
-        killed = result.returncode in (129, 130, 137, 143) or result.returncode < 0
-        if killed or "terminated program" in log or not (work / "started").exists():
-            raise Failure(f"the compiler was stopped or did not start: {output_tail(result)}")
-        if result.returncode:
-            raise _NotBuilt("build-failed", _first_error(result.stderr) or output_tail(result), log)
-        shutil.copyfile(work / OUTPUT, stage / OUTPUT)
+        log = _run(toolchain, work, {"src": tree, "adapter": ADAPTER}, commands.script())
+        if count:
+            _link_layouts(commands, toolchain, work, count)
+        for name in (OUTPUT, *map(layouts.layout_file, range(count))):
+            shutil.copyfile(work / name, stage / name)
         (stage / "log").write_text(log)
+
+
+def _link_layouts(commands: BuildCommands, toolchain: Toolchain, work: Path, count: int) -> None:
+    functions, script = layouts.function_names(work / OUTPUT), []
+    for number in range(count):
+        (work / f"{number}.ld").write_text(
+            layouts.linker_script(number, functions, commands.objects)
+        )
+        script.append(commands.link(layouts.layout_file(number), f"-Wl,-T,{number}.ld"))
+    _run(toolchain, work, {"adapter": ADAPTER}, "\n".join(script))
+
+
+def _run(toolchain: Toolchain, work: Path, links: dict[str, Path], script: str) -> str:
+    """Returns what the compiler printed."""
+    (work / "started").unlink(missing_ok=True)
+    result = toolchain.on_this_host().run_script(work, links, f": >started\n{script}", _MAX_SECONDS)
+    raise_if_disk_full(result)
+    log = result.stdout + result.stderr
+    # Neither a container that did not start nor a killed compiler is the scheme's fault.
+    killed = result.returncode in (129, 130, 137, 143) or result.returncode < 0
+    if killed or "terminated program" in log or not (work / "started").exists():
+        raise Failure(f"the compiler was stopped or did not start: {output_tail(result)}")
+    if result.returncode:
+        raise _NotBuilt("build-failed", _first_error(result.stderr) or output_tail(result), log)
+    return log
 
 
 def _first_error(output: str) -> str | None:

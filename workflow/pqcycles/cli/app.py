@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pqcycles.cli.commands import project, runs, studies
+from pqcycles.cli.commands import project, quick, runs, studies
 from pqcycles.util.errors import BadInput, Failure, describe_os_error
 from pqcycles.version import VERSION
 
@@ -17,7 +17,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for group in (studies, runs, project):
+for group in (studies, quick, runs, project):
     app.add_typer(group.commands)
 
 

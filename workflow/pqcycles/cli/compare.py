@@ -49,7 +49,7 @@ def _names(runs: Sequence[Path]) -> list[str]:
     return [f"{run.resolve().name}#{number}" for number, run in enumerate(runs, start=1)]
 
 
-def _require_own_folder(out: Path) -> None:
+def require_own_folder(out: Path) -> None:
     require_writable(out, "output folder", "Choose another with --out.")
     folder = RunFolder(out)
     in_use = any(path.exists() for path in (folder.tables, folder.figures, out / "comparison.md"))
@@ -60,7 +60,7 @@ def _require_own_folder(out: Path) -> None:
         )
 
 
-def _show(table: Table) -> None:
+def show_table(table: Table) -> None:
     shown = new_table(
         "", *(f"{c.heading} ({c.group})" if c.group else c.heading for c in table.columns)
     )
@@ -72,10 +72,23 @@ def _show(table: Table) -> None:
     console().print(shown)
 
 
-def _show_result(result: Compared, out: Path) -> None:
-    _show(across_table(result.tables["comparison"]))
-    for table in change_tables(result) if result.check else []:
-        _show(table)
+def write_comparison(result: Compared, out: Path) -> None:
+    with while_nothing_is_timed():
+        files = comparison_files(result)
+    earlier = (
+        "figures/comparison.*",
+        "tables/comparison.*",
+        "tables/ratios.*",
+        "tables/instruction_changes.*",
+    )
+    for stale in (path for pattern in earlier for path in out.glob(pattern)):
+        if str(stale.relative_to(out)) not in files:
+            stale.unlink()
+    for name, content in files.items():
+        write_atomically(out / name, content)
+
+
+def show_notices_and_files(result: Compared, out: Path) -> None:
     for notice in result.tables["notices"].to_dict("records"):
         if notice["level"] == "warning":
             warn(notice["text"])
@@ -105,7 +118,7 @@ def compare_runs(
     folders = [RunFolder(run) for run in runs]
     for folder in folders:
         folder.record()
-    _require_own_folder(out)
+    require_own_folder(out)
     chosen = variants if len(variants) == len(runs) else [*variants, ""][:1] * len(runs)
     with while_nothing_is_timed():
         sides = [
@@ -113,12 +126,11 @@ def compare_runs(
             for name, folder, variant in zip(_names(runs), folders, chosen, strict=True)
         ]
         result = compared(pairs_of(sides, baseline, by_run=bool(check)), terms, check)
-        files = comparison_files(result)
-    for stale in (out / "figures").glob("comparison.*"):
-        stale.unlink()
-    for name, content in files.items():
-        write_atomically(out / name, content)
-    _show_result(result, out)
+    write_comparison(result, out)
+    show_table(across_table(result.tables["comparison"]))
+    for table in change_tables(result) if result.check else []:
+        show_table(table)
+    show_notices_and_files(result, out)
     if result.failed:
         raise Failure(headline(result))
     say(headline(result), "bold")

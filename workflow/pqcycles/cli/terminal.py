@@ -40,7 +40,7 @@ def new_table(title: str, *columns: str) -> Table:
     return table
 
 
-def show_results(folder: RunFolder) -> None:
+def show_summary(folder: RunFolder) -> None:
     parts = [part for summarise in registry.summaries() for part in summarise(folder)]
     for table in (part for part in parts if isinstance(part, TextTable)):
         console().print(_text_table(table))
@@ -51,6 +51,10 @@ def show_results(folder: RunFolder) -> None:
             warn(notice["text"])
         else:
             say(f"Note: {notice['text']}")
+
+
+def show_results(folder: RunFolder) -> None:
+    show_summary(folder)
     say(f"Tables: {folder.tables}")
     say(f"Browse: {folder.path / 'report.html'}")
     say(f"Paper:  {folder.paper}", "bold")

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 FEATURES = (
     "speedup",
     "survey",
+    "layouts",
     "compilers",
     "threads",
     "handshakes",

@@ -22,6 +22,7 @@ from pqcycles.model.values import (
 
 MAX_JOBS = 100
 MAX_NODES = 64
+MAX_LAYOUTS = 256
 MAX_BUILDS = 5000
 MAX_BUILDS_PER_SCHEME = 200
 MAX_CPU_NUMBER = 8191  # the same limit as in harness/request.h
@@ -104,6 +105,8 @@ class Study(Typed):
     seed: Annotated[Integer, Field(ge=0, lt=2**64)]
     message_bytes: Annotated[Integer, Field(ge=1, le=2**20)]
     """The length of the message that is signed or encrypted."""
+    layouts: Annotated[Integer, Field(ge=1, le=MAX_LAYOUTS)] = 1
+    """The number of ways in which each build is linked, so that code placement is averaged out."""
     clock: Annotated[Clock, one_of("clock", Clock)]
     counts: Counts
     cpu: Annotated[Integer, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None

@@ -11,6 +11,7 @@ from pqcycles.features import registry
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.names import match_all
 from pqcycles.model.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
+from pqcycles.model.runfolder.consistency import COUNTS
 from pqcycles.model.runfolder.records import (
     BuildEntry,
     Method,
@@ -32,13 +33,6 @@ from pqcycles.util.errors import input_from
 from pqcycles.util.files import fingerprint
 from pqcycles.version import VERSION
 
-_COUNTS = {
-    "paired": (),
-    "spins": ("spins", "repetitions"),
-    "min-of-means": ("warm_ups", "means", "calls"),
-    "repeat": ("repeats",),
-}
-
 
 def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
     """Plans a study file as it is, without a profile or command-line options."""
@@ -54,6 +48,8 @@ def make_plan(
         variants, own = choose_variants(catalogue, study, schemes)
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
         operations = match_all("operation", study.operations or offered, offered)
+        if study.layouts > 1 and study.protocol != "paired":
+            raise ValueError("`layouts` needs the protocol `paired`. Remove one of the two keys.")
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         appearance = resolve_appearance(study.appearance, [s.name for s in schemes], catalogue)
@@ -67,7 +63,9 @@ def make_plan(
     builds = [
         build
         for scheme, record in zip(schemes, records, strict=True)
-        for build in _builds(catalogue, scheme, record, own[scheme.name], pairings, sources)
+        for build in _builds(
+            catalogue, scheme, record, own[scheme.name], pairings, sources, study.layouts
+        )
     ]
     run = RunRecord(
         pqcycles=VERSION,
@@ -85,8 +83,9 @@ def make_plan(
             seed=study.seed,
             clock=study.clock,
             message_bytes=study.message_bytes,
-            counts={name: getattr(study.counts, name) for name in _COUNTS[study.protocol]},
+            counts={name: getattr(study.counts, name) for name in COUNTS[study.protocol]},
             harness=harness_fingerprint(),
+            layouts=study.layouts,
         ),
         appearance=appearance,
         schemes=records,
@@ -148,6 +147,7 @@ def _builds(
     variants: list[str],
     pairings: list[Pairing],
     sources: SourceIdentifier,
+    layouts: int,
 ) -> Iterator[tuple[BuildEntry, Recipe | None]]:
     for pairing in (pairing for pairing in pairings if pairing.variant in variants):
         name, toolchain = pairing.variant, pairing.toolchain
@@ -164,6 +164,7 @@ def _builds(
             source = sources.identify(code.source or scheme.manifest.source, scheme.path)
             recipe = make_recipe(scheme, variant, code, source, pairing.key)
             parts = _parts(recipe, sources.found[source], toolchain)
+            parts |= {"layouts": str(layouts)} if layouts > 1 else {}
         names = {"scheme": scheme.name, "variant": name, "compiler": toolchain.name}
         entry = BuildEntry(
             key=fingerprint(names, parts),

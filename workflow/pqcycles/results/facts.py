@@ -50,6 +50,7 @@ def facts(view: View) -> dict[str, Any]:
         "controlled": not view.control.empty,
         "units": sorted(set(view.costs["unit"])),
         "checks": "; ".join(shared),
+        "layouts": run.method.layouts,
         "protocol": run.method.protocol,
         "counts": {name: f"{number:,}" for name, number in run.method.counts.items()},
         "precision": f"{run.study.precision * 100:g}%",

@@ -30,6 +30,7 @@ class Recording:
         self._labels = {_IDLE_LABEL: 0}
         self._records: list[NDArray[np.void]] = []
         self._cpus: list[int] = []
+        self._layouts: list[int | None] = []
         self._stored = 0
         self._overheads: list[tuple[float, float]] = []
         self._loads: list[tuple[int, int]] = []
@@ -45,6 +46,7 @@ class Recording:
         cpu: int,
         overhead: float,
         counter_overhead: float,
+        layout: int | None = None,
     ) -> None:
         codes = np.array(
             [self._labels.setdefault(label, len(self._labels)) for label in labels] + [0]
@@ -53,6 +55,7 @@ class Recording:
         records["arm"] = codes[np.where(records["arm"] == NO_ARM, len(labels), records["arm"])]
         self._records.append(records)
         self._cpus.append(cpu)
+        self._layouts.append(layout)
         self.size += len(records)
         self._overheads.append((overhead, counter_overhead))
 
@@ -76,6 +79,8 @@ class Recording:
         labels = labels.astype(dict.fromkeys(labels.columns, "category") | {"batch": "i4"})
         overheads = np.array(self._overheads[first:], dtype="f4")[process]
         loads = np.array(self._loads[first:], dtype="i2")[process]
+        layouts = np.array([layout or 0 for layout in self._layouts[first:]], dtype="i2")[process]
+        has_layouts = any(layout is not None for layout in self._layouts)
         return (
             labels.take(records["arm"])
             .reset_index(drop=True)
@@ -94,5 +99,6 @@ class Recording:
                 known_quiet=np.float32(self.known_quiet),
                 cpu_taken_percent=loads[:, 0],
                 neighbour_busy_percent=loads[:, 1],
+                **({"layout": layouts} if has_layouts else {}),
             )
         )

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
@@ -74,9 +75,13 @@ class Session:
         self._candidates = candidates
         # A job that is resumed must not time the same inputs again.
         self._stream = [job_number, earlier_parts] if earlier_parts else job_number
+        # Jobs that are too short for all layouts should not all time the same ones.
+        self._first_layout = int(fingerprint(self._stream), 16)
         self._window: list[tuple[int, Answer]] = []
         self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
         self._judge = Judge()
+        self._layout: int | None = None  # of the processes that follow
+        self._layout_files: dict[Path, str] = {}
 
     def loaded_builds(self) -> list[LoadedBuild]:
         """The builds that have not failed, and a control of the last."""
@@ -84,6 +89,19 @@ class Session:
             LoadedBuild(candidate) for candidate in self._candidates if candidate.status == "ok"
         ]
         return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
+
+    def use_layout(self, turn: int) -> None:
+        """The layouts take turns. All arms of a process have the one of the same number."""
+        if self.method.layouts > 1:
+            self._layout = (self._first_layout + turn) % self.method.layouts
+
+    def _file(self, candidate: Candidate) -> str:
+        if self._layout is None:
+            return candidate.file
+        binary, sha256 = list(candidate.built.layouts.items())[self._layout]
+        if binary not in self._layout_files:
+            self._layout_files[binary] = self._harness.add_binary(binary, sha256)
+        return self._layout_files[binary]
 
     def samples(self) -> pd.DataFrame:
         return self.recording.frame()
@@ -127,6 +145,7 @@ class Session:
                 self._harness.cpu,
                 answer.number("overhead"),
                 answer.number("counter_overhead"),
+                self._layout,
             )
         return answer
 
@@ -187,7 +206,7 @@ class Session:
             request.append(
                 (
                     "build",
-                    build.candidate.file,
+                    self._file(build.candidate),
                     owner,
                     int(build.candidate.gate_result.repeatable),
                 )

@@ -24,7 +24,9 @@ class PairedEstimates:
         self._arms = arms
         self._varies = varies
         self._bootstrap = PairedBootstrap(arms, draws)
-        self._steps = [None if varies or not a.quiet else find_step(a.medians) for a in arms]
+        self._steps = [
+            None if varies or not a.quiet else find_step(a.process_medians) for a in arms
+        ]
 
     def is_upper_bound(self, arm: int) -> bool:
         return not self._arms[arm].quiet

@@ -20,7 +20,7 @@ def paired_mean(arm: Replicates, median: Estimate, *, varies: bool) -> Estimate:
         q1, middle, q3 = np.percentile(costs, [25, 50, 75])
         fence = max(_FENCE * (q3 - q1), _LEAST_FENCE * middle)
         kept = (q1 - fence <= costs) & (costs <= q3 + fence)
-    index = np.unique(arm.sample_processes[kept], return_inverse=True)[1]
+    index = np.unique(arm.sample_replicates[kept], return_inverse=True)[1]
     means = np.bincount(index, weights=costs[kept]) / np.bincount(index)
     value, low, high = mean_estimate(means)
     if len(means) < ENOUGH_PROCESSES:  # Student's t would say little, so the median's stands in

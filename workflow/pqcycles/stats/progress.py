@@ -19,11 +19,12 @@ from pqcycles.stats.replicates import (
 )
 
 LEAST_PROCESSES = 10  # so that a few that agree by luck do not end a job
+ENOUGH_PER_LAYOUT = 3  # processes
 _DRAWS = 300
 
 
 class Progress(NamedTuple):
-    replicates: int  # the quiet ones of the operation's least known arm
+    replicates: int  # the quiet processes of the operation's least known arm
     precise: bool
 
 
@@ -38,6 +39,7 @@ def judge_progress(
     passed: Sequence[tuple[str, str]],
     operations: Sequence[str],
     precision: float,
+    layouts: int = 1,
 ) -> dict[str, Progress]:
     """`passed` holds the (variant, compiler) of each build that still counts, the control's last."""
     samples = judged(interpreted[interpreted["operation"].isin(operations)], quiet)
@@ -46,13 +48,15 @@ def judge_progress(
     for (operation, variant, compiler), rows in arm_rows(samples):
         if variant == CONTROL or (variant, compiler) in passed:
             arms[operation].append(paired_replicates(rows))
-    return {name: _progress(arms[name], precision) for name in operations}
+    return {name: _progress(arms[name], precision, layouts) for name in operations}
 
 
-def _progress(arms: list[Replicates], precision: float) -> Progress:
-    replicates = min((len(arm.medians) * arm.quiet for arm in arms), default=0)
-    if replicates < LEAST_PROCESSES or any(arm.cpu_shared for arm in arms):
+def _progress(arms: list[Replicates], precision: float, layouts: int) -> Progress:
+    replicates = min((len(arm.process_medians) * arm.quiet for arm in arms), default=0)
+    if replicates < max(LEAST_PROCESSES, layouts) or any(arm.cpu_shared for arm in arms):
         return Progress(replicates, False)
+    if layouts > 1 and replicates >= ENOUGH_PER_LAYOUT * layouts:
+        return Progress(replicates, True)  # what is left of the width is the layouts' own spread
     estimates = PairedEstimates(arms, varies=False, draws=_DRAWS)
     widths = (estimates.median(index).half_width for index in range(len(arms)))
     return Progress(replicates, all(width <= precision for width in widths))

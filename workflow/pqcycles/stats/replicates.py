@@ -1,4 +1,4 @@
-"""Reduces an arm's samples to its replicates: one median for each process."""
+"""Reduces an arm's samples to its replicates: one median per process, or else per code layout."""
 
 import math
 from collections.abc import Iterator
@@ -14,7 +14,8 @@ from pqcycles.stats.long_calls import extrapolate
 from pqcycles.stats.quiet import DRIFT_TOLERANCE, MOST_CPU_TAKEN_PERCENT, Cause, causes, losses
 
 ARM = ["operation", "variant", "compiler"]
-OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause", "loss", "cpu_taken_percent"]
+OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause", "loss", "cpu_taken_percent", "layout"]
+NO_LAYOUT = -1
 LEAST_QUIET_SAMPLES = 3
 _LEAST_WELL_SAMPLED = 5  # processes
 _SINGLE_ERROR = 0.1
@@ -44,16 +45,25 @@ class Replicates:
     cpu_shared: bool = False  # most of `samples` were taken between another process's time slices
     # 95% half-widths on a log scale, of what resampling the replicates cannot show:
     single_error: float = math.nan  # how far one replicate may lie from the truth
-    model_error: float = 0  # of the extrapolation of long calls
+    model_error: float = 0  # of the extrapolation of long calls, and of jobs that share layouts
+    # If the replicates are layouts:
+    by_process: "Replicates | None" = None
+    layouts: Ints | None = None  # of each of `samples`
+    layout_spread: float = math.nan  # their standard deviation on a log scale
 
     @property
     def jobs(self) -> Ints:
         return self.processes // _PROCESSES_PER_JOB
 
     @property
-    def sample_processes(self) -> Ints:
+    def process_medians(self) -> Floats:
+        """In the order in which they ran."""
+        return (self.by_process or self).medians
+
+    @property
+    def sample_replicates(self) -> Ints:
         assert self.inputs is not None
-        return self.inputs // _INPUTS_PER_PROCESS
+        return self.inputs // _INPUTS_PER_PROCESS if self.layouts is None else self.layouts
 
 
 def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
@@ -89,7 +99,9 @@ def without_stale_controls(
 
 def numbered(samples: pd.DataFrame, job: int, part: int = 0) -> pd.DataFrame:
     first = job * _PROCESSES_PER_JOB + part * _PROCESSES_PER_PART
-    return samples.assign(process=samples["process"].astype("int64") + first)
+    return samples.assign(
+        process=samples["process"].astype("int64") + first, layout=samples.get("layout", NO_LAYOUT)
+    )
 
 
 def arm_rows(samples: pd.DataFrame) -> Iterator[tuple[tuple[str, str, str], dict[str, Floats]]]:
@@ -134,13 +146,37 @@ def paired_replicates(rows: dict[str, Floats]) -> Replicates:
     quiet = bool(kept.any())
     chosen = kept if quiet else slice(None)
     costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
-    return replace(
+    arm = replace(
         from_groups(process[chosen], costs, ns, len(process), quiet, commonest_cause(cause)),
         inputs=inputs[chosen],
         started=len(np.unique(process)),
         cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
         single_error=_SINGLE_ERROR,
         model_error=error,
+    )
+    layout = rows["layout"].astype(np.int64)
+    return arm if layout[0] == NO_LAYOUT else _by_layout(arm, layout[chosen], len(set(layout)))
+
+
+def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
+    """Processes with one layout share its effect, in every job, so they are one replicate."""
+    first_samples = np.unique(arm.sample_replicates, return_index=True)[1]
+    logs = pd.Series(np.log(arm.medians))
+    groups = logs.groupby(layouts[first_samples])
+    # Where layouts were repeated, the part of their variance that is only noise is known.
+    noise = np.nan_to_num(groups.var().mean()) * (1 / groups.size()).mean()
+    of_jobs = (logs - groups.transform("median")).groupby(arm.jobs).median()
+    medians = pd.Series(arm.medians).groupby(layouts[first_samples]).median()
+    return replace(
+        arm,
+        processes=medians.index.to_numpy(),
+        medians=medians.to_numpy(),
+        means=pd.Series(arm.samples).groupby(layouts).mean().to_numpy(),
+        started=started,
+        model_error=math.hypot(arm.model_error, (of_jobs.max() - of_jobs.min()) / 2),
+        by_process=arm,
+        layouts=layouts,
+        layout_spread=float(np.sqrt(np.maximum(groups.mean().var() - noise, 0))),
     )
 
 

@@ -56,7 +56,7 @@ class SourceIdentifier:
 
     def identify(self, source: Source, manifest: Path) -> str:
         """Returns the source's key in `found`."""
-        location = source.crate or _located(source.folder or source.archive or source.git, manifest)
+        location = source.crate or located(source.folder or source.archive or source.git, manifest)
         key = fingerprint(location, source.version, source.commit, source.sha256)
         if key not in self.found:
             if source.folder and not Path(location).is_dir():
@@ -70,7 +70,7 @@ class SourceIdentifier:
         return key
 
 
-def _located(written: str | None, manifest: Path) -> str:
+def located(written: str | None, manifest: Path) -> str:
     if not written:
         raise BadInput(f"{manifest}: source: its path or URL is empty.")
     if is_url(written) or written.startswith("file://"):

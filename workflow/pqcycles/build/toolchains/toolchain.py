@@ -50,6 +50,7 @@ class Toolchain(Record):
         if self.container:
             return self.container.command(work, links, program)
         for name, target in links.items():
+            (work / name).unlink(missing_ok=True)
             (work / name).symlink_to(target)
         return program
 

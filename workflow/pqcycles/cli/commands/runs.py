@@ -7,6 +7,13 @@ import typer
 
 commands = typer.Typer()
 
+FailAbove = Annotated[
+    str | None, typer.Option(help="Exit with 1 if a cost rose by more than this, such as 2%.")
+]
+FailUnclear = Annotated[
+    bool, typer.Option("--fail-unclear", help="Also fail if an interval contains that limit.")
+]
+
 RunPath = Annotated[Path, typer.Argument(help="A run folder, such as results/simd.")]
 
 
@@ -129,12 +136,8 @@ def compare(
             "--allow-unlike", help="Compare different units or statistics, with a warning."
         ),
     ] = False,
-    fail_above: Annotated[
-        str | None, typer.Option(help="Exit with 1 if a cost rose by more than this, such as 2%.")
-    ] = None,
-    fail_unclear: Annotated[
-        bool, typer.Option("--fail-unclear", help="Also fail if an interval contains that limit.")
-    ] = False,
+    fail_above: FailAbove = None,
+    fail_unclear: FailUnclear = False,
 ) -> None:
     """Compare machines, compilers or commits, or check for a regression."""
     from pqcycles.cli.compare import check_of, compare_runs, terms_of

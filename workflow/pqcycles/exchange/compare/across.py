@@ -15,6 +15,8 @@ _LEAST_SPREAD = 1e-12  # relative; a smaller one is rounding error, and allows n
 
 def across_schemes(ratios: pd.DataFrame) -> pd.DataFrame:
     """Paired t-tests on the costs and on their logarithms. Upper bounds are left out."""
+    if ratios.empty:
+        return table("comparison", [])
     bound = ratios[UPPER_BOUND]
     above, below = (ratios[f"{side}_cost"].mask(bound) for side in ("baseline", "other"))
     groups = ratios.assign(

@@ -8,9 +8,10 @@ import pandas as pd
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.exchange.compare.across import across_schemes
-from pqcycles.exchange.compare.ratios import Terms, ratios_of
+from pqcycles.exchange.compare.ratios import Remarks, Terms, ratios_of
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.sides import Side
+from pqcycles.report.document import Table
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,8 @@ class Compared:
     tables: dict[str, pd.DataFrame]
     broken: list[str]
     check: Check | None
+    summary: str = ""  # in place of the usual headline
+    details: Sequence[Table] = ()
 
     @property
     def failed(self) -> bool:
@@ -36,6 +39,10 @@ class Compared:
 def compared(pairs: Sequence[tuple[Side, Side]], terms: Terms, check: Check | None) -> Compared:
     ratios, found = ratios_of(pairs, terms)
     ratios["check"] = [check.outcome(row) for row in each_row(ratios)] if check else ""
+    return with_tables(ratios, found, check)
+
+
+def with_tables(ratios: pd.DataFrame, found: Remarks, check: Check | None) -> Compared:
     notices = [*(("warning", text) for text in found.broken), *found.notices]
     tables = {
         "comparison": across_schemes(ratios),

@@ -27,6 +27,7 @@ class Method(Record):
     message_bytes: int
     counts: dict[str, int]
     harness: str  # a hash of its sources, which may differ if the machine code does not
+    layouts: int = 1  # the ways in which each build is linked
 
 
 class StudyRecord(Record):

@@ -17,6 +17,14 @@ def _answers(findings: Findings) -> Iterator[tuple[_Question, object]]:
         yield ("its inner operations' outputs differ", 0), findings.inner
 
 
+def differences(one: Findings, other: Findings) -> list[str]:
+    """What differs between two builds, in words such as `its sizes differ`."""
+    theirs = dict(_answers(other))
+    return [
+        question[0] for question, answer in _answers(one) if theirs.get(question, answer) != answer
+    ]
+
+
 def require_agreement(candidates: Sequence[Candidate]) -> None:
     """Refuses those that differ from the majority. In a tie the one listed first is believed."""
     passed = [candidate for candidate in candidates if candidate.status == "ok"]

@@ -27,7 +27,7 @@ _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3
 @dataclass
 class _Operation:
     name: str
-    goal: int = LEAST_PROCESSES
+    goal: int
     replicates: int = 0  # of its least known arm
     processes: int = 0
     seconds: float = 0  # without the time spent waiting
@@ -54,7 +54,8 @@ class PairedDriver:
     ) -> None:
         self.session = session
         self._search = search
-        self._operations = [_Operation(name) for name in operations]
+        self._least_processes = max(LEAST_PROCESSES, session.method.layouts)
+        self._operations = [_Operation(name, self._least_processes) for name in operations]
         self._precision = precision_of_one_job(study.precision, study.jobs)
         self._varying = varying
         self._most_samples = np.clip(
@@ -114,12 +115,13 @@ class PairedDriver:
             [(entry.variant, entry.compiler) for entry in entries],
             [operation.name for operation in unfinished],
             self._precision,
+            session.method.layouts,
         )
         self._judged_by = self._search.quiet_value
         for operation in unfinished:
             operation.replicates, operation.precise = progress[operation.name]
             # Growing by half keeps both the overshoot and the number of reviews small.
-            operation.goal = max(LEAST_PROCESSES, operation.replicates * 3 // 2)
+            operation.goal = max(self._least_processes, operation.replicates * 3 // 2)
 
     def _sample(self, until: float, deadline: float) -> bool:
         """Runs processes towards each operation's goal. False if there was time for none."""
@@ -174,6 +176,7 @@ class PairedDriver:
             "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
             "drift_ppm": round(1e6 * DRIFT_TOLERANCE),
         }
+        self.session.use_layout(operation.processes)
         answer = self.session.run(process.arms, process.settings | settings, process.seconds)
         if answer.fault:
             return False

@@ -13,10 +13,12 @@ from pqcycles.report.plot import plot_files
 
 def comparison_files(result: Compared) -> dict[str, bytes]:
     files = {f"tables/{name}.csv": csv_bytes(table) for name, table in result.tables.items()}
+    files["comparison.md"] = pull_request(result).encode()
+    if result.tables["ratios"].empty:
+        return files
     files |= table_files(across_table(result.tables["comparison"]))
     files |= table_files(ratio_table(result.tables["ratios"]))
     files |= data_files(result.tables, full_tables(result.tables), {})
-    files["comparison.md"] = pull_request(result).encode()
     with style.styled():
         for plot in ratio_plots(result):
             files |= plot_files(plot)

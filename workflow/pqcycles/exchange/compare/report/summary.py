@@ -5,7 +5,7 @@ from collections import Counter
 import pandas as pd
 
 from pqcycles.analysis.rows import each_row
-from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN
+from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN, Check
 from pqcycles.exchange.compare.report.tables import across_table, change_table
 from pqcycles.exchange.compare.result import Compared
 from pqcycles.report.document import Table
@@ -17,11 +17,8 @@ _MOST_ROWS = 40  # of a table; GitHub takes 65,536 characters in a comment
 _MOST_NOTICES = 12
 
 
-def headline(result: Compared) -> str:
-    ratios = result.tables["ratios"]
-    if not result.check:
-        return f"{plural(len(ratios), 'cost')} compared."
-    counts = Counter(ratios["check"])
+def check_tally(result: Compared, check: Check) -> str:
+    counts = Counter(result.tables["ratios"]["check"])
     parts = [
         f"{counts[outcome]:,} {words}"
         for outcome, words in (
@@ -31,10 +28,15 @@ def headline(result: Compared) -> str:
         )
         if counts[outcome]
     ]
-    text = (
-        f"{'Failed' if result.failed else 'Passed'}, with a limit of {result.check.limit * 100:g}%: "
-        f"of {plural(len(ratios), 'cost')}, {listed(parts)}."
-    )
+    costs = plural(counts.total(), "cost")
+    return f"with a limit of {check.limit * 100:g}%: of {costs}, {listed(parts)}."
+
+
+def headline(result: Compared) -> str:
+    ratios = result.tables["ratios"]
+    if result.summary or not result.check:
+        return result.summary or f"{plural(len(ratios), 'cost')} compared."
+    text = f"{'Failed' if result.failed else 'Passed'}, {check_tally(result, result.check)}"
     text += f" {plural(len(result.broken), 'build')} broke." * bool(result.broken)
     if bare := int((~(ratios["ci_low"] > 0) & (ratios["check"] != UNCLEAR)).sum()):
         text += f" With no interval, {bare:,} had to be judged by the ratio alone."
@@ -64,14 +66,15 @@ def pull_request(result: Compared) -> str:
     sides = [listed(result.tables["ratios"][key]) for key in ("other", "baseline")]
     notices = each_row(result.tables["notices"].head(_MOST_NOTICES))
     across, more = _first_rows(result.tables["comparison"])
+    title = f"### {markdown_text(' against '.join(sides))}\n" * all(sides)
+    first = [title, f"**{markdown_text(headline(result))}**\n"]
     parts = [
-        f"### {markdown_text(' against '.join(sides))}\n",
-        f"**{markdown_text(headline(result))}**\n",
+        *(first[::-1] if result.summary else first),  # scripts read a diff's first word
         "".join(f"- {n['level'].capitalize()}: {markdown_text(n['text'])}\n" for n in notices),
-        *map(markdown, change_tables(result)),
-        f"<details><summary>Over all schemes.{more}</summary>\n",
-        markdown(across_table(across)),
-        "</details>\n",
+        *map(markdown, [*change_tables(result), *result.details]),
     ]
+    if not across.empty:
+        opening = f"<details><summary>Over all schemes.{more}</summary>\n"
+        parts += [opening, markdown(across_table(across)), "</details>\n"]
     # A name such as @someone would notify that GitHub user.
     return "\n".join(filter(None, parts)).replace("@", "@&#8203;")

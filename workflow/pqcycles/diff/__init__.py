@@ -1,0 +1,1 @@
+"""Times two versions of a source against each other, in the same processes."""

@@ -1,0 +1,108 @@
+"""Plans a study for both versions, and joins the two plans into one."""
+
+from collections.abc import Collection, Mapping
+from copy import copy
+from pathlib import Path
+
+from pqcycles.diff.versions import Version
+from pqcycles.features.instructions.stored import PASS as INSTRUCTIONS
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.plan import Plan
+from pqcycles.model.runfolder.records import BuildEntry
+from pqcycles.model.study import MAX_BUILDS_PER_SCHEME
+from pqcycles.model.yamlfile import read_mapping
+from pqcycles.planning.choice import choose_schemes
+from pqcycles.planning.planner import make_plan
+from pqcycles.planning.study import load_study
+from pqcycles.util.errors import BadInput, input_from
+from pqcycles.util.files import fingerprint
+from pqcycles.util.numbers import listed
+
+BASE, NEW = SIDES = "base", "new"
+_DEFAULTS = {"layouts": 32, "jobs": 1, "budget": "15s"}
+
+
+def on_side(variant: str, side: str) -> str:
+    return f"{variant}@{side}"
+
+
+def split_side(variant: str) -> tuple[str, str]:
+    name, _, side = variant.rpartition("@")
+    return name, side
+
+
+def plan_both(
+    catalogue: Catalogue,
+    file: Path,
+    versions: Mapping[str, Version],
+    overrides: Mapping[str, object],
+) -> tuple[Plan, list[str]]:
+    """Also returns the study's schemes that have no such versions, and are left out."""
+    given = file, read_mapping(file, may_be_empty=True)
+    over = [("the command line", overrides)]
+    study = load_study(catalogue, given, file.stem[:100], [("diff", _DEFAULTS)], over)
+    if study.protocol != "paired":
+        raise BadInput(f"{file}: `diff` needs the protocol `paired`. Remove the key `protocol`.")
+    with input_from(file):
+        every = choose_schemes(catalogue, study)
+    schemes = [s for s in every if all(version.applies_to(s) for version in versions.values())]
+    if not schemes:
+        raise BadInput(
+            f"{file}: the source of {listed(s.name for s in every)} is not a folder or a git "
+            "repository, so it has no revisions. Give BASE as a folder, or `pqcycles add` your checkout."
+        )
+    study = study.model_copy(update={"schemes": [s.name for s in schemes], "nodes": []})
+    plans = {}
+    for side, version in versions.items():
+        own = copy(catalogue)
+        own.schemes = catalogue.schemes | {scheme.name: version.of(scheme) for scheme in schemes}
+        plans[side] = make_plan(own, study, file)
+    if 2 * len(plans[NEW].run.builds) > MAX_BUILDS_PER_SCHEME * len(schemes):
+        raise BadInput(
+            f"{file}: both versions exceed {MAX_BUILDS_PER_SCHEME} builds per scheme. Name fewer variants."
+        )
+    return _joined(plans), [scheme.name for scheme in every if scheme not in schemes]
+
+
+def _renamed(entry: BuildEntry, side: str) -> BuildEntry:
+    update = {"key": fingerprint(entry.key, side), "variant": on_side(entry.variant, side)}
+    return entry.model_copy(update=update)
+
+
+def _joined(plans: Mapping[str, Plan]) -> Plan:
+    """Each variant is there twice. Until the gate has compared them, they need not agree."""
+    base, new = plans[BASE], plans[NEW]
+    builds, recipes = [], {}
+    for pair in zip(base.run.builds, new.run.builds, strict=True):
+        for side, entry in zip(SIDES, pair, strict=True):
+            builds.append(_renamed(entry, side))
+            if recipe := plans[side].recipes.get(entry.key):
+                group = on_side(recipe.output_group, side)
+                recipes[builds[-1].key] = recipe.model_copy(update={"output_group": group})
+    variants = {
+        on_side(name, side): variant.model_copy(update={"gain_over": {}})
+        for name, variant in new.run.variants.items()
+        for side in SIDES
+    }
+    run = new.run.model_copy(
+        update={
+            "study": new.run.study.model_copy(update={"variants": list(variants)}),
+            "variants": variants,
+            "builds": builds,
+            "sources": base.run.sources + new.run.sources,
+            "claims": [],
+            "passes": {name: own for name, own in new.run.passes.items() if name == INSTRUCTIONS},
+        }
+    )
+    update = {"run": run, "recipes": recipes, "sources": base.sources | new.sources, "inputs": {}}
+    return new.model_copy(update=update)
+
+
+def sharing_inputs(plan: Plan, except_in: Collection[str]) -> Plan:
+    """Where both versions give the same outputs, they are timed on the very same keys."""
+    recipes = dict(plan.recipes)
+    for entry in plan.run.builds:
+        if entry.key in recipes and entry.scheme not in except_in:
+            group = split_side(recipes[entry.key].output_group)[0]
+            recipes[entry.key] = recipes[entry.key].model_copy(update={"output_group": group})
+    return plan.model_copy(update={"recipes": recipes})
