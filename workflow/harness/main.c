@@ -55,6 +55,7 @@ static task *find_task(const char *name)
         task *run;
     } tasks[] = {
         {"calibrate", task_calibrate},
+        {"checksum", task_checksum},
         {"counters", task_counters},
         {"energy", task_energy},
         {"count", task_count},

@@ -24,7 +24,7 @@ class Columns(dict[str, str]):
 COLUMNS = Columns(
     {
         "builds": "machine scheme variant compiler flags implementation symmetric status reason "
-        "compiler_version compiler_origin checks sha256 architecture emulated",
+        "compiler_version compiler_origin checks sha256 architecture emulated outside_answer",
         "summary": "machine scheme operation variant compiler unit samples q1 median q3 mean ci_low "
         "ci_high quality cause mean_ci_low mean_ci_high varies median_ns replicates samples_taken "
         "cut_short min_of_means upper_bound p90 p99 stq2",

@@ -1,15 +1,15 @@
 """Finds manifests, variants and studies. The user's take precedence over the shipped ones."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from pqcycles.model.manifest import Manifest, ParameterSet, operations_of
-from pqcycles.model.names import folded, match
+from pqcycles.model.names import UNKNOWN, folded, match
 from pqcycles.model.variant import CONTROL, Variant, Variants
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.places import search_path
 
 
@@ -18,6 +18,11 @@ class Scheme:
     name: str
     manifest: Manifest
     path: Path
+    original: "Scheme | None" = None  # the scheme that its `same_as` names
+
+    @property
+    def same_as(self) -> str | None:
+        return self.parameters.same_as or self.manifest.same_as
 
     @property
     def parameters(self) -> ParameterSet:
@@ -26,6 +31,49 @@ class Scheme:
     @property
     def operations(self) -> list[str]:
         return operations_of(self.manifest.kind, self.manifest.inner)
+
+
+def _original(scheme: Scheme, name: str, others: Mapping[str, Scheme]) -> Scheme:
+    original = others[folded(match("scheme", name, [other.name for other in others.values()]))]
+    if original.same_as:
+        raise ValueError(f"{original.name} is itself `same_as: {original.same_as}`. Name that.")
+    if original.manifest.kind != scheme.manifest.kind:
+        raise ValueError(
+            f"{original.name} is of the kind `{original.manifest.kind}`, not "
+            f"`{scheme.manifest.kind}`. Name another scheme."
+        )
+    if not original.parameters.known_answer:
+        raise ValueError(
+            f"{original.name} has no `known_answer` to compare with. Remove `same_as`, and give "
+            "this set a `known_answer_file`."
+        )
+    return original
+
+
+def _resolved(scheme: Scheme, others: Mapping[str, Scheme]) -> Scheme:
+    """Gives a scheme the known answer and the facts of the one that its `same_as` names."""
+    if not scheme.same_as:
+        return scheme
+    with input_from(f"{scheme.path}: {scheme.name}: same_as"):
+        original = _original(scheme, scheme.same_as, others)
+    own, theirs = scheme.manifest, original.manifest
+    parameters = {
+        "level": original.parameters.level or scheme.parameters.level,
+        "known_answer": original.parameters.known_answer,
+        "known_answer_file": None,
+    }
+    facts: dict[str, object] = {
+        "standing": theirs.standing,
+        "known_answer_generator": theirs.known_answer_generator,
+        "sets": own.sets | {scheme.name: scheme.parameters.model_copy(update=parameters)},
+    }
+    if own.security == UNKNOWN:
+        facts["security"] = original.parameters.security or theirs.security
+    if own.mathematics == UNKNOWN:
+        facts["mathematics"] = theirs.mathematics
+    if own.varies is None and theirs.varies is not None:
+        facts["varies"] = [name for name in theirs.varies if name in scheme.operations]
+    return replace(scheme, manifest=own.model_copy(update=facts), original=original)
 
 
 def _yaml_files(folder: Path) -> Iterator[Path]:
@@ -42,7 +90,7 @@ class Catalogue:
     @cached_property
     def schemes(self) -> dict[str, Scheme]:
         found: dict[str, Scheme] = {}
-        for root in self._roots:
+        for root in reversed(self._roots):
             here: dict[str, Scheme] = {}
             for path in (*_yaml_files(root / "kems"), *_yaml_files(root / "sigs")):
                 manifest = Manifest.parse(read_mapping(path), path)
@@ -52,7 +100,11 @@ class Catalogue:
                             f"{path}: {duplicate.path} also defines `{name}`. Rename one."
                         )
                     here[folded(name)] = Scheme(name, manifest, path)
-            found |= {key: scheme for key, scheme in here.items() if key not in found}
+            for key, scheme in here.items():
+                # A user's copy may keep the name of the shipped scheme that it is the same as.
+                if scheme.same_as:
+                    here[key] = _resolved(scheme, found | {k: here[k] for k in here if k != key})
+            found = here | {key: scheme for key, scheme in found.items() if key not in here}
         return {scheme.name: scheme for scheme in found.values()}
 
     @cached_property

@@ -1,8 +1,8 @@
 """A manifest: one family of schemes, where its source is, and how it is compiled."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from pqcycles.model.names import match
 from pqcycles.model.source import Source
@@ -112,12 +112,23 @@ class Manifest(Typed):
     """What a reader should know about its timings."""
     known_answer_generator: Annotated[Generator, one_of("generator", Generator)] = "ctr-drbg"
     """The known answers' random generator: NIST's, or SHAKE256 of the seed and a byte 1."""
+    same_as: Name | None = None
+    """The `same_as` of its only parameter set."""
     source: Source
     inner: Inner | None = None
     varies: Names | None = None
     """The operations whose cost varies by design. An empty list declares that none does."""
     implementations: Annotated[dict[Name, Implementation], Field(min_length=1)]
     sets: Annotated[dict[Name, ParameterSet], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _one_same_as(self) -> Self:
+        if self.same_as and (len(self.sets) > 1 or any(s.same_as for s in self.sets.values())):
+            raise ValueError(
+                "`same_as` at the top level is for a manifest with one set that has no `same_as`. "
+                "Give it under each set instead."
+            )
+        return self
 
     @field_validator("varies")
     @classmethod

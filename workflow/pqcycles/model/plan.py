@@ -50,6 +50,8 @@ class Recipe(Record):
     known_answer_file: str | None
     known_answer_generator: str = "ctr-drbg"
     lacks: list[str] = []  # inner operations
+    same_as: str | None = None  # the scheme whose known answer it has
+    checksum_small: str | None = None
 
 
 class Memory(Record):

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
-from pqcycles.build.sources.identify import SourceIdentifier, describe_source
+from pqcycles.build.sources.checkout import source_record
+from pqcycles.build.sources.identify import SourceIdentifier
 from pqcycles.build.toolchains.identify import identify_toolchains
 from pqcycles.features import registry
 from pqcycles.model.catalogue import Catalogue, Scheme
@@ -16,7 +17,6 @@ from pqcycles.model.runfolder.records import (
     Method,
     RunRecord,
     SchemeRecord,
-    SourceRecord,
     StudyRecord,
     VariantRecord,
 )
@@ -93,9 +93,7 @@ def make_plan(
         variants={
             name: VariantRecord.model_validate(dict(catalogue.variants[name])) for name in variants
         },
-        sources=[
-            SourceRecord(name=describe_source(s), digest=s.digest) for s in sources.found.values()
-        ],
+        sources=list(map(source_record, sources.found.values())),
         toolchains={toolchain.name: toolchain.recipe for toolchain in with_cross.values()},
         builds=[entry for entry, _ in builds],
     )
@@ -180,9 +178,13 @@ def _builds(
 def _parts(recipe: Recipe, source: SourcePlan, toolchain: ToolchainPlan) -> dict[str, str]:
     """What the study makes a build depend on, hashed by aspect, so that a change can be named."""
     flags = {"flags", "clang_flags", "defines"}
+    # Left out where they are not used, so that stored runs keep their keys.
+    unused = {name for name in ("same_as", "checksum_small") if not getattr(recipe, name)}
     return {
         "flags": fingerprint(recipe.model_dump(include=flags)),
         "source": source.digest[:16],
         "compiler": toolchain.recipe,
-        "manifest": fingerprint(recipe.model_dump(exclude=flags | {"source", "toolchain"})),
+        "manifest": fingerprint(
+            recipe.model_dump(exclude=flags | unused | {"source", "toolchain"})
+        ),
     }

@@ -97,7 +97,7 @@ def make_recipe(
     clang_flags = variant.flags if variant.clang_flags is None else variant.clang_flags
     sets, features = _instruction_sets(scheme, variant)
     architecture = implementation.architecture or variant.architecture
-    own = implementation.own_outputs
+    own = implementation.own_outputs and not scheme.original
     inner = manifest.inner if implementation.has_inner else None
     return Recipe(
         source=source,
@@ -121,4 +121,6 @@ def make_recipe(
         known_answer_file=None if own else _filled(parameters.known_answer_file, scheme),
         known_answer_generator=manifest.known_answer_generator,
         lacks=_lacking_operations(scheme, implementation),
+        same_as=scheme.original.name if scheme.original else None,
+        checksum_small=implementation.checksum_small,
     )

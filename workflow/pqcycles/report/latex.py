@@ -48,6 +48,7 @@ _ESCAPED = (
         "\N{EN DASH}": "--",
         "\N{LEFT SINGLE QUOTATION MARK}": "`",
         "\N{RIGHT SINGLE QUOTATION MARK}": "'",
+        "\N{SECTION SIGN}": r"\S{}",
         "\N{DAGGER}": r"\dag{}",
         "\N{DOUBLE DAGGER}": r"\ddag{}",
         "\N{NO-BREAK SPACE}": "~",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.model.runfolder.records import SourceRecord
 from pqcycles.report.document import Table
 from pqcycles.report.table_builder import build_table, text
 from pqcycles.util.numbers import NONE
@@ -15,6 +16,11 @@ def _table(name: str, caption: str, headings: str, rows: Iterable[Sequence[objec
     cells = [[NONE if cell in (None, "") else str(cell) for cell in row] for row in rows]
     frame = pd.DataFrame(cells, columns=headings.split(", ")).drop_duplicates()
     return build_table(name, caption, frame, [text(heading, heading) for heading in frame.columns])
+
+
+def _checkout(source: SourceRecord) -> str:
+    changes = " with changes" * bool(source.modified)
+    return f", at commit {source.commit}{changes}" if source.commit else ""
 
 
 def records(analysis: Analysis) -> Iterator[Table]:
@@ -31,7 +37,7 @@ def records(analysis: Analysis) -> Iterator[Table]:
         "sources",
         "The sources, each with its checksum or commit.",
         "Source, Digest",
-        ((source.name, source.digest) for source in run.sources),
+        ((source.name + _checkout(source), source.digest) for source in run.sources),
     )
     compilers = (build.compiler for build in analysis.builds.values())
     yield _table(

@@ -1,13 +1,14 @@
 """What a feature may show in the terminal after a run. Rows are text, as pandas is slow to load."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report.caveats import AT_MOST
+from pqcycles.report.unverified import Unverified
 
 TextRow = dict[str, str]
 SchemeRows = dict[str, dict[str, TextRow]]  # by scheme and operation
@@ -44,6 +45,14 @@ def ranked_groups(fastest: Iterable[TextRow]) -> dict[tuple[str, str, str], Sche
         for key, schemes in groups.items()
         if is_survey({name: r["family"] for name, rows in schemes.items() for r in rows.values()})
     }
+
+
+def mark_unverified(table: TextTable, builds: Iterable[TextRow]) -> TextTable:
+    """For a table that names the schemes in its first column."""
+    unverified = Unverified(builds)
+    note = unverified.note(line[0] for line in table.lines)
+    lines = [[unverified.marked(first), *rest] for first, *rest in table.lines]
+    return replace(table, lines=lines, legend="; ".join(filter(None, [table.legend, note])))
 
 
 def used_marks(meanings: Mapping[str, str], cells: Iterable[str]) -> str:

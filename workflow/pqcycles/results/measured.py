@@ -17,6 +17,7 @@ from pqcycles.analysis.notices import all_notices
 from pqcycles.analysis.rows import Row
 from pqcycles.analysis.schemes import Measured, quiet_values, read_scheme
 from pqcycles.analysis.sizes import size_tables
+from pqcycles.model.outside_answers import has_outside_answer
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import (
     BuildEntry,
@@ -99,13 +100,16 @@ def _build_rows(
     builds: Mapping[str, BuildRecord],
     jobs: Sequence[JobRecord],
 ) -> Iterator[Row]:
-    checks = {gate.key: "; ".join(gate.checks) for job in jobs for gate in job.builds}
+    checks = {gate.key: gate.checks for job in jobs for gate in job.builds}
     emulated = {gate.key for job in jobs for gate in job.builds if gate.emulator}
     for entry in entries:
         build = builds.get(entry.key)
         if result := outcome(entry, build, jobs):
             row = dict(entry) | {"machine": machine, "status": result[0], "reason": result[1]}
-            row |= {"checks": checks.get(entry.key, ""), "emulated": entry.key in emulated}
+            passed = checks.get(entry.key, [])
+            row |= {"checks": "; ".join(passed), "emulated": entry.key in emulated}
+            if passed and result[0] == "ok":
+                row["outside_answer"] = has_outside_answer(passed)
             if build:
                 row |= {
                     "flags": shlex.join(build.flags),

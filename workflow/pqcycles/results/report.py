@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import mark_written, write_files
@@ -17,6 +18,7 @@ from pqcycles.report.naming import Naming, in_chosen_order
 from pqcycles.report.platform import platform
 from pqcycles.report.plot import Plot
 from pqcycles.report.provenance import records
+from pqcycles.report.unverified import Unverified
 from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.facts import facts
@@ -55,12 +57,14 @@ def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]
     analysis = in_chosen_order(analysis)
     run, view = analysis.run, view_of(analysis)
     naming = Naming((scheme.name for scheme in run.schemes), run.appearance.labels)
-    written = [naming.section(section) for section in sections(view)]
+    unverified = Unverified(each_row(analysis.tables["builds"]))
+    written = [naming.section(unverified.section(section)) for section in sections(view)]
     about = [naming.block(block) for block in platform(view)]
-    arranged = _by_name(map(naming.table, _tables(view)), *(s.blocks for s in written), about)
+    readable = map(unverified.table, _tables(view))
+    arranged = _by_name(map(naming.table, readable), *(s.blocks for s in written), about)
     for table in arranged:
         files |= table_files(table)
-    unabridged = [naming.table(table) for table in full_tables(analysis.tables)]
+    unabridged = [naming.table(unverified.table(table)) for table in full_tables(analysis.tables)]
     settings = {"schemes": len(run.schemes)}
     settings |= {} if run.imports else {"jobs": run.study.jobs, "seed": run.method.seed}
     files |= data_files(analysis.tables, unabridged, settings | run.method.counts)

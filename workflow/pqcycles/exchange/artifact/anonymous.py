@@ -109,7 +109,12 @@ class Anonymiser:
 
     def _study(self, run: RunRecord) -> RunRecord:
         sources = [
-            self._record(own, name=re.sub(r"^(folder|archive) .*", rf"\1 {HIDDEN}", own.name))
+            self._record(
+                own,
+                name=re.sub(r"^(folder|archive) .*", rf"\1 {HIDDEN}", own.name),
+                commit=None,
+                modified=None,
+            )
             for own in run.sources
         ]
         return self._record(run.model_copy(update={"sources": sources}))

@@ -11,6 +11,7 @@ from pqcycles.report.terminal import (
     TRUST_MARKS,
     TextRow,
     TextTable,
+    mark_unverified,
     ranked_groups,
     shown_statistic,
     trust_mark,
@@ -39,7 +40,7 @@ def _summary(folder: RunFolder) -> Iterator[TextTable]:
         steps = []  # naming each scheme's own pair would take more than 80 columns
     for setting in dict.fromkeys(map(_setting, costs)):
         own = ([row for row in rows if _setting(row) == setting] for rows in (costs, steps))
-        yield _table(setting, *own)
+        yield mark_unverified(_table(setting, *own), table_rows(folder, "builds"))
 
 
 def _setting(row: TextRow) -> str:

@@ -13,6 +13,7 @@ from pqcycles.report.terminal import (
     Line,
     TextRow,
     TextTable,
+    mark_unverified,
     ranked_groups,
     shown_statistic,
     trust_mark,
@@ -75,7 +76,8 @@ def _counts(subject: str, values: list[str]) -> Iterator[Line]:
 
 
 def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    yield from (ranked := list(rankings(table_rows(folder, "fastest"))))
+    ranked = list(rankings(table_rows(folder, "fastest")))
+    yield from (mark_unverified(table, table_rows(folder, "builds")) for table in ranked)
     yield from _counts(
         "-O3 against -O2", [row["verdict"] for row in table_rows(folder, "optimisation")]
     )

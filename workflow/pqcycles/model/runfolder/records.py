@@ -68,6 +68,8 @@ class VariantRecord(Record):
 class SourceRecord(Record):
     name: str
     digest: str  # a crate's SHA-256, a commit, or a hash of a folder's files
+    commit: str | None = None  # of the git work tree that holds a folder
+    modified: bool | None = None  # whether the folder differed from that commit
 
 
 class BuildEntry(Record):

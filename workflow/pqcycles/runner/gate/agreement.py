@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from pqcycles.model.outside_answers import THROUGH_SIBLING, has_outside_answer
 from pqcycles.runner.gate.candidate import Candidate, Findings
 
 _Question = tuple[str, int]  # the complaint of those that differ, and which trip it is about
@@ -18,7 +19,7 @@ def _answers(findings: Findings) -> Iterator[tuple[_Question, object]]:
 
 
 def require_agreement(candidates: Sequence[Candidate]) -> None:
-    """Refuses those that differ from the majority. In a tie the one listed first is believed."""
+    """Believes a build with an outside answer, or else the majority, or else the first listed."""
     passed = [candidate for candidate in candidates if candidate.status == "ok"]
     for name in {candidate.recipe.output_group for candidate in passed}:
         group = [candidate for candidate in passed if candidate.recipe.output_group == name]
@@ -31,14 +32,19 @@ def require_agreement(candidates: Sequence[Candidate]) -> None:
             _refuse_minority(complaint, [vote for vote in answers if vote[0].status == "ok"])
         agreeing = [candidate for candidate in group if candidate.status == "ok"]
         if len(agreeing) > 1 and agreeing[0].gate_result.repeatable:
+            vouched = any(has_outside_answer(candidate.checks) for candidate in agreeing)
             for candidate in agreeing:
                 candidate.checks.append("same outputs as the other variants")
+                if vouched and not has_outside_answer(candidate.checks):
+                    candidate.checks.append(THROUGH_SIBLING)
 
 
 def _refuse_minority(complaint: str, votes: Sequence[tuple[Candidate, object]]) -> None:
     tally = Counter(answer for _, answer in votes)
     if len(tally) > 1:
-        believed, right = max(votes, key=lambda vote: tally[vote[1]])
+        believed, right = max(
+            votes, key=lambda vote: (has_outside_answer(vote[0].checks), tally[vote[1]])
+        )
         for candidate, answer in votes:
             if answer != right:
                 other = believed.entry

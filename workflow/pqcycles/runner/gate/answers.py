@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from pqcycles.model.outside_answers import KNOWN_ANSWER
 from pqcycles.model.plan import Recipe
 
 _SEALED = {"ct", "sm", "c"}
@@ -27,9 +28,11 @@ def first_record(lines: Iterable[str]) -> dict[str, str]:
 def check_answers(produced: str, recipe: Recipe, source: Path) -> str:
     """The name of the check that was passed."""
     if recipe.known_answer and hashlib.sha256(produced.encode()).hexdigest() != recipe.known_answer:
+        if recipe.same_as:
+            raise WrongAnswer(f"its outputs differ from the known answer of {recipe.same_as}")
         raise WrongAnswer("its first known-answer record does not have the manifest's SHA-256")
     if not recipe.known_answer_file:
-        return "known answer"
+        return KNOWN_ANSWER + f" of {recipe.same_as}" * bool(recipe.same_as)
     path = source / recipe.known_answer_file
     if not path.is_file():
         raise WrongAnswer(f"its known answers, {recipe.known_answer_file}, are not in the source")
@@ -42,4 +45,4 @@ def check_answers(produced: str, recipe: Recipe, source: Path) -> str:
             f"its {(differing or ['pk'])[0]} differs from the first record of {path.name}"
         )
     whole = recipe.known_answer or _SEALED & expected.keys() & ours.keys()
-    return "known answer" if whole else "known answer (keys only)"
+    return KNOWN_ANSWER if whole else f"{KNOWN_ANSWER} (keys only)"

@@ -1,15 +1,17 @@
 """Runs the gate on the processor that will do the timing, or else under emulation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from pqcycles.build.emulation import Emulation
 from pqcycles.model.names import folded
+from pqcycles.model.outside_answers import CHECKSUM
 from pqcycles.model.runfolder.records import Method, Sizes
 from pqcycles.runner.emulation import start_emulated
 from pqcycles.runner.gate.agreement import require_agreement
 from pqcycles.runner.gate.answers import WrongAnswer, check_answers
 from pqcycles.runner.gate.candidate import Candidate, Cost, Findings
+from pqcycles.runner.gate.checksum import check_checksum, checksum_seconds
 from pqcycles.runner.harness import Answer, Harness
 from pqcycles.runner.machine import Machine
 from pqcycles.util.cache import cached
@@ -89,26 +91,36 @@ def _gate_once(
         candidate.reason = "it prints, and its times include that"
 
 
+def _ask(
+    harness: Harness, candidate: Candidate, request: Mapping[str, object], timeout: float
+) -> Answer:
+    lines = [*request.items(), ("clock", "monotonic"), ("build", f"{candidate.file} 0 0")]
+    answer = harness.ask(lines, timeout)
+    if answer.fault:
+        candidate.refuse(answer.fault.status, answer.fault.reason, answer.printed)
+        raise _Refused
+    return answer
+
+
 def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: float) -> Findings:
     recipe = candidate.recipe
     has_answers = bool(recipe.known_answer or recipe.known_answer_file)
     request = {
         "task": "gate",
-        "clock": "monotonic",
         "message_bytes": method.message_bytes,
         "gate_trips": _MOST_TRIPS,
         "gate_ms": min(_TRIP_MILLISECONDS, round(timeout * 250)),
         "gate_tampers": int(recipe.tamper_proof),
         "gate_answers": int(has_answers),
         "gate_shake": int(recipe.known_answer_generator == "shake256"),
-        "build": f"{candidate.file} 0 0",
     }
-    answer = harness.ask(list(request.items()), timeout)
-    if answer.fault:
-        candidate.refuse(answer.fault.status, answer.fault.reason, answer.printed)
-        raise _Refused
+    answer = _ask(harness, candidate, request, timeout)
     try:
         known = check_answers(harness.text("answers"), recipe, candidate.built.source)
+        if recipe.checksum_small:
+            seconds = timeout + checksum_seconds(_costs(answer))
+            (produced,) = _ask(harness, candidate, {"task": "checksum"}, seconds).all("checksum")
+            check_checksum(produced, recipe.checksum_small, candidate.built.source)
     except WrongAnswer as wrong:
         candidate.refuse("wrong", str(wrong), answer.printed)
         raise _Refused from None
@@ -116,16 +128,20 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
         f"{len(answer.all('trip')) + has_answers} round trips": True,
         "tampering": recipe.tamper_proof,
         known: has_answers,
+        CHECKSUM: bool(recipe.checksum_small),
         "inner operations": bool(answer.all("inner")),
     }
     return _findings(answer, [name for name, made in checks.items() if made])
 
 
-def _findings(answer: Answer, checks: list[str]) -> Findings:
-    costs = {
+def _costs(answer: Answer) -> dict[str, Cost]:
+    return {
         name: Cost(least_ns=max(float(least), 0.1), mean_ns=float(mean), most_batch=int(most))
         for name, least, mean, most in map(str.split, answer.all("operation"))
     }
+
+
+def _findings(answer: Answer, checks: list[str]) -> Findings:
     return Findings(
         sizes=Sizes.model_validate(
             dict(zip(Sizes.model_fields, answer.all("sizes")[0].split(), strict=True))
@@ -133,7 +149,7 @@ def _findings(answer: Answer, checks: list[str]) -> Findings:
         repeatable=bool(answer.number("repeatable")),
         trips=answer.all("trip"),
         inner=next(iter(answer.all("inner")), None),
-        costs=costs,
+        costs=_costs(answer),
         checks=checks,
         printed=answer.printed,
     )

@@ -1,0 +1,82 @@
+"""`same_as` and SUPERCOP's checksum, on copies of the catalogue's real sources."""
+
+import csv
+import shutil
+
+import pytest
+
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.util.places import ROOT
+
+pytestmark = pytest.mark.slow
+
+# crypto_kem/kyber768/checksumsmall in SUPERCOP
+KYBER_768 = "cbe52c399f1978b1d96a5caa0d2bede63fffedd9c0a3438d8665265c53f14196"
+
+
+def copy_of(project, original, name, folder, prefix):
+    """Copies one of PQClean's clean implementations, and returns a manifest that says little."""
+    scheme, sources = Catalogue(ROOT).schemes[original], SourceIdentifier()
+    key = sources.identify(scheme.manifest.source, scheme.path)
+    tree = fetch_source(sources.found[key]) / "pqclean"
+    shutil.copytree(tree / folder / "clean", project.path / name)
+    for file in ("fips202.c", "fips202.h", "randombytes.h", "compat.h"):
+        if (tree / "common" / file).exists():
+            shutil.copyfile(tree / "common" / file, project.path / name / file)
+    return {
+        "family": name,
+        "kind": scheme.manifest.kind,
+        "source": {"folder": f"../{name}"},
+        "implementations": {
+            "ref": {"name": name, "files": "*.c", "includes": ".", "prefix": prefix}
+        },
+        "sets": {name: {}},
+    }
+
+
+def cut_keccak_to_12_rounds(folder):
+    text = (folder / "fips202.c").read_text()
+    assert text.count("for (round = 0;") == 1
+    (folder / "fips202.c").write_text(text.replace("for (round = 0;", "for (round = 12;"))
+
+
+def gate(project, manifests, status, variants=("refo0",)):
+    for name, manifest in manifests.items():
+        project.write(f"kems/{name}.yaml", manifest | {"sets": {name: {}}})
+    project.study(schemes=list(manifests), variants=list(variants))
+    project.call("gate", "study.yaml", "--out", "out", status=status)
+    with (project.out / "gate.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_ml_kem_with_12_rounds_of_keccak_passes_only_without_same_as(project):
+    where = "crypto_kem/ml-kem-768", "PQCLEAN_MLKEM768_CLEAN_"
+    whole, cut = (copy_of(project, "ML-KEM-768", name, *where) for name in ("whole", "cut"))
+    cut_keccak_to_12_rounds(project.path / "cut")
+    cut["implementations"]["ref"]["own_outputs"] = True  # it must not exempt a build
+    same = {"same_as": "ml-kem-768"}
+    alone, held, right = gate(project, {"Alone": cut, "Held": cut | same, "Right": whole | same}, 1)
+    assert [row["status"] for row in (alone, held, right)] == ["ok", "wrong", "ok"]
+    assert "known answer of ML-KEM-768" in held["reason"]
+    assert "known answer of ML-KEM-768" in right["checks"]
+    assert "known answer" not in alone["checks"]
+
+
+def test_supercop_s_checksum_outvotes_a_majority_and_vouches_for_a_sibling(project):
+    where = "crypto_kem/kyber768", "PQCLEAN_KYBER768_CLEAN_"
+    whole, cut = (copy_of(project, "Kyber768", name, *where) for name in ("whole", "cut"))
+    cut_keccak_to_12_rounds(project.path / "cut")
+    for name in ("whole", "cut"):
+        project.write(f"{name}/checksumsmall", KYBER_768 + "\n")
+    plain, summed = whole["implementations"]["ref"], {"checksum_small": "checksumsmall"}
+    bad = plain | {"source": cut["source"]}
+    codes = {"a": bad, "b": bad, "c": bad, "d": plain | summed, "e": plain, "f": bad | summed}
+    variants = {name: {"implementation": name, "flags": "-O0"} for name in codes}
+    project.write("config/variants.yaml", {"variants": variants})
+    rows = gate(project, {"Copy": whole | {"implementations": codes}}, 1, codes)
+    assert [row["status"] for row in rows] == ["wrong"] * 3 + ["ok", "ok", "wrong"], rows
+    assert "SUPERCOP's checksum" in rows[3]["checks"]
+    assert "outside answer through another variant" in rows[4]["checks"]
+    assert "not the one in checksumsmall" in rows[5]["reason"]
