@@ -12,8 +12,8 @@ from pqcycles.util.places import ROOT
 
 pytestmark = pytest.mark.slow
 
-# crypto_kem/kyber768/checksumsmall in SUPERCOP
-KYBER_768 = "cbe52c399f1978b1d96a5caa0d2bede63fffedd9c0a3438d8665265c53f14196"
+# crypto_kem/mlkem768/checksumsmall in SUPERCOP
+ML_KEM_768 = "32f6c8bba7c8836070ccee1f300d81ec7411eb0321a098c53207675a4062d75c"
 
 
 def copy_of(project, original, name, folder, prefix):
@@ -36,10 +36,15 @@ def copy_of(project, original, name, folder, prefix):
     }
 
 
-def cut_keccak_to_12_rounds(folder):
+def whole_and_cut(project):
+    """ML-KEM-768, and the same with Keccak cut to 12 rounds."""
+    where = "crypto_kem/ml-kem-768", "PQCLEAN_MLKEM768_CLEAN_"
+    manifests = [copy_of(project, "ML-KEM-768", name, *where) for name in ("whole", "cut")]
+    folder = project.path / "cut"
     text = (folder / "fips202.c").read_text()
     assert text.count("for (round = 0;") == 1
     (folder / "fips202.c").write_text(text.replace("for (round = 0;", "for (round = 12;"))
+    return manifests
 
 
 def gate(project, manifests, status, variants=("refo0",)):
@@ -52,9 +57,7 @@ def gate(project, manifests, status, variants=("refo0",)):
 
 
 def test_ml_kem_with_12_rounds_of_keccak_passes_only_without_same_as(project):
-    where = "crypto_kem/ml-kem-768", "PQCLEAN_MLKEM768_CLEAN_"
-    whole, cut = (copy_of(project, "ML-KEM-768", name, *where) for name in ("whole", "cut"))
-    cut_keccak_to_12_rounds(project.path / "cut")
+    whole, cut = whole_and_cut(project)
     cut["implementations"]["ref"]["own_outputs"] = True  # it must not exempt a build
     same = {"same_as": "ml-kem-768"}
     alone, held, right = gate(project, {"Alone": cut, "Held": cut | same, "Right": whole | same}, 1)
@@ -65,11 +68,9 @@ def test_ml_kem_with_12_rounds_of_keccak_passes_only_without_same_as(project):
 
 
 def test_supercop_s_checksum_outvotes_a_majority_and_vouches_for_a_sibling(project):
-    where = "crypto_kem/kyber768", "PQCLEAN_KYBER768_CLEAN_"
-    whole, cut = (copy_of(project, "Kyber768", name, *where) for name in ("whole", "cut"))
-    cut_keccak_to_12_rounds(project.path / "cut")
+    whole, cut = whole_and_cut(project)
     for name in ("whole", "cut"):
-        project.write(f"{name}/checksumsmall", KYBER_768 + "\n")
+        project.write(f"{name}/checksumsmall", ML_KEM_768 + "\n")
     plain, summed = whole["implementations"]["ref"], {"checksum_small": "checksumsmall"}
     bad = plain | {"source": cut["source"]}
     codes = {"a": bad, "b": bad, "c": bad, "d": plain | summed, "e": plain, "f": bad | summed}

@@ -1,0 +1,31 @@
+"""The mark for builds that were held to no outside answer."""
+
+from pqcycles.report.document import Column, Table
+from pqcycles.report.terminal import TextTable, mark_unverified
+from pqcycles.report.unverified import Unverified
+
+SPACE = "\N{NO-BREAK SPACE}"
+BUILDS = [
+    {"scheme": scheme, "variant": variant, "outside_answer": held}
+    for scheme, variant, held in [
+        ("A", "ref", "false"),
+        ("A-1", "ref", "true"),
+        ("B", "ref", "true"),
+        ("B", "avx2", "false"),
+        ("Imported", "ref", ""),
+    ]
+]
+
+
+def test_a_table_marks_schemes_down_or_across_and_names_the_variants():
+    names = [f"A{SPACE}*", "A-1", "B (broken)", "Imported"]
+    down = Unverified(BUILDS).table(Table("t", "Costs.", [Column("scheme")], [[n] for n in names]))
+    assert [row[0].endswith("§") for row in down.rows] == [True, False, True, False]
+    assert down.caption.endswith("held to no known answer or checksum (B: only avx2).")
+    across = Unverified(BUILDS).table(Table("t", "", [Column("cost", group="A")], [["1"]]))
+    assert across.columns[0].group == f"A{SPACE}§"
+
+
+def test_there_is_no_note_without_a_mark():
+    table = TextTable("", ["scheme"], [["A-1"], ["Imported"]], "~ noisy")
+    assert mark_unverified(table, BUILDS) == table
