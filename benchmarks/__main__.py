@@ -6,8 +6,10 @@ from pathlib import Path
 
 from benchmarks.accuracy import known_chains
 from benchmarks.costs import growth, warm_run
+from benchmarks.daily import daily_times, diff_trials
 from benchmarks.decisions import known_verdicts
 from benchmarks.findings import FULL, QUICK, markdown
+from benchmarks.imports import large_import
 from benchmarks.peers import against_peers
 from benchmarks.recording import recording
 from benchmarks.rig import Rig
@@ -22,6 +24,9 @@ PARTS = {
     "survey": survey,
     "chains": known_chains,
     "verdicts": known_verdicts,
+    "diff": diff_trials,
+    "daily": daily_times,
+    "import": large_import,
     "recording": recording,
     "simulated": simulated_neighbour,
     "warm": warm_run,
@@ -40,7 +45,7 @@ def main() -> int:
         "--only", action="append", choices=PARTS, help="just this part; may be repeated"
     )
     parser.add_argument("--study-runs", type=int, help="repetitions of the default study")
-    parser.add_argument("--trials", type=int, help="of the two copies and the planted slowdown")
+    parser.add_argument("--trials", type=int, help="of the verdicts, and of diff")
     parser.add_argument(
         "--pq-crystals", type=Path, help="Kyber's avx2/test/test_speed768, as a peer"
     )

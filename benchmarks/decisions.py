@@ -21,27 +21,27 @@ static inline int slower_encaps(uint8_t *ct, uint8_t *ss, const uint8_t *pk)
     return failed;
 }
 """
-_MULTIPLY_CYCLES = 3
+MULTIPLY_CYCLES = 3
 _SIZING_RUNS = 10
 
 
-def _quiet_cycles(rig: Rig) -> float:
+def quiet_cycles(rig: Rig, operation: str) -> float:
     """A disturbed run reads high, and would plant a slowdown that is easier to find."""
     for _ in range(_SIZING_RUNS):
-        row = rig.run(**_ARM, variants="avx2").tables["summary"].iloc[0]
+        row = rig.run(**_ARM | {"operations": operation}, variants="avx2").tables["summary"].iloc[0]
         if row["quality"] == "ok" and row["ci_high"] < 1.02 * row["ci_low"]:
             return float(row["median"])
     raise Failure("the machine was never quiet enough to size the planted slowdown")
 
 
 def _plant(rig: Rig) -> None:
-    cycles = _quiet_cycles(rig)
+    cycles = quiet_cycles(rig, "encaps")
     scheme = rig.catalogue.schemes["ML-KEM-768"]
     manifest = scheme.manifest.model_dump(exclude_defaults=True, exclude={"inner"})
     original = manifest["implementations"]["avx2"]
     slower = original | {
         "headers": ["api.h", "slower.h"],
-        "generated": {"slower.h": _SLOWER % round(_PLANTED * cycles / _MULTIPLY_CYCLES)},
+        "generated": {"slower.h": _SLOWER % round(_PLANTED * cycles / MULTIPLY_CYCLES)},
         "api": {"seal": "slower_encaps"},
     }
     manifest["implementations"] = {"avx2": original, "slower": slower}

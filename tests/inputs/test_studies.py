@@ -75,7 +75,7 @@ def bomb():
         ("jobs: 1", "`schemes` is missing"),
         ("```yaml\n" + CLEAN + "```", "Remove the ``` lines"),
         ("schemes: []", "empty"),
-        ("# to come", r"A study needs it, as in `schemes: \[ML-KEM-768]`"),
+        ("# to come", "A study needs it, as in `schemes: [ML-KEM-768]`"),
         ("ML-KEM-768", "key: value"),
         ("My study\nschemes: ML-KEM-768", "line 2: not valid YAML"),
         ("schemes:\n\t- ML-KEM-768", "not tabs"),

@@ -7,7 +7,7 @@ import pandas as pd
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Analysis:
     """Everything that the report needs. Rows come in the study's order."""
 

@@ -8,4 +8,6 @@ Row = dict[str, Any]  # one row; a table is always a DataFrame
 
 
 def each_row(table: pd.DataFrame) -> list[Row]:
-    return [{str(key): value for key, value in row.items()} for row in table.to_dict("records")]
+    names = [str(name) for name in table.columns]
+    columns = (table.iloc[:, at].tolist() for at in range(len(names)))  # far quicker than to_dict
+    return [dict(zip(names, cells, strict=True)) for cells in zip(*columns, strict=True)]

@@ -21,9 +21,9 @@ def instruction_changes(folder: RunFolder) -> pd.DataFrame:
         variant, side = split_side(build.names["variant"])
         for name, operation in build.operations.items():
             own = operation.functions.groupby("function", observed=True)["instructions"].sum()
-            place = build.names["scheme"], name, variant, build.names["compiler"]
-            totals = {TOTAL: operation.total, **{str(key): count for key, count in own.items()}}
-            counts[side][place] = {key: n / len(operation.inputs) for key, n in totals.items()}
+            key = build.names["scheme"], name, variant, build.names["compiler"]
+            totals = {TOTAL: operation.total, **{str(part): count for part, count in own.items()}}
+            counts[side][key] = {part: n / len(operation.inputs) for part, n in totals.items()}
     rows = []
     for place in (place for place in counts[BASE] if place in counts[NEW]):
         before, after = counts[BASE][place], counts[NEW][place]

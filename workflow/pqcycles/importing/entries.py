@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from statistics import fmean, median, quantiles
 from typing import Literal
 
@@ -90,6 +91,7 @@ def of_repetitions(means: Sequence[float]) -> tuple[dict[str, float], Sequence[f
     return (statistics_of(means), means) if len(means) > 1 else ({"mean": means[0]}, ())
 
 
+@lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Returns one line without typographic or control characters, or Markdown emphasis."""
     words = plain_characters(text).translate(_FULL_WIDTH).split()

@@ -1,6 +1,7 @@
 """Other tools' names for our operations, kinds and units."""
 
 import re
+from functools import lru_cache
 
 from pqcycles.model.names import folded
 
@@ -65,6 +66,7 @@ PER_SECOND = re.compile(
 UNIT_CHOICES = ", ".join([*dict.fromkeys(_UNITS.values()), RATE])
 
 
+@lru_cache(maxsize=4096)
 def known_operation(name: str) -> str | None:
     return _OPERATIONS.get(folded(name).rstrip(".:"))
 

@@ -3,10 +3,12 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from pqcycles.util.text import plain_characters
 
 
+@lru_cache(maxsize=4096)
 def folded(name: str) -> str:
     return re.sub(r"[\s_-]", "", plain_characters(name)).casefold()
 

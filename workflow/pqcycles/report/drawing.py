@@ -9,6 +9,7 @@ from pqcycles.model.runfolder.captions import CAPTIONS
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report import style
 from pqcycles.report.document import Picture
+from pqcycles.report.frames import EXCERPT
 from pqcycles.report.latex import latex_figure
 from pqcycles.report.plot import Plot, plot_files
 from pqcycles.report.sharing import in_two_processes
@@ -34,6 +35,8 @@ def draw_all(drawers: Sequence[Drawer], run: RunRecord) -> tuple[Files, dict[str
 def _drawn(plot: Plot, appearance: Appearance) -> tuple[Picture, Files]:
     stem, width = f"figures/{plot.name}", plot.figure.get_figwidth()
     caption = style.current().naming.text(plot.caption)
+    if EXCERPT in plot.name:
+        caption += " There are too many schemes to draw. These are the first; the tables have all."
     # The paper needs a PDF and the page an SVG, whichever the author wants to keep.
     every = plot_files(plot, sorted({"pdf", "svg", *appearance.formats}))
     files = {f"{stem}.{suffix}": every[f"{stem}.{suffix}"] for suffix in appearance.formats}

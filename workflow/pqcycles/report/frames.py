@@ -12,6 +12,9 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.util.files import slug
 
+MOST_DRAWN_SCHEMES = 180  # above the whole catalogue; of more, only a figure's first page is drawn
+EXCERPT = ".first"
+
 
 def table_of(analysis: Analysis, name: str) -> pd.DataFrame:
     """Empty if the run has no such table."""
@@ -103,7 +106,8 @@ def pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[str, p
     (column, most), *others = limits.items()
     values = unique(rows[column])
     count = math.ceil(len(values) / most)
-    for number in range(count):
+    is_excerpt = column in ("scheme", "case") and rows["scheme"].nunique() > MOST_DRAWN_SCHEMES
+    for number in range(1 if is_excerpt else count):
         own = values[number * len(values) // count : (number + 1) * len(values) // count]
-        page = name + f".{number + 1}" * (count > 1)
+        page = name + (EXCERPT if is_excerpt else f".{number + 1}" * (count > 1))
         yield from pages(page, rows[rows[column].isin(own)], **dict(others))

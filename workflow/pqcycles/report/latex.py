@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from pqcycles.report.document import Column, Table, column_groups, filled_in, one_line
 
@@ -70,12 +71,14 @@ def _character(found: re.Match[str]) -> str:
     return character if accented or character in _PLAIN else f"(U+{ord(character):04X})"
 
 
+@lru_cache(maxsize=4096)
 def latex_text(text: str) -> str:
     plain = unicodedata.normalize("NFC", one_line(text))
     escaped = re.sub(r"[^A-Za-z0-9 .,]", _character, plain.replace("--", "-\0-"))
     return escaped.replace("\0", "{}")  # two hyphens of a flag are not a dash
 
 
+@lru_cache(maxsize=4096)
 def latex_number(text: str) -> str:
     """Valid both in text and in a formula."""
     if text.endswith("inf"):
@@ -86,6 +89,7 @@ def latex_number(text: str) -> str:
     return digits.replace("-", r"\ensuremath{-}")
 
 
+@lru_cache(maxsize=4096)
 def _cell(text: str) -> str:
     if re.fullmatch(r"-?\d[\d.]*(e-\d+)?", text):
         return latex_number(text)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import pandas as pd
 
@@ -25,6 +26,7 @@ _MARKED = {  # valid both in text and in a formula
 }
 
 
+@lru_cache(maxsize=4096)
 def _part(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.+-]+", "-", text.replace(",", "")).strip("-") or "-"
 

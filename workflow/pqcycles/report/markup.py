@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import pandas as pd
 
@@ -10,6 +11,7 @@ from pqcycles.report.latex import latex
 from pqcycles.report.macros import macro_file
 
 
+@lru_cache(maxsize=4096)
 def markdown_text(text: str) -> str:
     # An underscore inside a word, and a bracket that no link follows, mean nothing.
     return re.sub(

@@ -30,7 +30,7 @@ class Cell:
 
     def write(self, line: Sequence[Row]) -> str:
         for row in reversed(line):
-            if all(row[key] == value for key, value in self.only.items()):
+            if not self.only or all(row[key] == value for key, value in self.only.items()):
                 return str(row[self.source]) if isinstance(self.source, str) else self.source(row)
         return self.absent
 

@@ -6,6 +6,7 @@ side by side and never pooled. Each frame here has both as labels that name only
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -129,6 +130,7 @@ def case_pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[s
         yield from pages(name + suffix, own.assign(case=own["scheme"]) if suffix else own, **limits)
 
 
+@lru_cache(maxsize=1)  # every figure, table and section starts from it
 def view_of(analysis: Analysis) -> View:
     summary = analysis.tables["summary"]
     both = (summary, analysis.tables["speedups"])  # imported ratios come without costs

@@ -154,7 +154,7 @@ def paired_replicates(rows: dict[str, Floats]) -> Replicates:
         single_error=_SINGLE_ERROR,
         model_error=error,
     )
-    layout = rows["layout"].astype(np.int64)
+    layout = np.asarray(rows.get("layout", [NO_LAYOUT]), dtype=np.int64)
     return arm if layout[0] == NO_LAYOUT else _by_layout(arm, layout[chosen], len(set(layout)))
 
 
@@ -170,8 +170,8 @@ def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
     return replace(
         arm,
         processes=medians.index.to_numpy(),
-        medians=medians.to_numpy(),
-        means=pd.Series(arm.samples).groupby(layouts).mean().to_numpy(),
+        medians=np.asarray(medians),
+        means=np.asarray(pd.Series(arm.samples).groupby(layouts).mean()),
         started=started,
         model_error=math.hypot(arm.model_error, (of_jobs.max() - of_jobs.min()) / 2),
         by_process=arm,

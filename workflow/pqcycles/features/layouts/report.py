@@ -8,7 +8,7 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.model.variant import CONTROL
 from pqcycles.report import caveats
-from pqcycles.report.document import Section, Table
+from pqcycles.report.document import Block, Section, Table
 from pqcycles.report.frames import extremes
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.table_builder import build_table, differing, formatted, numeric, text
@@ -78,7 +78,7 @@ def placement_section(analysis: Analysis) -> Iterator[Section]:
     if rows.empty:
         return
     speedups = rows[rows["variant"] != CONTROL]
-    findings = [_share_finding(speedups), _table(speedups)] if len(speedups) else []
+    findings: list[Block] = [_share_finding(speedups), _table(speedups)] if len(speedups) else []
     yield Section("Code placement", [_spread_finding(rows, analysis.run.method.layouts), *findings])
 
 

@@ -21,10 +21,11 @@ def layout_table(context: AnalysisContext) -> AnalysisResult:
         names = {"variant": side, "layout_spread": f"{side}_spread"}
         rows = rows.merge(spreads.rename(columns=names).dropna(), on=[*_PLACE, side])
     # Two builds that are each linked once differ by less than this in 95% of cases.
-    reach = Z * np.hypot(
-        *(rows[f"{side}_spread"].astype(float) for side in ("baseline", "variant"))
+    one, other, speedup = (
+        rows[name].to_numpy(float) for name in ("baseline_spread", "variant_spread", "speedup")
     )
-    share = (reach / np.log(rows["speedup"].astype(float)).abs()).clip(upper=1)
+    reach = Z * np.hypot(one, other)
+    share = reach / np.maximum(np.abs(np.log(speedup)), np.maximum(reach, 1e-12))
     rows = rows.assign(layouts=layouts, placement=np.exp(reach), placement_share=share)
     return AnalysisResult({"layouts": COLUMNS.table("layouts", rows)})
 

@@ -18,8 +18,8 @@ def problems_of_run(run: RunRecord) -> Iterator[str]:
     compilers = {*run.study.compilers, *run.toolchains}
     if not run.imports:
         yield from _problems_of_method(run.method)
-        if not (run.study.precision > 0 and run.study.budget > 0 and 0 < run.study.jobs < 2**31):
-            yield "the study's precision, budget and jobs must be above 0"
+        if not (run.study.precision > 0 and run.study.budget > 0 and 0 <= run.study.jobs < 2**31):
+            yield "the study's precision, budget or number of jobs is out of range"
     if not (run.study.variants and run.study.compilers and (schemes or run.imports)):
         yield "the study needs a scheme, a variant and a compiler"
     if schemes != set(run.study.schemes) or not run.variants.keys() >= set(run.study.variants):

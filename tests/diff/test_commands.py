@@ -1,0 +1,131 @@
+"""`pqcycles diff` and `pqcycles bench`, on the toy scheme in a real repository."""
+
+import csv
+import json
+import shutil
+import subprocess
+
+import pytest
+
+from support.project import Project
+
+pytestmark = pytest.mark.slow
+SLOWER = (
+    "    mask(ct, ss, pk);",
+    "    mask(ct, ss, pk);\n    for (int i = 0; i < 9; i++)\n        work();",
+)
+
+
+def git(project, *arguments):
+    command = [
+        "git",
+        "-C",
+        project.path / "toy",
+        "-c",
+        "user.name=A",
+        "-c",
+        "user.email=a@example.org",
+    ]
+    return subprocess.run([*command, *arguments], check=True, capture_output=True, text=True).stdout
+
+
+@pytest.fixture
+def project(tmp_path):
+    project = Project(tmp_path)
+    git(project, "init", "-q")
+    git(project, "add", ".")
+    git(project, "commit", "-qm", "first")
+    project.study(variants=["ref"], operations=["encaps", "decaps"], layouts=6, budget="1.5s")
+    return project
+
+
+def edit(project, old, new):
+    file = project.path / "toy" / "toy.c"
+    assert old in file.read_text()
+    file.write_text(file.read_text().replace(old, new, 1))
+
+
+def diff(project, *arguments, status=0):
+    return project.call("diff", "study.yaml", *arguments, "--out", "out", status=status)
+
+
+def test_a_slower_working_tree_fails_and_the_summary_says_where(project):
+    edit(project, *SLOWER)
+    state = {
+        file: file.read_bytes() for file in (project.path / "toy").rglob("*") if file.is_file()
+    }
+    printed = diff(
+        project, "HEAD", "--fail-above", "5%", "--fail-unclear", "--instructions", status=1
+    )
+    assert state == {f: f.read_bytes() for f in (project.path / "toy").rglob("*") if f.is_file()}
+
+    encaps = project.table("ratios")[0]
+    assert (encaps["operation"], encaps["baseline"], encaps["variant"]) == ("encaps", "HEAD", "ref")
+    # On a machine that is never quiet, costs are only upper bounds.
+    word, check = (
+        ("Inconclusive", "unclear") if encaps["upper_bound"] == "true" else ("Failed", "regressed")
+    )
+    assert printed.startswith(word) and encaps["check"] == check and float(encaps["ratio"]) < 0.5
+    assert (project.out / "comparison.md").read_text().startswith(f"**{word}")
+    assert "The largest change in instructions is in crypto_kem_enc" in printed
+    changes = {
+        (r["operation"], r["function"]): float(r["change"])
+        for r in project.table("instruction_changes")
+    }
+    assert changes["encaps", "(all)"] > 9 * 2000 * 3 and changes["decaps", "(all)"] == 0
+    assert "outputs differ" not in printed
+
+    [run] = project.out.glob("runs/*")
+    project.call("report", run, "--format", "pdf")
+    assert (run / "tables" / "layouts.csv").exists()
+    with (run / "tables" / "summary.csv").open() as file:
+        assert max(int(row["replicates"]) for row in csv.DictReader(file)) <= 6
+
+
+def test_a_comment_gives_identical_code_and_other_outputs_are_pointed_out(project):
+    edit(project, "static void work", "/* a comment */ static void work")
+    git(project, "commit", "-qam", "second")
+    printed = diff(project, "HEAD~1", "HEAD", "--fail-above", "0.01%", "--fail-unclear")
+    assert printed.startswith("Passed") and "The machine code is identical." in printed
+
+    shutil.copytree(project.path / "toy", project.path / "old")
+    edit(project, "#ifdef FAULT_OTHER_KEYS", "#if 1")
+    assert "The outputs differ for the same coins." in diff(project, "old", "toy")
+    assert len(list(project.out.glob("runs/*/raw"))) == 2
+
+
+def test_a_version_that_breaks_fails(project):
+    edit(project, "#if defined(FAULT_COMPILE)", "#if 1")
+    printed = diff(project, "HEAD", status=1)
+    assert printed.startswith("Failed") and "`build-failed` in the working tree" in printed
+
+
+def test_mistakes_are_refused(project):
+    assert "neither a folder nor a revision" in diff(project, "no-such", status=2)
+    git(project, "branch", "toy")
+    assert "Write ./toy for the folder" in diff(project, "toy", status=2)
+    assert "needs a limit" in diff(project, "HEAD", "--fail-unclear", status=2)
+    project.study(protocol="spins")
+    assert "needs the protocol `paired`" in diff(project, "HEAD", status=2)
+    project.study(schemes=["ML-KEM-512"])
+    assert "has no revisions" in diff(project, "HEAD", status=2)
+    assert not project.out.exists()
+
+
+def test_bench_prints_a_table_or_json_and_writes_nothing(project):
+    project.write("config/config.yaml", {"compilers": ["host"]})
+    before = set(project.path.iterdir())
+    printed = project.call("bench", "toy", "--variant", "ref", "--budget", "0.5s")
+    assert all(word in printed for word in ("per call", "keygen", "encaps", "decaps"))
+    process = project.start("bench", "Toy", "--operation", "encaps", "--budget", "0.5s", "--json")
+    rows = json.loads(process.communicate()[0])["tables"]["summary"]
+    assert {row["operation"] for row in rows} == {"encaps"} and all(
+        row["median"] > 0 for row in rows
+    )
+    assert set(project.path.iterdir()) == before
+
+    project.add_toy("Wrong", "FAULT_WRONG")
+    assert "no build passed the gate" in project.call(
+        "bench", "Wrong", "--variant", "ref", status=1
+    )
+    assert "Did you mean `Toy`" in project.call("bench", "Toi", status=2)
