@@ -8,6 +8,8 @@ import pytest
 
 from pqcycles.model.runfolder.records import FORMAT
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(__file__).parents[1] / "data"
 REFERENCE = Path(__file__).parents[2] / "results" / "reference"
 

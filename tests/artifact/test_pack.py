@@ -43,6 +43,8 @@ from support.runs import ODD
 from support.shipped import CATALOGUE
 from support.simulated import simulated_run
 
+pytestmark = pytest.mark.slow
+
 USER, HOST, LAB, ACCOUNT = "qzuser", "qzhost7", "qzlab", "qzgrant"
 PAIR = {"variant": "ref", "baseline": "refo0"}
 TRUE, FALSE = PAIR | {"speedup": "at most 1000000"}, PAIR | {"speedup": "at least 1000000"}

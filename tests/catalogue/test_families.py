@@ -8,6 +8,8 @@ from pqcycles.planning.recipes import implementation_names
 from support.project import Project
 from support.shipped import CATALOGUE, DISTINCT_VARIANTS, FAMILIES
 
+pytestmark = pytest.mark.slow
+
 FIRST = [schemes[0].name for schemes in FAMILIES.values()]
 
 

@@ -11,6 +11,8 @@ from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.places import ROOT
 from support.shipped import FAMILIES, plan_of
 
+pytestmark = pytest.mark.slow
+
 # The toy, with a key generation that outlasts the time for round trips and says when it runs.
 SLOW = """
 #include <stdio.h>

@@ -11,6 +11,8 @@ from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.util.places import ROOT
 from support.shipped import CATALOGUE, DISTINCT_VARIANTS, FAMILIES, plan_of
 
+pytestmark = pytest.mark.slow
+
 MANIFESTS = {scheme.path: scheme.manifest for scheme in CATALOGUE.schemes.values()}
 each_manifest = pytest.mark.parametrize(
     ("path", "manifest"), MANIFESTS.items(), ids=[path.stem for path in MANIFESTS]

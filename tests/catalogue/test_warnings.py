@@ -9,6 +9,8 @@ from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.provide import provide_toolchain
 from support.shipped import FAMILIES, plan_of
 
+pytestmark = pytest.mark.slow
+
 PLAN, BUILDS = plan_of(schemes[0].name for schemes in FAMILIES.values())
 OURS = {
     f"{entry.scheme} {entry.variant}": recipe

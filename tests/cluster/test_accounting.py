@@ -10,6 +10,8 @@ from pqcycles.build.toolchains.conda import installed_package
 from support.loopback import running_cluster
 from support.runs import Site, finish, install_gcc, wait_until
 
+pytestmark = pytest.mark.slow
+
 ON_N1 = ("--profile", "slurm", "--node", "n1")
 LIMITS = {
     "brief": "MaxWall=00:01:00",

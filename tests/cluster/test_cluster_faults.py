@@ -8,6 +8,8 @@ import pytest
 from pqcycles.util.places import ROOT
 from support.runs import finish, kill_family, wait_until
 
+pytestmark = pytest.mark.slow
+
 ON_N1 = ("--profile", "slurm", "--node", "n1")
 PLAIN = ("--profile", ROOT / "config/profiles/slurm", "--until", "measure", "--config")
 

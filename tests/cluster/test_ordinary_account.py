@@ -4,9 +4,13 @@ import os
 import shutil
 from contextlib import closing
 
+import pytest
+
 from support.account import ordinary_account
 from support.project import ONLY_MEASURE
 from support.runs import ODD, Site, need
+
+pytestmark = pytest.mark.slow
 
 
 def test_it_builds_the_image_and_measures_offline_and_on_a_node(cluster):

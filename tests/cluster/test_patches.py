@@ -9,6 +9,8 @@ import pytest
 
 from support.runs import finish, wait_until
 
+pytestmark = pytest.mark.slow
+
 SNAKEFILE = """
 rule job:
     output: "done"

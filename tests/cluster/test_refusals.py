@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 def refused(site, cluster, *arguments):
     queued = cluster.ever_queued()

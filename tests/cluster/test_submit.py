@@ -3,8 +3,12 @@
 import os
 import shutil
 
+import pytest
+
 from pqcycles.util.places import ROOT
 from support.runs import finish
+
+pytestmark = pytest.mark.slow
 
 SLURM = ("--profile", "slurm")
 
