@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable
 SETTINGS := pyproject.toml envs/constraints.txt
 
-.PHONY: study setup test lint benchmark reference
+.PHONY: study setup test test-fast lint benchmark reference
 
 study: setup
 	@$(BIN)/pqcycles run
@@ -13,6 +13,9 @@ setup: $(VENV)/.installed
 
 test: $(VENV)/.installed-test
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(TESTS)
+
+test-fast: $(VENV)/.installed-test
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow" $(TESTS)
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check

@@ -6,11 +6,14 @@ from elftools.elf.elffile import ELFFile
 
 from pqcycles.build.compile import compile_build
 from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.features.layouts.report import placement_section
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.planning.planner import plan_study_file
+from pqcycles.results.analyse import analyse
 from pqcycles.stats.estimates import PairedEstimates
 from pqcycles.stats.replicates import paired_replicates
 from pqcycles.util.errors import BadInput
+from support.simulated import METHOD, Noise, simulated_run
 
 SAMPLES = 5
 
@@ -64,3 +67,22 @@ def test_each_layout_puts_the_functions_elsewhere(project, variant):
 def test_layouts_need_the_paired_protocol(project):
     with pytest.raises(BadInput, match="needs the protocol `paired`"):
         plan_study_file(Catalogue(project.path), project.study(protocol="spins", layouts=4))
+
+
+def test_the_paper_says_how_much_of_a_speedup_placement_could_explain(tmp_path):
+    truth = {
+        "K": {"encaps": {"ref": 90_000, "avx2": 45_000}, "decaps": {"ref": 91_000, "avx2": 90_000}}
+    }
+    method, noise = METHOD.model_copy(update={"layouts": 40}), Noise(layouts=40, placement=0.02)
+    folder = simulated_run(tmp_path, truth, jobs=1, processes=80, noise=noise, method=method)
+    folder.record().model_copy(update={"method": method}).save(folder.record_file)
+    analysis = analyse(folder)
+
+    rows = analysis.tables["layouts"].query("variant == 'avx2'").set_index("operation")
+    reach = 1.96 * 2**0.5 * 0.02
+    assert rows.loc["encaps", "placement_share"] == pytest.approx(reach / np.log(2), rel=0.25)
+    assert rows.loc["decaps", "placement_share"] == 1
+    [section] = placement_section(analysis)
+    assert (
+        "linked in 40 ways" in section.blocks[0] and "1 of 2 speedups in full" in section.blocks[1]
+    )

@@ -65,7 +65,11 @@ def author(tmp_path_factory):
     project.environment = {"LOGNAME": USER, "SLURMD_NODENAME": HOST, "SLURM_JOB_ID": "9876543"}
     (home / "toy").rename(home / f"{LAB}-code")
     project.add_toy("Toy", source={"folder": f"../{LAB}-code"}, flags=f"-I/data/{LAB}/include")
-    project.add_toy("Broken", source={"folder": str(home / f"{LAB}-code")}, flags=f"-f{USER}")
+    project.add_toy(
+        "Broken",
+        source={"folder": str(home / f"{LAB}-code")},
+        flags=f"-f{USER}={HOST}.cs.qzsite.edu",
+    )
     manifest = home / "kems/toy.yaml"
     manifest.write_text(manifest.read_text().replace("../toy", f"../{LAB}-code"))
     project.keys = {
@@ -191,7 +195,8 @@ def readings(name, content):
 
 
 def telling(author, archive):
-    words = [USER, HOST, LAB, ACCOUNT, "9876543", author.path.parents[1], ROOT, cache_folder()]
+    words = [USER, HOST, LAB, ACCOUNT, "qzsite", "9876543"]
+    words += [author.path.parents[1], ROOT, cache_folder()]
     sought = {str(w).lower().encode(code) for w in words for code in ("utf-8", "utf-16-be")}
     sought.add(f"{Path.home()}/".encode())
     return {

@@ -1,5 +1,9 @@
 """A study of threads on a real SLURM."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_threads_get_the_whole_node_where_the_site_would_give_less(site, cluster):
     site.environment["SLURM_HINT"] = "nomultithread"

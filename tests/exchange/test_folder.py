@@ -16,6 +16,8 @@ from pqcycles.report.view import view_of
 from pqcycles.results import report
 from pqcycles.util.errors import BadInput
 
+pytestmark = pytest.mark.slow
+
 MEASURED = Path(__file__).parents[1] / "data" / "format-1"
 MARKUP = "x #y <b>$y$ \\z"
 MEANS = "scheme,operation,variant,mean\n" + "".join(

@@ -6,6 +6,8 @@ import yaml
 import pqcycles
 from support.project import ONLY_MEASURE, Project
 
+pytestmark = pytest.mark.slow
+
 FAULTS = {
     "WRONG": ("wrong", "decaps"),
     "CRASH": ("crashed", "SIGSEGV"),

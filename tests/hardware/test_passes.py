@@ -16,6 +16,8 @@ from support.powercap import powercap_tree
 from support.project import ONLY_MEASURE, Project
 from support.runs import need
 
+pytestmark = pytest.mark.slow
+
 SOCKETS = sorted(
     {p.read_text().strip() for p in Path("/sys/devices/system/cpu").glob("*/*/physical_package_id")}
 )

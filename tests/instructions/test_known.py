@@ -12,6 +12,8 @@ from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput
 from support.known import KERNEL, KNOWN
 
+pytestmark = pytest.mark.slow
+
 VARIANTS = ["refo0", "ref", "refsve", "refrvv"]
 
 

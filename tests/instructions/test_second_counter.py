@@ -17,6 +17,8 @@ from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from support.shipped import CATALOGUE
 
+pytestmark = pytest.mark.slow
+
 INPUTS = {"ref": {"ntt": 1, "noise_eta1": 2}, "avx2": {"ntt": 2, "indcpa_dec": 1, "encaps": 1}}
 
 

@@ -1,9 +1,13 @@
 """What cannot be counted leaves empty columns and a reason, and the rest of the run stands."""
 
+import pytest
+
 from pqcycles.features.instructions.report import REPORT as INSTRUCTIONS
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse
 from support.runs import Site
+
+pytestmark = pytest.mark.slow
 
 WITHOUT_PLUGINS = (
     """[ "$1" = --version ] || { echo "qemu: unknown option 'plugin'" >&2; exit 1; }"""

@@ -10,6 +10,8 @@ from pqcycles.util.files import sha256_file
 from pqcycles.util.places import cache_folder
 from support.project import SHARED, Project, needs_shared
 
+pytestmark = pytest.mark.slow
+
 SCHEMES = ["ML-KEM-512", "ML-KEM-768", "ML-KEM-1024"]
 VARIANTS = ["refo0", "refnv", "ref", "avx2"]
 HAS_AVX2 = " avx2 " in Path("/proc/cpuinfo").read_text()

@@ -14,6 +14,8 @@ from pqcycles.results.analyse import analyse
 from pqcycles.runner.machine import Machine
 from support.project import ONLY_MEASURE
 
+pytestmark = pytest.mark.slow
+
 
 def measured(project, **study):
     project.study(**study)

@@ -9,6 +9,8 @@ import pytest
 from benchmarks.simulation.host import BIN_SECONDS, SCHEMES, recorded_trace, simulate
 from pqcycles.model.runfolder.folder import RunFolder
 
+pytestmark = pytest.mark.slow
+
 FEW = {"operations": ["work_1250", "work_8000"], "variants": ["x6", "x1"], "jobs": 1}
 ONE = FEW | {"schemes": SCHEMES[:1], "budget": "2s"}
 two_cpus = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="it needs two CPUs")

@@ -1,6 +1,10 @@
 """A real job that is killed between two turns of a scheme."""
 
+import pytest
+
 from support.runs import Site, kill_family
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_scheme_that_was_owed_time_is_measured_further_and_loses_nothing(tmp_path):

@@ -1,6 +1,10 @@
 """A changed study adds what is new, and sets aside what can no longer be compared."""
 
+import pytest
+
 from pqcycles.model.runfolder.folder import RunFolder
+
+pytestmark = pytest.mark.slow
 
 
 def added_by_a_run(site):

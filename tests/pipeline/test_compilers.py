@@ -13,6 +13,8 @@ from pqcycles.build.toolchains.identify import DEFAULT, identify_toolchains
 from pqcycles.build.toolchains.image import pinned_image
 from support.runs import ODD, install_gcc, need
 
+pytestmark = pytest.mark.slow
+
 
 def compilers(site):
     files = (path for path in site.out.glob("builds/*/*.json") if ".gate." not in path.name)

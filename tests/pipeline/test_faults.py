@@ -16,6 +16,8 @@ import pytest
 from support.registry import toy_registry
 from support.runs import Site, finish, kill_family, need, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def held(site):

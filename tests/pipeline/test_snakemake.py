@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,6 +12,8 @@ from pypdf import PdfReader
 from pqcycles.pipeline.wildcards import Slugs
 from pqcycles.util.places import ROOT
 from support.runs import ODD, SNAKEMAKE, finish
+
+pytestmark = pytest.mark.slow
 
 
 def test_plain_snakemake_makes_a_run_that_pqcycles_finds_complete(site):

@@ -16,6 +16,8 @@ from support.latex import printed, typeset
 from support.project import ONLY_MEASURE
 from support.runs import Site
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):

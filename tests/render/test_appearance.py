@@ -27,6 +27,8 @@ from support.legibility import require_legible
 from support.shapes import SMALL, costs
 from support.simulated import simulated_run
 
+pytestmark = pytest.mark.slow
+
 LABELS = {"mlkem512": "Ours & 5% $x$", "ML-KEM-768": "ML-KEM-768 (theirs)"}
 CHOSEN = {"labels": LABELS, "order": "ml-kem-768"}
 

@@ -10,6 +10,8 @@ from pqcycles.report.view import view_of
 from support.legibility import require_legible
 from support.shapes import SHAPES
 
+pytestmark = pytest.mark.slow
+
 PAIR = {"distributions", "speedup", "cliffs-delta", "end-to-end", "diagnostics"}
 EXPECTED = dict.fromkeys(SHAPES, PAIR) | {
     "ml_kem": PAIR | {"stages", "per-polynomial", "published"},

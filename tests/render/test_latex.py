@@ -17,6 +17,8 @@ from pqcycles.report.view import view_of
 from support.latex import document, pdflatex, printed, typeset
 from support.shapes import MARKUP, SHAPES
 
+pytestmark = pytest.mark.slow
+
 ENCAPS = "speedups/toy/encaps/ref/avx2"
 
 

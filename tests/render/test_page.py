@@ -9,6 +9,8 @@ from support.browser import start_browser
 from support.shapes import MARKUP, toy
 from support.surveyed import large_run
 
+pytestmark = pytest.mark.slow
+
 HOSTILE = f'{MARKUP} </title></script><img src=x onerror="document.title=1"> {{{{7*7}}}}'
 
 

@@ -12,6 +12,8 @@ from pqcycles.results.facts import facts
 from pqcycles.results.report import sections
 from support.shapes import MARKUP, SHAPES
 
+pytestmark = pytest.mark.slow
+
 
 def pages(analysis):
     """The paper's text. Without its figures, it takes no time."""

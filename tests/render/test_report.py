@@ -16,6 +16,8 @@ from support.runs import wait_until
 from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run
 
+pytestmark = pytest.mark.slow
+
 
 def derived(path):
     files = [

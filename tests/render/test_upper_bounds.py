@@ -31,6 +31,8 @@ from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run
 from support.surveyed import flat, surveyed_run
 
+pytestmark = pytest.mark.slow
+
 SIZES = dict(zip("ABCDEFG", (1, 2, 4, 8, 16, 32, 64), strict=True))
 
 

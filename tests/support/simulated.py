@@ -44,6 +44,8 @@ class Noise:
     known_quiet: float = 0
     step: float = 1  # what costs are multiplied by in the later half of the processes
     slow_inputs: float = 0  # the share of inputs that take three times as long
+    layouts: int = 0  # that the processes take in turn
+    placement: float = 0  # of each arm in each layout
     control: float = 1  # what the control's cost is multiplied by
 
 
@@ -58,6 +60,7 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
     labels = [ArmLabel(v, COMPILER, of, op, max(1, int(12000 / c))) for v, of, op, c in arms]
     cycles = np.array([arm[3] * label.batch for arm, label in zip(arms, labels, strict=True)])
     result = Recording(scheme)
+    placed = np.random.default_rng(0).normal(0, noise.placement, (noise.layouts, len(arms)))
     for process in range(processes):
         rows = np.zeros(len(arms) * samples, dtype=SAMPLE)
         count = len(rows)
@@ -75,13 +78,16 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
         spread *= noise.step if process >= processes / 2 else 1
         if noise.layout:
             spread *= np.exp(generator.normal(0, noise.layout))
+        layout = process % noise.layouts if noise.layouts else None
+        if noise.layouts:
+            spread *= np.exp(placed[layout])[rows["arm"]]
         rows["ticks"] = np.round(cycles[rows["arm"]] * bias * spread * tick + OVERHEAD)
         for when in ("before", "after"):
             ratio = QUIET_RATIO * np.where(shared, generator.uniform(1.1, 1.9, count), 1)
             jitter = generator.normal(1, 0.001, (2, count))
             rows[f"latency_{when}"] = np.round(6000 * tick * jitter[0] + OVERHEAD)
             rows[f"throughput_{when}"] = np.round(6000 * tick * ratio * jitter[1] + OVERHEAD)
-        result.add(labels, rows, 1, OVERHEAD, 0)
+        result.add(labels, rows, 1, OVERHEAD, 0, layout)
     result.close_load_window({1: (noise.cpu_taken, noise.neighbour_busy)})
     result.known_quiet = noise.known_quiet
     return result

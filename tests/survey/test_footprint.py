@@ -7,6 +7,8 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.results.analyse import analyse
 from support.project import ONLY_MEASURE, Project
 
+pytestmark = pytest.mark.slow
+
 ROOMY = r"""
 #include <stdio.h>
 #include <stdlib.h>

@@ -20,6 +20,8 @@ from support.doubts import analysed_with, every
 from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run
 
+pytestmark = pytest.mark.slow
+
 
 def plots(analysis, makers=survey.REPORT.figures):
     return [plot for draw in makers for plot in draw(analysis)]

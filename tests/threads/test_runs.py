@@ -12,6 +12,8 @@ import pqcycles
 from pqcycles.runner.machine import Machine
 from support.runs import Site
 
+pytestmark = pytest.mark.slow
+
 COUNTS = {"warm_ups": 2, "means": 3, "calls": 100}
 RACES = {"Buffer": "RACE_BUFFER", "Wiped": "RACE_WIPED", "Heap": "RACE_HEAP", "Local": "RACE_NONE"}
 MANY = len(os.sched_getaffinity(0)) + 1

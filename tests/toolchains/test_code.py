@@ -15,6 +15,8 @@ from pqcycles.planning.study import load_study
 from support.runs import need
 from support.shipped import CATALOGUE
 
+pytestmark = pytest.mark.slow
+
 PREFIX = "PQCLEAN_MLKEM512_CLEAN_"
 BOTH = pytest.mark.parametrize("compiler", ["gcc-13", "clang-17"])
 _PROVIDED = {}

@@ -10,6 +10,8 @@ from pqcycles.results.analyse import analyse
 from support.project import ONLY_MEASURE
 from support.runs import need
 
+pytestmark = pytest.mark.slow
+
 
 def test_gcc_and_clang_are_timed_in_one_process_and_compared(project):
     project.study(compilers=["gcc-13", "clang-17"], variants=["refnv", "ref"], operations="encaps")

@@ -12,6 +12,8 @@ from pqcycles.build.toolchains.image import pack_image
 from pqcycles.util.files import sha256_file
 from pqcycles.util.programs import require
 
+pytestmark = pytest.mark.slow
+
 # Run by an ordinary user inside a namespace that allows no further one.
 WITHOUT_NAMESPACES = [
     *("unshare", "--map-root-user", "sh", "-c"),

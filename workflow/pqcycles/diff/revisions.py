@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 
+from pqcycles.build.sources.checkout import OUTSIDE_HOOKS, READING_GIT
 from pqcycles.util.errors import BadInput
 from pqcycles.util.programs import attempt, require
 
 
 def _git(folder: Path, *arguments: str) -> str | None:
-    result = attempt(["git", "-C", folder, *arguments])
+    result = attempt([*OUTSIDE_HOOKS, *READING_GIT, "-C", folder, *arguments])
     return None if result.returncode else result.stdout.removesuffix("\n")
 
 
@@ -41,14 +42,14 @@ def copy_revision(folder: Path, commit: str, into: Path) -> Path:
 def _extract(top: Path, commit: str, prefix: str, into: Path) -> None:
     """`git archive` would leave out submodules, and whatever is marked export-ignore."""
     (into / prefix).mkdir(parents=True, exist_ok=True)
-    own_index = {"GIT_INDEX_FILE": str(into / ".index")}
-    git = ["git", "-C", str(top), "-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]
+    git = [*OUTSIDE_HOOKS, f"GIT_INDEX_FILE={into / '.index'}", *READING_GIT, "-C", str(top)]
+    git += ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"]
     for command in (
         ["read-tree", f"{commit}:{prefix}"],
         ["checkout-index", "--all", "--force", f"--prefix={into / prefix}/"],
     ):
-        require(f"read {commit[:12]} of {top}", [*git, *command], environment=own_index)
-    listing = require(f"list {top}", [*git, "ls-files", "--stage", "-z"], environment=own_index)
+        require(f"read {commit[:12]} of {top}", [*git, *command])
+    listing = require(f"list {top}", [*git, "ls-files", "--stage", "-z"])
     for line in listing.split("\0"):
         if line.startswith("160000 "):
             path = Path(prefix, line.partition("\t")[2])

@@ -1,8 +1,9 @@
 """Writes everything that is derived from a run's raw samples."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
@@ -18,6 +19,7 @@ from pqcycles.report.naming import Naming, in_chosen_order
 from pqcycles.report.platform import platform
 from pqcycles.report.plot import Plot
 from pqcycles.report.provenance import records
+from pqcycles.report.sharing import in_two_processes
 from pqcycles.report.unverified import Unverified
 from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
@@ -91,14 +93,23 @@ def write_tables(folder: RunFolder, analysis: Analysis) -> Document:
 
 
 def write_figures(folder: RunFolder, analysis: Analysis) -> None:
-    files, pictures = _draw(analysis)
+    _store_figures(folder, *_draw(analysis))
+
+
+def _store_figures(
+    folder: RunFolder, files: dict[str, bytes], pictures: dict[str, Picture]
+) -> None:
     Pictures(by_name=pictures).save(pictures_file(folder))
     mark_written(folder, "figures", write_files(folder, files))
 
 
 def write_report(folder: RunFolder) -> Analysis:
     analysis = analyse(folder)
-    document = write_tables(folder, analysis)
-    write_figures(folder, analysis)
+    tasks: list[Callable[[], Any]] = [
+        partial(make, analysis) for make in (tables_and_document, _draw)
+    ]
+    (tables, document), (figures, pictures) = in_two_processes(tasks)
+    mark_written(folder, "tables", write_files(folder, tables))
+    _store_figures(folder, figures, pictures)
     write_paper(folder, document)
     return analysis

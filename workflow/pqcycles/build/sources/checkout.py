@@ -8,8 +8,8 @@ from pqcycles.model.runfolder.records import SourceRecord
 from pqcycles.util.programs import attempt
 
 # A git hook sets these variables for its own repository, and `status` would refresh the index.
-_GIT = ["env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u", "GIT_INDEX_FILE"]
-_GIT += ["git", "--no-optional-locks", "-c", "core.fsmonitor=false"]
+OUTSIDE_HOOKS = ["env", "-u", "GIT_DIR", "-u", "GIT_WORK_TREE", "-u", "GIT_INDEX_FILE"]
+READING_GIT = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false"]
 _QUESTIONS = (
     "rev-parse --verify HEAD",
     "ls-files",
@@ -23,7 +23,10 @@ def source_record(source: SourcePlan) -> SourceRecord:
     if source.kind != "folder":
         return record
     folder = Path(source.location)
-    answers = [attempt([*_GIT, *words.split()], cwd=folder, timeout=60) for words in _QUESTIONS]
+    answers = [
+        attempt([*OUTSIDE_HOOKS, *READING_GIT, *words.split()], cwd=folder, timeout=60)
+        for words in _QUESTIONS
+    ]
     commit, tracked, changed, untracked = (answer.stdout for answer in answers)
     if any(answer.returncode for answer in answers) or not tracked:
         return record  # a commit says nothing of a folder that it does not hold
