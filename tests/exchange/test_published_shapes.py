@@ -121,6 +121,8 @@ def test_a_stored_file_that_cannot_be_read_is_left_out(imported):
 def test_tables_that_repeat_a_result_are_variants_and_trials_are_pooled_only_if_distinct(imported):
     run = imported(f"# -O2\n{TABLE}\n# -O3\n{HEAD}S,sign,100")
     assert run.row("speedups", baseline="-O2", variant="-O3")["speedup"] == 1.5
+    spellings = "scheme,operation,trial,ns\nSäbel,sign,1,5\nSÄBEL,Signing,2,7\nSa\u0308bel,sign,3,9"
+    assert imported(spellings).row()["samples"] == 3
     with pytest.raises(BadInput, match="trial `1` is also at line 2"):
         imported("scheme,operation,bytes signed,trial,ns\nS,sign,1,1,5\nS,sign,999,1,50")
 

@@ -135,7 +135,8 @@ def upper_bounds(path):
 
 
 def no_intervals(path):
-    return toy(path, processes=1, noise=KNOWN_QUIET)
+    """One spin. Under the paired protocol, even one process gets an interval."""
+    return _published_protocol("spins", "ticks", processes=1, spins=1, repetitions=25)(path)
 
 
 def nothing_timed(path):
@@ -150,12 +151,12 @@ def markup(path):
     return toy(path, schemes=fields, cpu_model=MARKUP)
 
 
-def _published_protocol(protocol, unit, **counts):
+def _published_protocol(protocol, unit, processes=8, **counts):
     def shape(path):
         method = METHOD.model_copy(update={"protocol": protocol, "counts": counts})
         clock = CALIBRATION.model_copy(update={"unit": unit, "why": "the protocol"})
         truth = {"toy": costs({"keygen": 2, "encaps": 4})}
-        folder = simulated_run(path, truth, method=method, calibration=clock, **SMALL)
+        folder = simulated_run(path, truth, method=method, calibration=clock, jobs=1, processes=processes)
         run = folder.record()
         study = run.study.model_copy(update={"protocol": protocol})
         run.model_copy(update={"method": method, "study": study}).save(folder.record_file)

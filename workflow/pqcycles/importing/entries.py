@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from statistics import fmean, median, quantiles
 from typing import Literal
+from unicodedata import normalize
 
 from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.util.text import plain_characters
@@ -94,7 +95,7 @@ def of_repetitions(means: Sequence[float]) -> tuple[dict[str, float], Sequence[f
 @lru_cache(maxsize=4096)
 def tidy(text: str) -> str:
     """Returns one line without typographic or control characters, or Markdown emphasis."""
-    words = plain_characters(text).translate(_FULL_WIDTH).split()
+    words = plain_characters(normalize("NFC", text)).translate(_FULL_WIDTH).split()
     if len(words) < 20 and (marked := re.fullmatch(r"(\*\*|`)(.+)\1", " ".join(words))):
         words = marked[2].split()
     return " ".join("".join(filter(str.isprintable, word)) for word in words)

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pqcycles.importing.entries import Entry, Unreadable, statistics_of
+from pqcycles.importing.vocabulary import known_operation
+from pqcycles.model.names import folded
 from pqcycles.util.grouping import grouped
 
 Trial = tuple[str, Entry]  # its number, and its result
@@ -14,7 +16,9 @@ def pooled(trials: list[Trial], *, single_calls: bool) -> Iterator[Entry]:
 
     def key(trial: Trial) -> object:
         e = trial[1]
-        return e.subject, e.scheme, e.operation, e.variant, e.machine, e.compiler, e.flags, e.unit
+        names = e.scheme, known_operation(e.operation) or e.operation, e.variant, e.machine
+        spelled = (name if name.startswith("-") else folded(name) for name in names)  # not flags
+        return e.subject, *spelled, e.compiler, e.flags, e.unit
 
     for own in grouped(trials, key).values():
         entries = [entry for _, entry in own]
