@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pqcycles.add.ctext import IDENTIFIER, Declaration
+from pqcycles.add.ctext import IDENTIFIER, Function
 from pqcycles.model.manifest import Kind
 from pqcycles.planning.binding import ROLES
 
@@ -49,14 +49,14 @@ def _is_pointer(parameter: str) -> bool:
     return "*" in parameter or "[" in parameter
 
 
-def _meanings(function: Declaration, standard: list[str]) -> list[str]:
+def _meanings(function: Function, standard: list[str]) -> list[str]:
     """Identifies parameters by name, or by position if the names are not the standard ones."""
     named = [_meaning(parameter) for parameter in function.parameters]
     return standard if len(named) == len(standard) and set(named) != set(standard) else named
 
 
 def adapt(
-    kind: Kind, functions: Sequence[Declaration], names: Sequence[str], sizes: dict[str, str]
+    kind: Kind, functions: Sequence[Function], names: Sequence[str], sizes: dict[str, str]
 ) -> Adapter:
     """`names` are the names by which to call `functions`."""
     standards = [arguments.split() for arguments in _ARGUMENTS[kind]]
@@ -83,7 +83,7 @@ def adapt(
         ROLES, functions, names, standards, meanings, strict=True
     ):
         is_detached = kind == "signature" and names[2].endswith("verify") and role != "keygen"
-        is_void = function.returns.split()[-1:] == ["void"]
+        is_void = function.returns == "void"
         narrow = [p for p, m in zip(function.parameters, meant, strict=True) if _is_narrow(p, m)]
         if meant == standard and not (
             is_void or is_detached or narrow or (kept and role == "keygen")
@@ -94,7 +94,8 @@ def adapt(
             known = dict.fromkeys(kept, f"sk + {secret}") | known
         known |= {m: f"(void *){m}" for m in standard[1:2] if m.endswith("len")}
         arguments = _arguments(function, meant, known, adapter)
-        if absent := [meaning for meaning in standard if meaning not in meant]:
+        optional = ["smlen"] * is_detached  # a signature of fixed size needs no length
+        if absent := [meaning for meaning in standard if meaning not in meant + optional]:
             adapter.problems.append(f"{function.name} has no argument for {', '.join(absent)}")
         call = f"{name}({', '.join(arguments)})"
         body = [f"int failed = {f'({call}, 0)' if is_void else call};"]
@@ -124,7 +125,7 @@ def _is_narrow(parameter: str, meaning: str) -> bool:
 
 
 def _arguments(
-    function: Declaration, meant: list[str], known: dict[str, str], adapter: Adapter
+    function: Function, meant: list[str], known: dict[str, str], adapter: Adapter
 ) -> list[str]:
     for parameter, meaning in zip(function.parameters, meant, strict=True):
         if meaning not in known and _is_pointer(parameter):
@@ -139,7 +140,7 @@ def _attached(
 ) -> list[str]:
     """Converts between a fixed-size detached signature and a signature followed by its message."""
     if role == "seal":
-        before = ["*smlen = 0;"]
+        before = [f"*smlen = {0 if 'smlen' in meant else size};"]
         after = [
             f"failed |= *smlen != {size};",
             f"memcpy(sm + {size}, m, mlen);",

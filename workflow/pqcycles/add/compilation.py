@@ -4,16 +4,15 @@ import glob
 import posixpath
 from dataclasses import dataclass
 
-from pqcycles.add.c_macros import value_of
-from pqcycles.add.cpu_features import AVX2_FEATURES, AVX2_MACROS, features_used, flags_for
+from pqcycles.add.cpu_features import ALL_FEATURES, AVX2_FEATURES, flags_for
 from pqcycles.add.interface import find_interface
 from pqcycles.add.layout import Site
 from pqcycles.add.linking import link
-from pqcycles.add.parameters import with_choice
-from pqcycles.add.preprocess import Preprocessor
 from pqcycles.add.randomness import arrange_randomness
+from pqcycles.add.reader import Reader
 from pqcycles.add.size_macros import identity
-from pqcycles.add.tree import Tree, is_within
+from pqcycles.add.stub_headers import KECCAK
+from pqcycles.add.tree import Tree, ancestors, is_within
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class Build:
     has_avx2: bool
     uses_shared_code: bool
     own_randomness: str
+    checksum: str
+    """SUPERCOP's `checksumsmall` file, if there is one."""
     notes: list[str]
     """What a reader should know about its timings."""
     warnings: list[str]
@@ -46,46 +47,44 @@ class Build:
 
 
 def plan_build(tree: Tree, site: Site, choice: str) -> Build:
-    wants_vectors = site.implementation != "ref"
-    implied = AVX2_MACROS if wants_vectors else []
-    preprocessor = Preprocessor(tree, site, with_choice(site, choice) + implied)
-    interface = find_interface(preprocessor)
-    called, sizes = identity(preprocessor)
-    sizes = {key: value_of(interface.api[key], interface.unit.macros) for key in sizes}
-    linked = link(preprocessor, wants_vectors, f"{called} {choice} {site.parameter_set}")
+    reader = Reader(tree, site, choice)
+    interface = find_interface(reader)
+    called = identity(reader)[0]
+    linked = link(reader, f"{called} {choice} {site.parameter_set}")
     randomness = arrange_randomness(
         linked, is_given_seed="pqc_random" in interface.generated.get("adapt.h", "")
     )
     units = [*linked.units.values(), interface.unit]
 
-    features = features_used(name for unit in units for name in unit.uses)
+    features = [name for name in ALL_FEATURES if any(name in unit.features for unit in units)]
     has_avx2 = "avx2" in features or site.implementation == "avx2"
     if has_avx2:
         features = list(dict.fromkeys(AVX2_FEATURES + [f for f in features if f != "sse4_2"]))
     warnings = list(linked.warnings)
-    if features and not wants_vectors:
+    if features and site.implementation == "ref":
         warnings.append(f"`ref` is not portable C: it uses {', '.join(features)}.")
 
-    used = {folder for unit in units for folder in unit.folders}
-    includes = [folder for folder in preprocessor.search_path if folder in used]
+    stubs = {name: reader.stubs[name] for unit in units for name in unit.stubs}
+    slower = "Its Keccak is plain C from `pqcycles add`, which is slower than SUPERCOP's."
+    used = {file for unit in units for file in unit.files}
+    includes = [f for f in reader.search_path if any(is_within(file, f) for file in used)]
     includes += [posixpath.dirname(file) for file in randomness.wrapped]
     assembly = [file for file in linked.units if file.lower().endswith(".s")]
     includes += [posixpath.dirname(file) for file in assembly]  # for the assembler's .include
     files, exclude = _patterns(tree, [f for f in linked.units if f not in randomness.wrapped])
+    is_padded = "+" in interface.api.get("secret_key_bytes", "")
     return Build(
         site=site,
         called=called,
-        sizes=sizes,
+        sizes=interface.sizes,
         files=files,
         exclude=exclude,
         includes=[folder or "." for folder in dict.fromkeys(includes)],
-        generated={name: text for unit in units for name, text in unit.generated.items()}
-        | randomness.generated
-        | interface.generated,
+        generated=stubs | randomness.generated | interface.generated,
         headers=interface.headers,
         prefix=interface.prefix,
         api=interface.api,
-        defines=[define for define in preprocessor.defines if define not in implied],
+        defines=reader.defines,
         flags=flags_for(features) + site.makefile.flags + ["-fcommon"] * linked.shares_variables,
         libraries=linked.libraries,
         requires=features,
@@ -93,10 +92,16 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
         has_avx2=has_avx2,
         uses_shared_code=not all(is_within(file, site.root) for file in linked.units),
         own_randomness=randomness.own,
-        notes=interface.notes,
+        checksum="" if randomness.own or is_padded else _checksum_file(tree, site),
+        notes=interface.notes + [slower] * (KECCAK in stubs),
         warnings=warnings,
-        problems=interface.problems + linked.problems(tree),
+        problems=linked.problems + interface.problems,
     )
+
+
+def _checksum_file(tree: Tree, site: Site) -> str:
+    paths = (posixpath.join(f, "checksumsmall") for f in ancestors(site.entries[0].file)[:3])
+    return next((path for path in paths if path in tree.files), "")
 
 
 def _patterns(tree: Tree, chosen: list[str]) -> tuple[list[str], list[str]]:

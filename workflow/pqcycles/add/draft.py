@@ -51,8 +51,16 @@ _Dumper.add_representer(
 )
 
 
-def draft_manifest(tree: Tree, family: Family, name: str, source: dict[str, str]) -> Draft:
-    members = family.sets
+def draft_manifest(
+    tree: Tree,
+    family: Family,
+    name: str,
+    source: dict[str, str],
+    answers: AnswerFiles,
+    given: dict[str, dict[str, Any]],
+) -> Draft:
+    """`given` has keys for each parameter set, which count unless the source states them."""
+    members = family.sets(name)
     remarks = [f"Left out: {text}" for text in family.left_out]
     placeholders = Placeholders()
     implementations = {}
@@ -63,7 +71,6 @@ def draft_manifest(tree: Tree, family: Family, name: str, source: dict[str, str]
     if "opt" in implementations:
         remarks.append("`opt` has no AVX2. To time it, use a variant with `implementation: opt`.")
 
-    answers = AnswerFiles(tree)
     sets = {}
     about_sets: dict[str, list[str]] = {}
     problems: dict[str, list[str]] = {}
@@ -73,7 +80,9 @@ def draft_manifest(tree: Tree, family: Family, name: str, source: dict[str, str]
         own = placeholders.of_set(index)
         lacks = [key for key in implementations if key not in member.builds]
         sets[called] = {
-            k: v for k, v in (facts | {"lacks": lacks, "placeholders": own}).items() if v
+            k: v
+            for k, v in (given[called] | facts | {"lacks": lacks, "placeholders": own}).items()
+            if v
         }
         builds = list(member.builds.values())
         for text in reasons + [warning for build in builds for warning in build.warnings]:
@@ -118,4 +127,6 @@ def _set_keys(tree: Tree, member: Member, answers: AnswerFiles) -> tuple[dict[st
     if "known_answer" in facts:
         return facts, []
     file, why_not = answers.find(build, [build.called, member.folder, member.choice])
-    return (facts | {"known_answer_file": file}, []) if file else (facts, [why_not])
+    if file:
+        return facts | {"known_answer_file": file}, []
+    return facts, [] if build.checksum else [why_not]

@@ -16,13 +16,15 @@ from pqcycles.util.numbers import listed
 
 # The start of the first seed of NIST's generator. The gate can reproduce no other seed.
 _FIRST_SEED = "061550234D158C5E"
+# SUPERCOP marks what a scheme claims with an empty file.
+_GOALS = {"goal-indcca2": "IND-CCA", "goal-indcca": "IND-CCA", "goal-indcpa": "IND-CPA"}
 _FIELDS = {"pk": "public_key_bytes", "sk": "secret_key_bytes", "ct": "sealed_bytes"}
 
 
 def stated_facts(tree: Tree, build: Build) -> dict[str, Any]:
     """Returns keys of the manifest's parameter set."""
     home = build.site.entries[0].file
-    paths = [tree.folder / folder / "META.yml" for folder in ancestors(home)[:2]]
+    paths = [tree.folder / folder / "META.yml" for folder in ancestors(home)[:3]]
     if re.fullmatch(r"[\w-]+", build.called):
         paths += [tree.folder / f / f"{build.called}_META.yml" for f in ancestors(home)[:2]]
     for path in paths:
@@ -30,8 +32,21 @@ def stated_facts(tree: Tree, build: Build) -> dict[str, Any]:
             meta = read_mapping(path)
             if path.name != "META.yml":  # outside PQClean nothing keeps the hash up to date
                 return _facts(meta | {"nistkat-sha256": ""})
-            return _facts(meta)
-    return {}
+            return _facts(_entry_of(meta, build))
+    goals = {name: posixpath.join(posixpath.dirname(build.checksum), name) for name in _GOALS}
+    return next(({"security": _GOALS[n]} for n, path in goals.items() if path in tree.files), {})
+
+
+def _entry_of(meta: dict[str, Any], build: Build) -> dict[str, Any]:
+    """pq-code-package lists every parameter set in one file."""
+    entries = meta.get("implementations")
+    fitting = [
+        entry
+        for entry in (entries if isinstance(entries, list) else [])
+        if isinstance(entry, dict)
+        and str(entry.get("length-public-key")) == str(build.sizes.get("public_key_bytes", ""))
+    ]
+    return fitting[0] if len(fitting) == 1 else meta
 
 
 def answer_generator(tree: Tree, build: Build) -> str:
@@ -54,9 +69,9 @@ def _facts(meta: dict[str, Any]) -> dict[str, Any]:
 
 
 class AnswerFiles:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, within: str) -> None:
         self._records: dict[str, tuple[str, dict[str, str]]] = {}
-        for file in tree.files:
+        for file in tree.under(within):
             if file.lower().endswith(".rsp"):
                 with (tree.folder / file).open(encoding="utf-8-sig", errors="replace") as lines:
                     title = lines.readline(200)

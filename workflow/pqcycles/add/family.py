@@ -2,12 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pqcycles.add.compilation import Build, plan_build
 from pqcycles.add.layout import Site, find_sites
-from pqcycles.add.parameters import find_choices, fixed_choice, preprocessor_for
-from pqcycles.add.size_macros import identity
+from pqcycles.add.parameters import find_choices, fixed_choice
 from pqcycles.add.tree import Tree, is_foreign, shared_start
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.model.names import folded
@@ -33,8 +32,26 @@ class Member:
 
 @dataclass
 class Family:
-    sets: dict[str, Member]
+    members: list[Member]
     left_out: list[str]
+
+    def sets(self, name: str) -> dict[str, Member]:
+        return dict(zip(_set_names(name, self.members), self.members, strict=True))
+
+    def working(self) -> "Family":
+        """Returns the family without the builds that cannot compile, which `ref` must not be."""
+        members, left_out = [], list(self.left_out)
+        for member in self.members:
+            broken = [build for build in member.builds.values() if build.problems]
+            left_out += [
+                f"{b.site.label} {member.choice}".strip() + f": {b.problems[0]}" for b in broken
+            ]
+            if not member.first.problems:
+                builds = {name: b for name, b in member.builds.items() if not b.problems}
+                members.append(replace(member, builds=builds))
+        if not members:
+            raise BadInput(self.members[0].first.problems[0])
+        return Family(members, left_out)
 
 
 def find_family(tree: Tree, scope: str, name: str) -> Family:
@@ -54,23 +71,28 @@ def find_family(tree: Tree, scope: str, name: str) -> Family:
         for choice in choices or [""]:
             members.append(Member(sites[0].parameter_set, choice))
             for site in sites:
-                _add_build(members[-1], plan_build(tree, site, choice), left_out)
+                _add_build(tree, members[-1], site, left_out)
     members = _merged(members, left_out)
     is_single = len(groups) == len(members) == 1
     if is_single and (fixed := fixed_choice(tree, members[0].first.site)):
         left_out.append(f"other values of {fixed}, which the source fixes. Put it under #ifndef.")
     members.sort(key=lambda m: _natural(m.folder))
-    return Family(dict(zip(_set_names(name, members), members, strict=True)), left_out)
+    return Family(members, left_out)
 
 
 def _sites_of_one_family(tree: Tree, scope: str, name: str, left_out: list[str]) -> list[Site]:
     sites = find_sites(tree, scope)
     if not sites:
         raise BadInput(_why_none(tree.under(scope)))
-    native = [site for site in sites if not is_foreign(site.label)] or sites
+    is_x86 = tree.toolchain.architecture == "x86_64"
+    native = [
+        site
+        for site in sites
+        if not is_foreign(site.label) and (is_x86 or site.implementation != "avx2")
+    ] or sites
     if foreign := [site.label for site in sites if site not in native]:
         left_out.append(f"{listed(foreign)}: for other processors.")
-    named = [site for site in native if folded(name) in folded(site.label)] or native
+    named = [site for site in native if name and folded(name) in folded(site.label)] or native
     # Only a collection is narrowed by name; a scheme's sets may have other names.
     is_collection = len({site.kind for site in native}) > 1 or len(native) > 3 * len(named)
     if is_collection and named != native:
@@ -104,21 +126,24 @@ def _choices(tree: Tree, sites: list[Site]) -> list[list[str]]:
     """Finds no choices if the folders are copies of one tree, each with its own default set."""
     choices = [find_choices(tree, site) for site in sites]
     identities = [
-        (site.implementation, choice, repr(identity(preprocessor_for(tree, site, choice))))
+        (site.implementation, *choice)
         for site, found in zip(sites, choices, strict=True)
-        for choice in found
+        for choice in found.items()
     ]
-    return choices if len(set(identities)) == len(identities) else [[] for _ in sites]
+    return [list(found) * (len(set(identities)) == len(identities)) for found in choices]
 
 
-def _add_build(member: Member, build: Build, left_out: list[str]) -> None:
-    name = build.site.implementation
-    if name == "opt" and build.has_avx2:
-        name = "avx2"
-    if name in member.builds:
-        left_out.append(f"{build.site.label}: a second `{name}` implementation.")
-    else:
-        member.builds[name] = build
+def _add_build(tree: Tree, member: Member, site: Site, left_out: list[str]) -> None:
+    name = site.implementation
+    if name not in member.builds:
+        build = plan_build(tree, site, member.choice)
+        name = "avx2" if name == "opt" and build.has_avx2 and "avx2" not in member.builds else name
+        if name != "opt" or not build.has_avx2:
+            member.builds[name] = build
+            return
+    left_out.append(
+        f"{site.label}: a second `{'avx2' if name not in member.builds else name}` implementation."
+    )
 
 
 def _merged(members: list[Member], left_out: list[str]) -> list[Member]:

@@ -2,13 +2,14 @@
 
 import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from pqcycles.add.ctext import defined_names
 from pqcycles.add.makefile import Makefile, read_makefile
 from pqcycles.add.tree import Tree, ancestors, is_auxiliary, is_within, words
 from pqcycles.model.manifest import Kind
+from pqcycles.util.grouping import grouped
 
-_DEFINITION = re.compile(r"\b(\w+)\s*\)?\s*\([^;{}()]*(?:\([^;{}()]*\)[^;{}()]*)*\)\s*\{")
 _KEYGEN = "(keypair|keygen|key_gen)"
 _ENCAPS, _DECAPS = "enc(aps?|apsulate)?", "dec(aps?|apsulate)?"
 # The NIST names first. A KEM comes before the encryption scheme that it is built on.
@@ -21,10 +22,16 @@ _NAMINGS: list[tuple[Kind, tuple[str, str, str]]] = [
     ("signature", (f"crypto_sign_{_KEYGEN}", "crypto_sign_signature", "crypto_sign_verify")),
     ("encryption", (f"crypto_encrypt_{_KEYGEN}", "crypto_encrypt", "crypto_encrypt_open")),
     ("kem", (f"kem_{_KEYGEN}", f"kem_{_ENCAPS}", f"kem_{_DECAPS}")),
+    ("signature", (f"sign_{_KEYGEN}", "sign", "sign_open")),
+    ("signature", (f"sign_{_KEYGEN}", "sign_signature", "sign_verify")),
     ("kem", (rf"crypto_\w+_{_KEYGEN}", r"crypto_\w+_enc", r"crypto_\w+_dec")),
     ("kem", (_KEYGEN, "encaps?(ulate)?", "decaps?(ulate)?")),
 ]
-_SHARED = {"common", "lib", "shared", "include", "third_party", "external", "utils"}
+# The folders in which SUPERCOP and PQClean keep each kind of scheme.
+KIND_FOLDERS = {"crypto_kem": "kem", "crypto_sign": "signature", "crypto_encrypt": "encryption"}
+# The macros that switch on the assembly of mlkem-native and mldsa-native.
+_BACKEND = re.compile(r"\w+_USE_NATIVE_BACKEND_(ARITH|FIPS202)")
+SHARED_FOLDERS = {"common", "lib", "shared", "include", "third_party", "external", "utils"}
 _IMPLEMENTATION_WORDS = {
     "avx2": {"avx2", "avx"},
     "ref": {"ref", "reference", "clean", "portable"},
@@ -61,9 +68,22 @@ class Site:
     makefile: Makefile
     label: str
     """Its path from the folder that was asked for."""
+    switches: tuple[str, ...] = ()
+    """The defines that make this the vector implementation of a folder that has two."""
+
+    @property
+    def home(self) -> str:
+        return posixpath.dirname(self.entries[0].file)
+
+    @property
+    def prefix(self) -> str:
+        before, found, _ = self.entries[0].name.partition("crypto_")
+        return before if found else ""
 
     @property
     def implementation(self) -> str:
+        if self.switches:
+            return "avx2"
         for folder in reversed(self.label.split("/")):
             for name, signs in _IMPLEMENTATION_WORDS.items():
                 if signs.intersection(words(folder)):
@@ -73,26 +93,47 @@ class Site:
     @property
     def parameter_set(self) -> str:
         """A key that all implementations of one parameter set share."""
-        ignored = _FILLERS.union(*_IMPLEMENTATION_WORDS.values())
-        parts = re.findall(r"[A-Za-z0-9+]+", self.label)
-        return "-".join(part for part in parts if part.lower() not in ignored)
+        return set_key(self.label)
+
+
+def set_key(path: str) -> str:
+    """Returns the words of a path, without those that name an implementation."""
+    ignored = _FILLERS.union(*_IMPLEMENTATION_WORDS.values())
+    return "-".join(p for p in re.findall(r"[A-Za-z0-9+]+", path) if p.lower() not in ignored)
+
+
+def scheme_folders(tree: Tree, scope: str) -> dict[str, tuple[Kind, tuple[Entry, ...]]]:
+    """Returns the folders that define a scheme's functions, in C files or inline in headers."""
+    found = {}
+    code = [file for file in tree.under(scope) if file.endswith((".c", ".h"))]
+    for folder, files in grouped(code, posixpath.dirname).items():
+        parents = (tree.folder / folder).parts[-3:]
+        kinds = [KIND_FOLDERS[part] for part in parents if part in KIND_FOLDERS]
+        # A test may define stubs, so it comes last.
+        files.sort(key=lambda file: (file.endswith(".h"), tree.has_main(file)))
+        entries = [Entry(name, file) for file in files for name in defined_names(tree.code(file))]
+        if any(file.endswith(".c") for file in files) and (scheme := _scheme_among(entries, kinds)):
+            found[folder] = scheme
+    return {f: s for f, s in found.items() if not is_auxiliary(f"{f}/.", scope)} or found
 
 
 def find_sites(tree: Tree, scope: str) -> list[Site]:
-    functions: dict[str, list[Entry]] = {}
-    for file in tree.under(scope):
-        if file.endswith(".c"):
-            names = _DEFINITION.findall(tree.code(file))
-            entries = functions.setdefault(posixpath.dirname(file), [])
-            at = len(entries) if "main" in names else 0  # a test may define stubs
-            entries[at:at] = [Entry(name, file) for name in dict.fromkeys(names)]
-    found = {f: scheme for f, entries in functions.items() if (scheme := _scheme_among(entries))}
-    found = {f: s for f, s in found.items() if not is_auxiliary(f"{f}/.", scope)} or found
-    return [_site(tree, scope, folder, list(found), *found[folder]) for folder in found]
+    found = scheme_folders(tree, scope)
+    sites = [_site(tree, scope, folder, list(found), *found[folder]) for folder in found]
+    for site in [site for site in sites if site.implementation == "ref"]:
+        own = tree.under(site.home)
+        switches = sorted(filter(_BACKEND.fullmatch, tree.identifiers(own)))
+        if switches and any("x86_64" in file and file.endswith(".S") for file in own):
+            sites.append(replace(site, switches=tuple(switches)))
+    return sites
 
 
-def _scheme_among(functions: list[Entry]) -> tuple[Kind, tuple[Entry, ...]] | None:
-    for kind, patterns in _NAMINGS:
+def _scheme_among(
+    functions: list[Entry], likely: list[str]
+) -> tuple[Kind, tuple[Entry, ...]] | None:
+    if not any(re.search(_KEYGEN, entry.name, re.I) for entry in functions):
+        return None
+    for kind, patterns in sorted(_NAMINGS, key=lambda naming: naming[0] not in likely):
         matches = [
             [entry for entry in functions if re.fullmatch(rf"(\w*_)?{pattern}", entry.name, re.I)]
             for pattern in patterns
@@ -121,7 +162,7 @@ def _site(
     for above in ancestors(root):
         for file in tree.under(above):
             first, slash, _ = file.removeprefix(above).lstrip("/").partition("/")
-            is_shared = first.lower() in _SHARED if slash else True
+            is_shared = first.lower() in SHARED_FOLDERS if slash else True
             if is_shared and not any(is_within(file, other) for other in all_folders):
                 files.append(file)
     makefiles = (

@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pqcycles.add.cpu_features import features_used
-from pqcycles.add.preprocess import Preprocessor, Unit
-from pqcycles.add.tree import Tree, distance, is_auxiliary, is_foreign, is_within, words
+from pqcycles.add.compiler import undefined
+from pqcycles.add.ctext import Function, definition
+from pqcycles.add.layout import Entry
+from pqcycles.add.reader import LIBRARIES, Reader
+from pqcycles.add.tree import distance, is_auxiliary, is_foreign, is_within, words
+from pqcycles.add.unit import SHARED_TYPES, Unit
 from pqcycles.util.numbers import listed
 
-LIBRARIES = {"openssl/": "crypto", "gmp.h": "gmp"}
 RANDOM_SOURCE = re.compile(r"(\w+_)?randombytes")
 
 
@@ -18,6 +20,8 @@ RANDOM_SOURCE = re.compile(r"(\w+_)?randombytes")
 class Linked:
     units: dict[str, Unit]
     warnings: list[str] = field(default_factory=list)
+    absent: set[str] = field(default_factory=set)
+    """The symbols that nothing defines."""
 
     @property
     def exports(self) -> set[str]:
@@ -30,88 +34,124 @@ class Linked:
     @property
     def shares_variables(self) -> bool:
         """Whether several files define one variable, as old code does through a header."""
-        declared = [d for unit in self.units.values() for d in unit.exports.values()]
-        counts = Counter(d.name for d in declared)
-        return any(d.kind == "tentative" and counts[d.name] > 1 for d in declared)
+        defined = [symbol for unit in self.units.values() for symbol in unit.exports.items()]
+        counts = Counter(name for name, _ in defined)
+        return any(kind == "C" and counts[name] > 1 for name, kind in defined)
 
     @property
     def libraries(self) -> list[str]:
-        headers = [header for unit in self.units.values() for header in unit.outside]
-        return [
-            name for start, name in LIBRARIES.items() if any(h.startswith(start) for h in headers)
-        ]
+        headers = [header for unit in self.units.values() for header in unit.system_headers]
+        return [name for part, name in LIBRARIES.items() if any(f"/{part}" in h for h in headers)]
 
-    def problems(self, tree: Tree) -> list[str]:
+    @property
+    def problems(self) -> list[str]:
         units = self.units.values()
-        found = list(dict.fromkeys(error for unit in units for error in unit.errors))
-        if headers := [header for unit in units for header in _missing_headers(unit)]:
-            found.append(
-                f"the source lacks {listed(headers)}. Supply each under `generated` or `glue`."
-            )
-        called = {name for u in units for name in u.prototypes & u.uses_outside_headers & u.needs}
-        code = "".join(tree.code(file) for file in self.units)
-        absent = sorted(
-            name
-            for name in called - self.exports
-            if not RANDOM_SOURCE.fullmatch(name)
-            and not re.search(rf"\b{name}\s*[\[=]", code)  # a local variable
-        )
-        if absent:
-            found.append(
-                f"no C or assembly file defines {listed(absent)}. Add to `files` or `libraries`."
-            )
-        return found
+        if headers := [header for unit in units for header in unit.absent]:
+            return [f"the source lacks {listed(headers)}. Supply each under `generated` or `glue`."]
+        if errors := [error for unit in units for error in unit.errors]:
+            return [f"it does not compile: {errors[0]}"]
+        names = listed(sorted(self.absent))
+        lacking = f"no C or assembly file defines {names}. Add to `files` or `libraries`."
+        return [lacking] if names else []
 
 
-def _missing_headers(unit: Unit) -> list[str]:
-    return [header for header in unit.outside if not header.startswith(tuple(LIBRARIES))]
+def entry_definition(reader: Reader, entry: Entry, file: str) -> Function | None:
+    unit = reader.preprocess(file)
+    # The second kind is defined as NAMESPACE(name).
+    prefixed = re.findall(rf"\b(\w+{entry.name})\s*\(", unit.code)
+    found = (definition(name, unit.code) for name in [unit.symbol(entry.name), *prefixed])
+    return next(filter(None, found), None)
 
 
-def entry_units(preprocessor: Preprocessor) -> list[str]:
+def entry_units(reader: Reader) -> list[str]:
     """Returns the file to compile for each of the three functions, which may include another."""
-    tree, site = preprocessor.tree, preprocessor.site
+    tree, site = reader.tree, reader.site
 
-    def compiled(file: str) -> str:
-        include = re.compile(rf'#\s*include\s*"([^"]*/)?{re.escape(posixpath.basename(file))}"')
+    def compiled(entry: Entry) -> str:
+        name = re.escape(posixpath.basename(entry.file))
+        include = re.compile(rf'#\s*include\s*"([^"]*/)?{name}"')
         outer = [
             other
             for other in site.files
             if other.endswith(".c")
+            and not is_auxiliary(other, site.root)
             and include.search(tree.code(other))
-            and "main" not in preprocessor.read(other).exports
+            and not tree.has_main(other)
         ]
-        return min(outer, key=lambda other: not site.makefile.mentions(other), default=file)
+        if not outer:
+            return entry.file
+        # One from another folder is usually an optional build of everything in a single file.
+        files = sorted(
+            outer + [entry.file] * entry.file.endswith(".c"),
+            key=lambda f: (
+                not is_within(f, site.home),
+                f == entry.file,
+                not site.makefile.mentions(f),
+            ),
+        )
+        for file in files:
+            unit, function = reader.compile([file])[file], entry_definition(reader, entry, file)
+            if function and function.name in unit.exports and not unit.errors:
+                return file
+        return files[0]
 
-    found = {file: compiled(file) for file in dict.fromkeys(e.file for e in site.entries)}
+    found = {file: compiled(entry) for file, entry in {e.file: e for e in site.entries}.items()}
     return [found[entry.file] for entry in site.entries]
 
 
-def link(preprocessor: Preprocessor, wants_vectors: bool, called: str) -> Linked:
-    """`called` holds the names of the parameter set."""
-    linked = Linked({file: preprocessor.read(file) for file in entry_units(preprocessor)})
-    files = [file for file in preprocessor.site.files if file.endswith((".c", ".S", ".s"))]
-    units = {file: preprocessor.read(file) for file in files}
-    units = {file: unit for file, unit in units.items() if "main" not in unit.exports}
+def link(reader: Reader, called: str) -> Linked:
+    """Compiles ever less likely files until nothing is missing. `called` names the parameter set."""
+    tree, site = reader.tree, reader.site
+    entries = reader.compile(entry_units(reader))
+    units = dict(entries)
+    files = [f for f in site.files if f.endswith((".c", ".S", ".s")) and not tree.has_main(f)]
+
+    def remoteness(file: str, absent: set[str]) -> tuple[bool, ...]:
+        is_far = not is_within(file, site.home)
+        is_unlikely = is_foreign(file.removeprefix(site.root)) or is_auxiliary(file, site.root)
+        is_silent = (is_far or is_unlikely) and absent.isdisjoint(tree.identifiers([file]))
+        return is_unlikely and is_silent, is_unlikely, is_far, is_silent
+
+    while True:
+        linked = _resolved(reader, entries, units, called)
+        needed = {n for n in linked.needs - linked.exports if not RANDOM_SOURCE.fullmatch(n)}
+        needed.discard("_GLOBAL_OFFSET_TABLE_")
+        lacking = undefined(reader.toolchain, tree.folder, needed, []) if needed else needed
+        ranks = {file: remoteness(file, lacking) for file in files if lacking and file not in units}
+        nearest = min(ranks.values(), default=(True,))
+        if nearest[0]:
+            break
+        units |= reader.compile([file for file, rank in ranks.items() if rank == nearest])
+    if lacking and linked.libraries:
+        lacking = undefined(reader.toolchain, tree.folder, lacking, linked.libraries)
+    linked.absent = lacking
+    return linked
+
+
+def _resolved(
+    reader: Reader, entries: dict[str, Unit], units: dict[str, Unit], called: str
+) -> Linked:
+    site, linked = reader.site, Linked(dict(entries))
     included = {inner for unit in units.values() for inner in unit.files[1:]}
     providers: dict[str, list[str]] = {}
     for file, unit in units.items():
         for name in unit.exports:
-            if not RANDOM_SOURCE.fullmatch(name):
+            if not RANDOM_SOURCE.fullmatch(name) and "main" not in unit.exports:
                 providers.setdefault(name, []).append(file)
 
     def penalty(file: str) -> tuple[int, ...]:
-        site, unit = preprocessor.site, units[file]
-        is_vector = file.lower().endswith(".s") or bool(features_used(unit.uses))
+        unit = units[file]
+        is_vector = file.lower().endswith(".s") or bool(unit.features)
         return (
+            bool(unit.errors or unit.absent),
             file in included,
-            bool(unit.errors or _missing_headers(unit)),
             is_foreign(file.removeprefix(site.root)),
             is_auxiliary(file, site.root),
             not is_within(file, site.root),
-            is_vector != wants_vectors,
+            is_vector == (site.implementation == "ref"),
             -len(_hints(called) & _hints(posixpath.basename(file))),
             not site.makefile.mentions(file),
-            distance(posixpath.dirname(file), posixpath.dirname(site.entries[0].file)),
+            distance(posixpath.dirname(file), site.home),
         )
 
     settled: set[str] = set()
@@ -137,6 +177,6 @@ def _hints(text: str) -> set[str]:
 
 def _clashes(unit: Unit, taken: set[str]) -> bool:
     return any(
-        unit.exports[name].kind != "tentative" and not RANDOM_SOURCE.fullmatch(name)
+        unit.exports[name] not in SHARED_TYPES and not RANDOM_SOURCE.fullmatch(name)
         for name in taken & unit.exports.keys()
     )

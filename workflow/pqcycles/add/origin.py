@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from pqcycles.add.layout import KIND_FOLDERS
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.build.sources.downloads import download
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.sources.git import resolve_commit
-from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.build.sources.identify import SourceIdentifier, source_files
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
@@ -27,6 +28,8 @@ class Origin:
     folder: Path
     scope: str
     """The part of the folder to look in."""
+    name: str
+    """What the source is called, without a suffix such as .tar.gz."""
 
 
 def open_origin(typed: str, commit: str | None, within: str, working_folder: Path) -> Origin:
@@ -44,7 +47,7 @@ def open_origin(typed: str, commit: str | None, within: str, working_folder: Pat
                 "commit": resolve_commit(str(path), commit),
             }
         elif path.is_dir():
-            root = _collection_root(path)
+            root = _with_link_targets(path, _collection_root(path))
             scope = path.relative_to(root).as_posix()
             source = {"folder": _written(root, working_folder)}
         else:
@@ -56,7 +59,11 @@ def open_origin(typed: str, commit: str | None, within: str, working_folder: Pat
         identifier = SourceIdentifier()
         key = identifier.identify(Source.parse(source, typed), working_folder / "kems" / "new.yaml")
         folder = fetch_source(identifier.found[key])
-    return Origin(source, folder, _scope(folder, scope, within))
+    name = root.name if "folder" in source else posixpath.basename(location.rstrip("/"))
+    if name in KIND_FOLDERS and "folder" in source:
+        name = root.parent.name
+    name = re.sub(r"(\.(tar|t?[gx]z|bz2|zst|zip|git))+$", "", name)
+    return Origin(source, folder, _scope(folder, scope, within), name)
 
 
 def _unquoted(typed: str) -> str:
@@ -93,9 +100,19 @@ def _existing(location: str) -> Path:
 def _collection_root(folder: Path) -> Path:
     """PQClean keeps a scheme's hash functions in common/, beside crypto_kem/ and crypto_sign/."""
     for part in [folder, *folder.parents[:2]]:
-        if part.name in ("crypto_kem", "crypto_sign") and (part.parent / "common").is_dir():
+        if part.name in KIND_FOLDERS and (part.parent / "common").is_dir():
             return part.parent
     return folder
+
+
+def _with_link_targets(folder: Path, root: Path) -> Path:
+    """SUPERCOP shares files between schemes by links, and a container sees only the source."""
+    targets = [
+        path.resolve()
+        for path in source_files(folder)
+        if path.is_symlink() and not path.readlink().is_absolute()
+    ]
+    return Path(os.path.commonpath([root, *targets]))
 
 
 def _written(path: Path, working_folder: Path) -> str:

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Set
+from pathlib import Path
 
 NAMESPACES = ("CRYPTO_NAMESPACE", "CRYPTO_SHARED_NAMESPACE")
+KECCAK = "small_keccak.h"
 _OUT, _IN, _LENGTH = "unsigned char *", "const unsigned char *", "unsigned long long"
 _MESSAGE = f"{_OUT}, {_LENGTH} *, {_IN}, {_LENGTH}, {_IN}"
 _OPERATIONS = {
@@ -30,9 +32,12 @@ _INTEGER_HELPERS = {
 }
 
 
-def stub_header(header: str, mentioned: Set[str]) -> str | None:
-    """Returns a header that the source lacks. `mentioned` is every identifier in the source."""
+def stub_header(header: str, mentioned: Set[str]) -> dict[str, str]:
+    """Returns the files that replace a header. `mentioned` is every identifier in the source."""
     name = header.removesuffix(".h")
+    if re.fullmatch(r"lib(keccak|XKCP)\.a\.headers/(KeccakHash|SP800-185|SimpleFIPS202)", name):
+        text = Path(__file__).with_name(KECCAK).read_text()
+        return {header: f'#include "{KECCAK}"\n', KECCAK: text}
     if name in ("randombytes", "rng"):
         lines = [f"int randombytes({_OUT}, {_LENGTH});"]
     elif name == "crypto_declassify":
@@ -57,8 +62,8 @@ def stub_header(header: str, mentioned: Set[str]) -> str | None:
             f"#define {name}(out, in, bytes) (EVP_Digest(in, bytes, out, 0, EVP_{digest}(), 0) - 1)",
         ]
     else:
-        return None
-    return "\n".join(["#pragma once", *lines, ""])
+        return {}
+    return {header: "\n".join(["#pragma once", *lines, ""])}
 
 
 def _operation(name: str, mentioned: Set[str]) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pqcycles.add.compilation import Build
+from pqcycles.add.stub_headers import KECCAK
 from pqcycles.add.tree import shared_start
 from pqcycles.planning.binding import standard_names
 
@@ -47,7 +48,7 @@ def implementation_keys(builds: Sequence[Build], placeholders: Placeholders) -> 
 
     lists = {key: _lists(builds, key, placeholders) for key in ("files", *_PADDING)}
     keys = {
-        "name": placeholders.text([build.site.label or "as submitted" for build in builds]),
+        "name": placeholders.text([_name(build) for build in builds]),
         "symmetric": _symmetric(builds),
         **lists,
         "prefix": placeholders.text([build.prefix for build in builds]),
@@ -62,6 +63,8 @@ def implementation_keys(builds: Sequence[Build], placeholders: Placeholders) -> 
         "architecture": "x86_64" if any(build.is_x86 for build in builds) else "",
         "requires": union("requires"),
         "own_outputs": any(build.own_randomness for build in builds),
+        "checksum_small": all(build.checksum for build in builds)
+        and placeholders.text([build.checksum for build in builds]),
         "generated": {
             name: placeholders.text([build.generated.get(name, "") for build in builds])
             for name in union("generated")
@@ -70,7 +73,13 @@ def implementation_keys(builds: Sequence[Build], placeholders: Placeholders) -> 
     return {key: value for key, value in keys.items() if value and value != ["api.h"]}
 
 
+def _name(build: Build) -> str:
+    return (build.site.label or "as submitted") + ", with its assembly" * bool(build.site.switches)
+
+
 def _symmetric(builds: Sequence[Build]) -> str:
+    if any(KECCAK in build.generated for build in builds):
+        return "a plain Keccak from pqcycles, at least in part"
     if any("crypto" in build.libraries for build in builds):
         return "OpenSSL, at least in part"
     is_pqclean = builds[0].prefix.startswith("PQCLEAN_") and builds[0].uses_shared_code

@@ -2,15 +2,19 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from pqcycles.add.ctext import without_comments
+from pqcycles.add.compiler import any_compiler
+from pqcycles.add.ctext import IDENTIFIER, without_comments
 from pqcycles.build.sources.identify import source_files
+from pqcycles.build.toolchains.toolchain import Toolchain
 
 _MAX_TEXT_BYTES = 32 * 2**20
-_AUXILIARY = re.compile(r"tests?|testing|(nist)?kats?|bench(mark)?s?|examples?|speed|docs?")
+_AUXILIARY = re.compile(r"tests?|testing|(nist)?kats?|bench(mark)?s?|examples?|speed|docs?|proofs?")
 _FOREIGN = re.compile(
     r"aarch64|a64|arm\w*|neon|cortex\w*|m[034]f?|ppc\w*|riscv\w*|avx512\w*|fpga|msvc"
 )
@@ -24,9 +28,18 @@ class Tree:
         paths = (path.relative_to(folder).as_posix() for path in source_files(folder))
         self.files = dict.fromkeys(sorted(p for p in paths if "__MACOSX" not in p))
         self._code: dict[str, str] = {}
+        self._sorted = list(self.files)
+        self._identifiers: dict[str, frozenset[str]] = {}
+
+    @cached_property
+    def toolchain(self) -> Toolchain:
+        return any_compiler()
 
     def under(self, folder: str) -> list[str]:
-        return [file for file in self.files if is_within(file, folder)]
+        if not folder:
+            return self._sorted
+        start, end = (bisect_left(self._sorted, folder + after) for after in "/0")
+        return self._sorted[start:end]
 
     def text(self, file: str) -> str:
         with (self.folder / file).open(encoding="utf-8-sig", errors="replace") as opened:
@@ -36,6 +49,19 @@ class Tree:
         if file not in self._code:
             self._code[file] = without_comments(self.text(file))
         return self._code[file]
+
+    def identifiers(self, files: Iterable[str]) -> frozenset[str]:
+        code = [file for file in files if file.endswith((".c", ".h", ".S", ".s"))]
+        for file in code:
+            if file not in self._identifiers:
+                self._identifiers[file] = frozenset(IDENTIFIER.findall(self.code(file)))
+        return frozenset().union(*(self._identifiers[file] for file in code))
+
+    def has_main(self, file: str) -> bool:
+        """Whether the file is a program. A `main` behind an #if is usually a library's self-test."""
+        before, *after = re.split(r"\bmain\s*\([^;()]*\)\s*\{", self.code(file), maxsplit=1)
+        opened, closed = (len(re.findall(rf"#\s*{word}", before)) for word in ("if", "endif"))
+        return bool(after) and opened == closed
 
 
 def is_within(path: str, folder: str) -> bool:

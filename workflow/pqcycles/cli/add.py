@@ -1,77 +1,199 @@
 """`pqcycles add`"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
+from pqcycles.add.collection import scheme_name, split_collection
 from pqcycles.add.draft import Draft, draft_manifest
-from pqcycles.add.family import Family, find_family
-from pqcycles.add.origin import open_origin
+from pqcycles.add.evidence import AnswerFiles
+from pqcycles.add.family import Family, Member, find_family
+from pqcycles.add.origin import Origin, open_origin
+from pqcycles.add.same_as import match_sets, suggestions
 from pqcycles.add.tree import Tree
+from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.manifest import Manifest
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Name
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.errors import BadInput
+from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.files import write_atomically
+from pqcycles.util.numbers import plural
 from pqcycles.util.places import ROOT
 from pqcycles.util.text import plain_characters, printable
 
 _FOLDERS = ("kems", "sigs")
+_WARNING = (
+    "None of its code was run. A study with `schemes: [{}]` builds it "
+    "and runs its code with your permissions."
+)
 
 
-class _Options(Typed):
+class _Named(Typed):
     name: Name
 
 
-def add_scheme(source: str, name: str, commit: str | None, within: str, force: bool) -> None:
-    here = Path.cwd().resolve()
-    name = _Options.parse({"name": plain_characters(name)}, "--name").name
-    manifests = [path for f in _FOLDERS for path in sorted(Path(f).glob("*.y*ml"))]
+@dataclass(frozen=True)
+class _Request:
+    origin: Origin
+    tree: Tree
+    force: bool
+    levels: list[int]
+    same_as: list[str]
+
+
+def add_scheme(
+    source: str,
+    name: str | None,
+    commit: str | None,
+    within: str,
+    force: bool,
+    levels: Sequence[str] = (),
+    same_as: Sequence[str] = (),
+) -> None:
+    if name is not None:
+        name = _Named.parse({"name": plain_characters(name)}, "--name").name
+        _manifests_besides(name, force)
+    if not set(_items(levels)) <= set("12345"):
+        raise BadInput("--level: give a NIST security category from 1 to 5, or one for each set.")
+    origin = open_origin(source, commit, within, Path.cwd().resolve())
+    tree = Tree(origin.folder)
+    request = _Request(origin, tree, force, list(map(int, _items(levels))), _items(same_as))
+    folders = [origin.scope] if name else split_collection(tree, origin.scope)
+    if folders != [origin.scope]:
+        _add_collection(request, folders)
+        return
+    try:
+        family = find_family(tree, origin.scope, name or "")
+    except BadInput as error:
+        raise BadInput(f"{source}: {error}") from None
+    name = name or _free_name(family, origin, origin.scope)
+    path, draft = _write(request, family, name, "")
+    _say(_summary(path, family.sets(name), draft))
+    _say([f"Note: {remark}" for remark in draft.remarks])
+    _say([f"To do: {problem}" for problem in draft.problems])
+    _say([_WARNING.format(next(iter(family.sets(name))))])
+
+
+def _add_collection(request: _Request, folders: list[str]) -> None:
+    if request.same_as or request.levels[1:]:
+        raise BadInput(
+            f"--same-as and a list of levels are for one scheme, and the source holds "
+            f"{len(folders)}. Choose one with --within."
+        )
+    failed = {}
+    added: dict[str, Family] = {}
+    for folder in folders:
+        try:
+            family = find_family(request.tree, folder, "").working()
+            name = _free_name(family, request.origin, folder)
+            if folded(name) in map(folded, added):
+                raise BadInput(f"another scheme is already called {name}.")
+            path, draft = _write(request, family, name, folder)
+        except BadInput as error:
+            failed[folder] = str(error)
+            continue
+        added[name] = family
+        _say(_summary(path, family.sets(name), draft))
+        _say([f"  Left out: {text}" for text in family.left_out])
+    _say([f"Could not add {folder}: {reason}" for folder, reason in failed.items()])
+    hint = " For a draft to finish by hand, add one by itself with --within." * bool(failed)
+    counted = f"Added {len(added)} of {plural(len(folders), 'scheme')}."
+    if not added:
+        raise BadInput(counted + hint)
+    name, family = next(iter(added.items()))
+    _say([f"{counted} Each manifest starts with its notes.{hint}"])
+    _say([_WARNING.format(next(iter(family.sets(name))))])
+
+
+def _write(request: _Request, family: Family, name: str, within: str) -> tuple[Path, Draft]:
+    sets, tree = family.sets(name), request.tree
+    # Two manifests that define the same set would break every later command.
+    for taken, other in _name_clashes(sets, _manifests_besides(name, request.force)):
+        raise BadInput(f"{other} already defines `{taken}`. Choose another --name.")
+    given = _given_keys(request, sets)
+    answers = AnswerFiles(tree, within)
+    draft = draft_manifest(tree, family, name, request.origin.source, answers, given)
+    draft.remarks.extend(suggestions({n: s for n, s in sets.items() if "same_as" not in given[n]}))
+    for called, keys in given.items():
+        if (stated := draft.keys["sets"][called].get("level")) != keys.get("level", stated):
+            draft.remarks.append(f"{called} keeps level {stated}, which the source states.")
+    text = draft.text()
+    manifest = Manifest.parse(yaml.safe_load(text), name)
+    path = Path("sigs" if manifest.kind == "signature" else "kems", f"{name}.yaml")
+    for old in _manifests(Path()):
+        if folded(old.stem) == folded(name) and old != path:
+            raise BadInput(f"{old} has the same name. Remove it, or choose another --name.")
+    for hidden, _ in _name_clashes(sets, _shipped()):
+        draft.remarks.append(f"In this folder it overrides the catalogue's {hidden}.")
+    write_atomically(path, text.encode())
+    return path, draft
+
+
+def _given_keys(request: _Request, sets: dict[str, Member]) -> dict[str, dict[str, Any]]:
+    levels = request.levels * len(sets) if len(request.levels) == 1 else request.levels
+    if levels and len(levels) != len(sets):
+        raise BadInput(f"--level: give one level, or one for each of {', '.join(sets)}.")
+    given: dict[str, dict[str, Any]] = {name: {} for name in sets}
+    for name, level in zip(sets, levels, strict=False):
+        given[name]["level"] = level
+    if request.same_as:
+        with input_from("--same-as"):
+            matched = match_sets(sets, request.same_as, Catalogue(Path.cwd()).schemes)
+        for name, other in matched.items():
+            given[name]["same_as"] = other
+    return given
+
+
+def _items(options: Sequence[str]) -> list[str]:
+    return [item for option in options for item in option.replace(",", " ").split()]
+
+
+def _free_name(family: Family, origin: Origin, folder: str) -> str:
+    """Returns the folder's name, after the source's if it would hide a scheme of the catalogue."""
+    name = scheme_name(folder or origin.name)
+    if any(_name_clashes(family.sets(name), _shipped())):
+        name = f"{scheme_name(origin.name)[:12] if folder else 'my'}-{name}"
+    return _Named.parse({"name": name}, f"{folder or origin.name}: give --name").name
+
+
+def _manifests(root: Path) -> list[Path]:
+    return [path for folder in _FOLDERS for path in sorted((root / folder).glob("*.y*ml"))]
+
+
+def _shipped() -> list[Path]:
+    return _manifests(ROOT) if Path.cwd().resolve() != ROOT else []
+
+
+def _manifests_besides(name: str, force: bool) -> list[Path]:
+    manifests = _manifests(Path())
     replaced = [path for path in manifests if folded(path.stem) == folded(name)]
     if replaced and not force:
         raise BadInput(f"{replaced[0]} exists. Choose another --name, or replace it with --force.")
-
-    origin = open_origin(source, commit, within, here)
-    tree = Tree(origin.folder)
-    try:
-        family = find_family(tree, origin.scope, name)
-    except BadInput as error:
-        raise BadInput(f"{source}: {error}") from None
-    draft = draft_manifest(tree, family, name, origin.source)
-    # Two manifests that define the same set would break every later command.
-    for taken, other in _name_clashes(family, [path for path in manifests if path not in replaced]):
-        raise BadInput(f"{other} already defines `{taken}`. Choose another --name.")
-    text = draft.text()
-    manifest = Manifest.parse(yaml.safe_load(text), source)
-    path = Path("sigs" if manifest.kind == "signature" else "kems", f"{name}.yaml")
-    for old in replaced:
-        if old != path:
-            raise BadInput(f"{old} has the same name. Remove it, or choose another --name.")
-    shipped = [p for f in _FOLDERS for p in (ROOT / f).glob("*.yaml") if here != ROOT]
-    for hidden, _ in _name_clashes(family, shipped):
-        draft.remarks.append(f"In this folder it overrides the catalogue's {hidden}.")
-    write_atomically(path, text.encode())
-    print(_summary(path, family, draft))
+    return [path for path in manifests if path not in replaced]
 
 
-def _name_clashes(family: Family, manifests: list[Path]) -> Iterator[tuple[str, Path]]:
-    ours = set(map(folded, family.sets))
+def _name_clashes(names: Iterable[str], manifests: list[Path]) -> Iterator[tuple[str, Path]]:
+    ours = set(map(folded, names))
     for path in manifests:
         sets = None
+        # Parsing is slow, and a collection asks about every manifest for each scheme.
+        text = folded(path.read_text(errors="replace"))
         with suppress(BadInput):
-            sets = read_mapping(path).get("sets")
+            sets = any(name in text for name in ours) and read_mapping(path).get("sets")
         for name in sets if isinstance(sets, dict) else ():
             if folded(name) in ours:
                 yield name, path
 
 
-def _summary(path: Path, family: Family, draft: Draft) -> str:
-    lines = [f"Wrote {path}: {draft.keys['kind']}; {', '.join(draft.keys['implementations'])}."]
-    for name, member in family.sets.items():
+def _summary(path: Path, sets: dict[str, Member], draft: Draft) -> Iterator[str]:
+    yield f"Wrote {path}: {draft.keys['kind']}; {', '.join(draft.keys['implementations'])}."
+    for name, member in sets.items():
         facts = draft.keys["sets"][name]
         sealed = "signature" if draft.keys["kind"] == "signature" else "ciphertext"
         labels = {"public_key": "public key", "secret_key": "secret key", "sealed": sealed}
@@ -79,12 +201,15 @@ def _summary(path: Path, family: Family, draft: Draft) -> str:
             f"{label} {member.first.sizes.get(f'{key}_bytes') or '?'}"
             for key, label in labels.items()
         )
-        has_answers = "known_answer" in facts or "known_answer_file" in facts
-        lines.append(f"  {name}: {sizes} bytes{'; known answers' * has_answers}")
-    lines += [f"Note: {remark}" for remark in draft.remarks]
-    lines += [f"To do: {problem}" for problem in draft.problems]
-    lines.append(
-        f"Nothing was built. A study with `schemes: [{next(iter(family.sets))}]` builds it "
-        "and runs its code with your permissions."
-    )
-    return "\n".join(map(printable, lines))
+        has_checksum = any("checksum_small" in i for i in draft.keys["implementations"].values())
+        checks = {
+            "known answers": "known_answer" in facts or "known_answer_file" in facts,
+            "SUPERCOP's checksum": has_checksum,
+            f"same as {facts.get('same_as')}": "same_as" in facts,
+        }
+        yield "; ".join([f"  {name}: {sizes} bytes", *filter(checks.get, checks)])
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line), flush=True)

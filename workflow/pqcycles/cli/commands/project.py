@@ -33,16 +33,29 @@ def list_(
 @commands.command()
 def add(
     source: Annotated[str, typer.Argument(help="A folder, a zip or tar archive, or a git URL.")],
-    name: Annotated[str, typer.Option(help="The name of the scheme and its manifest.")],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            help="The scheme's name. Without it, every scheme is added under its folder's name."
+        ),
+    ] = None,
     commit: Annotated[
         str | None, typer.Option(help="A commit, tag or branch; by default, the newest commit.")
     ] = None,
     within: Annotated[
         str, typer.Option(help="The scheme's folder, in a source that holds several.")
     ] = "",
+    level: Annotated[
+        list[str] | None,
+        typer.Option(help="The NIST security category, or one for each set, as in 1,3,5."),
+    ] = None,
+    same_as: Annotated[
+        list[str] | None,
+        typer.Option(help="Schemes or a family, such as ML-KEM, whose outputs it must reproduce."),
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing manifest.")] = False,
 ) -> None:
-    """Write kems/NAME.yaml or sigs/NAME.yaml for a scheme's source, without building it."""
+    """Write kems/NAME.yaml or sigs/NAME.yaml for each scheme in a source, without running it."""
     from pqcycles.cli.add import add_scheme
 
-    add_scheme(source, name, commit, within, force)
+    add_scheme(source, name, commit, within, force, level or (), same_as or ())

@@ -1,0 +1,60 @@
+"""The sizes of the catalogue's schemes. Run this module to rewrite the stored ones."""
+
+from functools import cache
+from pathlib import Path
+
+import yaml
+
+from pqcycles.add.compiler import any_compiler, constants, image_compiler
+from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.variant import Variant
+from pqcycles.planning.recipes import find_implementation, implementation_names, make_recipe
+from pqcycles.util.places import ROOT
+
+SIZE_KEYS = ("public_key_bytes", "secret_key_bytes", "sealed_bytes")
+# Stored, so that suggesting a scheme does not download every source.
+_STORED = Path(__file__).with_suffix(".yaml")
+Sizes = list[int | None]
+
+
+@cache
+def stored_sizes() -> dict[str, Sizes]:
+    return dict(yaml.safe_load(_STORED.read_text()))
+
+
+def is_shipped(scheme: Scheme) -> bool:
+    return scheme.path.parent.parent == ROOT and scheme.name in stored_sizes()
+
+
+def sizes_of(scheme: Scheme) -> Sizes:
+    return (
+        stored_sizes()[scheme.name]
+        if is_shipped(scheme)
+        else compiled_sizes(scheme, any_compiler())
+    )
+
+
+def compiled_sizes(scheme: Scheme, toolchain: Toolchain) -> Sizes:
+    variant = Variant(implementation=implementation_names(scheme)[0], flags=[])
+    implementation = find_implementation(scheme, variant)
+    assert implementation
+    identifier = SourceIdentifier()
+    key = identifier.identify(implementation.source or scheme.manifest.source, scheme.path)
+    recipe = make_recipe(scheme, variant, implementation, key, "")
+    files = {f"own/{name}": text for name, text in recipe.own_files.items()}
+    flags = [
+        *("-Iown", *(f"-Isrc/{folder}" for folder in recipe.includes)),
+        *(*(f"-D{define}" for define in recipe.defines), "-includebinding.h"),
+    ]
+    source = fetch_source(identifier.found[key])
+    macros = [f"PQC_{key.upper()}" for key in SIZE_KEYS]
+    return constants(toolchain, source, files | {"binding.h": recipe.binding}, flags, macros)
+
+
+if __name__ == "__main__":
+    sizes = {n: compiled_sizes(s, image_compiler()) for n, s in Catalogue(ROOT).schemes.items()}
+    heading = f"# Written by `python -m pqcycles.add.catalogue_sizes`: {', '.join(SIZE_KEYS)}.\n"
+    _STORED.write_text(heading + yaml.safe_dump(sizes, default_flow_style=None, sort_keys=False))

@@ -1,0 +1,70 @@
+"""What the compiler's output says about one translation unit."""
+
+import os
+import posixpath
+import re
+from dataclasses import dataclass, field
+
+from pqcycles.add.compiler import Output
+from pqcycles.add.cpu_features import features_used
+from pqcycles.add.ctext import IDENTIFIER, defined_names
+
+_LINE_MARKER = re.compile(r'^# \d+ "(.*)"[ \d]*$', re.M)
+_DIRECTIVE = re.compile(r"^#(define|undef) (\w+) ?(.*)$", re.M)
+_ERROR = re.compile(r"^(?:\./)?(?:src/)?(.*\berror: .*)$", re.M | re.I)
+EXPANSION = "pqcycles_expands"
+# The types of symbol that several files may define: common and weak ones.
+SHARED_TYPES = "CVW"
+
+
+@dataclass
+class Unit:
+    files: list[str] = field(default_factory=list)
+    """The source's files that it is made of."""
+    stubs: list[str] = field(default_factory=list)
+    absent: list[str] = field(default_factory=list)
+    """Headers that neither the source nor the compiler has."""
+    system_headers: list[str] = field(default_factory=list)
+    code: str = ""
+    """Its preprocessed text, without that of the system's headers."""
+    macros: dict[str, str] = field(default_factory=dict)
+    expansions: dict[str, str] = field(default_factory=dict)
+    exports: dict[str, str] = field(default_factory=dict)
+    """The symbols that it defines, with nm's letter for their type."""
+    needs: set[str] = field(default_factory=set)
+    features: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def symbol(self, name: str) -> str:
+        """Returns the linker's symbol for `name`, which may be a macro."""
+        return next(iter(IDENTIFIER.findall(self.expansions.get(name, ""))), name)
+
+
+def read_unit(output: Output) -> Unit:
+    unit = Unit()
+    lists = {"src": unit.files, "own": unit.stubs, "absent": unit.absent}
+    first, *parts = _LINE_MARKER.split(output.preprocessed)
+    own = [first]
+    for escaped, text in zip(parts[::2], parts[1::2], strict=True):
+        path = os.fsdecode(escaped.encode().decode("unicode_escape").encode("latin-1"))
+        top, _, rest = posixpath.normpath(path).partition("/")
+        names = lists.get(top, []) if top else unit.system_headers
+        if rest not in names:
+            names.append(rest)
+        if top and top != "<built-in>":
+            own.append(text)
+    text = "".join(own)
+    for directive, name, body in _DIRECTIVE.findall(text):
+        unit.macros.pop(name, None)
+        if directive == "define":
+            unit.macros[name] = body.strip()
+    unit.code, *asked = _DIRECTIVE.sub("", text).split(EXPANSION)
+    unit.expansions = {name: rest for _, name, rest in (one.split('"', 2) for one in asked)}
+    unit.features = features_used(set(IDENTIFIER.findall(unit.code)))
+    unit.needs = {line[0] for line in output.symbols if line[1] == "U"}
+    unit.exports = {line[0]: line[1] for line in output.symbols if line[1] not in "Uvw"}
+    if output.has_failed:
+        unit.errors = [(_ERROR.findall(output.log) or [output.log.strip()])[0][:200]]
+        # So that its error is reported if one of its functions is needed.
+        unit.exports = dict.fromkeys(defined_names(unit.code), "W")
+    return unit
