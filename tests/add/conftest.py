@@ -8,8 +8,8 @@ def add(project, monkeypatch, capsys):
     """`pqcycles add` in the project's folder, without a new process. Gives what it printed."""
     monkeypatch.chdir(project.path)
 
-    def call(source, name="Mine", commit=None, within="", force=False):
-        add_scheme(str(source), name, commit, within, force)
+    def call(source, name="Mine", commit=None, within="", force=False, **lists):
+        add_scheme(str(source), name, commit, within, force, **lists)
         return capsys.readouterr().out
 
     return call

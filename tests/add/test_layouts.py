@@ -169,6 +169,72 @@ ret
     assert all("same outputs" in row["checks"] for row in rows.values())
 
 
+@needs_avx2
+def test_pq_code_package_portable_and_with_its_assembly(project, add):
+    names = "".join(
+        f"#define toy_kem_{s}(...) NAMESPACE({s})(__VA_ARGS__)\n" for s in ("keypair", "enc", "dec")
+    )
+    code = KEM_C.replace("api.h", "kem.h").replace("crypto_", "toy_").replace("CRYPTO_", "TOY_CCA_")
+    sizes = kem_sizes("(TOY_CONFIG_SET / 8)").replace("CRYPTO_", "TOY_CCA_")
+    header = f"""#include "toy_config.h"
+#define NAMESPACE(s) toy_native_##s
+{sizes.replace("CCA_BYTES", "SSBYTES")}{names}{KEM_PROTOTYPES.replace("crypto_", "toy_")}
+#if defined(TOY_CONFIG_USE_NATIVE_BACKEND_ARITH) && defined(__AVX2__)
+#define mask mask_avx2
+#endif
+"""
+    config = "#ifndef TOY_CONFIG_SET\n#define TOY_CONFIG_SET 512\n#endif\n"
+    config += "#if TOY_CONFIG_SET == 256\n#elif TOY_CONFIG_SET == 512\n#endif\n"
+    source = {
+        "kem.c": code.replace("CCA_BYTES", "SSBYTES"),
+        "kem.h": header,
+        "rng.h": RNG_H,
+        "mask.c": MASK_C,
+        "native/x86_64/mask.S": ".global mask_avx2\nmask_avx2:\nvmovdqu (%rsi), %ymm0\n"
+        "vpxor (%rdx), %ymm0, %ymm0\nvmovdqu %ymm0, (%rdi)\nret\n",
+        "native/aarch64/mask.S": "eor v0.16b, v0.16b, v1.16b\n",
+    }
+    whole = '#include "src/kem.c"\n#include "src/mask.c"\n'
+    files = inside("toy", inside("src", source) | {"toy_config.h": config, "toy.c": whole})
+    files["META.yml"] = "implementations: [{length-public-key: 64, claimed-nist-level: 5}]"
+    add(lay_out(project, "toy-native", files | inside("examples/basic", kem())))
+
+    written = manifest(project, "Mine")
+    assert [one.get("level") for one in written["sets"].values()] == [None, 5]
+    assert written["implementations"]["ref"]["files"] == ["toy/src/*.c"]
+    assert "toy/src/native/x86_64/mask.S" in written["implementations"]["avx2"]["files"]
+    rows = gate(project, ["Mine-512"], ["ref", "avx2"])
+    assert ["same outputs" in row["checks"] for row in rows.values()] == [True, True]
+
+
+def test_supercop_with_links_inline_functions_and_libkeccak(project, add):
+    inline = KEM_C.replace("int crypto", "inline int crypto").replace('"api.h"', '"sizes.h"')
+    shared = {
+        "api.h": kem_sizes(),
+        "sizes.h": kem_sizes(),
+        "kem.h": inline.replace('"rng.h"', '"randombytes.h"'),
+        "kem.c": '#include "kem.h"\n' + KEM_PROTOTYPES,
+        "other.c": '#include "kem.h"\n',
+        "mask.c": "#include <libkeccak.a.headers/SimpleFIPS202.h>\n"
+        + MASK_C.replace("{\n", "{ SHAKE128(out, 32, key, 32); key = out;\n"),
+        "Makefile": "CFLAGS = -DVERBOSE\n",
+    }
+    root = lay_out(project, "crypto_kem", inside("first/ref", shared))
+    lay_out(project, "crypto_kem/second", {"checksumsmall": "0" * 64, "goal-indcpa": ""})
+    (root / "second/ref").mkdir()
+    for name in shared:
+        (root / "second/ref" / name).symlink_to(f"../../first/ref/{name}")
+
+    assert "SUPERCOP's checksum" in add("crypto_kem/second", "Second")
+    written = manifest(project, "Second")
+    assert written["source"] == {"folder": "../crypto_kem"}
+    assert written["sets"]["Second"]["security"] == "IND-CPA"
+    assert written["implementations"]["ref"]["checksum_small"] == "second/checksumsmall"
+    assert written["implementations"]["ref"]["defines"] == ["SUPERCOP"]
+    assert "Its Keccak is plain C" in add("crypto_kem/first")
+    assert gate(project, ["Mine"])["Mine", "ref"]["status"] == "ok"
+
+
 def test_a_set_that_the_source_fixes_is_named(project, add):
     files = crystals()
     files["params.h"] = "#define TOY_K 3\n" + files["params.h"]
@@ -244,6 +310,7 @@ int crypto_sign_verify(unsigned char *sig, size_t siglen, unsigned char *m, size
 { return *sig != tag(m, mlen, pk); }
 """
     sources = {
+        "Fixed": SIGN_COMMON + re.sub(r"size_t \*?siglen, |\*siglen = 1;", "", detached),
         "Plain": SIGN_C,
         "Context": with_context,
         "Detached": SIGN_COMMON + detached,
@@ -255,7 +322,7 @@ int crypto_sign_verify(unsigned char *sig, size_t siglen, unsigned char *m, size
     assert (project.path / "sigs/Detached.yaml").is_file()
     assert (project.path / "kems/Cipher.yaml").is_file()
     assert manifest(project, "Cipher")["kind"] == "encryption"
-    assert [row["status"] for row in gate(project, sources).values()] == ["ok"] * 4
+    assert [row["status"] for row in gate(project, sources).values()] == ["ok"] * 5
 
 
 def test_randomness_and_libraries(project, add):

@@ -1,6 +1,7 @@
 """What `add` refuses, and what it names."""
 
 import os
+import re
 
 import pytest
 
@@ -13,16 +14,19 @@ from support.trees import (
     gate,
     inside,
     kem,
+    kem_sizes,
     known_answers,
     lay_out,
     manifest,
     zipped,
 )
 
+BOMB = "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40))
+BOMB += f"#define M40 {'x' * 5000}\nM0"
 
-def test_the_command_needs_no_compiler_and_keeps_an_existing_manifest(project):
+
+def test_the_command_keeps_an_existing_manifest(project):
     lay_out(project, "mine", kem())
-    project.environment["PATH"] = ""
     assert "runs its code" in project.call("add", "mine", "--name", "Mine")
     edited = project.write("kems/Mine.yaml", "# edited\n")
 
@@ -72,11 +76,9 @@ def test_a_name_is_a_plain_word(project, add, name):
             "several kinds.*--within",
         ),
         ({f"set{n}/kem.c": KEM_C for n in range(65)}, "limit of 64"),
-        (kem() | {"rng.h": '#include "rng.h"\n' * 2}, "limit of 5,000"),
         (
-            kem()
-            | {"rng.h": "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40)) + "M0"},
-            "macro expands past",
+            kem() | {"rng.h": BOMB},
+            "kem.c: compiling it takes more than the limit",
         ),
     ],
 )
@@ -119,12 +121,20 @@ def test_a_set_s_name_is_not_taken_twice(project, add):
         ({"mask.c": "#include <sodium.h>\n" + MASK_C}, "To do: Mine: the source lacks sodium.h"),
         ({"mask.c": ""}, "no C or assembly file defines mask"),
         (
-            {"api.h": "#define CRYPTO_BYTES 32\n"},
+            {
+                "api.h": "#define CRYPTO_BYTES 32\n",
+                "kem.c": re.sub(r"CRYPTO_\w+KEYBYTES", "8", KEM_C),
+            },
             "no macro gives public_key_bytes, secret_key_bytes",
         ),
         ({"mask.c": "#error choose a field\n" + MASK_C}, "#error choose a field"),
+        ({"rng.h": '#include "rng.h"\n' * 2}, "it does not compile: rng.h:1"),
         ({"mask2.c": MASK_C}, "mask.c and mask2.c both define mask"),
-        ({"kem.c": KEM_C.replace("*sk)", "*sk, struct tables *t)")}, "also takes `struct tables"),
+        (
+            {"api.h": kem_sizes(), "kem.c": KEM_C.replace("*sk)", "*sk, struct tables *t)")},
+            "also takes `struct tables",
+        ),
+        ({"kem.c": KEM_C.replace("*sk)", "*sk, int more)")}, "error: conflicting types"),
         (
             {"a.rsp": known_answers(), "b.rsp": known_answers().replace("7C", "00")},
             "several files fit it: a.rsp and b.rsp",

@@ -1,83 +1,88 @@
-"""The reading of C and Makefiles, compared with the compiler where possible."""
+"""What `add` learns from the compiler, and from a Makefile's text."""
 
+import ctypes
+import hashlib
 import subprocess
 
 import pytest
 
-from pqcycles.add.c_macros import expand, holds, parse_definition, value_of
-from pqcycles.add.ctext import declarations, outline
 from pqcycles.add.makefile import read_makefile
-
-DEFINITIONS = [
-    "JOIN_(a, b) a##b",
-    "JOIN(a, b) JOIN_(a, b)",
-    "PREFIX toy_",
-    "ntt JOIN(PREFIX, ntt)",
-    "ALIAS JOIN",
-    "TEXT(x) #x",
-    "LOOP (LOOP + 1)",
-    "CALL(f, ...) f(__VA_ARGS__)",
-    "K 3",
-]
-MACROS = dict(map(parse_definition, DEFINITIONS))
+from pqcycles.add.stub_headers import KECCAK, stub_header
+from support.trees import KEM_C, KEM_PROTOTYPES, MASK_C, kem, kem_sizes, lay_out, manifest
 
 
-def compiler_says(text):
-    program = "".join(f"#define {line}\n" for line in DEFINITIONS) + text
-    return subprocess.check_output(["cc", "-E", "-P", "-"], input=program, text=True)
+def test_conditions_on_the_system_s_macros_take_the_compiler_s_branch(project, add):
+    def by_width(wide, narrow):
+        return f"#include <stdint.h>\n#if SIZE_MAX > 0xffffffffu\n{wide}#else\n{narrow}#endif\n"
+
+    files = kem() | {
+        "api.h": by_width(kem_sizes(64), kem_sizes(32)) + KEM_PROTOTYPES,
+        "kem.c": by_width("#define mask mask64\n", "#define mask mask32\n") + KEM_C,
+        "a.c": MASK_C.replace("mask", "mask32"),
+        "b.c": MASK_C.replace("mask", "mask64"),
+    }
+    assert "public key 64," in add(lay_out(project, "mine", files))
+    assert manifest(project, "Mine")["implementations"]["ref"]["files"] == ["b.c", "kem.c"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "ntt(x)",
-        "JOIN_(K, K) JOIN(K, K)",
-        "ALIAS(a, K)",
-        "TEXT(K)",
-        "LOOP",
-        "CALL(g, 1, (2, K))",
-        "JOIN + 1",
-        "JOIN(, K)",
-    ],
-)
-def test_macros_expand_as_the_compiler_s_do(text):
-    assert "".join(expand(text, MACROS).split()) == "".join(compiler_says(text).split())
+def test_a_size_may_depend_on_a_type(project, add):
+    api = "struct key { char a; int b[9]; };\n" + kem_sizes("sizeof(struct key)") + KEM_PROTOTYPES
+    assert "public key 40," in add(lay_out(project, "mine", kem() | {"api.h": api}))
 
 
-@pytest.mark.parametrize(
-    "condition",
-    [
-        "K == 3 && !defined(X)",
-        "defined K || X",
-        "X",
-        "1 + 2 * K == 7",
-        "-7 / 2 == -3",
-        "(1 << K) > 010",
-        "K > 2 ? 0 : 1",
-        "0x10UL - 16",
-        "K & 1 ^ 1",
-    ],
-)
-def test_conditions_hold_as_the_compiler_s_do(condition):
-    assert holds(condition, MACROS) == ("yes" in compiler_says(f"#if {condition}\nyes\n#endif"))
+def test_none_of_the_source_s_code_is_run(project, add):
+    mark = project.path / "ran"
+    constructor = f"""#include <stdio.h>
+__attribute__((constructor)) static void start(void) {{ fopen("{mark}", "w"); }}
+"""
+    files = {"api.h": constructor + kem()["api.h"], "Makefile": f"X := $(shell touch {mark})\n"}
+    assert "To do" not in add(lay_out(project, "mine", kem() | files))
+    assert not mark.exists()
 
 
-@pytest.mark.parametrize("text", ["sizeof(key) + 1", "1 / 0", "UNKNOWN", "(1", ""])
-def test_a_size_that_is_not_plain_has_no_value(text):
-    assert value_of(text, MACROS) is None
+@pytest.fixture(scope="module")
+def keccak(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keccak")
+    code = stub_header("libkeccak.a.headers/KeccakHash.h", set())[KECCAK].replace(
+        "#pragma once", ""
+    )
+    (folder / "k.c").write_text(
+        code
+        + """
+void sha3(char *out, char *in, int n) { SHA3_512(out, in, n); }
+void shake(char *out, char *in, int n) {
+    Keccak_HashInstance s;
+    Keccak_HashInitialize_SHAKE256(&s);
+    Keccak_HashUpdate(&s, in, n / 2 * 8);
+    Keccak_HashUpdate(&s, in + n / 2, (n - n / 2) * 8);
+    Keccak_HashFinal(&s, NULL);
+    Keccak_HashSqueeze(&s, out, 8 * 7);
+    Keccak_HashSqueeze(&s, out + 7, 8 * 293);
+}
+void cshake(char *out, char *in, int n) {
+    cSHAKE128(in, 8 * n, out, 256, "", 0, "Email Signature", 120);
+}
+"""
+    )
+    flags = ["-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"]
+    subprocess.run(["cc", *flags, "k.c", "-o", "k.so"], cwd=folder, check=True)
+    library = ctypes.CDLL(folder / "k.so")
+
+    def call(name, data):
+        out = ctypes.create_string_buffer(300)
+        library[name](out, data, len(data))
+        return out.raw
+
+    return call
 
 
-def test_declarations():
-    code = """typedef struct { int x; } point; struct tag { int y; }; extern int elsewhere;
-    static int hidden(void) { return "}"[0]; } int shown(int (*f)(int), char *s) { }
-    const int table[2] __attribute__((aligned(32))) = {1, 2}, other; int later(void);"""
-    assert [(d.name, d.kind, d.is_static) for d in declarations(outline(code, 0)[0])] == [
-        ("hidden", "function", True),
-        ("shown", "function", False),
-        ("table", "variable", False),
-        ("other", "tentative", False),
-        ("later", "prototype", False),
-    ]
+def test_the_substitute_for_libkeccak_gives_the_standard_s_answers(keccak):
+    for length in (0, 1, 71, 72, 135, 136, 137, 255):
+        data = bytes(range(length))
+        assert keccak("sha3", data)[:64] == hashlib.sha3_512(data).digest()
+        assert keccak("shake", data) == hashlib.shake_256(data).digest(300)
+    # NIST's first example of cSHAKE128.
+    assert keccak("cshake", bytes(range(4))).hex().startswith("c1c36925b6409a04f1b504fcbca9d82b")
 
 
 def test_a_makefile_gives_the_defines_of_the_whole_build():

@@ -12,7 +12,7 @@ from pqcycles.add.randomness import arrange_randomness
 from pqcycles.add.reader import Reader
 from pqcycles.add.size_macros import identity
 from pqcycles.add.stub_headers import KECCAK
-from pqcycles.add.tree import Tree, ancestors, is_within
+from pqcycles.add.tree import Tree, is_within
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Build:
     uses_shared_code: bool
     own_randomness: str
     checksum: str
-    """SUPERCOP's `checksumsmall` file, if there is one."""
+    """The site's checksum file, if the gate can reproduce it."""
     notes: list[str]
     """What a reader should know about its timings."""
     warnings: list[str]
@@ -92,16 +92,11 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
         has_avx2=has_avx2,
         uses_shared_code=not all(is_within(file, site.root) for file in linked.units),
         own_randomness=randomness.own,
-        checksum="" if randomness.own or is_padded else _checksum_file(tree, site),
+        checksum="" if randomness.own or is_padded else site.checksum,
         notes=interface.notes + [slower] * (KECCAK in stubs),
         warnings=warnings,
         problems=linked.problems + interface.problems,
     )
-
-
-def _checksum_file(tree: Tree, site: Site) -> str:
-    paths = (posixpath.join(f, "checksumsmall") for f in ancestors(site.entries[0].file)[:3])
-    return next((path for path in paths if path in tree.files), "")
 
 
 def _patterns(tree: Tree, chosen: list[str]) -> tuple[list[str], list[str]]:

@@ -77,6 +77,7 @@ def draft_manifest(
     notes = []
     for index, (called, member) in enumerate(members.items()):
         facts, reasons = _set_keys(tree, member, answers)
+        reasons *= "same_as" not in given[called]
         own = placeholders.of_set(index)
         lacks = [key for key in implementations if key not in member.builds]
         sets[called] = {

@@ -33,7 +33,7 @@ def stated_facts(tree: Tree, build: Build) -> dict[str, Any]:
             if path.name != "META.yml":  # outside PQClean nothing keeps the hash up to date
                 return _facts(meta | {"nistkat-sha256": ""})
             return _facts(_entry_of(meta, build))
-    goals = {name: posixpath.join(posixpath.dirname(build.checksum), name) for name in _GOALS}
+    goals = {name: posixpath.join(posixpath.dirname(build.site.checksum), name) for name in _GOALS}
     return next(({"security": _GOALS[n]} for n, path in goals.items() if path in tree.files), {})
 
 

@@ -66,6 +66,8 @@ class Site:
     files: list[str]
     """Its own files, and those of shared folders above it, such as common/."""
     makefile: Makefile
+    checksum: str
+    """SUPERCOP's `checksumsmall` file, if there is one."""
     label: str
     """Its path from the folder that was asked for."""
     switches: tuple[str, ...] = ()
@@ -107,6 +109,8 @@ def scheme_folders(tree: Tree, scope: str) -> dict[str, tuple[Kind, tuple[Entry,
     found = {}
     code = [file for file in tree.under(scope) if file.endswith((".c", ".h"))]
     for folder, files in grouped(code, posixpath.dirname).items():
+        if not any(re.search(_KEYGEN, tree.text(file).lower()) for file in files):
+            continue
         parents = (tree.folder / folder).parts[-3:]
         kinds = [KIND_FOLDERS[part] for part in parents if part in KIND_FOLDERS]
         # A test may define stubs, so it comes last.
@@ -131,8 +135,6 @@ def find_sites(tree: Tree, scope: str) -> list[Site]:
 def _scheme_among(
     functions: list[Entry], likely: list[str]
 ) -> tuple[Kind, tuple[Entry, ...]] | None:
-    if not any(re.search(_KEYGEN, entry.name, re.I) for entry in functions):
-        return None
     for kind, patterns in sorted(_NAMINGS, key=lambda naming: naming[0] not in likely):
         matches = [
             [entry for entry in functions if re.fullmatch(rf"(\w*_)?{pattern}", entry.name, re.I)]
@@ -171,12 +173,17 @@ def _site(
         for name in ("Makefile", "makefile", "GNUmakefile")
         if (path := posixpath.join(above, name)) in tree.files and is_within(above, root)
     )
-    makefile = next(makefiles, None)
+    makefile = next((read_makefile(tree.text(path)) for path in makefiles), Makefile())
+    checksums = (posixpath.join(f, "checksumsmall") for f in [folder, *ancestors(folder)[:2]])
+    checksum = next((path for path in checksums if path in tree.files), "")
+    if checksum:  # SUPERCOP compiles everything alike, and ignores Makefiles
+        makefile = Makefile(defines=["SUPERCOP"], flags=["-fwrapv"])
     return Site(
         root=root,
         kind=kind,
         entries=entries,
         files=list(dict.fromkeys(files)),
-        makefile=read_makefile(tree.text(makefile)) if makefile else Makefile(),
+        makefile=makefile,
+        checksum=checksum,
         label=re.sub(r"(^|/)(src|source)$", "", folder.removeprefix(scope).lstrip("/")),
     )

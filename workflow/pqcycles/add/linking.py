@@ -66,6 +66,8 @@ def entry_definition(reader: Reader, entry: Entry, file: str) -> Function | None
 def entry_units(reader: Reader) -> list[str]:
     """Returns the file to compile for each of the three functions, which may include another."""
     tree, site = reader.tree, reader.site
+    if reader.entry_files:
+        return reader.entry_files
 
     def compiled(entry: Entry) -> str:
         name = re.escape(posixpath.basename(entry.file))
@@ -96,7 +98,8 @@ def entry_units(reader: Reader) -> list[str]:
         return files[0]
 
     found = {file: compiled(entry) for file, entry in {e.file: e for e in site.entries}.items()}
-    return [found[entry.file] for entry in site.entries]
+    reader.entry_files = [found[entry.file] for entry in site.entries]
+    return reader.entry_files
 
 
 def link(reader: Reader, called: str) -> Linked:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 _ASSIGNMENT = re.compile(r"(?:export |override )?([\w.-]+)\s*([:+?]?)=\s*(.*)")
 _REFERENCE = re.compile(r"\$[({]([\w.-]+)[)}]")
 _DEFINE = re.compile(r"(?<!\S)-D\s*([A-Za-z_]\w*(?:=[\w.+-]+)?)(?!\S)")
+_PRINTING = ("DEBUG", "NIST_KAT_GENERATION")  # these make code print its intermediate values
 _MAX_LINE = 20_000
 # Flags that change what the code means, as opposed to how fast it is.
 _MEANING = ("-fwrapv", "-fno-strict-aliasing", "-funsigned-char", "-fsigned-char")
@@ -65,7 +66,9 @@ def _defines(rules: list[str], implied: str, variables: dict[str, str]) -> list[
     found += [d for one in commands for d in one if "=" in d or all(d in c for c in commands)]
     unique = list(dict.fromkeys(found))
     names = [define.partition("=")[0] for define in unique]
-    return [d for d, n in zip(unique, names, strict=True) if names.count(n) == 1 and n != "DEBUG"]
+    return [
+        d for d, n in zip(unique, names, strict=True) if names.count(n) == 1 and n not in _PRINTING
+    ]
 
 
 def _expanded(text: str, variables: dict[str, str]) -> str:

@@ -35,14 +35,15 @@ def find_choices(tree: Tree, site: Site) -> dict[str, str]:
         for choice in group[: max(_MAX_TRIALS - trials, 0)]:
             trials += 1
             trial = Reader(tree, site, choice)
+            trial.entry_files = plain.entry_files
             if not _takes_effect(trial.preprocess(entry), choice):
                 break  # the source sets this macro itself
-            if not trial.preprocess(entry).errors and len((found := identity(trial))[1]) == len(
-                standard_sizes(site.kind)
-            ):
-                distinct.setdefault(
-                    choice if name in by_header else repr(found), (choice, repr(found))
-                )
+            if trial.preprocess(entry).errors:
+                continue
+            found = identity(trial)
+            if len(found[1]) == len(standard_sizes(site.kind)):
+                key = choice if name in by_header else repr(found)
+                distinct.setdefault(key, (choice, repr(found)))
         if len(distinct) > max(len(best), 1):
             best = dict(distinct.values())
     return best

@@ -34,13 +34,15 @@ class Reader:
         self.search_path: list[str] = []
         self.stubs: dict[str, str] = {}
         self._absent: list[str] = []
-        self._mentioned = tree.identifiers(site.files)
+        self._mentioned = tree.identifiers(f for f in site.files if not is_auxiliary(f, site.root))
         chosen = choice.partition("=")[0]
         self.defines = [
             *(define for define in site.makefile.defines if define.partition("=")[0] != chosen),
             *filter(None, [choice, *site.switches]),
             *(f"{name}(name)=scheme_##name" for name in NAMESPACES if name in self._mentioned),
         ]
+        self.entry_files: list[str] = []
+        """The file to compile for each of the three functions, once that is known."""
         self._preprocessed: dict[tuple[str, ...], Unit] = {}
         self._compiled: dict[str, Unit] = {}
         self._values: dict[tuple[str, ...], list[int | None]] = {}

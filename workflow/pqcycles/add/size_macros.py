@@ -58,6 +58,8 @@ def likely_headers(reader: Reader) -> list[str]:
     api = reader.locate("api.h")
     included = [file for unit in units for file in unit.files if file.endswith(".h")]
     own = [file for file in included if file.rpartition("/")[2] == "api.h"]
+    keygen = reader.site.entries[0].name
+    included.sort(key=lambda f: f not in reader.tree.files or keygen not in reader.tree.code(f))
     return list(dict.fromkeys([*own[:1], *([api] if api else []), *included]))
 
 

@@ -59,9 +59,10 @@ class Tree:
 
     def has_main(self, file: str) -> bool:
         """Whether the file is a program. A `main` behind an #if is usually a library's self-test."""
-        before, *after = re.split(r"\bmain\s*\([^;()]*\)\s*\{", self.code(file), maxsplit=1)
-        opened, closed = (len(re.findall(rf"#\s*{word}", before)) for word in ("if", "endif"))
-        return bool(after) and opened == closed
+        code = self.code(file)
+        found = re.search(r"main(?<!\wmain)\s*\([^;()]*\)\s*\{", code)
+        directives = re.findall(r"#\s*(if|endif)", code[: found.start()]) if found else []
+        return bool(found) and directives.count("if") == directives.count("endif")
 
 
 def is_within(path: str, folder: str) -> bool:

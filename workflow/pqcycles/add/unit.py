@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from dataclasses import dataclass, field
+from functools import cache
 
 from pqcycles.add.compiler import Output
 from pqcycles.add.cpu_features import features_used
@@ -40,19 +41,24 @@ class Unit:
         return next(iter(IDENTIFIER.findall(self.expansions.get(name, ""))), name)
 
 
+@cache
+def _place(escaped: str) -> tuple[str, str]:
+    """Splits the path in a line marker after its first folder, which is empty if it is absolute."""
+    path = os.fsdecode(escaped.encode().decode("unicode_escape").encode("latin-1"))
+    top, _, rest = posixpath.normpath(path).partition("/")
+    return top, rest
+
+
 def read_unit(output: Output) -> Unit:
     unit = Unit()
-    lists = {"src": unit.files, "own": unit.stubs, "absent": unit.absent}
+    lists = {"src": unit.files, "own": unit.stubs, "absent": unit.absent, "": unit.system_headers}
     first, *parts = _LINE_MARKER.split(output.preprocessed)
     own = [first]
     for escaped, text in zip(parts[::2], parts[1::2], strict=True):
-        path = os.fsdecode(escaped.encode().decode("unicode_escape").encode("latin-1"))
-        top, _, rest = posixpath.normpath(path).partition("/")
-        names = lists.get(top, []) if top else unit.system_headers
-        if rest not in names:
-            names.append(rest)
-        if top and top != "<built-in>":
+        if _place(escaped)[0] not in ("", "<built-in>"):
             own.append(text)
+    for top, path in dict.fromkeys(map(_place, parts[::2])):
+        lists.get(top, []).append(path)
     text = "".join(own)
     for directive, name, body in _DIRECTIVE.findall(text):
         unit.macros.pop(name, None)
