@@ -7,7 +7,7 @@ from pqcycles.add.compiler import any_compiler
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
-from support.trees import SIGN_API, SIGN_C, gate, inside, kem, lay_out, manifest
+from support.trees import MASK_C, SIGN_API, SIGN_C, gate, inside, kem, lay_out, manifest
 
 SIGNATURE = {"api.h": SIGN_API, "sign.c": SIGN_C}
 
@@ -44,7 +44,7 @@ def test_groups_of_schemes_as_in_kpqclean(project, add):
 def test_one_folder_for_each_scheme_as_in_pqclean(project, add):
     files = (
         inside("crypto_kem/ml-kem-768/clean", kem())
-        | inside("crypto_kem/ml-kem-768/avx2", kem() | {"mask.c": "#error no\n"})
+        | inside("crypto_kem/ml-kem-768/avx2", kem() | {"mask.c": "#error no\n" + MASK_C})
         | inside("crypto_kem/ml-kem-9/clean", kem())
         | inside("crypto_sign/other/clean", SIGNATURE)
     )

@@ -172,12 +172,13 @@ ret
 @needs_avx2
 def test_pq_code_package_portable_and_with_its_assembly(project, add):
     names = "".join(
-        f"#define toy_kem_{s}(...) NAMESPACE({s})(__VA_ARGS__)\n" for s in ("keypair", "enc", "dec")
+        f"#define toy_kem_{s} NAMESPACE({s}) ARGUMENTS\n" for s in ("keypair", "enc", "dec")
     )
     code = KEM_C.replace("api.h", "kem.h").replace("crypto_", "toy_").replace("CRYPTO_", "TOY_CCA_")
     sizes = kem_sizes("(TOY_CONFIG_SET / 8)").replace("CRYPTO_", "TOY_CCA_")
     header = f"""#include "toy_config.h"
 #define NAMESPACE(s) toy_native_##s
+#define ARGUMENTS(...) (__VA_ARGS__)
 {sizes.replace("CCA_BYTES", "SSBYTES")}{names}{KEM_PROTOTYPES.replace("crypto_", "toy_")}
 #if defined(TOY_CONFIG_USE_NATIVE_BACKEND_ARITH) && defined(__AVX2__)
 #define mask mask_avx2

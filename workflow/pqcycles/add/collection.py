@@ -6,12 +6,13 @@ import re
 from pqcycles.add.layout import KIND_FOLDERS, SHARED_FOLDERS, scheme_folders, set_key
 from pqcycles.add.tree import Tree, is_auxiliary, is_foreign, is_within
 
+_ONE_SCHEME = "^(pke|kem|dsa)-"
 _CODE = (".c", ".cpp", ".cc", ".py", ".sage", ".rs", ".go", ".s", ".S")
 
 
 def scheme_name(folder: str) -> str:
     """Returns a folder's name as a scheme's, without KPQClean's `pke-` and `_revised0523`."""
-    plain = re.sub(r"^(pke|kem|dsa)-|_revised\d*$", "", posixpath.basename(folder))
+    plain = re.sub(rf"{_ONE_SCHEME}|_revised\d*$", "", posixpath.basename(folder))
     return re.sub(r"[^A-Za-z0-9+._-]+", "-", plain).strip("+._-")[:40]
 
 
@@ -33,6 +34,8 @@ def split_collection(tree: Tree, scope: str) -> list[str]:
         ]
 
     def is_group(folder: str) -> bool:
+        if re.search(f"{_ONE_SCHEME}|^src$", (tree.folder / folder).name):
+            return False
         inner = [c for c in children(folder) if any(is_within(home, c) for home in homes)]
         names = [posixpath.basename(child) for child in inner]
         if folder in homes or any(not set_key(n) and n not in KIND_FOLDERS for n in names):

@@ -1,9 +1,11 @@
 """Finds the macros that give the sizes of a scheme's keys and outputs."""
 
+import posixpath
 import re
 
 from pqcycles.add.linking import entry_units
 from pqcycles.add.reader import Reader
+from pqcycles.add.tree import distance, is_auxiliary
 from pqcycles.planning.binding import standard_sizes
 
 _BYTES = "_?(BYTES?|SIZE|LEN|LENGTH)"
@@ -55,12 +57,16 @@ def _size_of_buffer(reader: Reader, key: str) -> str:
 def likely_headers(reader: Reader) -> list[str]:
     """Returns the candidates for its public header, the most likely first."""
     units = [reader.preprocess(file) for file in entry_units(reader)]
-    api = reader.locate("api.h")
+    site = reader.site
+    others = [
+        f for f in site.files if posixpath.basename(f) == "api.h" and not is_auxiliary(f, site.root)
+    ]
+    others.sort(key=lambda file: distance(posixpath.dirname(file), site.home))
     included = [file for unit in units for file in unit.files if file.endswith(".h")]
     own = [file for file in included if file.rpartition("/")[2] == "api.h"]
-    keygen = reader.site.entries[0].name
+    keygen = site.entries[0].name
     included.sort(key=lambda f: f not in reader.tree.files or keygen not in reader.tree.code(f))
-    return list(dict.fromkeys([*own[:1], *([api] if api else []), *included]))
+    return list(dict.fromkeys([*own[:1], *others[:1], *included]))
 
 
 def sizes_header(reader: Reader) -> tuple[str | None, dict[str, str]]:
