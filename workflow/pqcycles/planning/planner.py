@@ -5,18 +5,19 @@ from pathlib import Path
 
 from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
-from pqcycles.build.sources.identify import SourceIdentifier, describe_source
+from pqcycles.build.sources.checkout import source_record
+from pqcycles.build.sources.identify import SourceIdentifier
 from pqcycles.build.toolchains.identify import identify_toolchains
 from pqcycles.features import registry
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.names import match_all
 from pqcycles.model.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
+from pqcycles.model.runfolder.consistency import COUNTS
 from pqcycles.model.runfolder.records import (
     BuildEntry,
     Method,
     RunRecord,
     SchemeRecord,
-    SourceRecord,
     StudyRecord,
     VariantRecord,
 )
@@ -31,13 +32,6 @@ from pqcycles.planning.study import load_study
 from pqcycles.util.errors import input_from
 from pqcycles.util.files import fingerprint
 from pqcycles.version import VERSION
-
-_COUNTS = {
-    "paired": (),
-    "spins": ("spins", "repetitions"),
-    "min-of-means": ("warm_ups", "means", "calls"),
-    "repeat": ("repeats",),
-}
 
 
 def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
@@ -54,6 +48,8 @@ def make_plan(
         variants, own = choose_variants(catalogue, study, schemes)
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
         operations = match_all("operation", study.operations or offered, offered)
+        if study.layouts > 1 and study.protocol != "paired":
+            raise ValueError("`layouts` needs the protocol `paired`. Remove one of the two keys.")
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         appearance = resolve_appearance(study.appearance, [s.name for s in schemes], catalogue)
@@ -67,7 +63,9 @@ def make_plan(
     builds = [
         build
         for scheme, record in zip(schemes, records, strict=True)
-        for build in _builds(catalogue, scheme, record, own[scheme.name], pairings, sources)
+        for build in _builds(
+            catalogue, scheme, record, own[scheme.name], pairings, sources, study.layouts
+        )
     ]
     run = RunRecord(
         pqcycles=VERSION,
@@ -85,17 +83,16 @@ def make_plan(
             seed=study.seed,
             clock=study.clock,
             message_bytes=study.message_bytes,
-            counts={name: getattr(study.counts, name) for name in _COUNTS[study.protocol]},
+            counts={name: getattr(study.counts, name) for name in COUNTS[study.protocol]},
             harness=harness_fingerprint(),
+            layouts=study.layouts,
         ),
         appearance=appearance,
         schemes=records,
         variants={
             name: VariantRecord.model_validate(dict(catalogue.variants[name])) for name in variants
         },
-        sources=[
-            SourceRecord(name=describe_source(s), digest=s.digest) for s in sources.found.values()
-        ],
+        sources=list(map(source_record, sources.found.values())),
         toolchains={toolchain.name: toolchain.recipe for toolchain in with_cross.values()},
         builds=[entry for entry, _ in builds],
     )
@@ -148,6 +145,7 @@ def _builds(
     variants: list[str],
     pairings: list[Pairing],
     sources: SourceIdentifier,
+    layouts: int,
 ) -> Iterator[tuple[BuildEntry, Recipe | None]]:
     for pairing in (pairing for pairing in pairings if pairing.variant in variants):
         name, toolchain = pairing.variant, pairing.toolchain
@@ -164,6 +162,7 @@ def _builds(
             source = sources.identify(code.source or scheme.manifest.source, scheme.path)
             recipe = make_recipe(scheme, variant, code, source, pairing.key)
             parts = _parts(recipe, sources.found[source], toolchain)
+            parts |= {"layouts": str(layouts)} if layouts > 1 else {}
         names = {"scheme": scheme.name, "variant": name, "compiler": toolchain.name}
         entry = BuildEntry(
             key=fingerprint(names, parts),
@@ -180,9 +179,13 @@ def _builds(
 def _parts(recipe: Recipe, source: SourcePlan, toolchain: ToolchainPlan) -> dict[str, str]:
     """What the study makes a build depend on, hashed by aspect, so that a change can be named."""
     flags = {"flags", "clang_flags", "defines"}
+    # Left out where they are not used, so that stored runs keep their keys.
+    unused = {name for name in ("same_as", "checksum_small") if not getattr(recipe, name)}
     return {
         "flags": fingerprint(recipe.model_dump(include=flags)),
         "source": source.digest[:16],
         "compiler": toolchain.recipe,
-        "manifest": fingerprint(recipe.model_dump(exclude=flags | {"source", "toolchain"})),
+        "manifest": fingerprint(
+            recipe.model_dump(exclude=flags | unused | {"source", "toolchain"})
+        ),
     }

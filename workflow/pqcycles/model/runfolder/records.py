@@ -27,6 +27,7 @@ class Method(Record):
     message_bytes: int
     counts: dict[str, int]
     harness: str  # a hash of its sources, which may differ if the machine code does not
+    layouts: int = 1  # the ways in which each build is linked
 
 
 class StudyRecord(Record):
@@ -68,6 +69,8 @@ class VariantRecord(Record):
 class SourceRecord(Record):
     name: str
     digest: str  # a crate's SHA-256, a commit, or a hash of a folder's files
+    commit: str | None = None  # of the git work tree that holds a folder
+    modified: bool | None = None  # whether the folder differed from that commit
 
 
 class BuildEntry(Record):
