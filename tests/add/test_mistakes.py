@@ -148,6 +148,14 @@ def test_what_it_cannot_work_out_is_named(project, add, changed, named):
     assert named in comments
 
 
+def test_a_link_to_a_distant_file_is_named(project, add):
+    root = lay_out(project, "deep/er/mine", kem())
+    (root / "mask.c").rename(project.path / "mask.c")
+    (root / "mask.c").symlink_to("../../../mask.c")
+    assert "mask.c: linked from outside the source" in add(root)
+    assert manifest(project, "Mine")["source"] == {"folder": "../deep/er/mine"}
+
+
 def test_an_unfinished_adapter_is_never_run(project, add):
     add(
         lay_out(

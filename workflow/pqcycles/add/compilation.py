@@ -13,6 +13,7 @@ from pqcycles.add.reader import Reader
 from pqcycles.add.size_macros import identity
 from pqcycles.add.stub_headers import KECCAK
 from pqcycles.add.tree import Tree, is_within
+from pqcycles.util.numbers import listed
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,14 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
     stubs = {name: reader.stubs[name] for unit in units for name in unit.stubs}
     slower = "Its Keccak is plain C from `pqcycles add`, which is slower than SUPERCOP's."
     used = {file for unit in units for file in unit.files}
+    if outside := [
+        f
+        for f in sorted(used)
+        if not (tree.folder / f).resolve().is_relative_to(tree.folder.resolve())
+    ]:
+        warnings.append(
+            f"{listed(outside, 3)}: linked from outside the source, so only `compilers: [host]` can build it."
+        )
     includes = [f for f in reader.search_path if any(is_within(file, f) for file in used)]
     includes += [posixpath.dirname(file) for file in randomness.wrapped]
     assembly = [file for file in linked.units if file.lower().endswith(".s")]

@@ -107,12 +107,12 @@ def _collection_root(folder: Path) -> Path:
 
 def _with_link_targets(folder: Path, root: Path) -> Path:
     """SUPERCOP shares files between schemes by links, and a container sees only the source."""
-    targets = [
-        path.resolve()
-        for path in source_files(folder)
-        if path.is_symlink() and not path.readlink().is_absolute()
-    ]
-    return Path(os.path.commonpath([root, *targets]))
+    # Any wider folder, such as all of SUPERCOP, may well be past the limit on a source's size.
+    widest = next(
+        (f for f in [folder, *folder.parents[:2]] if f.name in KIND_FOLDERS), folder.parent
+    )
+    targets = (path.resolve() for path in source_files(folder) if path.is_symlink())
+    return Path(os.path.commonpath([root, *(t for t in targets if t.is_relative_to(widest))]))
 
 
 def _written(path: Path, working_folder: Path) -> str:
