@@ -30,6 +30,17 @@ def test_a_size_may_depend_on_a_type(project, add):
     assert "public key 40," in add(lay_out(project, "mine", kem() | {"api.h": api}))
 
 
+def test_an_inline_function_needs_no_other_definition(project, add):
+    part = "inline byte mix(byte x, byte y) { return x ^ y; }\n"
+    whole = 'typedef unsigned char byte;\n#include "part.c"\n'
+    files = {
+        "part.c": part,
+        "mask.c": whole + MASK_C.replace("in[i] ^ key[i]", "mix(in[i], key[i])"),
+    }
+    assert "To do" not in add(lay_out(project, "mine", kem() | files))
+    assert manifest(project, "Mine")["implementations"]["ref"]["files"] == ["kem.c", "mask.c"]
+
+
 def test_none_of_the_source_s_code_is_run(project, add):
     mark = project.path / "ran"
     constructor = f"""#include <stdio.h>

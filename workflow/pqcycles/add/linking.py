@@ -43,6 +43,10 @@ class Linked:
         headers = [header for unit in self.units.values() for header in unit.system_headers]
         return [name for part, name in LIBRARIES.items() if any(f"/{part}" in h for h in headers)]
 
+    def has_inline(self, name: str) -> bool:
+        """Whether a needed function has a body here, so that optimised code may not need it."""
+        return any(name in u.needs and definition(name, u.code) for u in self.units.values())
+
     @property
     def problems(self) -> list[str]:
         units = self.units.values()
@@ -127,7 +131,7 @@ def link(reader: Reader, called: str) -> Linked:
         units |= reader.compile([file for file, rank in ranks.items() if rank == nearest])
     if lacking and linked.libraries:
         lacking = undefined(reader.toolchain, tree.folder, lacking, linked.libraries)
-    linked.absent = lacking
+    linked.absent = {name for name in lacking if not linked.has_inline(name)}
     return linked
 
 
@@ -164,6 +168,8 @@ def _resolved(
         settled.add(name)
         taken = linked.exports
         fitting = sorted((f for f in providers[name] if not _clashes(units[f], taken)), key=penalty)
+        if fitting and units[fitting[0]].errors and linked.has_inline(name):
+            continue
         if fitting:
             linked.units[fitting[0]] = units[fitting[0]]
         if fitting[1:] and penalty(fitting[0]) == penalty(fitting[1]):

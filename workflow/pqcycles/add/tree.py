@@ -16,7 +16,7 @@ from pqcycles.build.toolchains.toolchain import Toolchain
 _MAX_TEXT_BYTES = 32 * 2**20
 _AUXILIARY = re.compile(r"tests?|testing|(nist)?kats?|bench(mark)?s?|examples?|speed|docs?|proofs?")
 _FOREIGN = re.compile(
-    r"aarch64|a64|arm\w*|neon|cortex\w*|m[034]f?|ppc\w*|riscv\w*|avx512\w*|fpga|msvc"
+    r"aarch64|a64|arm\w*|neon\w*|cortex\w*|m[034]f?|ppc\w*|riscv\w*|avx512\w*|fpga|msvc"
 )
 
 
