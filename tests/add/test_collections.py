@@ -17,6 +17,12 @@ def sized(public, secret, ciphertext):
     return kem() | {"api.h": api.replace("TEXTBYTES 32", f"TEXTBYTES {ciphertext}")}
 
 
+def with_answer(project, name):
+    """A user's own scheme with the sizes of kem()."""
+    path = project.add_toy(name)
+    path.write_text(path.read_text().replace("level: 1", f"known_answer: {'ab' * 32}"))
+
+
 def of_sets(project, key, name="Mine"):
     return [one.get(key) for one in manifest(project, name)["sets"].values()]
 
@@ -79,6 +85,7 @@ def test_levels(project, add):
 def test_same_as_is_suggested_and_matched_by_sizes(project, add):
     sets = {"a1": sized(800, 1632, 768), "a2": sized(1184, 2400, 1088), "a3": kem()}
     lay_out(project, "mine", {k: v for s in sets for k, v in inside(s, sets[s]).items()})
+    with_answer(project, "Toy")
     printed = add("mine")
     assert [
         line
@@ -106,8 +113,15 @@ def test_same_as_is_refused(project, add, name, asked, message):
         add(lay_out(project, "mine", sized(1184, 2400, 1088)), name, same_as=[asked])
 
 
+def test_same_as_needs_a_known_answer(project, add):
+    with pytest.raises(BadInput, match="Toy has no `known_answer`"):
+        add(lay_out(project, "mine", kem()), same_as=["Toy"])
+    assert not (project.path / "kems/Mine.yaml").exists()
+
+
 def test_a_list_decides_between_sets_of_equal_sizes(project, add):
-    project.add_toy("Other")
+    with_answer(project, "Toy")
+    with_answer(project, "Other")
     lay_out(project, "mine", inside("a1", kem()) | inside("a2", kem()))
     with pytest.raises(BadInput, match="in this order: Mine-1, Mine-2"):
         add("mine", same_as=["Toy"])

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from pqcycles.add.catalogue_sizes import SIZE_KEYS, Sizes, sizes_of, stored_sizes
 from pqcycles.add.family import Member
-from pqcycles.model.catalogue import Scheme
+from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.names import folded, match
 from pqcycles.util.numbers import listed
+from pqcycles.util.places import ROOT
 
 
 def match_sets(
@@ -35,14 +36,23 @@ def match_sets(
                     )
                 found[name] = other
     for other in found.values():
+        if not _has_own_answer(schemes[other]):
+            raise ValueError(
+                f"{other} has no `known_answer` of its own to compare with. Leave it out."
+            )
         if folded(other) in map(folded, sets):
             raise ValueError(f"a new set would itself be called {other}. Choose another --name.")
     return found
 
 
 def suggestions(sets: Mapping[str, Member]) -> list[str]:
+    shipped = Catalogue(ROOT)
     found = {
-        name: [other for other, sizes in stored_sizes().items() if sizes == _sizes(member)]
+        name: [
+            other
+            for other, sizes in stored_sizes().items()
+            if sizes == _sizes(member) and _has_own_answer(shipped.schemes[other])
+        ]
         for name, member in sets.items()
         if None not in _sizes(member)
     }
@@ -60,6 +70,10 @@ def _schemes_named(text: str, schemes: Mapping[str, Scheme]) -> list[Scheme]:
     if name in schemes:
         return [schemes[name]]
     return [scheme for scheme in schemes.values() if scheme.manifest.family == name]
+
+
+def _has_own_answer(scheme: Scheme) -> bool:
+    return bool(scheme.parameters.known_answer) and not scheme.same_as
 
 
 def _sizes(member: Member) -> Sizes:
