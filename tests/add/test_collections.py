@@ -9,6 +9,8 @@ from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
 from support.trees import MASK_C, SIGN_API, SIGN_C, gate, inside, kem, lay_out, manifest
 
+pytestmark = pytest.mark.slow
+
 SIGNATURE = {"api.h": SIGN_API, "sign.c": SIGN_C}
 
 

@@ -10,6 +10,8 @@ from pqcycles.model.source import Source
 from pqcycles.util.places import ROOT
 from support.project import ONLY_MEASURE
 
+pytestmark = pytest.mark.slow
+
 PAGES = ("docs/reference/manifests.md", "docs/how-to/add-a-scheme.md")
 PAGE = "".join((ROOT / page).read_text() for page in PAGES)
 

@@ -29,6 +29,8 @@ from support.trees import (
     zipped,
 )
 
+pytestmark = pytest.mark.slow
+
 needs_avx2 = pytest.mark.skipif(
     platform.machine() != "x86_64" or " avx2" not in Path("/proc/cpuinfo").read_text(),
     reason="the processor lacks AVX2",

@@ -21,6 +21,8 @@ from support.trees import (
     zipped,
 )
 
+pytestmark = pytest.mark.slow
+
 BOMB = "".join(f"#define M{n} M{n + 1} M{n + 1}\n" for n in range(40))
 BOMB += f"#define M40 {'x' * 5000}\nM0"
 

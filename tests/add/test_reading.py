@@ -10,6 +10,8 @@ from pqcycles.add.makefile import read_makefile
 from pqcycles.add.stub_headers import KECCAK, stub_header
 from support.trees import KEM_C, KEM_PROTOTYPES, MASK_C, kem, kem_sizes, lay_out, manifest
 
+pytestmark = pytest.mark.slow
+
 
 def test_conditions_on_the_system_s_macros_take_the_compiler_s_branch(project, add):
     def by_width(wide, narrow):

@@ -14,6 +14,8 @@ from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import sha256_file
 from support.trees import commit_all, gate, inside, kem, lay_out, manifest, tarred, zipped
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _empty_cache(tmp_path_factory, monkeypatch):

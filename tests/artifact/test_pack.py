@@ -77,6 +77,9 @@ def author(tmp_path_factory):
         "schemes": ["Toy", "Broken"],
         "operations": ["encaps"],
         "compilers": ["gcc-13.3.0"],
+        # Under `paired`, a machine that is never quiet would leave the claims unclear.
+        "protocol": "repeat",
+        "counts": {"repeats": 300},
         "budget": "2s",
         "claims": [TRUE | {"schemes": "Toy"}, FALSE | {"published": "a paper"}],
     }

@@ -110,7 +110,7 @@ def test_a_controller_that_is_silent_and_then_has_forgotten_the_job(site, cluste
     site.put_on_path("squeue", f"[ ! -e {silent} ] || exit 1; {forgetful}")
     run = site.held_study().start_and_hold(*ON_N1)
     silent.touch()
-    assert any("SLURM does not answer" in line for line in run.stderr)
+    assert any("SLURM does not answer" in line for line in run.stdout)
     site.release()
     wait_until(lambda: not cluster.queue())
     silent.unlink()

@@ -156,7 +156,9 @@ def _published_protocol(protocol, unit, processes=8, **counts):
         method = METHOD.model_copy(update={"protocol": protocol, "counts": counts})
         clock = CALIBRATION.model_copy(update={"unit": unit, "why": "the protocol"})
         truth = {"toy": costs({"keygen": 2, "encaps": 4})}
-        folder = simulated_run(path, truth, method=method, calibration=clock, jobs=1, processes=processes)
+        folder = simulated_run(
+            path, truth, method=method, calibration=clock, jobs=1, processes=processes
+        )
         run = folder.record()
         study = run.study.model_copy(update={"protocol": protocol})
         run.model_copy(update={"method": method, "study": study}).save(folder.record_file)

@@ -62,12 +62,9 @@ class Model:
                 took += ns * (warm_ups + batch * means)
             ran = took * (1 - self.lost) / turns[cpu]
             report.append(("worker", f"{cpu} 0 {took:.0f} {took:.0f} {ran:.0f} {calls}"))
-        self.taken = np.zeros(len(rows), SAMPLE)
-        self.taken["arm"], self.taken["input"], self.taken["ticks"] = np.transpose(rows)
-        return Answer(report, None, "", 0, 0)
-
-    def samples(self):
-        return self.taken
+        taken = np.zeros(len(rows), SAMPLE)
+        taken["arm"], taken["input"], taken["ticks"] = np.transpose(rows)
+        return Answer(report, None, "", 0, 0, taken)
 
 
 def loaded_run(path, granted, threads, *, lost=0, budget=600):
@@ -95,7 +92,7 @@ def loaded_run(path, granted, threads, *, lost=0, budget=600):
         machine=recorded_machine(path / "root", "EPYC 7451"),
         calibration=CALIBRATION,
         candidates=[
-            SimpleNamespace(entry=entry, file=entry.variant, status="ok", passed=passed)
+            SimpleNamespace(entry=entry, file=entry.variant, status="ok", gate_result=passed)
             for entry in run.builds
         ],
         operations=list(NANOSECONDS),
