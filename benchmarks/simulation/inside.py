@@ -5,6 +5,7 @@ python inside.py '[{"start": SECONDS, "study": {...}}, ...]'
 
 import json
 import os
+import subprocess
 import sys
 import time
 from contextlib import nullcontext
@@ -12,6 +13,7 @@ from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 from unittest.mock import patch
 
@@ -44,6 +46,8 @@ def _ask(harness: object, request: object, seconds: float) -> Any:
 
 
 with (
+    # subprocess polls a compiler by sleeping, which must not move the simulated time.
+    patch.object(subprocess, "time", SimpleNamespace(sleep=time.sleep)),
     patch.object(time, "monotonic", lambda: float(_WORLD[0]) / 1e9),
     patch.object(time, "sleep", _sleep),
     patch.object(Harness, "ask", _ask),
