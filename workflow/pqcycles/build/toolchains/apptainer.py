@@ -74,9 +74,9 @@ def find_apptainer() -> Path:
 
 
 @cache
-def offered_options(apptainer: Path, command: str) -> frozenset[str]:
-    """Apptainer 1.1 to 1.4 and Singularity differ in their options, so we ask."""
-    return frozenset(re.findall(r"--[\w-]+", attempt([apptainer, command, "--help"]).stdout))
+def accepts_option(apptainer: Path, command: str, option: str) -> bool:
+    """Releases differ in their options. Their help omits deprecated ones, so each is tried."""
+    return attempt([apptainer, command, f"{option}=1", "--help"]).returncode == 0
 
 
 def helper_path(apptainer: Path) -> dict[str, str]:
@@ -112,7 +112,7 @@ def open_container(sif: Path, sha256: str) -> Container:
 
 
 def _first_that_runs(apptainer: Path, image: Path) -> Container:
-    options = [option for option in _NEWER_OPTIONS if option in offered_options(apptainer, "exec")]
+    options = [option for option in _NEWER_OPTIONS if accepts_option(apptainer, "exec", option)]
     for user_namespace in (False, True):
         container = Container(
             apptainer=apptainer, image=image, user_namespace=user_namespace, options=options

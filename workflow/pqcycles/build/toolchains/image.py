@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from pqcycles.build.toolchains.apptainer import find_apptainer, helper_path, offered_options
+from pqcycles.build.toolchains.apptainer import accepts_option, find_apptainer, helper_path
 from pqcycles.build.toolchains.architectures import host_architecture
 from pqcycles.build.toolchains.conda import install
 from pqcycles.build.toolchains.pins import PINNED_HOST
@@ -57,7 +57,7 @@ def _build(toolchain: ToolchainPlan, stage: Path) -> None:
 def pack_image(apptainer: Path, work: Path, name: str) -> Path:
     """Makes a SIF of work/rootfs."""
     build: list[str | Path] = [apptainer, "build", "--force"]
-    if "--mksquashfs-args" in offered_options(apptainer, "build"):
+    if accepts_option(apptainer, "build", "--mksquashfs-args"):
         # Level 1 packs eight times as fast as the default, and the result is a tenth larger.
         build += ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
     shutil.copyfile(DEFINITION, work / DEFINITION.name)
