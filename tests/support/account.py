@@ -40,8 +40,7 @@ class Account:
 
     def check_out(self, checkout):
         """A copy of this checkout with a virtual environment in it, and that one's Python."""
-        left_out = shutil.ignore_patterns(".*", "results", "tests", "docs", "__pycache__")
-        shutil.copytree(ROOT, checkout, ignore=left_out)
+        shutil.copytree(ROOT, checkout, ignore=_left_out)
         base = _within_reach(Path(sys.base_prefix), self._top / "python", "site-packages", "test")
         packages = _within_reach(Path(sysconfig.get_path("purelib")), self._top / "packages")
         self.environment |= {"PYTHONPATH": ""}
@@ -57,6 +56,11 @@ class Account:
     def hand_over(self):
         owner = f"{self._user.pw_uid}:{self._user.pw_gid}"
         subprocess.run(["chown", "-R", "--no-dereference", owner, self.home], check=True)
+
+
+def _left_out(folder, names):
+    at_top = ("results", "tests", "docs") if Path(folder) == ROOT else ()
+    return shutil.ignore_patterns(".*", "__pycache__", *at_top)(folder, names)
 
 
 @contextmanager

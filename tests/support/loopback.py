@@ -67,7 +67,7 @@ class Cluster:
             for node, state in states.items():
                 if state.startswith(("down", "drain")):
                     self.ask("scontrol", "update", f"nodename={node}", "state=resume")
-            return set(states.values()) == {"idle"}
+            return set(states.values()) <= {"idle", "reserved"}
 
         wait_until(idle)
 
