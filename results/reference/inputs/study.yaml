@@ -5,7 +5,7 @@ claims:
   - {variant: avx2, baseline: ref, operations: decaps, speedup: 3 to 9}
   - {variant: avx2, baseline: ref, operations: [ntt, invntt, basemul], speedup: at least 10}
   - {variant: ref, baseline: refnv, operations: ntt, within: 10%}
-  # From Neuwirth's text, and then the least and greatest of the three sets in its Table 1.
+  # From Neuwirth's text, and then the smallest and largest of the three sets in its Table 1.
   - variant: ref
     baseline: refnv
     operations: [ntt, invntt, basemul]
