@@ -47,8 +47,8 @@ def _share_finding(rows: pd.DataFrame) -> str:
         return sentence
     _, most = extremes(rest, "placement_share")
     return (
-        f"{sentence} Of {'the others' if whole else 'them'}, it could have explained a median of "
-        f"{percent(rest['placement_share'].median())}, and at most {percent(most['placement_share'])} "
+        f"{sentence} Its possible share of {'the others' if whole else 'a speedup'} has a median of "
+        f"{percent(rest['placement_share'].median())}, and is at most {percent(most['placement_share'])} "
         f"({_name(most)}, {most['variant']} over {most['baseline']})."
     )
 
