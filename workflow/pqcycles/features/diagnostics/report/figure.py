@@ -104,7 +104,7 @@ def _control(axes: Axes, control: pd.DataFrame) -> None:
     axes.set(
         title="Control: 1 is best",
         xlabel="Speedup of a copy over its original",
-        ylabel=f"{numbers.plural(len(ordered), 'operation')}, in order",
+        ylabel=numbers.plural(len(ordered), "operation"),
         yticks=[],
         ylim=(-1, len(ordered)),
     )
