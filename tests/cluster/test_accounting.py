@@ -2,13 +2,12 @@
 
 import getpass
 import signal
-from contextlib import closing
 
 import pytest
 
 from pqcycles.build.toolchains.conda import installed_package
 from support.loopback import running_cluster
-from support.runs import Site, finish, install_gcc, wait_until
+from support.runs import finish, install_gcc, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -39,14 +38,6 @@ def cluster(accounted):
     yield accounted
     accounted.reset()
     accounted.other().reset()
-
-
-@pytest.fixture
-def site(tmp_path, cluster):
-    with closing(Site(tmp_path)) as site:
-        site.environment |= cluster.environment
-        site.study()
-        yield site
 
 
 def profile(site, **keys):

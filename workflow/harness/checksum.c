@@ -132,10 +132,7 @@ void task_checksum(const struct request *request, const struct clock *clock, con
 {
     (void)clock;
     (void)counter;
-    if (request->build_count != 1)
-        report_error("the checksum takes one build");
-    report_running(0);
-    const struct pqc_scheme *scheme = load_build(request->builds[0].file);
+    const struct pqc_scheme *scheme = load_only_build(request);
     scheme->use_random(fill_coins);
     void *memory = allocate(exchange_bytes(scheme, LONGEST_MESSAGE));
     for (uint64_t trip = 0; trip < TRIPS; trip++)

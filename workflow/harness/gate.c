@@ -159,10 +159,7 @@ void task_gate(const struct request *request, const struct clock *clock, const s
 {
     (void)clock;
     (void)counter;
-    if (request->build_count != 1)
-        report_error("the gate takes one build");
-    report_running(0);
-    const struct pqc_scheme *scheme = load_build(request->builds[0].file);
+    const struct pqc_scheme *scheme = load_only_build(request);
     report("sizes %zu %zu %zu %zu", scheme->public_key_bytes, scheme->secret_key_bytes,
            scheme->sealed_bytes, scheme->secret_bytes);
     take_digest();

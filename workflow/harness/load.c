@@ -35,3 +35,11 @@ const struct pqc_scheme *load_build(const char *file)
     scheme->use_random(random_fill);
     return scheme;
 }
+
+const struct pqc_scheme *load_only_build(const struct request *request)
+{
+    if (request->build_count != 1)
+        report_error("the task %s takes one build", request->task);
+    report_running(0);
+    return load_build(request->builds[0].file);
+}

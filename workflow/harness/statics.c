@@ -115,10 +115,7 @@ void task_statics(const struct request *request, const struct clock *clock, cons
 {
     (void)clock;
     (void)counter;
-    if (request->build_count != 1)
-        report_error("static data is watched in one build");
-    report_running(0);
-    const struct pqc_scheme *scheme = load_build(request->builds[0].file);
+    const struct pqc_scheme *scheme = load_only_build(request);
     struct exchange *x = exchange_new(scheme, request->message_bytes);
     run_exchange(x, request->seed);
     if (!dl_iterate_phdr(remember_segments, (void *)scheme))

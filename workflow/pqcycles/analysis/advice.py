@@ -13,7 +13,7 @@ from pqcycles.stats.intervals import BETWEEN_RUNS
 from pqcycles.stats.progress import LEAST_PROCESSES
 from pqcycles.util.numbers import listed
 
-_AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
+RUN_AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
 _OTHER_MACHINE = "Measure when the machine is less busy, or on a machine that is not shared."
 # What each cause means, and its remedy. Where that is empty, the remedy is more time.
 _CAUSES = {
@@ -79,7 +79,7 @@ def noise_notices(
             "warning",
             "noisy",
             f"On {machine}, {len(alike)} of {len(rows)} measurements {what} ({arm_names(alike)}): "
-            f"{cause}.{host} {fix} {_AGAIN}",
+            f"{cause}.{host} {fix} {RUN_AGAIN}",
         )
     wide = rows[(rows["quality"] == "ok") & (_half_widths(rows) > run.study.precision)]
     if paired and not wide.empty:

@@ -74,8 +74,8 @@ def _toolchains(plan: Plan) -> dict[str, Toolchain]:
     with while_nothing_is_timed():
         toolchains = {key: provide_toolchain(planned) for key, planned in plan.toolchains.items()}
     for toolchain in toolchains.values():
-        if reason := toolchain.record.fallback:
-            warn(f"No image is available ({reason}). Using the host compiler.")
+        if warning := toolchain.fallback_warning:
+            warn(warning)
     return toolchains
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from pqcycles.diff.plans import BASE, NEW, split_side
+from pqcycles.diff.plans import BASE, COST_KEY, NEW, split_side
 from pqcycles.features.instructions.tables.builds import read_builds
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report.document import Table
@@ -10,7 +10,6 @@ from pqcycles.report.table_builder import build_table, differing, formatted, tex
 from pqcycles.results.measured import read_measured
 
 TOTAL = "(all)"
-_PLACE = ["scheme", "operation", "variant", "compiler"]
 _MOST_SHOWN = 5  # functions of each operation
 
 
@@ -34,7 +33,7 @@ def instruction_changes(folder: RunFolder) -> pd.DataFrame:
             for name in changed
             if changes[name] or name == TOTAL
         ]
-    return pd.DataFrame(rows, columns=[*_PLACE, "function", BASE, NEW, "change"])
+    return pd.DataFrame(rows, columns=[*COST_KEY, "function", BASE, NEW, "change"])
 
 
 def where_it_changed(changes: pd.DataFrame) -> str:
@@ -50,7 +49,7 @@ def where_it_changed(changes: pd.DataFrame) -> str:
 
 
 def function_table(changes: pd.DataFrame) -> Table:
-    rows = changes.groupby(_PLACE, sort=False).head(1 + _MOST_SHOWN)
+    rows = changes.groupby(COST_KEY, sort=False).head(1 + _MOST_SHOWN)
     cells = [*differing(rows, "scheme", "variant", "compiler"), text("operation"), text("function")]
     cells += [formatted(side, side, "{:,.0f}".format) for side in (BASE, NEW)]
     cells.append(formatted("change", "change", "{:+,.0f}".format))

@@ -19,6 +19,7 @@ from pqcycles.util.files import fingerprint
 from pqcycles.util.numbers import listed
 
 BASE, NEW = SIDES = "base", "new"
+COST_KEY = ["scheme", "operation", "variant", "compiler"]
 _DEFAULTS = {"layouts": 32, "jobs": 1, "budget": "15s"}
 
 

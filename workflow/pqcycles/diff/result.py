@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
+from pqcycles.analysis.advice import RUN_AGAIN
 from pqcycles.analysis.quality import is_bound
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.diff.identity import Identity, names_of
-from pqcycles.diff.plans import BASE, NEW, on_side, split_side
+from pqcycles.diff.plans import BASE, COST_KEY, NEW, on_side, split_side
 from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Remarks
 from pqcycles.exchange.compare.regression import WITHIN, Check
@@ -14,7 +15,6 @@ from pqcycles.exchange.compare.result import Compared, with_tables
 from pqcycles.stats.significance import ALPHA
 from pqcycles.util.numbers import listed
 
-_COST = ["scheme", "operation", "variant", "compiler"]
 _OF_THE_RUN = {"noisy", "control", "probes", "instructions", "fallback"}  # topics of its notices
 
 
@@ -28,7 +28,9 @@ def compared_versions(
 def _ratios(
     analysis: Analysis, identity: Identity, labels: Mapping[str, str], check: Check | None
 ) -> Iterator[Row]:
-    costs = {tuple(row[key] for key in _COST): row for row in each_row(analysis.tables["summary"])}
+    costs = {
+        tuple(row[key] for key in COST_KEY): row for row in each_row(analysis.tables["summary"])
+    }
     kinds = {scheme.name: scheme.kind for scheme in analysis.run.schemes}
     several_compilers = len(analysis.run.study.compilers) > 1
     for row in each_row(analysis.tables["speedups"]):
@@ -91,5 +93,5 @@ def _remarks(analysis: Analysis, identity: Identity, labels: Mapping[str, str]) 
         remarks.tell("note", f"The machine code of {listed(names)} is identical in both versions.")
     notices = analysis.tables["notices"]
     for row in each_row(notices[notices["topic"].isin(_OF_THE_RUN)]):
-        remarks.tell(row["level"], row["text"].partition(" Then run into a new folder")[0])
+        remarks.tell(row["level"], row["text"].partition(f" {RUN_AGAIN}")[0])
     return remarks

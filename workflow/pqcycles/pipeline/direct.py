@@ -35,10 +35,8 @@ def compile_plan(plan: Plan, reporter: Reporter) -> Compiled:
             trees = {key: pool.submit(fetch_source, own) for key, own in plan.sources.items()}
             toolchains = {key: provide_toolchain(own) for key, own in plan.toolchains.items()}
             for toolchain in toolchains.values():
-                if reason := toolchain.record.fallback:
-                    reporter.say(
-                        "warning", f"No image is available ({reason}). Using the host compiler."
-                    )
+                if warning := toolchain.fallback_warning:
+                    reporter.say("warning", warning)
             harness = compile_harness(toolchains[plan.harness_toolchain])
 
             def build(entry: BuildEntry) -> tuple[str, Built]:

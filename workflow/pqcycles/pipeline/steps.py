@@ -66,10 +66,8 @@ class Steps:
         with while_nothing_is_timed():
             toolchain = provide_toolchain(planned, keep_to_image=used_before)
         record = toolchain.record
-        if record.fallback:
-            self._reporter.say(
-                "warning", f"No image is available ({record.fallback}). Using the host compiler."
-            )
+        if warning := toolchain.fallback_warning:
+            self._reporter.say("warning", warning)
         self._reporter.say("progress", f"Compiler: {record.version}, origin: {record.origin}")
         toolchain.save(Path(receipts.TOOLCHAIN.format(compiler=compiler)))
 

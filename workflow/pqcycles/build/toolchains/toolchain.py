@@ -22,6 +22,11 @@ class Toolchain(Record):
     cross: bool = False  # its code is for another architecture
 
     @property
+    def fallback_warning(self) -> str | None:
+        reason = self.record.fallback
+        return f"No image is available ({reason}). Using the host compiler." if reason else None
+
+    @property
     def is_clang(self) -> bool:
         return "clang" in self.record.version.lower()
 
