@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pqcycles.analysis.cost import cost_statistic, with_cost
 from pqcycles.analysis.quality import inherited
-from pqcycles.analysis.ratios import as_columns
+from pqcycles.analysis.ratios import as_columns, estimate_in, independent_ratio
 from pqcycles.analysis.rows import Row as Row
 from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
@@ -54,18 +55,25 @@ def compare(
         ]
         varies = varies_with_input(arms, copies) if varying is None else operation in varying
         estimates = PairedEstimates(arms, varies=varies) if paired else PublishedEstimates(arms)
+        statistic = cost_statistic(method.protocol, varies=varies)
         qualities = [_quality(estimates, index) for index in range(len(arms))]
         for index, name in enumerate(names):
             row = {"operation": operation, "varies": varies, **name._asdict(), **qualities[index]}
-            result.summary.append(row | _summary(arms[index], estimates.median(index), method, row))
+            row |= _summary(arms[index], estimates.median(index), method, row)
+            result.summary.append(with_cost(row, statistic))
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]
             speedup = estimates.ratio(first, second)
+            if statistic == "mean":
+                rows = result.summary[-len(arms) :]
+                means = (estimate_in(rows[arm], "cost", "cost_") for arm in (first, second))
+                speedup = independent_ratio(*means)
             if method.protocol == "min-of-means":
                 speedup = _of_minima(speedup, baseline, variant)
             row = {
                 "operation": operation,
                 "baseline": names[first].variant,
+                "statistic": statistic,
                 **names[second]._asdict(),
                 **_speedup(baseline, variant, speedup),
                 **inherited(qualities[first], qualities[second]),

@@ -44,8 +44,9 @@ def _placed(number: int, pieces: list[tuple[str, str]]) -> str:
     one source therefore get nearly the same layouts, and a comparison of them is paired."""
     placed = []
     for name, pattern in pieces:
-        draws = random.Random(f"{number} {Path(name).name}")
-        rank, offset = draws.random(), draws.choice(_OFFSETS)
+        rank = random.Random(f"{number} {Path(name).name}").random()
+        block = random.Random(f"block {number // 4} {Path(name).name}")
+        offset = block.sample(_OFFSETS, 4)[number % 4] + block.randrange(16)
         placed.append((rank, f". = ALIGN({_LINE_BYTES}) + {offset}; {pattern}\n"))
     start = random.Random(number).randrange(0, _PAGE_BYTES, _LINE_BYTES)
     return f". += {start};\n" + "".join(line for _, line in sorted(placed))

@@ -32,6 +32,7 @@ from pqcycles.model.values import (
 MAX_JOBS = 100
 MAX_NODES = 64
 MAX_LAYOUTS = 256
+LAYOUTS_PER_BLOCK = 4  # a cache line has four offsets at which a compiler may start a function
 MAX_BUILDS = 5000
 MAX_BUILDS_PER_SCHEME = 200
 MAX_CPU_NUMBER = 8191  # the same limit as in harness/request.h

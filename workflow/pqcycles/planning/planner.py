@@ -24,7 +24,7 @@ from pqcycles.model.runfolder.records import (
     StudyRecord,
     VariantRecord,
 )
-from pqcycles.model.study import MAX_BUILDS, MAX_BUILDS_PER_SCHEME, Study
+from pqcycles.model.study import LAYOUTS_PER_BLOCK, MAX_BUILDS, MAX_BUILDS_PER_SCHEME, Study
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.planning.choice import choose_schemes, choose_variants
@@ -97,6 +97,7 @@ def make_plan(
             counts={name: getattr(study.counts, name) for name in COUNTS[study.protocol]},
             harness=harness_fingerprint(),
             layouts=study.layouts,
+            block=LAYOUTS_PER_BLOCK if study.layouts > 1 else 1,
         ),
         appearance=appearance,
         schemes=records,
@@ -197,7 +198,7 @@ def _builds(
             tools = tool_packages(code.build, toolchain) if code.build else {}
             recipe = make_recipe(scheme, variant, code, source, pairing.key, tools)
             parts = _parts(recipe, sources.found[source], toolchain)
-            parts |= {"layouts": str(layouts)} if layouts > 1 else {}
+            parts |= {"layouts": str(layouts), "draw": "1"} if layouts > 1 else {}
         names = {"scheme": scheme.name, "variant": name, "compiler": toolchain.name}
         entry = BuildEntry(
             key=fingerprint(names, parts),

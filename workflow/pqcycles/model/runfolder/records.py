@@ -28,6 +28,7 @@ class Method(Record):
     counts: dict[str, int]
     harness: str  # a hash of its sources, which may differ if the machine code does not
     layouts: int = 1  # the ways in which each build is linked
+    block: int = 1  # so many successive layouts give every function each offset once
 
 
 class StudyRecord(Record):
@@ -180,6 +181,7 @@ class BuildRecord(Record):
     harness_sources: str = ""  # from which that machine code was compiled
     project_tool: str = ""  # the version of CMake, make or rustc that built the project
     project_flags: list[str] = []  # those that its build gave most of its files
+    unmoved: list[str] = []  # the shared libraries that it calls, whose code no layout moves
 
 
 class Sizes(Record):
