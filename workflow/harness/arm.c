@@ -3,38 +3,13 @@
 #include <string.h>
 
 #include "load.h"
+#include "pool.h"
 #include "random.h"
 #include "report.h"
 
-enum { KEY_STREAMS = 1 << 20, INPUT_STREAMS = 2 << 20, LOAD_STREAM = 3 << 20 };
+enum { LOAD_STREAM = 3 << 20 };
 
 size_t inner_slot_bytes(const struct pqc_inner *inner) { return (inner->bytes + 63) / 64 * 64; }
-
-static void run_checked(struct exchange *x, enum step step)
-{
-    step_runners[step](x);
-    exchange_require_valid(x, step);
-}
-
-static struct exchange **draw_pool(const struct request *request, const struct pqc_scheme *scheme)
-{
-    size_t bytes = exchange_bytes(scheme, request->message_bytes);
-    uint8_t *memory = allocate(request->pool_entries * bytes);
-    struct exchange **pool = allocate(request->pool_entries * sizeof *pool);
-    for (size_t i = 0; i < request->pool_entries; i++) {
-        struct exchange *x = pool[i] = exchange_place(memory + i * bytes, scheme, request->message_bytes);
-        if (i < request->pool_keys) {
-            x->seeds[KEYGEN] = random_derive(request->seed, KEY_STREAMS + i);
-            run_checked(x, KEYGEN);
-        } else {
-            exchange_copy_inputs(x, pool[i % request->pool_keys], SEAL);
-        }
-        exchange_choose(x, random_derive(request->seed, INPUT_STREAMS + i));
-        run_checked(x, SEAL);
-        run_checked(x, OPEN);
-    }
-    return pool;
-}
 
 static void find_operation(struct arm *arm)
 {
@@ -65,12 +40,16 @@ static void find_operation(struct arm *arm)
     report_wrong("it has no operation %s", name);
 }
 
+size_t warm_slots(size_t slot_bytes) { return slot_bytes < WARM_BYTES / 2 ? WARM_BYTES / slot_bytes : 2; }
+
 static size_t count_slots(const struct arm *arm)
 {
-    size_t warm = WARM_BYTES / (arm->slot_bytes + (arm->keys ? arm->keys->stride : 0)), batch = arm->asked->batch;
-    if (batch <= warm || (arm->inner && arm->inner->in_place))
+    const size_t bytes = arm->slot_bytes + (arm->keys ? arm->keys->stride : 0), batch = arm->asked->batch;
+    const bool one_input = !arm->inner && arm->request->pool_entries == 1; /* as in a published protocol */
+    if (arm->inner && arm->inner->in_place)
         return batch;
-    return warm ? warm : 1;
+    const size_t warm = one_input && bytes > WARM_BYTES / 2 ? 1 : warm_slots(bytes);
+    return batch < warm ? batch : warm;
 }
 
 struct arm *arms_create(const struct request *request)
@@ -100,9 +79,7 @@ struct arm *arms_create(const struct request *request)
             arm->keys->memory = allocate(arm->slots * arm->keys->stride);
         if (!arm->inner && !pools[build->pool_owner]) {
             report_running((int)build->pool_owner);
-            /* By a copy that is never timed: the branch predictor learns these very inputs,
-             * and that made the build which drew them 1% faster than its control. */
-            pools[build->pool_owner] = draw_pool(request, load_build(request->builds[build->pool_owner].file));
+            pools[build->pool_owner] = pool_draw(request, &request->builds[build->pool_owner]);
         }
         arm->pool = pools[build->pool_owner];
     }
@@ -119,9 +96,25 @@ size_t arms_work_bytes(const struct arm *arms, size_t count)
     return most;
 }
 
+static size_t entry_number(const struct request *request, uint64_t index, size_t slot)
+{
+    if (index == WARM_INPUT && request->warm_entries)
+        return request->pool_entries + slot % request->warm_entries;
+    return (index * request->stride + slot) % request->pool_entries;
+}
+
 static const struct exchange *pool_entry(const struct arm *arm, uint64_t index, size_t slot)
 {
-    return arm->pool[(index + slot) % arm->request->pool_entries];
+    return arm->pool[entry_number(arm->request, index, slot)];
+}
+
+bool arm_repeats(const struct arm *arm, uint64_t last, uint64_t next)
+{
+    const struct request *request = arm->request;
+    if (arm->inner || last == next || last == WARM_INPUT)
+        return last == next;
+    return entry_number(request, last, (arm->asked->batch - 1) % arm->slots) % request->pool_keys ==
+           entry_number(request, next, 0) % request->pool_keys;
 }
 
 /* A key is loaded anew for each sample, so that it is as warm as the other inputs. */
@@ -184,12 +177,10 @@ void arm_forget_previous(void)
 void arm_warm_up(const struct arm *arm, uint8_t *work)
 {
     arm_forget_previous();
-    /* Past the timed inputs: the branch predictor must not have met those. */
-    const uint64_t index = arm->asked->samples + arm->request->spare_inputs + arm->slots - 1;
     const bool in_place = arm->inner && arm->inner->in_place;
     for (uint64_t call = 0; call < arm->asked->warm_ups; call++) {
         if (call == 0 || (in_place && call % arm->slots == 0))
-            arm_stage(arm, work, index);
+            arm_stage(arm, work, WARM_INPUT);
         arm->run(work + call % arm->slots * arm->slot_bytes);
     }
 }

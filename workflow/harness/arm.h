@@ -8,6 +8,9 @@
 /* Inputs of one batch stay within this many bytes, so within any L1 data cache. */
 enum { WARM_BYTES = 16384 };
 
+/* The index of the warm-up's input. The branch predictor must not have met the timed ones. */
+enum { WARM_INPUT = 1 << 19 };
+
 /* The loaded keys of an arm's slots. They cannot be in `work`, which other arms overwrite. */
 struct arm_keys {
     struct loaded_operation operation;
@@ -30,6 +33,9 @@ struct arm {
 
 size_t inner_slot_bytes(const struct pqc_inner *inner);
 
+/* How many inputs of this size a batch can have. With two, no call follows one on the same input. */
+size_t warm_slots(size_t slot_bytes);
+
 /* Loads the request's builds in a random order, draws their pools, and gives its arms. */
 struct arm *arms_create(const struct request *request);
 
@@ -38,6 +44,9 @@ size_t arms_work_bytes(const struct arm *arms, size_t count);
 
 /* Fills `work` with the index-th input, which is the same for every build. */
 void arm_stage(const struct arm *arm, uint8_t *work, uint64_t index);
+
+/* Whether the first call on the input `next` would have the key or the input of the call before. */
+bool arm_repeats(const struct arm *arm, uint64_t last, uint64_t next);
 
 /* Ends the process as `wrong` unless the outputs in `work` are right. */
 void arm_check(const struct arm *arm, const uint8_t *work, uint64_t index);

@@ -41,9 +41,9 @@ static void add_cost(struct cost *cost, uint64_t started_ns, double calls)
     cost->calls += calls;
 }
 
-static void report_cost(const char *operation, const struct cost *cost, size_t most_batch)
+static void report_cost(const char *operation, const struct cost *cost, size_t slots, bool in_place)
 {
-    report("operation %s %.2f %.2f %zu", operation, cost->least, cost->total / cost->calls, most_batch);
+    report("operation %s %.2f %.2f %zu %d", operation, cost->least, cost->total / cost->calls, slots, in_place);
 }
 
 static void run_step(struct exchange *x, enum step step, struct cost costs[STEPS])
@@ -151,16 +151,20 @@ static void check_exchanges(const struct request *request, const struct pqc_sche
     report("repeatable %d", repeatable);
     if (costs[KEYGEN].calls == 0)
         costs[KEYGEN] = (struct cost){(double)known.keygen_ns, (double)known.keygen_ns, 1};
+    const size_t bytes = exchange_bytes(scheme, request->message_bytes);
     for (enum step step = KEYGEN; step < STEPS; step++)
-        report_cost(step_name(scheme, step), &costs[step], 0);
-    for (int i = 0; scheme->loaded && i < LOADED_OPERATIONS; i++)
-        report_cost(loaded_operation(scheme, i).name, &loaded_costs[i], 0);
+        report_cost(step_name(scheme, step), &costs[step], warm_slots(bytes), false);
+    for (int i = 0; scheme->loaded && i < LOADED_OPERATIONS; i++) {
+        const struct loaded_operation operation = loaded_operation(scheme, i);
+        report_cost(operation.name, &loaded_costs[i], warm_slots(bytes + loaded_key_bytes(scheme, operation.step)),
+                    false);
+    }
 }
 
 static void try_inner(const struct pqc_inner *inner)
 {
     const size_t stride = inner_slot_bytes(inner);
-    const size_t slots = stride < WARM_BYTES ? WARM_BYTES / stride : 1;
+    const size_t slots = warm_slots(stride);
     uint8_t *work = allocate(slots * stride);
     struct cost cost = {0};
     size_t calls = 1;
@@ -174,7 +178,7 @@ static void try_inner(const struct pqc_inner *inner)
         if (cost.least < 1e4)
             calls = slots;
     }
-    report_cost(inner->name, &cost, inner->in_place ? slots : 0);
+    report_cost(inner->name, &cost, slots, inner->in_place);
 }
 
 static void check_inner(const struct request *request, const struct pqc_scheme *scheme)

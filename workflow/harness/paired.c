@@ -3,14 +3,19 @@
 #include <alloca.h>
 
 #include "arm.h"
+#include "census.h"
 #include "probing.h"
 #include "random.h"
 #include "report.h"
+#include "sorting.h"
 #include "tasks.h"
 
 enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
 enum { QUIET_IN_A_ROW = 4, QUIET_IN_A_ROW_TO_START = 16 };
 enum { FRESH_PROBE_NS = 8000 }; /* a probe this recent also serves the next sample */
+/* A sample is slow above this multiple of its arm's median. Where interrupts are watched for, the
+ * ordinary ones are subtracted instead. A neighbour can double a long call. */
+static const double SLOW = 1.05, SLOW_IF_WATCHED = 1.3, SLOW_IF_LONG = 2;
 
 struct sampler {
     const struct request *request;
@@ -18,7 +23,9 @@ struct sampler {
     struct sample *next;
     double overhead;
     uint64_t patience_ns, waited_ns, retakes_left;
-    uint64_t *retaken; /* by arm */
+    uint64_t *spares_used; /* by arm */
+    uint32_t *first_waiting, *end_of_waiting; /* the inputs that the visit has yet to take */
+    double *lengths; /* room to sort one arm's samples in */
     struct probes latest;
     uint64_t latest_ns;
     uint64_t watched_ns, quiet_ns;
@@ -108,50 +115,63 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
         probing_stop_timer();
 }
 
-/* A call that is probed inside is never taken again: it may well outlast every quiet period. */
-static bool needs_retake(const struct sampler *sampler, const struct arm *arm, const struct sample *sample)
+static bool passed_probes(const struct sampler *sampler, const struct sample *sample)
 {
     const double before = sample->before.latency - sampler->overhead;
     const double after = sample->after.latency - sampler->overhead;
     const double most = 1 + (double)sampler->request->drift_ppm / 1e6;
-    const bool passed = is_quiet(sampler, sample->before) && is_quiet(sampler, sample->after) &&
-                        after <= most * before && before <= most * after;
-    return !passed && !arm->asked->probe_period_us && sampler->retakes_left && has_patience(sampler);
+    return is_quiet(sampler, sample->before) && is_quiet(sampler, sample->after) && after <= most * before &&
+           before <= most * after;
 }
 
-/* On an input that its branch predictor has just met, ML-KEM reads up to 3% low. */
-static uint64_t retake_input(struct sampler *sampler, size_t arm, uint64_t input)
+/* A retake has a new input, as code runs faster on one that it has met. But new inputs would replace
+ * long calls by short ones where the cost varies, so there the same input goes to the back of the queue.
+ * A call that is probed inside is never taken again: it may well outlast every quiet period. */
+static void queue_retake(struct sampler *sampler, const struct arm *arm, const struct sample *sample)
 {
-    const uint64_t spares = sampler->request->spare_inputs;
+    if (arm->asked->probe_period_us || !sampler->retakes_left || !has_patience(sampler))
+        return;
+    uint32_t input = sample->input;
+    if (sample->role == CHECKED) {
+        if (sampler->spares_used[sample->arm] == sampler->request->spare_inputs)
+            return;
+        input = (uint32_t)(arm->asked->samples + sampler->spares_used[sample->arm]++);
+    }
     sampler->retakes_left--;
-    return spares ? sampler->arms[arm].asked->samples + sampler->retaken[arm]++ % spares : input;
+    *sampler->end_of_waiting++ = input;
 }
 
-/* Takes samples `first` to `last` - 1 of an arm, with the stack moved down by `shift`. False if
- * it gave up for want of quiet. */
-__attribute__((noinline)) static bool visit(struct sampler *sampler, const struct arm *arm, size_t index,
-                                            uint8_t *work, size_t shift, uint64_t first, uint64_t last)
+/* Takes the waiting inputs with one arm, with the stack moved down by `shift`. False if it gave up
+ * for want of quiet. */
+__attribute__((noinline)) static bool visit(struct sampler *sampler, size_t index, enum role role, uint8_t *work,
+                                            size_t shift)
 {
     __asm__ volatile("" : : "r"(alloca(shift)) : "memory");
-    const bool is_long = arm->asked->probe_period_us;
-    for (uint64_t done = first, input = first; done < last;) {
-        if (!wait_for_quiet(sampler) && sampler->request->may_give_up && !is_long)
+    const struct arm *arm = &sampler->arms[index];
+    const bool is_long = arm->asked->probe_period_us, may_give_up = sampler->request->may_give_up && role != AGAIN;
+    for (uint32_t input = WARM_INPUT; sampler->first_waiting < sampler->end_of_waiting;) {
+        if (!wait_for_quiet(sampler) && may_give_up && !is_long)
             return false;
         report_running((int)arm->asked->build);
         const uint64_t began = wall_ns();
-        if (!is_long || done == 0)
+        /* A warm-up also displaces whatever the scheme has kept of its last key or input. */
+        if (!is_long || *sampler->first_waiting == 0 || role == AGAIN ||
+            arm_repeats(arm, input, *sampler->first_waiting))
             arm_warm_up(arm, work);
         else
             arm_forget_previous();
         do {
             struct sample *sample = sampler->next;
-            *sample = (struct sample){.start_ns = began, .arm = (uint32_t)index, .input = (uint32_t)input};
+            input = *sampler->first_waiting++;
+            *sample = (struct sample){.start_ns = began, .arm = (uint32_t)index, .input = input, .role = role};
             arm_stage(arm, work, input);
             take_sample(sampler, arm, work);
             arm_check(arm, work, input);
-            input = needs_retake(sampler, arm, sample) ? retake_input(sampler, index, input) : ++done;
-        } while (done < last && (is_quiet(sampler, sampler->latest) ||
-                                  !(has_patience(sampler) || sampler->request->may_give_up)));
+            if (!passed_probes(sampler, sample))
+                queue_retake(sampler, arm, sample);
+        } while (sampler->first_waiting < sampler->end_of_waiting &&
+                 !arm_repeats(arm, input, *sampler->first_waiting) &&
+                 (is_quiet(sampler, sampler->latest) || !(has_patience(sampler) || may_give_up)));
     }
     return true;
 }
@@ -172,15 +192,24 @@ static void close_stretch(const struct sampler *sampler, const struct stretch *s
 {
     const uint64_t wall = wall_ns() - stretch->wall_ns, cpu = cpu_ns() - stretch->cpu_ns;
     for (struct sample *sample = stretch->first; wall > cpu && sample < sampler->next; sample++)
-        sample->lost_permille = (uint32_t)((wall - cpu) * 1000 / wall);
+        sample->lost_permille = (uint16_t)((wall - cpu) * 1000 / wall);
+}
+
+/* Reading the CPU time is a system call. On some processors one slows the calls and returns after
+ * it by a third, so they are rare, and a warm-up follows each. */
+static void renew_stretch(const struct sampler *sampler, struct stretch *stretch)
+{
+    if (wall_ns() - stretch->wall_ns > STRETCH_NS) {
+        close_stretch(sampler, stretch);
+        *stretch = open_stretch(sampler);
+    }
 }
 
 /* False if it gave up. */
-static bool take_rounds(struct sampler *sampler)
+static bool take_rounds(struct sampler *sampler, struct stretch *stretch)
 {
     const struct request *request = sampler->request;
     size_t *order = allocate(request->arm_count * sizeof *order);
-    struct stretch stretch = open_stretch(sampler);
     uint64_t state = random_derive(request->seed, ORDER_STREAM);
     bool going = true;
     for (uint64_t round = 0; going && round < request->rounds; round++) {
@@ -189,37 +218,73 @@ static bool take_rounds(struct sampler *sampler)
         size_t work_shift = random_next(&state) % (PAGE / LINE) * LINE;
         random_order(&state, order, request->arm_count);
         for (size_t i = 0; going && i < request->arm_count; i++) {
-            const struct arm *arm = &sampler->arms[order[i]];
-            uint64_t first = arm->asked->samples * round / request->rounds;
-            uint64_t last = arm->asked->samples * (round + 1) / request->rounds;
-            if (first < last)
-                going = visit(sampler, arm, order[i], sampler->work + work_shift, stack_shift, first, last);
-            /* Reading the CPU time is a system call. On some processors one slows the calls
-             * and returns after it by a third, so they are rare, and a warm-up follows each. */
-            if (wall_ns() - stretch.wall_ns > STRETCH_NS) {
-                close_stretch(sampler, &stretch);
-                stretch = open_stretch(sampler);
-            }
+            const uint64_t samples = request->arms[order[i]].samples;
+            for (uint64_t input = samples * round / request->rounds; input < samples * (round + 1) / request->rounds;)
+                *sampler->end_of_waiting++ = (uint32_t)input++;
+            going = visit(sampler, order[i], request->varies ? PLAIN : CHECKED, sampler->work + work_shift, stack_shift);
+            renew_stretch(sampler, stretch);
         }
     }
-    close_stretch(sampler, &stretch);
+    sampler->first_waiting = sampler->end_of_waiting;
     return going;
 }
+
+/* Its length in latency probes, or 0 unless it is a sample of this arm that may count. */
+static double counting_length(const struct sampler *sampler, const struct sample *sample, size_t arm)
+{
+    const bool counts = sample->arm == arm && (sample->inside.latency || passed_probes(sampler, sample));
+    return counts ? (double)sample->ticks / (sample->inside.latency ? sample->inside : sample->before).latency : 0;
+}
+
+/* Only the same input again can tell a slow input from an interrupt. */
+static void take_slow_inputs_again(struct sampler *sampler, const struct sample *first, struct stretch *stretch)
+{
+    const struct sample *end = sampler->next;
+    for (size_t arm = 0; arm < sampler->arm_count; arm++) {
+        size_t count = 0;
+        for (const struct sample *sample = first; sample < end; sample++)
+            count += (sampler->lengths[count] = counting_length(sampler, sample, arm)) > 0;
+        if (count < 2)
+            continue;
+        const double median = lower_median(sampler->lengths, count);
+        const struct arm_request *asked = sampler->arms[arm].asked;
+        const double slow = asked->probe_period_us ? SLOW_IF_LONG : asked->correct_interrupts ? SLOW_IF_WATCHED : SLOW;
+        for (const struct sample *sample = first; sample < end; sample++)
+            if (counting_length(sampler, sample, arm) > slow * median)
+                *sampler->end_of_waiting++ = sample->input;
+        visit(sampler, arm, AGAIN, sampler->work, LINE);
+        renew_stretch(sampler, stretch);
+    }
+}
+
+/* At most this many samples are timed, and as many again taken for being slow. */
+static size_t most_timed(const struct request *request) { return samples_count(request) + request->retakes; }
 
 static bool sample_arms(struct sampler *sampler)
 {
     const struct request *request = sampler->request;
     sampler->arms = arms_create(request);
     sampler->arm_count = request->arm_count;
-    sampler->retaken = allocate(request->arm_count * sizeof *sampler->retaken);
+    sampler->spares_used = allocate(request->arm_count * sizeof *sampler->spares_used);
+    sampler->first_waiting = sampler->end_of_waiting = allocate(2 * most_timed(request) * sizeof(uint32_t));
+    sampler->lengths = allocate((most_timed(request) + 1) * sizeof *sampler->lengths);
     sampler->work = allocate(arms_work_bytes(sampler->arms, request->arm_count) + PAGE);
+    for (uint32_t arm = 0; arm < request->arm_count; arm++)
+        if (request->arms[arm].census && !sampler->arms[arm].inner)
+            sampler->next = census_take(&sampler->arms[arm], arm, sampler->clock, sampler->counter, sampler->next);
     for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
         exercise(sampler);
     sampler->latest_ns = wall_ns();
     probe(sampler);
     if (wait_for_quiet(sampler))
         sampler->overhead = clock_overhead(sampler->clock, NULL); /* again, now that the core is quiet */
-    return take_rounds(sampler);
+    struct stretch stretch = open_stretch(sampler);
+    const struct sample *first = sampler->next;
+    const bool complete = take_rounds(sampler, &stretch);
+    if (!request->varies)
+        take_slow_inputs_again(sampler, first, &stretch);
+    close_stretch(sampler, &stretch);
+    return complete;
 }
 
 /* Probes alone, which show what a quiet core looks like. */
@@ -234,7 +299,9 @@ static void take_idle_samples(struct sampler *sampler)
 
 void task_paired(const struct request *request, const struct clock *clock, const struct clock *counter)
 {
-    const size_t most = samples_count(request) + request->retakes + request->idle_samples;
+    size_t most = 2 * most_timed(request) + request->idle_samples;
+    for (size_t arm = 0; arm < request->arm_count; arm++)
+        most += request->arms[arm].census * request->arms[arm].samples;
     struct sample *samples = allocate(most * sizeof *samples);
     probing_set_up(clock, counter, request->probe_loops, request->probe_discards);
     struct sampler sampler = {

@@ -39,9 +39,11 @@ static bool read_build(struct request *request, struct cursor *line)
     if (request->build_count == MAX_BUILDS)
         return false;
     struct build_request *build = &request->builds[request->build_count++];
+    build->key_file[0] = '\0';
     return read_word(line, build->file) &&
            read_number(line, &build->pool_owner, 0, MAX_BUILDS - 1) &&
-           read_number(line, &build->repeatable, 0, 1);
+           read_number(line, &build->repeatable, 0, 1) &&
+           (line->at == line->end || read_word(line, build->key_file));
 }
 
 static bool read_arm(struct request *request, struct cursor *line)
@@ -49,13 +51,14 @@ static bool read_arm(struct request *request, struct cursor *line)
     if (request->arm_count == MAX_ARMS || request->build_count == 0)
         return false;
     struct arm_request *arm = &request->arms[request->arm_count++];
-    arm->correct_interrupts = 0;
+    arm->correct_interrupts = arm->census = 0;
     return read_number(line, &arm->build, 0, request->build_count - 1) &&
            read_word(line, arm->operation) && read_number(line, &arm->batch, 1, 1 << 20) &&
            read_number(line, &arm->samples, 1, 1 << 24) &&
            read_number(line, &arm->warm_ups, 0, 1 << 24) &&
            read_number(line, &arm->probe_period_us, 0, 999999) &&
-           (line->at == line->end || read_number(line, &arm->correct_interrupts, 0, 1));
+           (line->at == line->end || read_number(line, &arm->correct_interrupts, 0, 1)) &&
+           (line->at == line->end || read_number(line, &arm->census, 0, 64));
 }
 
 static bool read_events(struct request *request, struct cursor *line)
@@ -85,6 +88,10 @@ static bool read_line(struct request *r, struct cursor *line)
         {"rounds", &r->rounds, 1, 1 << 16},
         {"pool_entries", &r->pool_entries, 1, 1 << 12},
         {"pool_keys", &r->pool_keys, 1, 1 << 12},
+        {"warm_entries", &r->warm_entries, 0, 1 << 12},
+        {"stride", &r->stride, 1, 1 << 12},
+        {"kept_keys", &r->kept_keys, 0, 1 << 30},
+        {"varies", &r->varies, 0, 1},
         {"message_bytes", &r->message_bytes, 0, 1 << 24},
         {"quiet_ppm", &r->quiet_ppm, 0, 1 << 30},
         {"patience_ms", &r->patience_ms, 0, 1 << 30},
@@ -131,7 +138,7 @@ size_t request_parse(struct request *request, const char *text, size_t bytes)
 {
     memset(request, 0, offsetof(struct request, builds));
     request->probe_loops = request->rounds = request->gate_trips = 1;
-    request->pool_entries = request->pool_keys = 1;
+    request->pool_entries = request->pool_keys = request->stride = 1;
     const char *end = text + bytes;
     size_t number = 1;
     for (; text < end; number++) {

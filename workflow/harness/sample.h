@@ -9,13 +9,18 @@ struct probes {
 };
 
 #define NO_ARM UINT32_MAX
+#define NO_INPUT UINT16_MAX
+
+/* pqcycles/model/runfolder/samples.py explains them. */
+enum role { PLAIN, CHECKED, AGAIN, CENSUS };
 
 struct sample {
     uint64_t ticks, counted; /* a whole batch, by the clock and by the counter */
     uint64_t start_ns;
     uint32_t arm, input;
     struct probes before, inside, after;
-    uint32_t lost_permille; /* of the time around it, the share that the CPU ran something else */
+    uint16_t role;
+    uint16_t lost_permille; /* of the time around it, the share that the CPU ran something else */
     uint32_t interrupt_ppm; /* the share of a like stretch of time, just after, that interrupts took */
 };
 

@@ -99,7 +99,7 @@ def noise_notices(
 
 
 def _half_widths(rows: pd.DataFrame) -> "pd.Series[float]":
-    return (rows["ci_high"] - rows["ci_low"]) / 2 / rows["median"]
+    return (rows["cost_ci_high"] - rows["cost_ci_low"]) / 2 / rows["cost"]
 
 
 def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) -> str:
@@ -108,8 +108,8 @@ def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) 
         return f"More time would not help on such a busy host. {_OTHER_MACHINE}"
     if precision <= BETWEEN_RUNS:
         return f"No time would reach that, as whole runs differ by {BETWEEN_RUNS:.2%}."
-    if run.method.layouts > 1 and rows["replicates"].median() >= run.method.layouts:
-        return "Each layout is one replicate, so raise `layouts` as well as `budget`."
+    if 1 < run.method.layouts <= rows["replicates"].mask(rows["statistic"] == "mean", 0).median():
+        return "The layouts disagree, so raise `layouts` as well as `budget`."
     # An interval shrinks with the square root of the number of replicates, once there are enough.
     replicates = rows["replicates"].where(~rows["upper_bound"].astype(bool), 0.5)
     by_width = (_half_widths(rows) ** 2 - BETWEEN_RUNS**2) / (precision**2 - BETWEEN_RUNS**2)

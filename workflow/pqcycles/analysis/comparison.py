@@ -1,26 +1,31 @@
 """The costs and speedups of one scheme on one machine."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from operator import ne
 from typing import NamedTuple
 
 import numpy as np
 
 from pqcycles.analysis.cost import cost_statistic, with_cost
 from pqcycles.analysis.quality import inherited
-from pqcycles.analysis.ratios import as_columns, estimate_in, independent_ratio
+from pqcycles.analysis.ratios import as_columns
 from pqcycles.analysis.rows import Row as Row
 from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats import significance
 from pqcycles.stats.estimates import PairedEstimates, PublishedEstimates
 from pqcycles.stats.intervals import Estimate
-from pqcycles.stats.means import paired_mean
 from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.stats.replicates import Replicates
-from pqcycles.stats.varying import varies_with_input
+from pqcycles.stats.varying import cost_varies
+
+AVERAGED, UNMOVED, ONE_LINK = "averaged", "unmoved", "one link"  # the column `placement`
+# The 95% half-width of one link's cost for a whole operation of portable ML-KEM, on a log scale.
+_ONE_PLACEMENT = 0.06
 
 
 class BuildName(NamedTuple):
@@ -37,37 +42,49 @@ class Comparison:
     speedups: list[Row] = field(default_factory=list)
 
 
-def compare(
-    operations: Operations,
-    control_of: BuildName | None,
-    method: Method,
-    varying: Collection[str] | None = None,
-) -> Comparison:
-    """Builds come in the study's order, which makes the earlier of a pair its baseline. `varying`
-    has the operations that vary by design, if the scheme declares them."""
-    result = Comparison()
+@dataclass(frozen=True)
+class Terms:
+    """What a comparison needs to know besides the samples."""
+
+    method: Method
+    varying: Collection[str] | None = None  # the operations that the scheme declares to vary
+    unmoved: Mapping[BuildName, Sequence[str]] = field(default_factory=dict)
+
+    def placement(self, build: BuildName) -> str:
+        if self.method.layouts == 1:
+            return ONE_LINK
+        return UNMOVED if self.unmoved.get(build) else AVERAGED
+
+
+def compare(operations: Operations, control_of: BuildName | None, terms: Terms) -> Comparison:
+    """Builds come in the study's order, which makes the earlier of a pair its baseline."""
+    result, method = Comparison(), terms.method
     paired = method.protocol == "paired"
     tests: dict[tuple[BuildName, BuildName], list[tuple[Row, Estimate, float]]] = defaultdict(list)
     for operation, by_build in operations.items():
         names, arms = list(by_build), list(by_build.values())
-        copies = [
-            arm for name, arm in by_build.items() if name == control_of or name.variant == CONTROL
-        ]
-        varies = varies_with_input(arms, copies) if varying is None else operation in varying
-        estimates = PairedEstimates(arms, varies=varies) if paired else PublishedEstimates(arms)
+        originals = [control_of if control_of and n.variant == CONTROL else n for n in names]
+        copies = [arm for name, arm in zip(originals, arms, strict=True) if name == control_of]
+        declared = None if terms.varying is None else operation in terms.varying
+        varies = cost_varies(arms, copies, declared)
+        estimates = (
+            PairedEstimates(arms, varies=varies, block=method.block)
+            if paired
+            else PublishedEstimates(arms)
+        )
         statistic = cost_statistic(method.protocol, varies=varies)
         qualities = [_quality(estimates, index) for index in range(len(arms))]
         for index, name in enumerate(names):
             row = {"operation": operation, "varies": varies, **name._asdict(), **qualities[index]}
-            row |= _summary(arms[index], estimates.median(index), method, row)
+            row |= _summary(arms[index], estimates.median(index), estimates.mean(index), method)
+            row["placement"] = terms.placement(originals[index])
             result.summary.append(with_cost(row, statistic))
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]
             speedup = estimates.ratio(first, second)
-            if statistic == "mean":
-                rows = result.summary[-len(arms) :]
-                means = (estimate_in(rows[arm], "cost", "cost_") for arm in (first, second))
-                speedup = independent_ratio(*means)
+            unmoved = (set(terms.unmoved.get(originals[arm], ())) for arm in (first, second))
+            if method.layouts > 1 and ne(*unmoved):
+                speedup = _allowing_for_placement(speedup)
             if method.protocol == "min-of-means":
                 speedup = _of_minima(speedup, baseline, variant)
             row = {
@@ -94,20 +111,29 @@ def compare(
 
 
 def compare_compilers(
-    operations: Operations, variant: str, method: Method, varying: Collection[str] | None
+    operations: Operations, variant: str, terms: Terms, varying: Collection[str]
 ) -> Iterator[Row]:
-    """The speedups of each compiler's build of a variant over the first compiler's."""
+    """The speedups of each compiler's build of a variant over the first compiler's. `varying` has
+    the operations that were found to vary."""
     names = (name for arms in operations.values() for name in arms)
     builds = list(dict.fromkeys(name for name in names if name.variant == variant))
+    # `compare` pairs the variants of one compiler, so the two names change places.
+    swapped = {build: BuildName(build.compiler, build.variant) for build in builds}
+    unmoved = {swapped[build]: terms.unmoved.get(build, ()) for build in builds}
     for other in builds[1:]:
-        # `compare` pairs the variants of one compiler, so the two names change places.
         pair = {
-            operation: {BuildName(b.compiler, b.variant): arms[b] for b in (builds[0], other)}
+            operation: {swapped[build]: arms[build] for build in (builds[0], other)}
             for operation, arms in operations.items()
             if builds[0] in arms and other in arms
         }
-        for row in compare(pair, None, method, varying).speedups:
+        for row in compare(pair, None, Terms(terms.method, varying, unmoved)).speedups:
             yield row | other._asdict() | {"baseline_compiler": builds[0].compiler}
+
+
+def _allowing_for_placement(speedup: Estimate) -> Estimate:
+    value, low, high = speedup
+    down, up = (math.hypot(math.log(end / value), _ONE_PLACEMENT) for end in (low, high))
+    return Estimate(value, value * math.exp(-down), value * math.exp(up))
 
 
 def _pairs(names: Sequence[BuildName], control_of: BuildName | None) -> list[tuple[int, int]]:
@@ -133,17 +159,8 @@ def _quality(estimates: PairedEstimates | PublishedEstimates, arm: int) -> Row:
     return {"quality": quality, "cause": cause, "upper_bound": estimates.is_upper_bound(arm)}
 
 
-def _mean(arm: Replicates, median: Estimate, method: Method, row: Row) -> Estimate:
-    if method.protocol != "paired":  # its replicates are not independent enough for an interval
-        return Estimate(float(arm.means.mean()))
-    if row["upper_bound"]:
-        return Estimate(float(arm.means.mean()), 0, float(arm.means.mean()))
-    return paired_mean(arm, median, varies=row["varies"])
-
-
-def _summary(arm: Replicates, median: Estimate, method: Method, row: Row) -> Row:
+def _summary(arm: Replicates, median: Estimate, mean: Estimate, method: Method) -> Row:
     q1, q3 = np.percentile(arm.samples, [25, 75])
-    mean = _mean(arm, median, method, row)
     tail = tail_statistics(arm.samples)
     return tail | {
         "samples": len(arm.samples),

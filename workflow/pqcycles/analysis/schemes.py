@@ -86,12 +86,12 @@ def read_scheme(
     found = dict(arm_rows(pooled))
     by_operation: dict[str, dict[BuildName, Replicates]] = {}
     for operation, name in product(operations, names):
-        if rows := found.get((operation, *name)):
-            by_operation.setdefault(operation, {})[name] = _replicates(rows, jobs[0].method)
+        if (rows := found.get((operation, *name))) and (arm := _replicates(rows, jobs[0].method)):
+            by_operation.setdefault(operation, {})[name] = arm
     return Measured(by_operation, control_of, samples)
 
 
-def _replicates(rows: dict[str, Floats], method: Method) -> Replicates:
+def _replicates(rows: dict[str, Floats], method: Method) -> Replicates | None:
     if method.protocol == "paired":
         return paired_replicates(rows)
     arm = published_replicates(rows, method)

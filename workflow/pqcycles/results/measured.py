@@ -10,10 +10,11 @@ import pandas as pd
 
 from pqcycles.analysis import excerpts
 from pqcycles.analysis.columns import table
-from pqcycles.analysis.comparison import BuildName, compare, compare_compilers
+from pqcycles.analysis.comparison import BuildName, Terms, compare, compare_compilers
 from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.machines import compiler_names, jobs_by_machine, outcome
 from pqcycles.analysis.notices import all_notices
+from pqcycles.analysis.ratios import estimate_in
 from pqcycles.analysis.rows import Row
 from pqcycles.analysis.schemes import Measured, quiet_values, read_scheme
 from pqcycles.analysis.sizes import size_tables
@@ -65,7 +66,8 @@ def read_measured(folder: RunFolder, run: RunRecord) -> Source:
                 if row["status"] == "ok"
             }
             measured = read_scheme(folder, own, quiet, passed, scheme.operations)
-            _gather(gathered, machine, scheme, own, measured, quiet, run.study.variants)
+            unmoved = {name: builds[key].unmoved for key, name in passed.items() if key in builds}
+            _gather(gathered, machine, scheme, own, measured, quiet, run.study.variants, unmoved)
 
     tables = {name: table(name, gathered.rows[name]) for name in ("builds", "summary", "speedups")}
     distributions = _joined(gathered.distributions)
@@ -129,18 +131,21 @@ def _gather(
     measured: Measured,
     quiet: Mapping[str, float | None],
     variants: Sequence[str],
+    unmoved: Mapping[BuildName, Sequence[str]],
 ) -> None:
     if not measured.operations:
         return
     where = {"machine": machine, "scheme": scheme.name}
-    comparison = compare(measured.operations, measured.control_of, jobs[0].method, scheme.varies)
+    terms = Terms(jobs[0].method, scheme.varies, unmoved)
+    comparison = compare(measured.operations, measured.control_of, terms)
+    varying = {row["operation"] for row in comparison.summary if row["varies"]}
     for row in comparison.summary:
         own = [job for job in jobs if row["operation"] in job.operations]
         extra = {"unit": jobs[0].calibration.unit, "cut_short": _cut_short(row, own)}
         gathered.rows["summary"].append(where | row | extra)
     gathered.rows["speedups"] += [where | row for row in comparison.speedups]
     for variant in variants:
-        speedups = compare_compilers(measured.operations, variant, jobs[0].method, scheme.varies)
+        speedups = compare_compilers(measured.operations, variant, terms, varying)
         gathered.rows["compilers"] += [where | row for row in speedups]
     gathered.distributions.append(excerpts.distributions(measured.operations).assign(**where))
     for operation, arms in measured.operations.items():
@@ -160,7 +165,7 @@ def _cut_short(row: Row, jobs: Sequence[JobRecord]) -> bool:
         return False
     counts = jobs[0].method.counts
     if not counts:
-        return not (row["ci_high"] - row["ci_low"]) / 2 <= jobs[-1].precision * row["median"]
+        return not estimate_in(row, "cost", "cost_").half_width <= jobs[-1].precision
     full = math.prod(counts.get(name, 1) for name in ("spins", "repetitions", "means", "repeats"))
     return bool(row["samples_taken"] < full * len(jobs))
 

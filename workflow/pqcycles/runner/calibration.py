@@ -2,12 +2,16 @@
 
 import math
 import platform
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import cycle, islice
 
+from pqcycles.model.node import this_node
 from pqcycles.model.runfolder.records import Calibration, Method, Unit
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.runner.harness import Answer, Harness, HarnessError
 from pqcycles.runner.machine import Machine
+from pqcycles.runner.paired import quiet_memory
+from pqcycles.util.files import fingerprint
 from pqcycles.util.places import ROOT
 
 _NATIVE = {"x86_64": "tsc", "aarch64": "cntvct"}
@@ -18,6 +22,7 @@ _DIRECT_READ_SECONDS = 60e-9
 # Latencies are whole numbers. A shared core can stretch the one-cycle chain by a tenth.
 _LATENCY_TOLERANCE = 0.12
 _COUNTER_TOLERANCE = 0.05
+_MOST_LATENCY_TRIALS = 200  # some ten seconds
 
 
 def expected_latency(cpuinfo: Mapping[str, str]) -> int | None:
@@ -44,7 +49,31 @@ def problem_with_counter(counted: float, measured: float) -> str:
     return ""
 
 
-def calibrate(harness: Harness, machine: Machine, method: Method) -> Calibration:
+def _quiet_latency(
+    harness: Harness, machine: Machine, cpus: Sequence[int], clock: str, measured: float
+) -> float:
+    """A multiplication's latency in additions. A neighbour slows the additions, so a reading that
+    is too low shows nothing until the core has been quiet, on this occasion or an earlier one."""
+    if not (expected := expected_latency(machine.cpuinfo(harness.cpu))):
+        return measured
+    core, home = fingerprint(this_node(), machine.kind_of_core(harness.cpu), "latency"), harness.cpu
+    least = expected * (1 - _LATENCY_TOLERANCE)
+    measured = measured if measured >= least else max(measured, quiet_memory.recall(core) or 0)
+    for cpu in islice(cycle(cpus or [home]), _MOST_LATENCY_TRIALS):
+        if measured >= least:
+            break
+        harness.move_to(cpu)
+        measured = max(measured, _ask(harness, clock, None).number("adds_per_multiply"))
+    harness.move_to(home)
+    if not problem_with_latency(expected, measured):
+        quiet_memory.remember(core, measured)
+    return measured
+
+
+def calibrate(
+    harness: Harness, machine: Machine, method: Method, cpus: Sequence[int] = ()
+) -> Calibration:
+    """`cpus` are those that it may look for a quiet moment on."""
     paired = method.protocol == "paired"
     if method.clock == "cycles" and not paired:
         raise HarnessError(f"the protocol {method.protocol} reads ticks, not the clock cycles")
@@ -61,6 +90,8 @@ def calibrate(harness: Harness, machine: Machine, method: Method) -> Calibration
             "Set another `clock`, or use a machine that does not emulate it."
         )
     measured = answer.number("adds_per_multiply")
+    if paired:
+        measured = _quiet_latency(harness, machine, cpus, clock, measured)
     latency = expected_latency(machine.cpuinfo(harness.cpu))
     why = (
         problem_with_latency(latency, measured)
@@ -68,7 +99,7 @@ def calibrate(harness: Harness, machine: Machine, method: Method) -> Calibration
         else f"{method.protocol} reports raw ticks"
     )
     counted = _ask_counter(harness, clock, method)
-    counter, why = _weigh_counter(counted, method, why) if counted else (None, why)
+    counter, why = _weigh_counter(counted, measured, method, why) if counted else (None, why)
 
     for_the_step = _LEAST_PROBE_STEPS * answer.number("step") / answer.number("ticks_per_multiply")
     per_loop = answer.number("multiplies_per_loop")
@@ -105,11 +136,11 @@ def _ask_counter(harness: Harness, clock: str, method: Method) -> Answer | None:
         return None
 
 
-def _weigh_counter(answer: Answer, method: Method, why: str) -> tuple[str | None, str]:
+def _weigh_counter(
+    answer: Answer, measured: float, method: Method, why: str
+) -> tuple[str | None, str]:
     """The counter to use, if any, and why ticks cannot be converted, if they cannot."""
-    if doubt := problem_with_counter(
-        answer.number("counts_per_multiply"), answer.number("adds_per_multiply")
-    ):
+    if doubt := problem_with_counter(answer.number("counts_per_multiply"), measured):
         if method.clock == "cycles":
             raise HarnessError(f"{doubt}. Remove `clock: cycles`.")
         return None, why or doubt  # one of the two is wrong, and we cannot tell which

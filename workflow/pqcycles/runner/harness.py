@@ -25,7 +25,8 @@ PROBES = [
 # struct sample of harness/sample.h
 SAMPLE = np.dtype(
     [(name, "<u8") for name in ("ticks", "counted", "start_ns")]
-    + [(name, "<u4") for name in ("arm", "input", *PROBES, "lost_permille", "interrupt_ppm")]
+    + [(name, "<u4") for name in ("arm", "input", *PROBES)]
+    + [("role", "<u2"), ("lost_permille", "<u2"), ("interrupt_ppm", "<u4")]
 )
 NO_ARM = 2**32 - 1
 

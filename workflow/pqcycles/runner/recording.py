@@ -88,6 +88,7 @@ class Recording:
                 process=(first + process).astype("i4"),
                 cpu=np.array(self._cpus[first:], dtype="i2")[process],
                 input=records["input"].astype("i4"),
+                role=records["role"].astype("i1"),
                 time_ms=((records["start_ns"] - records["start_ns"].min()) // 10**6).astype("i4"),
                 ticks=records["ticks"].astype("i8"),
                 overhead=overheads[:, 0],

@@ -5,25 +5,33 @@ in the branch predictor, and its cost would depend on what else the study asks f
 """
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
 from pqcycles.model.runfolder.records import Calibration
+from pqcycles.runner.gate.candidate import Cost
 from pqcycles.runner.session import Arm, Session
+from pqcycles.util.grouping import grouped
 
 _ROUNDS = 3
-_MOST_SAMPLES = 21  # of an arm in a process; processes differ more than samples do
-_NS_FOR_SLOWEST_ARM = 5e6
-# Where the cost varies by design, inputs differ more than processes do.
-_NS_FOR_SLOWEST_VARYING_ARM = 25e6
+# The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
+# than samples do, but where the cost varies by design, inputs differ more than either.
+_IF_STEADY, _IF_VARYING = (5e6, 21), (25e6, 41)
+_NS_FOR_CENSUS = 150e6
+_MOST_CALLS_PER_SAMPLE = 12  # of a census
+_SHORTEST_SINGLE_CALL_NS = 1000
+# Of a sample's usual length, to which a batch is cut so that it needs no input twice.
+_LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 8, 1 / 2
 _WARM_UP_NS = 100e3
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
 _SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt
+_SHORTEST_CORRECTED_MEAN_NS = 20e3  # but a mean does not reject even those few
 _PROBES_INSIDE = 64  # per call, as far as these periods allow
 _LEAST_PROBE_PERIOD_US, _MOST_PROBE_PERIOD_US = 500, 2000
 _NS_FOR_KEYS = _NS_FOR_SPARES = 5e6
+_NS_FOR_FIRST_KEYS = 500e6
+_LEAST_KEYS = 2
 _NS_AROUND_EACH_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
 
@@ -48,63 +56,108 @@ def _probe_period_us(call_ns: float) -> int:
     return min(_MOST_PROBE_PERIOD_US, max(_LEAST_PROBE_PERIOD_US, period))
 
 
-def _arms(session: Session, operation: str, samples: int, arm_ns: float) -> list[Arm]:
+def _batch(session: Session, operation: str, cost: Cost, *, varies: bool) -> int:
+    """Each call of a batch has an input of its own. Only where those that stay warm are too few to
+    time does a batch go round them again."""
+    if varies and operation in ON_EXCHANGES and cost.least_ns > _SHORTEST_SINGLE_CALL_NS:
+        return 1  # so that a sample is the same input in every build
+    sample_ns = _sample_ns(session.calibration)
+    # A power of two, so that the gate's noise seldom gives two runs different batches.
+    batch: int = 2 ** max(0, math.ceil(math.log2(sample_ns / cost.least_ns)))
+    least_share = _LEAST_SHARE_OF_EXCHANGES if operation in ON_EXCHANGES else _LEAST_SHARE_OF_INNER
+    if cost.in_place or cost.slots * cost.least_ns >= least_share * sample_ns:
+        return min(batch, cost.slots)
+    return batch
+
+
+def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> list[Arm]:
     """All take as many samples, and so the same inputs: an odd number, which has a true median."""
     costs = {c: c.cost(operation) for c in session.loaded_builds() if c.offers(operation)}
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
-    samples = samples or min(_MOST_SAMPLES, max(least, int(arm_ns / slowest) | 1))
-    arms = []
-    for build, cost in costs.items():
-        # A power of two, so that the gate's noise seldom gives two runs different batches.
-        batch = 2 ** max(0, math.ceil(math.log2(_sample_ns(session.calibration) / cost.least_ns)))
-        warmed = cost.mean_ns < _LONGEST_WARMED_NS
-        arms.append(
-            Arm(
-                build,
-                operation,
-                batch=min(batch, cost.most_batch or batch),
-                samples=samples,
-                warm_ups=math.ceil(_WARM_UP_NS / cost.least_ns) * warmed,
-                probe_period_us=_probe_period_us(cost.mean_ns),
-                correct_interrupts=cost.mean_ns > _SHORTEST_CORRECTED_NS
-                and not session.calibration.counter,
-            )
+    arm_ns, most = _IF_VARYING if varies else _IF_STEADY
+    samples = samples or min(most, max(least, int(arm_ns / slowest) | 1))
+    shortest_corrected = _SHORTEST_CORRECTED_MEAN_NS if varies else _SHORTEST_CORRECTED_NS
+    return [
+        Arm(
+            build,
+            operation,
+            batch=_batch(session, operation, cost, varies=varies),
+            samples=samples,
+            warm_ups=math.ceil(_WARM_UP_NS / cost.least_ns) * (cost.mean_ns < _LONGEST_WARMED_NS),
+            probe_period_us=_probe_period_us(cost.mean_ns),
+            correct_interrupts=cost.mean_ns > shortest_corrected
+            and not session.calibration.counter,
         )
-    return arms
+        for build, cost in costs.items()
+    ]
+
+
+def _with_census(arms: list[Arm]) -> list[Arm]:
+    """The fastest of the builds that do the same work takes more samples, and a census."""
+
+    def call_ns(arm: Arm) -> float:
+        return arm.build.cost(arm.operation).mean_ns
+
+    if arms[0].operation not in ON_EXCHANGES or any(arm.batch > 1 for arm in arms):
+        return arms
+    able = (a for a in arms if a.build.candidate.gate_result.repeatable and not a.build.is_control)
+    groups = grouped(able, lambda arm: arm.build.candidate.recipe.output_group).values()
+    leaders = {}
+    for leader in (min(group, key=call_ns) for group in groups):
+        calls = int(_NS_FOR_CENSUS / len(groups) / (call_ns(leader) + _NS_AROUND_EACH_SAMPLE))
+        samples = max(leader.samples, calls // _MOST_CALLS_PER_SAMPLE)
+        if (each := min(_MOST_CALLS_PER_SAMPLE, calls // samples)) > 1:
+            leaders[leader] = replace(leader, samples=samples, census=each)
+    return [leaders.get(arm, arm) for arm in arms]
 
 
 def _arm_ns(arm: Arm) -> float:
-    calls = arm.samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
-    return arm.build.cost(arm.operation).mean_ns * calls + arm.samples * _NS_AROUND_EACH_SAMPLE
+    samples = arm.samples * (1 + arm.census)
+    calls = samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
+    return arm.build.cost(arm.operation).mean_ns * calls + samples * _NS_AROUND_EACH_SAMPLE
 
 
-class _Pool(NamedTuple):
-    entries: int  # exchanges to draw
-    keys: int  # of those, how many have a key of their own
-    spares: int  # inputs for retakes
-    ns: float
-
-
-def _pool(session: Session, arms: list[Arm], spares: int) -> _Pool:
+def _pool(session: Session, arms: list[Arm], spares: int) -> tuple[dict[str, object], float]:
+    """The harness's settings for the inputs, and the time that it takes to draw them."""
     if arms[0].operation not in ON_EXCHANGES:
-        return _Pool(1, 1, spares, 0)
+        return {"spare_inputs": spares}, 0
     owners = {id(owner): owner for owner in (session.pool_owner(arm.build) for arm in arms)}
     costs = [item for owner in owners.values() for item in owner.gate_result.costs.items()]
     keygen_ns = sum(cost.mean_ns for name, cost in costs if name == "keygen")
     exchange_ns = sum(cost.mean_ns for name, cost in costs if name in END_TO_END) - keygen_ns
-    spares = min(
-        spares, int(_NS_FOR_SPARES / (exchange_ns + keygen_ns * (arms[0].operation == "keygen")))
+    is_keygen = arms[0].operation == "keygen"
+    stride = max(min(arm.batch, arm.build.cost(arm.operation).slots) for arm in arms)
+    affordable = int(_NS_FOR_SPARES / stride / (exchange_ns + keygen_ns * is_keygen))
+    spares = min(spares, max(affordable, spares // 3))
+    entries = (max(arm.samples for arm in arms) + spares) * stride
+    warm = any(arm.warm_ups for arm in arms)  # the warm-up has a key of its own
+    keys, kept, made = entries, 0, entries + warm
+    if not is_keygen and made * keygen_ns > _NS_FOR_KEYS:
+        keys, kept = _kept_keys(session.kept_keys, entries, stride, warm, keygen_ns)
+        made = min(keys + warm, kept - session.kept_keys)
+    settings: dict[str, object] = {
+        "pool_entries": entries,
+        "pool_keys": keys,
+        "warm_entries": stride * warm,
+        "stride": stride,
+        "kept_keys": kept,
+        "spare_inputs": spares,
+    }
+    return settings, made * keygen_ns + (entries + stride * warm) * exchange_ns
+
+
+def _kept_keys(so_far: int, entries: int, stride: int, warm: int, ns: float) -> tuple[int, int]:
+    """How many keys the timed inputs take in turn, and how many are kept after this process. Each
+    process adds at least one, so that the interval covers the choice of keys."""
+    kept = max(
+        so_far + max(1, int(_NS_FOR_KEYS / ns)), min(entries + warm, int(_NS_FOR_FIRST_KEYS / ns))
     )
-    entries = (
-        arms[0].samples + spares + any(arm.warm_ups for arm in arms)
-    )  # one more, to warm up on
-    keys = (
-        entries
-        if arms[0].operation == "keygen"
-        else max(1, min(entries, int(_NS_FOR_KEYS / keygen_ns)))
-    )
-    return _Pool(entries, keys, spares, keys * keygen_ns + entries * exchange_ns)
+    keys = min(entries, max(_LEAST_KEYS, kept - warm))
+    # Otherwise an arm with a small batch would meet only some of the keys.
+    while keys < entries and math.gcd(keys, stride) > 1:
+        keys += 1
+    return keys, max(kept, keys + warm)
 
 
 def plan_process(
@@ -112,25 +165,23 @@ def plan_process(
     operation: str,
     *,
     samples: int = 0,
-    fresh_retakes: bool = False,
+    retakes: bool = False,
     varies: bool = False,
 ) -> Process | None:
     """None if no working build offers it. `samples` overrides the number that each arm takes, and
-    `fresh_retakes` adds inputs for those that have to be taken again."""
-    arm_ns = _NS_FOR_SLOWEST_VARYING_ARM if varies else _NS_FOR_SLOWEST_ARM
-    if not (arms := _arms(session, operation, samples, arm_ns)):
+    `retakes` adds inputs for those that have to be taken again."""
+    if not (arms := _arms(session, operation, samples, varies=varies)):
         return None
-    retaken = fresh_retakes and not all(arm.probe_period_us for arm in arms)
-    pool = _pool(session, arms, arms[0].samples * retaken)
+    retaken = retakes and not varies and not all(arm.probe_period_us for arm in arms)
+    arms = _with_census(arms) if varies else arms
+    pool, pool_ns = _pool(session, arms, arms[0].samples * retaken)
     settings: dict[str, object] = {
         "task": "paired",
         "probe_loops": session.calibration.probe_loops,
         "rounds": _ROUNDS,
-        "pool_entries": pool.entries,
-        "pool_keys": pool.keys,
-        "spare_inputs": pool.spares,
+        "varies": int(varies),
+        **pool,
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    ns = _NS_TO_START + pool.ns + sum(map(_arm_ns, arms))
-    return Process(arms, settings, ns / 1e9)
+    return Process(arms, settings, (_NS_TO_START + pool_ns + sum(map(_arm_ns, arms))) / 1e9)

@@ -42,6 +42,7 @@ class Arm:
     warm_ups: int
     probe_period_us: int = 0
     correct_interrupts: bool = False
+    census: int = 0  # rough calls for each of its samples
 
     @property
     def label(self) -> ArmLabel:
@@ -75,8 +76,8 @@ class Session:
         self._candidates = candidates
         # A job that is resumed must not time the same inputs again.
         self._stream = [job_number, earlier_parts] if earlier_parts else job_number
-        # Jobs that are too short for all layouts should not all time the same ones.
-        self._first_layout = int(fingerprint(self._stream), 16)
+        self.job_number, self.earlier_parts = job_number, earlier_parts
+        self.kept_keys = 0  # of those that are too slow to make anew in each process
         self._window: list[tuple[int, Answer]] = []
         self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
         self._judge = Judge()
@@ -90,13 +91,12 @@ class Session:
         ]
         return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
 
-    def use_layout(self, turn: int) -> None:
-        """The layouts take turns. All arms of a process have the one of the same number."""
-        if self.method.layouts > 1:
-            self._layout = (self._first_layout + turn) % self.method.layouts
+    def use_layout(self, number: int) -> None:
+        """All arms of a process have the layout of the same number."""
+        self._layout = number if self.method.layouts > 1 else None
 
     def _file(self, candidate: Candidate) -> str:
-        if self._layout is None:
+        if self._layout is None or not candidate.built.layouts:
             return candidate.file
         binary, sha256 = list(candidate.built.layouts.items())[self._layout]
         if binary not in self._layout_files:
@@ -171,6 +171,7 @@ class Session:
                 self.recording.processes,
             )
             return answer
+        self.kept_keys = max(self.kept_keys, int(answer.number("kept_keys")))
         if answer.printed and not any(c.candidate.gate_result.printed for c in loaded):
             for build in loaded:
                 build.candidate.reason = (
@@ -209,6 +210,7 @@ class Session:
                     self._file(build.candidate),
                     owner,
                     int(build.candidate.gate_result.repeatable),
+                    f"key-{fingerprint(build.candidate.entry.key, self._stream)}",
                 )
             )
         request += [
@@ -221,6 +223,7 @@ class Session:
                 a.warm_ups,
                 a.probe_period_us,
                 int(a.correct_interrupts),
+                a.census,
             )
             for a in arms
         ]

@@ -4,8 +4,11 @@ running job's decision to stop both come from here."""
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from pqcycles.stats.averages import Averages
 from pqcycles.stats.intervals import DRAWS, Estimate, PairedBootstrap
+from pqcycles.stats.means import steady_means, varying_means
 from pqcycles.stats.published import IndependentBootstrap
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import Replicates
@@ -18,29 +21,53 @@ _SINGLE_ERROR_IF_VARYING = 1.5  # on a log scale: one call of an exponential dis
 
 
 class PairedEstimates:
-    def __init__(self, arms: Sequence[Replicates], *, varies: bool, draws: int = DRAWS) -> None:
+    def __init__(
+        self, arms: Sequence[Replicates], *, varies: bool, block: int = 1, draws: int = DRAWS
+    ) -> None:
         if varies:
             arms = [replace(arm, single_error=_SINGLE_ERROR_IF_VARYING) for arm in arms]
         self._arms = arms
         self._varies = varies
-        self._bootstrap = PairedBootstrap(arms, draws)
+        self._block = 1 if arms[0].layouts is None else block
+        self._medians: Averages | PairedBootstrap
+        if arms[0].layouts is None:
+            self._medians = PairedBootstrap(arms, draws)
+        else:
+            levels = [arm.levels(arm.keys, arm.medians, len(arm.keys)) for arm in arms]
+            self._medians = Averages(levels, block, by_sampling=varies)
         self._steps = [
             None if varies or not a.quiet else find_step(a.process_medians) for a in arms
         ]
+
+    @cached_property
+    def _means(self) -> Averages:
+        levels = varying_means(self._arms) if self._varies else list(map(steady_means, self._arms))
+        return Averages(levels, self._block, by_sampling=self._varies)
 
     def is_upper_bound(self, arm: int) -> bool:
         return not self._arms[arm].quiet
 
     def median(self, arm: int) -> Estimate:
-        value, low, high = self._bootstrap.median(arm)
+        medians = self._medians
+        value, low, high = (
+            medians.level(arm) if isinstance(medians, Averages) else medians.median(arm)
+        )
         if self.is_upper_bound(arm):
             return Estimate(value, 0, value)
         levels = self._steps[arm] or ()
         return Estimate(value, min([low, *levels]), max([high, *levels]))
 
+    def mean(self, arm: int) -> Estimate:
+        mean = self._means.level(arm)
+        return Estimate(mean.value, 0, mean.value) if self.is_upper_bound(arm) else mean
+
+    def cost(self, arm: int) -> Estimate:
+        return self.mean(arm) if self._varies else self.median(arm)
+
     def ratio(self, numerator: int, denominator: int) -> Estimate:
-        """Always the quotient of the two medians."""
-        value, low, high = self._bootstrap.ratio(numerator, denominator)
+        """Always the quotient of the two costs."""
+        source = self._means if self._varies else self._medians
+        value, low, high = source.ratio(numerator, denominator)
         if self.is_upper_bound(numerator) or self.is_upper_bound(denominator):
             return Estimate(value)
         if self._steps[numerator] or self._steps[denominator]:
@@ -71,6 +98,10 @@ class PublishedEstimates(IndependentBootstrap):
 
     def is_upper_bound(self, arm: int) -> bool:
         return False
+
+    def mean(self, arm: int) -> Estimate:
+        """Its replicates are not independent enough for an interval."""
+        return Estimate(float(self._arms[arm].means.mean()))
 
     def noise_cause(self, arm: int) -> str:
         if not self._arms[arm].quiet:

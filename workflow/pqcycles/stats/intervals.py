@@ -49,13 +49,11 @@ class PairedBootstrap:
 
     def __init__(self, arms: Sequence[Replicates], draws: int = DRAWS) -> None:
         self._arms = arms
-        processes, first = np.unique(
-            np.concatenate([arm.processes for arm in arms]), return_index=True
-        )
+        processes, first = np.unique(np.concatenate([arm.keys for arm in arms]), return_index=True)
         jobs: Ints = np.concatenate([arm.jobs for arm in arms])[first]
         self.table = np.full((len(arms), len(processes)), np.nan)
         for row, arm in zip(self.table, arms, strict=True):
-            row[np.searchsorted(processes, arm.processes)] = arm.medians
+            row[np.searchsorted(processes, arm.keys)] = arm.medians
         self._strata = [np.flatnonzero(jobs == job) for job in np.unique(jobs)]
         generator = np.random.default_rng(_SEED)
         at_once = max(1, _CELLS_AT_ONCE // self.table.size)

@@ -1,30 +1,110 @@
-"""The mean cost under the paired protocol."""
+"""Each arm's mean in each layout or process.
 
-import math
+Where a cost varies by design, nearly all of a mean's error comes from which inputs were drawn. All
+builds do the same work on one input, so that error is removed in two steps (double sampling with a
+regression estimator). The fastest build's quiet samples are scaled to its census, which has many
+more inputs. Every other build is scaled to the fastest, by the inputs that both have timed.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from pqcycles.stats.estimates import ENOUGH_PROCESSES
-from pqcycles.stats.intervals import Estimate, mean_estimate
-from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.arrays import Bools, Floats, Ints
+from pqcycles.stats.replicates import Levels, Replicates, process_of
+from pqcycles.stats.slow_calls import without_interrupts
 
-_FENCE = 3  # interquartile ranges: Tukey's far-out values
-_LEAST_FENCE = 0.01  # of the median
+_LEAST_PAIRS = 12  # inputs with both a sample and a guide, to fit one to the other
+_LEAST_SCALED_PROCESSES = 4
+_MOST_GUIDE_OVER_SAMPLES = 2  # a longer call in a census was stalled
+_UNDISTURBED_LOSS = 0.01
+_LEAST_UNDISTURBED = 40  # long calls, with which the others are not needed
 
 
-def paired_mean(arm: Replicates, median: Estimate, *, varies: bool) -> Estimate:
-    """Where the cost does not vary by design, a far-out sample met an interrupt. A median sheds
-    those, but they would put a mean a few per cent too high."""
-    costs, kept = arm.samples, np.ones(len(arm.samples), dtype=bool)
-    if not varies:
-        q1, middle, q3 = np.percentile(costs, [25, 50, 75])
-        fence = max(_FENCE * (q3 - q1), _LEAST_FENCE * middle)
-        kept = (q1 - fence <= costs) & (costs <= q3 + fence)
-    index = np.unique(arm.sample_replicates[kept], return_inverse=True)[1]
-    means = np.bincount(index, weights=costs[kept]) / np.bincount(index)
-    value, low, high = mean_estimate(means)
-    if len(means) < ENOUGH_PROCESSES:  # Student's t would say little, so the median's stands in
-        return Estimate(
-            value, value * median.low / median.value, value * median.high / median.value
-        )
-    return Estimate(value, low / math.exp(arm.model_error), high * math.exp(arm.model_error))
+class _Guide(NamedTuple):
+    """What predicts an arm's samples."""
+
+    inputs: Ints
+    predictors: Floats  # a row for each of those inputs
+    means: pd.DataFrame  # of the predictors, over all that is known, by process
+
+
+class _Scaled(NamedTuple):
+    means: "pd.Series[float]"  # by process
+    model_error: float
+    misfit: float = np.inf  # of the guide
+
+
+def steady_means(arm: Replicates) -> Levels:
+    means = pd.Series(without_interrupts(arm)).groupby(arm.sample_replicates).mean().dropna()
+    return arm.levels(means.index.to_numpy(), np.asarray(means, float), len(means))
+
+
+def varying_means(arms: Sequence[Replicates]) -> list[Levels]:
+    leaders = [n for n, arm in enumerate(arms) if arm.census and arm.quiet]
+    leaders = leaders or [max(range(len(arms)), key=lambda n: _standing(arms[n]))]
+    means = {n: _scaled(arms[n], _census_guide(arms[n]), arms[n].inputs >= 0) for n in leaders}
+    guides = [_guide_of(arms[n], means[n]) for n in leaders]
+    for n, arm in enumerate(arms):
+        if n not in leaders:
+            fits = (_scaled(arm, guide, _least_disturbed(arm)) for guide in guides)
+            means[n] = min(fits, key=lambda fit: fit.misfit)
+    return [_levels(arm, means[n]) for n, arm in enumerate(arms)]
+
+
+def _standing(arm: Replicates) -> tuple[bool, int]:
+    return arm.quiet, len(arm.samples)
+
+
+def _census_guide(arm: Replicates) -> _Guide | None:
+    if not (census := arm.census):
+        return None
+    costs = np.minimum(census.costs, _MOST_GUIDE_OVER_SAMPLES * arm.samples.max())
+    predictors = np.column_stack([np.ones(len(costs)), costs, costs * np.maximum(census.losses, 0)])
+    means = pd.DataFrame(predictors).groupby(process_of(census.inputs)).mean()
+    return _Guide(census.inputs, predictors, means)
+
+
+def _guide_of(leader: Replicates, scaled: _Scaled) -> _Guide:
+    predictors = np.column_stack([np.ones(len(leader.samples)), leader.samples])
+    return _Guide(leader.inputs, predictors, pd.DataFrame({0: 1.0, 1: scaled.means}))
+
+
+def _least_disturbed(arm: Replicates) -> Bools:
+    """Choosing long calls by their loss favours the short ones, which a guide corrects."""
+    calm = ~(arm.losses > _UNDISTURBED_LOSS)
+    return calm if calm.sum() >= _LEAST_UNDISTURBED else np.ones_like(calm)
+
+
+def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
+    """A guide that predicts nothing leaves each process's plain mean."""
+    processes = process_of(arm.inputs)
+    plain = _Scaled(pd.Series(arm.samples).groupby(processes).mean(), arm.model_error)
+    if guide is None or not arm.quiet:
+        return plain
+    usable = usable & np.isin(processes, guide.means.index)
+    inputs, own, other = np.intersect1d(arm.inputs[usable], guide.inputs, return_indices=True)
+    processes, costs = process_of(inputs), arm.samples[usable][own]
+    enough = min(_LEAST_SCALED_PROCESSES, len(plain.means))
+    if len(inputs) < _LEAST_PAIRS or len(np.unique(processes)) < enough:
+        return plain
+    slopes = np.linalg.lstsq(guide.predictors[other], costs)[0]
+    predicted = np.maximum(guide.predictors[other] @ slopes, costs.min() / 2)
+    sums = pd.DataFrame({"cost": costs, "predicted": predicted}).groupby(processes).sum()
+    overall = np.maximum(guide.means.loc[sums.index].to_numpy() @ slopes, costs.min() / 2)
+    extrapolated = (arm.losses[usable][own] > _UNDISTURBED_LOSS).any()
+    return _Scaled(
+        sums["cost"] / sums["predicted"] * overall,
+        arm.model_error * bool(extrapolated),
+        float(np.std(costs - predicted)),
+    )
+
+
+def _levels(arm: Replicates, scaled: _Scaled) -> Levels:
+    processes, first = np.unique(process_of(arm.inputs), return_index=True)
+    replicate = pd.Series(arm.sample_replicates[first], processes)[scaled.means.index]
+    means = scaled.means.groupby(replicate.to_numpy()).mean()
+    levels = arm.levels(means.index.to_numpy(), np.asarray(means, float), len(arm.samples))
+    return levels._replace(model_error=scaled.model_error)

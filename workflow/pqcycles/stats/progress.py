@@ -2,35 +2,62 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
+from pqcycles.stats.arrays import Ints
+from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.estimates import PairedEstimates
-from pqcycles.stats.intervals import BETWEEN_RUNS
+from pqcycles.stats.intervals import BETWEEN_RUNS, t_quantile
 from pqcycles.stats.replicates import (
     Replicates,
     arm_rows,
     judged,
     paired_replicates,
+    process_of,
     without_stale_controls,
 )
+from pqcycles.stats.slow_calls import may_have_slow_calls
+from pqcycles.stats.varying import cost_varies
 
 LEAST_PROCESSES = 10  # so that a few that agree by luck do not end a job
-ENOUGH_PER_LAYOUT = 3  # processes
+_ENOUGH_PER_LAYOUT = 3  # processes, in all jobs; what is left is then the layouts' own spread
+_PROCESSES_FOR_SLOW_CALLS = 32  # if a few very slow samples leave open whether the cost varies
 _DRAWS = 300
 
 
 class Progress(NamedTuple):
-    replicates: int  # the quiet processes of the operation's least known arm
+    by_layout: Ints  # the quiet processes of the arm that has fewest
     precise: bool
+    varies: bool
 
 
-def precision_of_one_job(precision: float, jobs: int) -> float:
-    """What each job must reach for all of them together to reach `precision`."""
-    return math.sqrt(precision**2 + (jobs - 1) * max(0, precision**2 - BETWEEN_RUNS**2))
+@dataclass(frozen=True)
+class Goal:
+    """What one of a study's jobs works towards."""
+
+    method: Method
+    precision: float
+    jobs: int
+    varying: Collection[str] | None  # as the manifest declares
+
+    @property
+    def least_processes(self) -> int:
+        return max(LEAST_PROCESSES, LEAST_BLOCKS * self.method.block)
+
+    def declared(self, operation: str) -> bool | None:
+        return None if self.varying is None else operation in self.varying
+
+
+def evenly_spread(by_layout: Ints) -> int:
+    """The processes that count, since one layout's spare process does not replace another's."""
+    return int(np.minimum(by_layout, by_layout.min() + 1).sum())
 
 
 def judge_progress(
@@ -38,25 +65,46 @@ def judge_progress(
     quiet: float | None,
     passed: Sequence[tuple[str, str]],
     operations: Sequence[str],
-    precision: float,
-    layouts: int = 1,
+    goal: Goal,
 ) -> dict[str, Progress]:
     """`passed` holds the (variant, compiler) of each build that still counts, the control's last."""
     samples = judged(interpreted[interpreted["operation"].isin(operations)], quiet)
     samples = without_stale_controls(samples, passed[-1] if passed else None)
     arms: dict[str, list[Replicates]] = defaultdict(list)
+    twins: dict[str, list[Replicates]] = defaultdict(list)
     for (operation, variant, compiler), rows in arm_rows(samples):
-        if variant == CONTROL or (variant, compiler) in passed:
-            arms[operation].append(paired_replicates(rows))
-    return {name: _progress(arms[name], precision, layouts) for name in operations}
+        counts = variant == CONTROL or (variant, compiler) in passed
+        if counts and (arm := paired_replicates(rows)):
+            arms[operation].append(arm)
+            if variant == CONTROL or (variant, compiler) == passed[-1]:
+                twins[operation].append(arm)
+    return {name: _progress(arms[name], twins[name], name, goal) for name in operations}
 
 
-def _progress(arms: list[Replicates], precision: float, layouts: int) -> Progress:
-    replicates = min((len(arm.process_medians) * arm.quiet for arm in arms), default=0)
-    if replicates < max(LEAST_PROCESSES, layouts) or any(arm.cpu_shared for arm in arms):
-        return Progress(replicates, False)
-    if layouts > 1 and replicates >= ENOUGH_PER_LAYOUT * layouts:
-        return Progress(replicates, True)  # what is left of the width is the layouts' own spread
-    estimates = PairedEstimates(arms, varies=False, draws=_DRAWS)
-    widths = (estimates.median(index).half_width for index in range(len(arms)))
-    return Progress(replicates, all(width <= precision for width in widths))
+def _processes_by_layout(arm: Replicates, layouts: int) -> Ints:
+    first = np.unique(process_of(arm.inputs), return_index=True)[1]
+    own = np.zeros(len(first), int) if arm.layouts is None else arm.layouts[first]
+    return np.bincount(own, minlength=layouts) * arm.quiet
+
+
+def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: Goal) -> Progress:
+    layouts, block = goal.method.layouts, goal.method.block
+    if not arms:
+        return Progress(np.zeros(layouts, int), False, bool(goal.declared(name)))
+    by_layout = np.min([_processes_by_layout(arm, layouts) for arm in arms], axis=0)
+    processes, varies = evenly_spread(by_layout), cost_varies(arms, twins, goal.declared(name))
+    if processes < goal.least_processes or processes % block or any(a.cpu_shared for a in arms):
+        return Progress(by_layout, False, varies)
+    if not varies and processes < _PROCESSES_FOR_SLOW_CALLS and any(map(may_have_slow_calls, arms)):
+        return Progress(by_layout, False, varies)
+    # Other jobs add other layouts, until there are none left. They always add other inputs.
+    own, in_all = processes // block, processes // block * goal.jobs
+    if layouts > 1 and not varies:
+        if processes * goal.jobs >= _ENOUGH_PER_LAYOUT * layouts:
+            return Progress(by_layout, True, varies)
+        own, in_all = (min(blocks, max(2, layouts // block)) for blocks in (own, in_all))
+    narrowing = t_quantile(in_all - 1) / t_quantile(own - 1) * math.sqrt(own / in_all)
+    estimates = PairedEstimates(arms, varies=varies, block=block, draws=_DRAWS)
+    widest = max(estimates.cost(index).half_width for index in range(len(arms)))
+    expected = math.hypot(narrowing * math.sqrt(max(0, widest**2 - BETWEEN_RUNS**2)), BETWEEN_RUNS)
+    return Progress(by_layout, expected <= goal.precision, varies)

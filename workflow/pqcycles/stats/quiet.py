@@ -5,6 +5,7 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
+from pqcycles.model.runfolder.samples import Role
 from pqcycles.stats.arrays import Bools, Floats, Ints
 
 PEAK_WIDTH = 0.005
@@ -118,6 +119,8 @@ def causes(
 
 
 def losses(samples: pd.DataFrame, quiet: float | None) -> Floats:
-    """Of a long sample that kept its CPU, the share of their speed that its probes lost. Else NaN."""
+    """The share of their speed that the probes lost: inside a long sample that kept its CPU, or beside
+    a call of a census. Else NaN."""
     usable = (samples["latency_inside"].to_numpy() > 0) & ~_interrupted(samples)
+    usable |= samples["role"].to_numpy() == Role.CENSUS
     return np.where(usable, 1 - (quiet or np.nan) / samples["contention"].to_numpy(), np.nan)

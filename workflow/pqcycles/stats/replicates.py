@@ -1,20 +1,31 @@
-"""Reduces an arm's samples to its replicates: one median per process, or else per code layout."""
+"""Reduces an arm's samples to its replicates: one median per code layout, or else per process."""
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pqcycles.model.runfolder.samples import IDLE
+from pqcycles.model.runfolder.samples import IDLE, Role
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats.arrays import Bools, Floats, Ints
 from pqcycles.stats.long_calls import extrapolate
 from pqcycles.stats.quiet import DRIFT_TOLERANCE, MOST_CPU_TAKEN_PERCENT, Cause, causes, losses
 
 ARM = ["operation", "variant", "compiler"]
-OF_A_SAMPLE = ["process", "input", "cost", "ns", "cause", "loss", "cpu_taken_percent", "layout"]
+OF_A_SAMPLE = [
+    "process",
+    "input",
+    "role",
+    "cost",
+    "ns",
+    "cause",
+    "loss",
+    "cpu_taken_percent",
+    "layout",
+]
 NO_LAYOUT = -1
 LEAST_QUIET_SAMPLES = 3
 _LEAST_WELL_SAMPLED = 5  # processes
@@ -28,11 +39,35 @@ _PROCESSES_PER_PART = 2**22
 _INPUTS_PER_PROCESS = 2**16
 
 
+class Levels(NamedTuple):
+    """One arm's value in each of its layouts, or else in each of its processes."""
+
+    keys: Ints  # ascending, and equal in two arms where they were timed together
+    values: Floats
+    # 95% half-widths on a log scale, of what the spread of the values cannot show:
+    least_error: float
+    most_beyond: float  # how far the truth may lie outside their range
+    model_error: float
+
+
+class Census(NamedTuple):
+    """An arm's rough calls on many inputs, quiet or not."""
+
+    inputs: Ints
+    costs: Floats
+    losses: Floats  # the share of their speed that the probes beside each call lost
+
+
+def _nothing() -> Any:
+    return np.zeros(0)
+
+
 @dataclass(frozen=True)
 class Replicates:
-    """One arm. `processes` numbers them across jobs, so that arms can be paired."""
+    """One arm. A replicate is a layout, or else a process. `keys` numbers them across jobs, so that
+    arms can be paired."""
 
-    processes: Ints
+    keys: Ints
     medians: Floats
     means: Floats
     samples: Floats  # the quiet ones, or all if none was quiet
@@ -40,12 +75,23 @@ class Replicates:
     taken: int
     quiet: bool
     cause: Cause  # the commonest among its disturbed samples
-    inputs: Ints | None = None  # of each of `samples`; equal in two arms where the input was
-    started: int = 0  # processes that sampled it, quiet or not
+    started: int = 0  # replicates that sampled it, quiet or not
     cpu_shared: bool = False  # most of `samples` were taken between another process's time slices
-    # 95% half-widths on a log scale, of what resampling the replicates cannot show:
+    # 95% half-widths on a log scale, of what the spread of the replicates cannot show:
     single_error: float = math.nan  # how far one replicate may lie from the truth
-    model_error: float = 0  # of the extrapolation of long calls, and of jobs that share layouts
+    model_error: float = 0  # of the extrapolation of long calls
+    between_jobs: float = 0  # where they share layouts
+    # Under the paired protocol, for each of `samples`:
+    inputs: Ints = field(default_factory=_nothing)  # equal in two arms where the input was
+    losses: Floats = field(default_factory=_nothing)  # NaN unless it is a long call
+    checked: Bools = field(
+        default_factory=_nothing
+    )  # its input would be taken again if it was slow
+    again: Floats = field(
+        default_factory=_nothing
+    )  # the least cost of that; NaN if there was no need
+    again_is_quiet: Bools = field(default_factory=_nothing)
+    census: Census | None = None
     # If the replicates are layouts:
     by_process: "Replicates | None" = None
     layouts: Ints | None = None  # of each of `samples`
@@ -53,7 +99,7 @@ class Replicates:
 
     @property
     def jobs(self) -> Ints:
-        return self.processes // _PROCESSES_PER_JOB
+        return self.keys // _PROCESSES_PER_JOB
 
     @property
     def process_medians(self) -> Floats:
@@ -62,8 +108,16 @@ class Replicates:
 
     @property
     def sample_replicates(self) -> Ints:
-        assert self.inputs is not None
-        return self.inputs // _INPUTS_PER_PROCESS if self.layouts is None else self.layouts
+        return process_of(self.inputs) if self.layouts is None else self.layouts
+
+    def levels(self, keys: Ints, values: Floats, count: int) -> Levels:
+        """`count` is the number of independent values behind them. A few say little of their spread."""
+        errors = self.single_error / count**2, self.single_error / len(keys)
+        return Levels(keys, values, *errors, math.hypot(self.model_error, self.between_jobs))
+
+
+def process_of(inputs: Ints) -> Ints:
+    return inputs // _INPUTS_PER_PROCESS
 
 
 def varies_by_design(costs: Floats, *, quiet: bool = True) -> bool:
@@ -83,9 +137,8 @@ def judged(samples: pd.DataFrame, quiet: float | None, job: int = 0, part: int =
         calm = costs[rows][strict[rows] <= Cause.DRIFT]
         if len(calm) and varies_by_design(calm):
             tolerance[rows] = _DRIFT_TOLERANCE_IF_VARYING
-    return numbered(timed, job, part).assign(
-        cause=causes(timed, quiet, tolerance), loss=losses(timed, quiet)
-    )
+    timed = numbered(timed, job, part)
+    return timed.assign(cause=causes(timed, quiet, tolerance), loss=losses(timed, quiet))
 
 
 def without_stale_controls(
@@ -100,7 +153,9 @@ def without_stale_controls(
 def numbered(samples: pd.DataFrame, job: int, part: int = 0) -> pd.DataFrame:
     first = job * _PROCESSES_PER_JOB + part * _PROCESSES_PER_PART
     return samples.assign(
-        process=samples["process"].astype("int64") + first, layout=samples.get("layout", NO_LAYOUT)
+        process=samples["process"].astype("int64") + first,
+        layout=samples.get("layout", NO_LAYOUT),
+        role=samples.get("role", int(Role.PLAIN)),
     )
 
 
@@ -129,33 +184,62 @@ def _counting(process: Ints, inputs: Ints, quiet: Bools) -> Bools:
     return kept & several[index] if enough else kept
 
 
-def paired_replicates(rows: dict[str, Floats]) -> Replicates:
-    """From the quiet samples; or from all, as an upper bound, if there are none."""
-    process, cause = rows["process"].astype(np.int64), rows["cause"].astype(np.int64)
-    inputs = process * _INPUTS_PER_PROCESS + rows["input"].astype(np.int64)
-    kept, factors, error = (
-        _counting(process, inputs, cause == Cause.QUIET),
-        np.ones(len(cause)),
-        0.0,
+def paired_replicates(rows: dict[str, Any]) -> Replicates | None:
+    """From the quiet samples; or from all, as an upper bound, if there are none. None if the arm has
+    only a census."""
+    inputs = rows["process"].astype(np.int64) * _INPUTS_PER_PROCESS + rows["input"].astype(np.int64)
+    role = rows.get("role", np.full(len(inputs), Role.PLAIN))
+    columns: dict[str, Any] = rows | {"input": inputs, "role": role}
+    timed, again, census = (
+        {name: column[chosen] for name, column in columns.items()}
+        for chosen in (role <= Role.CHECKED, role == Role.AGAIN, role == Role.CENSUS)
     )
+    if not len(timed["cost"]):
+        return None
+    arm, chosen = _by_process(timed)
+    retakes = pd.DataFrame({"cost": again["cost"], "calm": _is_calm(again)}).groupby(again["input"])
+    arm = replace(
+        arm,
+        taken=arm.taken + len(again["cost"]),
+        again=retakes["cost"].min().reindex(arm.inputs).to_numpy(float),
+        again_is_quiet=retakes["calm"].any().reindex(arm.inputs, fill_value=False).to_numpy(bool),
+        census=Census(census["input"], census["cost"], np.nan_to_num(census["loss"]))
+        if len(census["cost"])
+        else None,
+    )
+    layout = np.asarray(timed.get("layout", [NO_LAYOUT]), dtype=np.int64)
+    return arm if layout[0] == NO_LAYOUT else _by_layout(arm, layout[chosen], len(set(layout)))
+
+
+def _is_calm(rows: dict[str, Any]) -> Bools:
+    """A long call is taken again only if it is slower than a neighbour could make it."""
+    return np.asarray((rows["cause"] == Cause.QUIET) | np.isfinite(rows["loss"]))
+
+
+def _by_process(rows: dict[str, Any]) -> tuple[Replicates, Bools]:
+    """Also returns which of the rows it uses."""
+    process, cause = process_of(rows["input"]), rows["cause"].astype(np.int64)
+    kept = _counting(process, rows["input"], cause == Cause.QUIET)
+    factors, error = np.ones(len(cause)), 0.0
     if (long := np.isfinite(rows["loss"])).any():
         fit = extrapolate(rows["cost"][long], rows["loss"][long])
         kept &= ~long
         if fit.error <= _MOST_MODEL_ERROR:
             kept[long], factors[long], error = fit.kept, fit.factors, fit.error
     quiet = bool(kept.any())
-    chosen = kept if quiet else slice(None)
+    chosen = kept if quiet else np.ones_like(kept)
     costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
     arm = replace(
         from_groups(process[chosen], costs, ns, len(process), quiet, commonest_cause(cause)),
-        inputs=inputs[chosen],
+        inputs=rows["input"][chosen],
+        losses=rows["loss"][chosen],
+        checked=rows["role"][chosen] == Role.CHECKED,
         started=len(np.unique(process)),
         cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
         single_error=_SINGLE_ERROR,
         model_error=error,
     )
-    layout = np.asarray(rows.get("layout", [NO_LAYOUT]), dtype=np.int64)
-    return arm if layout[0] == NO_LAYOUT else _by_layout(arm, layout[chosen], len(set(layout)))
+    return arm, chosen
 
 
 def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
@@ -166,14 +250,14 @@ def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
     # Where layouts were repeated, the part of their variance that is only noise is known.
     noise = np.nan_to_num(groups.var().mean()) * (1 / groups.size()).mean()
     of_jobs = (logs - groups.transform("median")).groupby(arm.jobs).median()
-    medians = pd.Series(arm.medians).groupby(layouts[first_samples]).median()
+    pooled = from_groups(layouts, arm.samples, arm.samples, arm.taken, arm.quiet, arm.cause)
     return replace(
         arm,
-        processes=medians.index.to_numpy(),
-        medians=np.asarray(medians),
-        means=np.asarray(pd.Series(arm.samples).groupby(layouts).mean()),
+        keys=pooled.keys,
+        medians=pooled.medians,
+        means=pooled.means,
         started=started,
-        model_error=math.hypot(arm.model_error, (of_jobs.max() - of_jobs.min()) / 2),
+        between_jobs=(of_jobs.max() - of_jobs.min()) / 2,
         by_process=arm,
         layouts=layouts,
         layout_spread=float(np.sqrt(np.maximum(groups.mean().var() - noise, 0))),
@@ -187,7 +271,7 @@ def from_groups(
     groups, starts, sizes = np.unique(group[order], return_index=True, return_counts=True)
     ordered = costs[order]
     return Replicates(
-        processes=groups,
+        keys=groups,
         medians=(ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2,
         means=np.add.reduceat(ordered, starts) / sizes,
         samples=costs,

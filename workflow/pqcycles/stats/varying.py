@@ -4,42 +4,28 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pqcycles.stats.arrays import Bools, Floats, Ints
+from pqcycles.stats.arrays import Floats
 from pqcycles.stats.replicates import VARYING_SPREAD, Replicates, varies_by_design
+from pqcycles.stats.slow_calls import has_slow_calls
 
 _LEAST_SHARED_INPUTS = 5
-_LEAST_SLOW_INPUTS = 3
 _MOST_UNREPEATED_SHARE = 0.6  # a spread that has nothing to do with the input gives 1.4 or more
 
 
-def varies_with_input(arms: Sequence[Replicates], twins: Sequence[Replicates]) -> bool:
-    """`twins` are the control and the build that it copies, if the operation has both."""
-    everywhere = all(varies_by_design(arm.samples, quiet=arm.quiet) for arm in arms)
-    if len(twins) != 2:
-        return everywhere
-    return (everywhere and _repeated(*twins)) or _share_slow_inputs(*twins)
-
-
-def _share_slow_inputs(first: Replicates, second: Replicates) -> bool:
-    """Whether a few inputs take a slow path, too few to show between the percentiles. Interrupts
-    would not strike the same inputs in both twins."""
-    if first.inputs is None or second.inputs is None or not (first.quiet and second.quiet):
-        return False
-    _, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
-    one, other = (_slow_and_isolated(a, at) for a, at in ((first, left), (second, right)))
-    both = int((one & other).sum())
-    return both >= _LEAST_SLOW_INPUTS and both > (one | other).sum() / 2
-
-
-def _slow_and_isolated(arm: Replicates, chosen: Ints) -> Bools:
-    """A run of slow inputs is rather a round's layout in memory, which the twins also share."""
-    slow = np.pad(arm.samples[chosen] > (1 + VARYING_SPREAD) * np.median(arm.samples), 1)
-    return np.asarray(slow[1:-1] & ~slow[:-2] & ~slow[2:])
+def cost_varies(
+    arms: Sequence[Replicates], twins: Sequence[Replicates], declared: bool | None
+) -> bool:
+    """`twins` are the control and the build that it copies, if the operation has both. Slow calls
+    count even where a manifest declares that there are none."""
+    if declared or any(len(arm.inputs) and has_slow_calls(arm) for arm in arms):
+        return True
+    spread = all(varies_by_design(arm.samples, quiet=arm.quiet) for arm in arms)
+    return declared is None and spread and (len(twins) != 2 or _repeated(*twins))
 
 
 def _repeated(first: Replicates, second: Replicates) -> bool:
     """True also where there is too little to tell by."""
-    if first.inputs is None or second.inputs is None or not (first.quiet and second.quiet):
+    if not (first.quiet and second.quiet):
         return True
     shared, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
     if len(shared) < _LEAST_SHARED_INPUTS:

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from enum import IntEnum
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,15 @@ from pqcycles.util.files import sha256_file
 
 IDLE = "(idle)"  # the operation of rows that hold only probes
 MAX_CELLS = 10**9  # a job stops at three million samples, of 25 columns
+
+
+class Role(IntEnum):
+    """Why a sample was taken. A file without the column `role` has only plain ones."""
+
+    PLAIN = 0
+    CHECKED = 1  # if it was slow, its input was taken again
+    AGAIN = 2  # that second sample
+    CENSUS = 3  # one of many rough calls, which show how a varying cost is distributed
 
 
 @dataclass(frozen=True)
@@ -81,7 +91,7 @@ def _problem(rows: pd.DataFrame, kind: RawFile) -> str:
         values = rows[name].cat.categories if rows[name].dtype == "category" else rows[name]
         if rows[name].hasnans or pd.api.types.infer_dtype(values) != "string":
             return f"the column `{name}` must hold text in every row"
-    for name in (*kind.numbers.split(), *{"layout"} & {*rows}):
+    for name in (*kind.numbers.split(), *{"layout", "role"} & {*rows}):
         column = rows[name].to_numpy()
         if column.dtype.kind not in "iuf" or not (np.isfinite(column) & (column >= 0)).all():
             return f"the column `{name}` must hold a number of at least 0 in every row"

@@ -73,7 +73,7 @@ def run_submission(
                 program,
                 harness,
                 machine,
-                calibrate(harness, machine, plan.run.method),
+                calibrate(harness, machine, plan.run.method, cpus),
                 container,
                 reporter,
                 Timing(search, BudgetPool(plan.run.study.budget, timed)),

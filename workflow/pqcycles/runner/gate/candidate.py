@@ -14,7 +14,8 @@ class Cost(Record):
 
     least_ns: float
     mean_ns: float
-    most_batch: int  # 0 where there is no limit
+    slots: int = 1  # the inputs of one batch that fit in the first-level cache
+    in_place: bool = False  # a call spoils its input
 
 
 class Findings(Record):

@@ -160,8 +160,13 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
 
 def _costs(answer: Answer) -> dict[str, Cost]:
     return {
-        name: Cost(least_ns=max(float(least), 0.1), mean_ns=float(mean), most_batch=int(most))
-        for name, least, mean, most in map(str.split, answer.all("operation"))
+        name: Cost(
+            least_ns=max(float(least), 0.1),
+            mean_ns=float(mean),
+            slots=int(slots),
+            in_place=in_place == "1",
+        )
+        for name, least, mean, slots, in_place in map(str.split, answer.all("operation"))
     }
 
 

@@ -1,16 +1,20 @@
 """The paired protocol's driver for one scheme: starts processes where it is quiet, and asks the
 analysis whether to go on."""
 
+import math
 import time
 from dataclasses import dataclass
 
 import numpy as np
 
 from pqcycles.model.runfolder.records import StudyRecord
+from pqcycles.model.runfolder.samples import Role
 from pqcycles.runner.paired.quiet_search import QuietSearch
 from pqcycles.runner.schedule import Process, plan_process
 from pqcycles.runner.session import Session
-from pqcycles.stats.progress import LEAST_PROCESSES, judge_progress, precision_of_one_job
+from pqcycles.stats.arrays import Ints
+from pqcycles.stats.averages import LEAST_BLOCKS
+from pqcycles.stats.progress import LEAST_PROCESSES, Goal, evenly_spread, judge_progress
 from pqcycles.stats.quiet import DRIFT_TOLERANCE
 from pqcycles.stats.readings import interpret
 from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
@@ -19,7 +23,6 @@ _LOAD_WINDOW_SECONDS = 0.5
 _LONGEST_BETWEEN_REVIEWS_SECONDS = 2.0
 _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS = 0.02, 2.0  # of one process
 _RETAKES_PER_SAMPLE = 2
-_VARYING_MEAN_OVER_LEAST = 1.5  # in the gate, of an operation that the manifest says nothing of
 # These bound the memory that one scheme takes in one job.
 _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3_000_000, 50_000
 
@@ -28,11 +31,16 @@ _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT, _SAMPLES_PER_BUDGET_SECOND = 200_000, 3
 class _Operation:
     name: str
     goal: int
-    replicates: int = 0  # of its least known arm
+    by_layout: Ints  # the quiet processes of its least known arm
+    varies: bool
     processes: int = 0
     seconds: float = 0  # without the time spent waiting
     timed: bool = False  # every arm has samples, quiet or not
     precise: bool = False
+
+    @property
+    def replicates(self) -> int:
+        return evenly_spread(self.by_layout)
 
     @property
     def priority(self) -> float:
@@ -54,10 +62,20 @@ class PairedDriver:
     ) -> None:
         self.session = session
         self._search = search
-        self._least_processes = max(LEAST_PROCESSES, session.method.layouts)
-        self._operations = [_Operation(name, self._least_processes) for name in operations]
-        self._precision = precision_of_one_job(study.precision, study.jobs)
-        self._varying = varying
+        method = session.method
+        self._goal = goal = Goal(method, study.precision, study.jobs, varying)
+        self._operations = [
+            _Operation(
+                name, goal.least_processes, np.zeros(method.layouts, int), bool(goal.declared(name))
+            )
+            for name in operations
+        ]
+        # Each job starts at a block of its own, and so does a job that is resumed.
+        blocks = method.layouts // method.block
+        first = (
+            session.job_number - 1
+        ) * blocks // study.jobs + session.earlier_parts * LEAST_BLOCKS
+        self._layouts = np.roll(np.arange(method.layouts), -first * method.block)
         self._most_samples = np.clip(
             _SAMPLES_PER_BUDGET_SECOND * study.budget, _LEAST_SAMPLE_LIMIT, _MOST_SAMPLE_LIMIT
         )
@@ -114,14 +132,16 @@ class PairedDriver:
             self._search.quiet_value,
             [(entry.variant, entry.compiler) for entry in entries],
             [operation.name for operation in unfinished],
-            self._precision,
-            session.method.layouts,
+            self._goal,
         )
         self._judged_by = self._search.quiet_value
+        block = session.method.block
         for operation in unfinished:
-            operation.replicates, operation.precise = progress[operation.name]
-            # Growing by half keeps both the overshoot and the number of reviews small.
-            operation.goal = max(self._least_processes, operation.replicates * 3 // 2)
+            operation.by_layout, operation.precise, operation.varies = progress[operation.name]
+            # A block is finished first. Growing by a third keeps the overshoot and the reviews few.
+            have = operation.replicates
+            wanted = max(self._goal.least_processes, have if have % block else have * 4 // 3)
+            operation.goal = block * math.ceil(wanted / block)
 
     def _sample(self, until: float, deadline: float) -> bool:
         """Runs processes towards each operation's goal. False if there was time for none."""
@@ -145,14 +165,7 @@ class PairedDriver:
         return min(due, key=lambda operation: operation.priority, default=None)
 
     def _plan(self, operation: _Operation) -> Process | None:
-        # Where the cost varies, a new input would replace long calls by short ones.
-        if self._varying is not None:
-            varies = operation.name in self._varying
-        else:
-            builds = (b for b in self.session.loaded_builds() if b.offers(operation.name))
-            costs = [build.cost(operation.name) for build in builds]
-            varies = all(cost.mean_ns > _VARYING_MEAN_OVER_LEAST * cost.least_ns for cost in costs)
-        return plan_process(self.session, operation.name, fresh_retakes=not varies, varies=varies)
+        return plan_process(self.session, operation.name, retakes=True, varies=operation.varies)
 
     def _run_if_quiet(self, operation: _Operation) -> None:
         process = self._plan(operation)
@@ -176,17 +189,21 @@ class PairedDriver:
             "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
             "drift_ppm": round(1e6 * DRIFT_TOLERANCE),
         }
-        self.session.use_layout(operation.processes)
+        # The first layout that lacks a quiet process; or if none has one, each in turn.
+        behind = np.argmin(operation.by_layout[self._layouts])
+        turn = behind if operation.by_layout.any() else operation.processes % len(self._layouts)
+        self.session.use_layout(layout := int(self._layouts[turn]))
         answer = self.session.run(process.arms, process.settings | settings, process.seconds)
         if answer.fault:
             return False
         self._search.note(answer)
         if len(answer.samples):
-            counts = np.bincount(answer.samples["arm"], minlength=len(process.arms))
+            timed = answer.samples["arm"][answer.samples["role"] <= Role.CHECKED]
+            counts = np.bincount(timed, minlength=len(process.arms))
             operation.processes += 1
             operation.seconds += answer.seconds - answer.number("waited_ns") / 1e9
             operation.timed |= bool(counts.all())
             # A guess, which the next review corrects.
-            enough = min(LEAST_QUIET_SAMPLES, process.arms[0].samples)
-            operation.replicates += bool(counts.min() >= enough)
+            enough = min(LEAST_QUIET_SAMPLES, *(arm.samples for arm in process.arms))
+            operation.by_layout[layout] += bool(counts.min() >= enough)
         return True

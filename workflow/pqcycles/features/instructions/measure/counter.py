@@ -64,8 +64,7 @@ class Counter:
 
 def request_text(inputs: Mapping[str, int], method: Method) -> str:
     """A lone input gets no warm-up: it is that of a slow call, or only shows how slow it is."""
-    steps = [count + (count > 1) for name, count in inputs.items() if name in ON_EXCHANGES]
-    entries = max(steps, default=1)
+    entries = max((count for name, count in inputs.items() if name in ON_EXCHANGES), default=1)
     lines = [
         "task count",
         "clock monotonic",
@@ -73,6 +72,7 @@ def request_text(inputs: Mapping[str, int], method: Method) -> str:
         f"message_bytes {method.message_bytes}",
         f"pool_entries {entries}",
         f"pool_keys {entries}",
+        f"warm_entries {int(entries > 1)}",
         "build build.so 0 0",
         *(f"arm 0 {name} 1 {count} {int(count > 1)} 0" for name, count in inputs.items()),
     ]

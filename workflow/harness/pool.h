@@ -1,0 +1,13 @@
+/* The exchanges that a process takes its inputs from: first the timed ones, then the warm-up's. */
+#ifndef PQC_POOL_H
+#define PQC_POOL_H
+
+#include "exchange.h"
+#include "request.h"
+
+struct exchange **pool_draw(const struct request *request, const struct build_request *owner);
+
+/* Gives `x` the coins and the message of the pool's entry `number`, which may lie beyond the pool. */
+void pool_choose(const struct request *request, struct exchange *x, uint64_t number);
+
+#endif

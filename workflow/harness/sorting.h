@@ -1,0 +1,19 @@
+#ifndef PQC_SORTING_H
+#define PQC_SORTING_H
+
+#include <stdlib.h>
+
+/* Compares two doubles, or two records that begin with one. */
+static inline int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* Sorts the values, of which there is at least one. */
+static inline double lower_median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+    return values[(count - 1) / 2];
+}
+
+#endif

@@ -1,0 +1,48 @@
+"""Tells the slow calls that a scheme makes from those that the machine causes."""
+
+import numpy as np
+
+from pqcycles.stats.arrays import Floats
+from pqcycles.stats.replicates import Replicates
+
+_SLOW = 1.05  # as in harness/paired.c
+_FENCE = 3  # interquartile ranges: Tukey's far-out values
+_LEAST_FENCE = 0.01  # of the median
+# What slow calls must add to the median for the cost to vary by design: those that were slow again
+# on the same input, and all of them, of which the machine's interrupts are a part.
+_MOST_CONFIRMED_EXCESS, _MOST_EXCESS = 0.03, 0.08
+_STALLS, _STALLS_PER_SAMPLE = 2, 0.002  # the slowest samples, which a hypervisor may have stalled
+
+
+def without_interrupts(arm: Replicates) -> Floats:
+    """The samples of a cost that does not vary. One that was slow only the first time on its input
+    gives way to the second. NaN marks a far-out one from a process that took no input again."""
+    costs = np.where(arm.again * _SLOW < arm.samples, arm.again, arm.samples)
+    q1, middle, q3 = np.percentile(costs, [25, 50, 75])
+    fence = max(_FENCE * (q3 - q1), _LEAST_FENCE * middle)
+    return np.where(arm.checked | ((q1 - fence <= costs) & (costs <= q3 + fence)), costs, np.nan)
+
+
+def _usual(arm: Replicates) -> Floats:
+    """For each sample, the median of its layout, or else of its process."""
+    return arm.medians[np.searchsorted(arm.keys, arm.sample_replicates)]
+
+
+def has_slow_calls(arm: Replicates) -> bool:
+    """A slow input is slow again. Slowness from the scheme's own coins or state is not, but it shows
+    by taking more of the time than interrupts do."""
+    if not arm.quiet:
+        return False
+    usual = _usual(arm)
+    twice = np.nan_to_num(np.minimum(arm.samples, arm.again) / usual - 1)[arm.again_is_quiet]
+    stalls = _STALLS + int(_STALLS_PER_SAMPLE * len(usual))
+    excess = np.sort(arm.samples / usual - 1)
+    return bool(
+        twice[twice > _SLOW - 1].sum() > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
+        or excess[:-stalls].sum() > _MOST_EXCESS * len(usual)
+    )
+
+
+def may_have_slow_calls(arm: Replicates) -> bool:
+    """Whether a few very slow samples leave the question open."""
+    return bool((arm.samples / _usual(arm)).mean() > 1 + _MOST_EXCESS)
