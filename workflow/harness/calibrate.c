@@ -18,7 +18,7 @@ static double quiet_adds_per_multiply(struct trial *trials)
     qsort(trials, TRIALS, sizeof *trials, ascending);
     for (int i = 0; i < QUIETEST; i++)
         quietest[i] = trials[i].adds_per_multiply;
-    return lower_median(quietest, QUIETEST);
+    return lower_quantile(quietest, QUIETEST, 0.5);
 }
 
 /* Ticks for each instruction of a chain. */
@@ -52,10 +52,10 @@ void task_calibrate(const struct request *request, const struct clock *clock, co
     report("step %.2f", clock_step(clock));
     report("overhead %.2f", overhead);
     report("multiplies_per_loop %d", PROBE_UNROLL);
-    report("ticks_per_multiply %.5f", lower_median(multiply, TRIALS));
+    report("ticks_per_multiply %.5f", lower_quantile(multiply, TRIALS, 0.5));
     report("adds_per_multiply %.4f", quiet_adds_per_multiply(trials));
     if (counter) {
-        report("counts_per_multiply %.4f", lower_median(counted, TRIALS));
+        report("counts_per_multiply %.4f", lower_quantile(counted, TRIALS, 0.5));
         report("ticks_per_counter_read %.2f", (clock_overhead(clock, counter) - overhead) / 2);
     }
 }

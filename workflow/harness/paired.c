@@ -13,7 +13,7 @@
 enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
 enum { QUIET_IN_A_ROW = 4, QUIET_IN_A_ROW_TO_START = 16 };
 enum { FRESH_PROBE_NS = 8000 }; /* a probe this recent also serves the next sample */
-/* A sample is slow above this multiple of its arm's median. Where interrupts are watched for, the
+/* A sample is slow above this multiple of its arm's lower quartile. Where interrupts are watched for, the
  * ordinary ones are subtracted instead. A neighbour can double a long call. */
 static const double SLOW = 1.05, SLOW_IF_WATCHED = 1.3, SLOW_IF_LONG = 2;
 
@@ -246,11 +246,11 @@ static void take_slow_inputs_again(struct sampler *sampler, const struct sample 
             count += (sampler->lengths[count] = counting_length(sampler, sample, arm)) > 0;
         if (count < 2)
             continue;
-        const double median = lower_median(sampler->lengths, count);
+        const double usual = lower_quantile(sampler->lengths, count, 0.25);
         const struct arm_request *asked = sampler->arms[arm].asked;
         const double slow = asked->probe_period_us ? SLOW_IF_LONG : asked->correct_interrupts ? SLOW_IF_WATCHED : SLOW;
         for (const struct sample *sample = first; sample < end; sample++)
-            if (counting_length(sampler, sample, arm) > slow * median)
+            if (counting_length(sampler, sample, arm) > slow * usual)
                 *sampler->end_of_waiting++ = sample->input;
         visit(sampler, arm, AGAIN, sampler->work, LINE);
         renew_stretch(sampler, stretch);

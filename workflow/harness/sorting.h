@@ -10,10 +10,10 @@ static inline int ascending(const void *a, const void *b)
 }
 
 /* Sorts the values, of which there is at least one. */
-static inline double lower_median(double *values, size_t count)
+static inline double lower_quantile(double *values, size_t count, double share)
 {
     qsort(values, count, sizeof *values, ascending);
-    return values[(count - 1) / 2];
+    return values[(size_t)(share * (double)(count - 1))];
 }
 
 #endif

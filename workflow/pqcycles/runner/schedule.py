@@ -16,7 +16,7 @@ from pqcycles.util.grouping import grouped
 _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
-_IF_STEADY, _IF_VARYING = (5e6, 21), (25e6, 41)
+_IF_STEADY, _IF_VARYING = (3e6, 15), (25e6, 41)
 _NS_FOR_CENSUS = 150e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000

@@ -12,6 +12,7 @@ from pqcycles.stats.means import steady_means, varying_means
 from pqcycles.stats.published import IndependentBootstrap
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.slow_calls import settled
 from pqcycles.stats.steps import find_step
 
 TOO_FEW, UNSTEADY, SCATTERED = "too few replicates", "unsteady", "scattered"
@@ -26,6 +27,8 @@ class PairedEstimates:
     ) -> None:
         if varies:
             arms = [replace(arm, single_error=_SINGLE_ERROR_IF_VARYING) for arm in arms]
+        else:
+            arms = [settled(arm) for arm in arms]
         self._arms = arms
         self._varies = varies
         self._block = 1 if arms[0].layouts is None else block

@@ -14,7 +14,7 @@ import pandas as pd
 
 from pqcycles.stats.arrays import Bools, Floats, Ints
 from pqcycles.stats.replicates import Levels, Replicates, process_of
-from pqcycles.stats.slow_calls import without_interrupts
+from pqcycles.stats.slow_calls import without_outliers
 
 _LEAST_PAIRS = 12  # inputs with both a sample and a guide, to fit one to the other
 _LEAST_SCALED_PROCESSES = 4
@@ -38,7 +38,7 @@ class _Scaled(NamedTuple):
 
 
 def steady_means(arm: Replicates) -> Levels:
-    means = pd.Series(without_interrupts(arm)).groupby(arm.sample_replicates).mean().dropna()
+    means = pd.Series(without_outliers(arm)).groupby(arm.sample_replicates).mean().dropna()
     return arm.levels(means.index.to_numpy(), np.asarray(means, float), len(means))
 
 

@@ -14,13 +14,14 @@ _MOST_REAL_DRIFT = 0.1
 def interpret(
     samples: pd.DataFrame, calibration: Calibration, *, probed: bool = True
 ) -> pd.DataFrame:
-    """`samples` with, for one call, `cost` in the job's unit and `ns`; and with probes,
-    `contention` (throughput probe over latency probe) and `drift` (between the latency probes)."""
+    """`samples` with, for one call, `cost` in the job's unit, `ns`, and the share `subtracted` from
+    the cost for interrupts; and with probes, `contention` (throughput probe over latency probe) and
+    `drift` (between the latency probes)."""
     batch = np.maximum(1, samples["batch"].to_numpy())
     ns_per_tick = 1e9 / calibration.ticks_per_second
     if not probed:
         raw = samples["ticks"].to_numpy() / batch
-        return samples.assign(cost=raw, ns=raw * ns_per_tick)
+        return samples.assign(cost=raw, ns=raw * ns_per_tick, subtracted=0.0)
 
     overhead = samples["overhead"].to_numpy(dtype=float)
     # A median of a coarse clock's readings sticks to its steps. Spreading each reading over its
@@ -46,7 +47,8 @@ def interpret(
     elapsed = ticks("ticks", dither[:, 4]) / batch
     # More than this is one long stall after the sample, which says nothing of the sample itself.
     interrupts = samples["interrupt_ppm"].to_numpy()
-    cost = elapsed * (1 - np.where(interrupts > MOST_INTERRUPT_PPM, 0, interrupts) / 1e6)
+    subtracted = np.where(interrupts > MOST_INTERRUPT_PPM, 0, interrupts) / 1e6
+    cost = elapsed * (1 - subtracted)
     if calibration.counter:
         cost = (
             np.maximum(
@@ -59,6 +61,7 @@ def interpret(
     return samples.assign(
         cost=cost,
         ns=elapsed * ns_per_tick,
+        subtracted=subtracted,
         contention=np.where(inside, ticks("throughput_inside") / latency, contention),
         drift=np.where(inside, 0, drift),
         resolution=calibration.step / ticks("throughput_before"),

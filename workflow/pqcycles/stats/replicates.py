@@ -20,6 +20,7 @@ OF_A_SAMPLE = [
     "input",
     "role",
     "cost",
+    "subtracted",
     "ns",
     "cause",
     "loss",
@@ -229,17 +230,29 @@ def _by_process(rows: dict[str, Any]) -> tuple[Replicates, Bools]:
     quiet = bool(kept.any())
     chosen = kept if quiet else np.ones_like(kept)
     costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
+    checked = rows["role"][chosen] == Role.CHECKED
+    if checked.any():
+        own = process[chosen], costs, rows["subtracted"][chosen]
+        costs[checked] = _with_interrupts_matched(*(column[checked] for column in own))
     arm = replace(
         from_groups(process[chosen], costs, ns, len(process), quiet, commonest_cause(cause)),
         inputs=rows["input"][chosen],
         losses=rows["loss"][chosen],
-        checked=rows["role"][chosen] == Role.CHECKED,
+        checked=checked,
         started=len(np.unique(process)),
         cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
         single_error=_SINGLE_ERROR,
         model_error=error,
     )
     return arm, chosen
+
+
+def _with_interrupts_matched(process: Ints, costs: Floats, subtracted: Floats) -> Floats:
+    """The watch after a sample shows what interrupts take, but not whether one hit that sample. In
+    each process of a steady cost, the slowest sample therefore gets the largest correction."""
+    raw, matched = costs / (1 - subtracted), np.empty(len(costs))
+    matched[np.lexsort((raw, process))] = subtracted[np.lexsort((subtracted, process))]
+    return np.asarray(raw * (1 - matched))
 
 
 def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:

@@ -1,23 +1,37 @@
 """Tells the slow calls that a scheme makes from those that the machine causes."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pqcycles.stats.arrays import Floats
-from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.replicates import Replicates, from_groups
 
 _SLOW = 1.05  # as in harness/paired.c
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
 _LEAST_FENCE = 0.01  # of the median
 # What slow calls must add to the median for the cost to vary by design: those that were slow again
 # on the same input, and all of them, of which the machine's interrupts are a part.
-_MOST_CONFIRMED_EXCESS, _MOST_EXCESS = 0.03, 0.08
+_MOST_CONFIRMED_EXCESS, _MOST_EXCESS = 0.03, 0.1
+_DOUBTFUL_EXCESS = 0.25  # with even the slowest samples
 _STALLS, _STALLS_PER_SAMPLE = 2, 0.002  # the slowest samples, which a hypervisor may have stalled
 
 
-def without_interrupts(arm: Replicates) -> Floats:
-    """The samples of a cost that does not vary. One that was slow only the first time on its input
-    gives way to the second. NaN marks a far-out one from a process that took no input again."""
-    costs = np.where(arm.again * _SLOW < arm.samples, arm.again, arm.samples)
+def settled(arm: Replicates) -> Replicates:
+    """For a cost that does not vary. A sample that was slow only the first time on its input gives way
+    to the second."""
+    if not (replaced := arm.again * _SLOW < arm.samples).any():
+        return arm
+    costs = np.where(replaced, arm.again, arm.samples)
+    medians = from_groups(
+        arm.sample_replicates, costs, costs, arm.taken, arm.quiet, arm.cause
+    ).medians
+    return replace(arm, samples=costs, medians=medians)
+
+
+def without_outliers(arm: Replicates) -> Floats:
+    """Its samples. NaN marks a far-out one from a process that took no input again."""
+    costs = arm.samples
     q1, middle, q3 = np.percentile(costs, [25, 50, 75])
     fence = max(_FENCE * (q3 - q1), _LEAST_FENCE * middle)
     return np.where(arm.checked | ((q1 - fence <= costs) & (costs <= q3 + fence)), costs, np.nan)
@@ -45,4 +59,4 @@ def has_slow_calls(arm: Replicates) -> bool:
 
 def may_have_slow_calls(arm: Replicates) -> bool:
     """Whether a few very slow samples leave the question open."""
-    return bool((arm.samples / _usual(arm)).mean() > 1 + _MOST_EXCESS)
+    return bool((arm.samples / _usual(arm)).mean() > 1 + _DOUBTFUL_EXCESS)
