@@ -6,9 +6,7 @@ schemes: [ML-KEM-768]
 variants: [refnv, ref, avx2]
 operations: [ntt, invntt, basemul, gen_a, encaps, decaps]
 compilers: [gcc-13, gcc-11, gcc-12, gcc-14, gcc-16, clang-14, clang-15, clang-16, clang-17, clang-23]
-# With one link, code placement can outweigh the differences between releases.
-layouts: 48
-precision: 5%
+# Each process times 31 builds.
 budget: 90s
 claims:
   - {variant: ref, baseline: refnv, operations: [ntt, invntt, basemul], within: 10%,

@@ -7,7 +7,3 @@ schemes: [ML-KEM-768]
 variants: [ref, refavx2, avx2, refneon, refsve, neon, refrvv]
 compilers: [clang-17]
 instructions: true
-# With one link, code placement can outweigh the effect of a flag.
-layouts: 48
-precision: 5%
-budget: 30s

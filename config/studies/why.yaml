@@ -4,10 +4,6 @@ title: What the SIMD speedup of ML-KEM is made of
 schemes: [ML-KEM-512, ML-KEM-768, ML-KEM-1024]
 variants: [refo0, refnv, ref, refavx2, reflto, avx2]
 instructions: true
-# With one link, code placement can outweigh the effect of a flag.
-layouts: 48
-precision: 5%
-budget: 40s
 claims:
   - {variant: ref, baseline: refnv, operations: [ntt, invntt, basemul], within: 10%,
      published: &by "Neuwirth, on a Xeon Platinum 8268"}

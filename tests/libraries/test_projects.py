@@ -7,67 +7,12 @@ from pqcycles.model.catalogue import Catalogue
 from pqcycles.pipeline.direct import compile_plan
 from pqcycles.planning.planner import plan_study_file
 from pqcycles.util.errors import BadInput
-
-CMAKE = """
-cmake_minimum_required(VERSION 3.20)
-project(toy C CXX)
-file(WRITE ${CMAKE_BINARY_DIR}/made/generated.h "#include \\"api.h\\"\\n")
-add_library(toy STATIC toy.c more.cc)
-target_compile_definitions(toy PRIVATE ${FAULT})
-"""
-MAKEFILE = """
-libtoy.a: toy.c
-\tgcc -O2 -fno-strict-aliasing -c toy.c
-\tar rcs $@ toy.o
-"""
-CARGO = """
-[package]
-name = "toy"
-version = "0.0.0"
-edition = "2021"
-[lib]
-path = "lib.rs"
-crate-type = ["staticlib"]
-[dependencies]
-cfg-if = "=1.0.0"
-"""
-RUST = """
-extern "C" { fn randombytes(out: *mut u8, bytes: usize) -> i32; }
-type Block = [u8; 32];
-fn mask(a: &Block, b: &Block) -> Block { std::array::from_fn(|i| a[i] ^ b[i]) }
-cfg_if::cfg_if! { if #[cfg(unix)] { const OK: i32 = 0; } }
-#[no_mangle] pub unsafe extern "C" fn crypto_kem_keypair(pk: &mut Block, sk: &mut Block) -> i32 {
-    randombytes(sk.as_mut_ptr(), 32); *pk = *sk; OK }
-#[no_mangle] pub unsafe extern "C" fn crypto_kem_enc(ct: &mut Block, ss: &mut Block, pk: &Block) -> i32 {
-    randombytes(ss.as_mut_ptr(), 32); *ct = mask(ss, pk); OK }
-#[no_mangle] pub extern "C" fn crypto_kem_dec(ss: &mut Block, ct: &Block, sk: &Block) -> i32 {
-    *ss = mask(ct, sk); OK }
-"""
-CFG_IF = "cfg-if 1.0.0 baf1de4339761588bc0619e3cbc0120ee582ebb74b53b4efbf79117bd2da40fd"
-BY_MAKE = {"system": "make", "outputs": "libtoy.a"}
-BY_CMAKE = {"system": "cmake", "outputs": "libtoy.a", "includes": "made", "cxx": True}
-BY_CARGO = {
-    "system": "cargo",
-    "outputs": "libtoy.a",
-    "glue": ["Cargo.toml", "lib.rs"],
-    "crates": "pins/crates.yaml",
-}
-
-
-class Silent:
-    def say(self, *_):
-        pass
+from support.libraries import BY_CARGO, BY_CMAKE, BY_MAKE, Silent, write_projects
 
 
 @pytest.fixture
 def project(project):
-    project.write("toy/CMakeLists.txt", CMAKE)
-    project.write("toy/more.cc", "#include <string>\nint more() { return std::string().size(); }\n")
-    project.write("toy/Makefile", MAKEFILE)
-    project.write("kems/Cargo.toml", CARGO)
-    project.write("kems/lib.rs", RUST)
-    project.write("kems/pins/crates.yaml", {"crates": [CFG_IF]})
-    project.write("config/variants.yaml", {"variants": {"own": {"flags": []}}})
+    write_projects(project)
     return project
 
 

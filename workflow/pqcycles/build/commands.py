@@ -12,6 +12,7 @@ from pqcycles.util.places import HARNESS
 
 ADAPTER = HARNESS / "adapter"
 OUTPUT = "build.so"
+TRACE = "trace"  # the files that the linker read
 PROJECT = "project"  # the folder of a project's archives and generated headers
 _CXX_SUFFIXES = (".cc", ".cpp")
 # Hidden visibility lets calls inside the object compile as they would in an executable.
@@ -79,12 +80,12 @@ class BuildCommands:
         if not source.startswith(("src/", "own/")):
             # Our files stay out of link-time optimisation, so that every operation is a real call.
             search = ["-fno-lto", "-I.", "-Iadapter", *search]
-        return self._command("-c", *search, source, "-o", output)
+        return self.command("-c", *search, source, "-o", output)
 
     def link(self, output: str, *options: str) -> str:
         libraries = [f"-l{name}" for name in [*self.recipe.libraries, "m"]]
         inputs = [*self.objects, *self._archives(), *libraries]
-        return self._command(*LINK_FLAGS, *options, *inputs, "-o", output)
+        return self.command(*LINK_FLAGS, *options, *inputs, "-o", output)
 
     def _archives(self) -> list[str]:
         """Only the code that the scheme can reach is kept, so that its size is the scheme's."""
@@ -95,9 +96,15 @@ class BuildCommands:
         grouped = ["-Wl,--gc-sections,--start-group", *archives, "-Wl,--end-group"]
         return [*grouped, "-lpthread", "-ldl"]
 
-    def script(self) -> str:
-        compiling = [self.compile(source, output) for output, source in self.objects.items()]
-        return "\n".join([*compiling, self.link(OUTPUT)])
+    @property
+    def system_libraries(self) -> list[str]:
+        """Those that `link` names without being asked."""
+        own = [self.cxx_runtime] * self._has_cxx + ["-lpthread", "-ldl"] * bool(self.recipe.project)
+        return [*own, "-lm"]
 
-    def _command(self, *arguments: str) -> str:
+    def script(self, *link_options: str) -> str:
+        compiling = [self.compile(source, output) for output, source in self.objects.items()]
+        return "\n".join([*compiling, f"{self.link(OUTPUT, '-Wl,-t', *link_options)} >{TRACE}"])
+
+    def command(self, *arguments: str) -> str:
         return shlex.join([self.compiler, *self.flags, *COMMON_FLAGS, *arguments])

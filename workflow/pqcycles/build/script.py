@@ -1,9 +1,12 @@
 """Runs a build's script, and tells a fault of the scheme from one of the machine."""
 
 import re
-from collections.abc import Mapping
+import subprocess
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
+from pqcycles.build.toolchains.shell import open_shell
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.runfolder.records import Status
 from pqcycles.util.errors import Failure
@@ -25,8 +28,24 @@ class NotBuilt(Exception):
 
 def run_build(toolchain: Toolchain, work: Path, links: Mapping[str, Path], script: str) -> str:
     """Returns what the compiler printed, its errors first if it failed."""
+    here = toolchain.on_this_host()
+    return _run(lambda text, seconds: here.run_script(work, links, text, seconds), work, script)
+
+
+@contextmanager
+def build_shell(
+    toolchain: Toolchain, work: Path, links: Mapping[str, Path]
+) -> Iterator[Callable[[str], str]]:
+    """Gives a function like `run_build`, whose scripts share one container."""
+    with open_shell(toolchain.on_this_host(), work, links) as shell:
+        yield lambda script: _run(shell.run, work, script)
+
+
+def _run(
+    start: Callable[[str, float], subprocess.CompletedProcess[str]], work: Path, script: str
+) -> str:
     (work / "started").unlink(missing_ok=True)
-    result = toolchain.on_this_host().run_script(work, links, f": >started\n{script}", _MAX_SECONDS)
+    result = start(f": >started\n{script}", _MAX_SECONDS)
     raise_if_disk_full(result)
     log = result.stdout + result.stderr
     # Neither a container that did not start nor a killed compiler is the scheme's fault.

@@ -22,7 +22,7 @@ from pqcycles.util.numbers import listed
 BASE, NEW = SIDES = "base", "new"
 COST_KEY = ["scheme", "operation", "variant", "compiler"]
 _PASSES = (INSTRUCTIONS, CONSTANT_TIME)
-_DEFAULTS = {"layouts": 32, "jobs": 1, "budget": "15s"}
+_DEFAULTS = {"jobs": 1, "budget": "15s"}
 
 
 def on_side(variant: str, side: str) -> str:

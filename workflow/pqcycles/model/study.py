@@ -31,6 +31,7 @@ from pqcycles.model.values import (
 
 MAX_JOBS = 100
 MAX_NODES = 64
+DEFAULT_LAYOUTS = 32  # under the protocol `paired`
 MAX_LAYOUTS = 256
 LAYOUTS_PER_BLOCK = 4  # a cache line has four offsets at which a compiler may start a function
 MAX_BUILDS = 5000
@@ -124,8 +125,9 @@ class Study(Typed):
     seed: Annotated[Integer, Field(ge=0, lt=2**64)]
     message_bytes: Annotated[Integer, Field(ge=1, le=2**20)]
     """The length of the message that is signed or encrypted."""
-    layouts: Annotated[Integer, Field(ge=1, le=MAX_LAYOUTS)] = 1
-    """The number of ways in which each build is linked, so that code placement is averaged out."""
+    layouts: Annotated[Integer, Field(ge=1, le=MAX_LAYOUTS)] | None = None
+    """The number of ways in which each build is linked, so that code placement is averaged out.
+    It is rounded up to a multiple of four. 1 times the binary as linked."""
     clock: Annotated[Clock, one_of("clock", Clock)]
     counts: Counts
     cpu: Annotated[Integer, Field(ge=0, le=MAX_CPU_NUMBER)] | None = None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pqcycles.build.compile import Built, compile_build
 from pqcycles.build.harness import compile_harness
+from pqcycles.build.layouts.link import with_layouts
 from pqcycles.build.machine_code import with_machine_code
 from pqcycles.build.projects.tools import provide_tools
 from pqcycles.build.sources.fetch import fetch_source
@@ -45,6 +46,7 @@ def compile_plan(plan: Plan, reporter: Reporter) -> Compiled:
                 recipe = plan.recipes[entry.key]
                 tree, toolchain = trees[recipe.source].result(), toolchains[recipe.toolchain]
                 built = compile_build(entry, recipe, tree, toolchain)
+                built = with_layouts(built, entry, recipe, toolchain, plan.run.method)
                 return entry.key, with_machine_code(built, harness, plan.run.harness_sources(entry))
 
             return Compiled(

@@ -97,12 +97,15 @@ class Steps:
 
     def _build_one(self, entry: BuildEntry) -> str:
         from pqcycles.build.compile import compile_build
+        from pqcycles.build.layouts.link import with_layouts
         from pqcycles.build.machine_code import with_machine_code
 
         recipe = self._plan.recipes[entry.key]
         source = receipts.SOURCE.format(source=self._values.source.of[recipe.source])
         tree, harness = (Located.read(Path(file)).path for file in (source, receipts.HARNESS))
-        built = compile_build(entry, recipe, tree, self._toolchain(recipe.toolchain))
+        toolchain = self._toolchain(recipe.toolchain)
+        built = compile_build(entry, recipe, tree, toolchain)
+        built = with_layouts(built, entry, recipe, toolchain, self._plan.run.method)
         built = with_machine_code(built, harness, self._plan.run.harness_sources(entry))
         built.record.save(_HERE.build_file(entry))
         built.save(Path(receipts.BUILD.format(key=entry.key)))

@@ -24,7 +24,13 @@ from pqcycles.model.runfolder.records import (
     StudyRecord,
     VariantRecord,
 )
-from pqcycles.model.study import LAYOUTS_PER_BLOCK, MAX_BUILDS, MAX_BUILDS_PER_SCHEME, Study
+from pqcycles.model.study import (
+    DEFAULT_LAYOUTS,
+    LAYOUTS_PER_BLOCK,
+    MAX_BUILDS,
+    MAX_BUILDS_PER_SCHEME,
+    Study,
+)
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.planning.choice import choose_schemes, choose_variants
@@ -56,8 +62,7 @@ def make_plan(
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
         named = study.operations or _default_operations(catalogue, schemes, own)
         operations = match_all("operation", named, offered)
-        if study.layouts > 1 and study.protocol != "paired":
-            raise ValueError("`layouts` needs the protocol `paired`. Remove one of the two keys.")
+        layouts = _layout_count(study)
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         others = [*variants, *operations, *(own.name for own in toolchains.values())]
@@ -75,7 +80,7 @@ def make_plan(
         build
         for scheme, record in zip(schemes, records, strict=True)
         for build in _builds(
-            catalogue, scheme, record, own[scheme.name], pairings, sources, study.layouts
+            catalogue, scheme, record, own[scheme.name], pairings, sources, layouts
         )
     ]
     run = RunRecord(
@@ -96,8 +101,8 @@ def make_plan(
             message_bytes=study.message_bytes,
             counts={name: getattr(study.counts, name) for name in COUNTS[study.protocol]},
             harness=harness_fingerprint(),
-            layouts=study.layouts,
-            block=LAYOUTS_PER_BLOCK if study.layouts > 1 else 1,
+            layouts=layouts,
+            block=LAYOUTS_PER_BLOCK if layouts > 1 else 1,
         ),
         appearance=appearance,
         schemes=records,
@@ -121,6 +126,15 @@ def make_plan(
         for settings in registry.settings():
             plan = settings.extend(plan, study, catalogue)
     return plan
+
+
+def _layout_count(study: Study) -> int:
+    """One, or whole blocks. The published protocols time one link, as their authors did."""
+    is_paired = study.protocol == "paired"
+    count = study.layouts or (DEFAULT_LAYOUTS if is_paired else 1)
+    if count > 1 and not is_paired:
+        raise ValueError("`layouts` needs the protocol `paired`. Remove one of the two keys.")
+    return count if count == 1 else count + -count % LAYOUTS_PER_BLOCK
 
 
 def _default_operations(
@@ -198,7 +212,8 @@ def _builds(
             tools = tool_packages(code.build, toolchain) if code.build else {}
             recipe = make_recipe(scheme, variant, code, source, pairing.key, tools)
             parts = _parts(recipe, sources.found[source], toolchain)
-            parts |= {"layouts": str(layouts), "draw": "1"} if layouts > 1 else {}
+            # Without their number and seed, which need no new compilation.
+            parts |= {"layouts": "balanced"} if layouts > 1 else {}
         names = {"scheme": scheme.name, "variant": name, "compiler": toolchain.name}
         entry = BuildEntry(
             key=fingerprint(names, parts),

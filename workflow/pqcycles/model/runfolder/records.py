@@ -12,6 +12,7 @@ from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.util.record import Record
 
 FORMAT = 1
+OWN_CODE = "its own code"  # in `unmoved`, if a build could not be laid out
 
 Status = Literal["ok", "unsupported", "build-failed", "wrong", "crashed", "timeout"]
 Unit = Literal["cycles", "ticks", "ns"]

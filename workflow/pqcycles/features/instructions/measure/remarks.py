@@ -63,8 +63,6 @@ def ask_compiler(
         "clang_flags": [*recipe.clang_flags, *CLANG_FLAGS],
     }
     parts = entry.parts | {"remarks": fingerprint(asking)}
-    if "layouts" in parts:
-        parts["layouts"] = "1"  # keeps the flags of layouts, without linking them all again
     built = compile_build(
         entry.model_copy(update={"parts": parts}),
         recipe.model_copy(update=asking),
