@@ -231,7 +231,7 @@ def test_a_called_shared_library_is_unmoved_and_a_static_one_moves(project):
 @pytest.mark.parametrize(
     ("build", "compiler", "variant"),
     [
-        (BY_MAKE, "gcc-13", "reflto"),
+        (BY_MAKE, "gcc-13", "refo0"),
         (BY_CMAKE, "gcc-13", "own"),
         (BY_CMAKE, "clang-17", "own"),
         (BY_CARGO, "gcc-13", "own"),
@@ -243,7 +243,7 @@ def test_the_code_in_a_projects_archive_moves(project, build, compiler, variant)
     planned = plan(project, variants=[variant], compilers=[compiler])
     compiled = compile_plan(planned, Silent())
     [own] = compiled.builds.values()
-    assert not own.record.unmoved, own.record.log
+    assert own.binary and not own.record.unmoved, own.record.log
     found = quarters(own.layouts)
     assert "crypto_kem_enc" in {name for name, _ in found}
     assert all(sorted(places) == [0, 1, 2, 3] for places in found.values())

@@ -12,7 +12,7 @@ from pqcycles.report.view import MOST_CASES, View
 _ASKED_FOR: Sequence[Topic] = ("leaks", "threads")
 # These follow from a study's builds, and the first that it has is taken to be its subject.
 _IMPLIED: Sequence[Topic] = ("libraries", "architectures", "compilers", "gap")
-_SUPPORTING: Sequence[Topic] = ("instructions", "hardware", "placement")
+_SUPPORTING: Sequence[Topic] = ("instructions", "hardware")
 
 
 def _default_focus(view: View, present: set[Topic | None]) -> list[Topic]:

@@ -15,6 +15,11 @@ from pqcycles.report.table_builder import build_table, differing, formatted, num
 from pqcycles.util.numbers import percent, plural
 
 _MOST_ROWS = 15
+_HEADING = "Code placement"
+_ONE_LINK = (
+    "Each build was linked only once, so its costs include the effect of where the linker put its "
+    "code, which can reach several percent of a whole call and which the intervals do not cover."
+)
 
 
 def _name(row: Row) -> str:
@@ -29,10 +34,10 @@ def _spread_finding(rows: pd.DataFrame, layouts: int) -> str:
     costs = costs[costs["variant"] != CONTROL]
     _, most = extremes(costs, "spread")
     return (
-        f"Each build was linked in {layouts} ways, with its functions in a random order and at random "
-        "offsets. Every cost is the median over these layouts, and its interval allows for their "
-        f"spread. The standard deviation between layouts is {percent(costs['spread'].median())} in "
-        f"the median case, and up to {percent(most['spread'])}, for {_name(most)} in {most['variant']}."
+        f"Each build was linked in {layouts} ways, with its functions in other orders and at other "
+        "offsets, and a cost is the mean over these layouts. The standard deviation between them is "
+        f"{percent(costs['spread'].median())} in the median case, and up to "
+        f"{percent(most['spread'])}, for {_name(most)} in {most['variant']}."
     )
 
 
@@ -74,16 +79,19 @@ def _table(rows: pd.DataFrame) -> Table:
 
 
 def placement_section(analysis: Analysis) -> Iterator[Section]:
-    rows = analysis.tables.get("layouts", pd.DataFrame())
+    """One paragraph, and the table too if the study is about placement."""
+    run, rows = analysis.run, analysis.tables.get("layouts", pd.DataFrame())
+    if run.method.layouts == 1 and not run.imports and len(analysis.tables["summary"]):
+        yield Section(_HEADING, [_ONE_LINK])
     if rows.empty:
         return
     speedups = rows[rows["variant"] != CONTROL]
-    findings: list[Block] = [_share_finding(speedups), _table(speedups)] if len(speedups) else []
-    yield Section(
-        "Code placement",
-        [_spread_finding(rows, analysis.run.method.layouts), *findings],
-        "placement",
-    )
+    findings = [_spread_finding(rows, run.method.layouts)]
+    findings += [_share_finding(speedups)] if len(speedups) else []
+    blocks: list[Block] = [" ".join(findings)]
+    if len(speedups) and "placement" in run.study.focus:
+        blocks.append(_table(speedups))
+    yield Section(_HEADING, blocks, "placement", findings[-1:])
 
 
 REPORT = ReportParts(sections=[placement_section])

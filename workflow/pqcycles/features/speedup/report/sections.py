@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from pqcycles.analysis.quality import estimated
-from pqcycles.features.speedup.report import findings, placement, replication, steps, tables
+from pqcycles.features.speedup.report import findings, replication, steps, tables
 from pqcycles.features.speedup.report.featured import shared_by_parameter_sets
 from pqcycles.features.speedup.report.published import matches
 from pqcycles.report.citations import cite_author
@@ -35,7 +35,7 @@ def _step_section(view: View) -> Section:
         for text in each_setting(one.of(view.speedups), partial(findings.step_finding, one))
     ]
     found = each_setting(
-        view.factors, lambda rows: f"{steps.split(rows)} {steps.places(view, rows)}".strip()
+        view.factors, lambda rows: f"{steps.split(rows)} {steps.places(rows)}".strip()
     )
     factors = map(if_short, tables.factor_table(view, outermost(view.factors)))
     settings = [rows for _, rows in by(view.factors, "setting")]
@@ -44,9 +44,7 @@ def _step_section(view: View) -> Section:
         [*found, Figures("stages"), Bullets(by_step), *factors],
         "steps" if found else None,
         _briefly(found),
-        [*steps.choice_of_baseline(settings[0]), *placement.discussion(view)]
-        if len(settings) == 1
-        else (),
+        list(steps.choice_of_baseline(settings[0])) if len(settings) == 1 else (),
     )
 
 

@@ -8,11 +8,9 @@ import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.analysis.quality import estimated
-from pqcycles.features.speedup.report import placement
 from pqcycles.report import caveats
 from pqcycles.report.findings import noise_note, times, whole_percent
 from pqcycles.report.frames import by, end_to_end, first, outermost, where
-from pqcycles.report.view import View
 from pqcycles.util.numbers import listed
 
 _LEAST_GAIN = 1.1  # that a finding calls a gain
@@ -91,20 +89,12 @@ def _clear_places(gain: str, means: "pd.Series[float]") -> str:
     return f"{gain} is largest in {_named(means.head(1))} and smallest in {_named(means.tail(1))}."
 
 
-def places(view: View, rows: pd.DataFrame) -> str:
+def places(rows: pd.DataFrame) -> str:
     """Where each step has its effect, the last step first."""
     if (known := _chain(rows))["operation"].nunique() < 2:
         return ""
-    sentences = []
-    for name, own in reversed(by(known[known["factor"] != TOTAL], "factor")):
-        moved = placement.unexplained_gains(view, own)
-        rest = own[~own["operation"].isin(moved["operation"])]
-        sentences.append(
-            _places(name, rest) + placement.left_out(view, moved)
-            if not rest.empty
-            else f"The gain from {_step_name(name, own)} is within the effect of {placement.cause(view)}."
-        )
-    return " ".join(sentences)
+    each = by(known[known["factor"] != TOTAL], "factor")
+    return " ".join(_places(name, own) for name, own in reversed(each))
 
 
 def inner_and_outer(main: pd.DataFrame) -> Iterator[str]:
