@@ -8,7 +8,7 @@ from typing import Any
 from pqcycles.analysis.result import Analysis
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.pipeline.direct import Compiled, compile_plan, measure_plan
+from pqcycles.pipeline.direct import compile_plan, measure_plan
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.results.analyse import analyse
@@ -31,7 +31,6 @@ class Rig:
         self.catalogue = Catalogue(home)
         self.latest = RunFolder(home)
         self.cpu = granted_cpus()[-1]
-        self._compiled: dict[tuple[str, ...], Compiled] = {}
         self._numbers = count(1)
 
     def write(self, name: str, text: str) -> None:
@@ -40,15 +39,12 @@ class Rig:
         self.catalogue = Catalogue(self.home)
 
     def run(self, **keys: Any) -> Analysis:
-        """A new run, with a seed of its own."""
+        """A new run, with a seed of its own, and so with its own draw of layouts."""
         number = next(self._numbers)
         study = load_study(self.catalogue, ("benchmark", keys | {"seed": number}), "benchmark")
         plan = make_plan(self.catalogue, study, "benchmark")
         folder = self.latest = RunFolder(self.home / "runs" / str(number))
-        builds = tuple(plan.recipes)
-        if builds not in self._compiled:
-            self._compiled[builds] = compile_plan(plan, Silent(None))
-        measure_plan(plan, self._compiled[builds], folder, Silent(None))
+        measure_plan(plan, compile_plan(plan, Silent(None)), folder, Silent(None))
         return analyse(folder)
 
 
