@@ -11,8 +11,10 @@ from benchmarks.decisions import known_verdicts
 from benchmarks.findings import FULL, QUICK, markdown
 from benchmarks.imports import large_import
 from benchmarks.peers import against_peers
+from benchmarks.placement import moved_code
 from benchmarks.recording import recording
 from benchmarks.rig import Rig
+from benchmarks.signing import signing
 from benchmarks.simulation.samplers import simulated_neighbour
 from benchmarks.study import default_study, survey
 from pqcycles.runner.machine import Machine, granted_cpus
@@ -21,6 +23,8 @@ from pqcycles.util.errors import Failure
 PARTS = {
     "peers": against_peers,
     "study": default_study,
+    "placement": moved_code,
+    "signing": signing,
     "survey": survey,
     "chains": known_chains,
     "verdicts": known_verdicts,

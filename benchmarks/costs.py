@@ -59,8 +59,8 @@ def warm_run(rig: Rig, effort: Effort) -> Iterator[Finding]:
     yield Finding(
         "That run; with nothing left to do; `report`; raw data",
         f"{whole:.0f} s; {again:.1f} s; {report.seconds:.0f} s and {report.megabytes:.0f} MiB; {raw:.1f} MB",
-        "100 s; 5 s; 45 s and 1 GiB; 15 MB",
-        whole <= 100
+        "50 s; 5 s; 45 s and 1 GiB; 15 MB",
+        whole <= 50
         and again <= 5
         and report.seconds <= 45
         and report.megabytes <= 1024

@@ -1,19 +1,15 @@
 """`diff` and `bench`: what they find where the truth is known, and how long they take."""
 
-import random
 import shutil
 import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
 from benchmarks.decisions import MULTIPLY_CYCLES, quiet_cycles
 from benchmarks.findings import Effort, Finding
+from benchmarks.placement import reorder
 from benchmarks.rig import COMMAND, Rig, Silent
-from pqcycles.build.sources.fetch import fetch_source
-from pqcycles.build.sources.identify import SourceIdentifier
 from pqcycles.diff.run import Request, run_diff
 from pqcycles.exchange.compare.regression import REGRESSED, Check
 from pqcycles.model.runfolder.folder import RunFolder
@@ -32,21 +28,12 @@ _CHAIN = """    {{
 
 
 def _write_base(rig: Rig) -> Path:
-    scheme, sources = rig.catalogue.schemes[_SCHEME], SourceIdentifier()
-    tree = fetch_source(sources.found[sources.identify(scheme.manifest.source, scheme.path)])
-    for folder in _FOLDERS:
-        shutil.copytree(tree / folder, rig.home / "base" / folder)
-    manifest = scheme.manifest.model_dump(exclude_defaults=True, exclude={"inner"})
-    manifest["source"] = {"folder": "../base"}
-    manifest["implementations"] = {"avx2": manifest["implementations"]["avx2"]}
-    manifest["sets"] = {"Mine": manifest["sets"][_SCHEME]}
-    rig.write("kems/mine.yaml", yaml.safe_dump(manifest))
     rig.write("mine.yaml", "schemes: Mine\nvariants: avx2\n")
-    return rig.home / "base"
+    return rig.copy_of(_SCHEME, "Mine", ["avx2"], _FOLDERS, inner=False)
 
 
 def _commit(base: Path, number: int, multiplies: dict[str, int]) -> Path:
-    """Renames every source file, which changes the order of linking, and plants the slowdowns."""
+    """Reorders the source files, and plants the slowdowns."""
     new = Path(shutil.copytree(base, base.with_name(f"commit-{number}")))
     kem = new / _FOLDERS[0] / "kem.c"
     text = kem.read_text()
@@ -54,9 +41,7 @@ def _commit(base: Path, number: int, multiplies: dict[str, int]) -> Path:
         end = text.index("    return 0;", text.index(f"int {_PREFIX}{function}("))
         text = text[:end] + _CHAIN.format(count) + text[end:]
     kem.write_text(text)
-    draws = random.Random(number)
-    for file in sorted(kem.parent.glob("*.[cS]")):
-        file.rename(file.with_name(f"{draws.randrange(1000):03}_{file.name}"))
+    reorder(kem.parent, number)
     return new
 
 
@@ -100,7 +85,7 @@ def diff_trials(rig: Rig, effort: Effort) -> Iterator[Finding]:
 
 
 def daily_times(rig: Rig, _: Effort) -> Iterator[Finding]:
-    base = rig.home / "base" if (rig.home / "base").exists() else _write_base(rig)
+    base = _write_base(rig)
     # The first of each fills the cache. The second diff still compiles its new version.
     commits = [
         _commit(base, time.time_ns() + number, {"crypto_kem_enc": 100 + number})

@@ -1,4 +1,4 @@
-"""Another user's work, wherever the kernel puts it: steady, or in bursts of 0.05 to 1 s."""
+"""Another user's work, wherever the kernel puts it: in bursts of 0.05 to 1 s."""
 
 import hashlib
 import random
@@ -12,8 +12,8 @@ _LONGEST_LIFE_SECONDS = 2 * 3600
 
 
 @contextmanager
-def _neighbour(longest_rest: float) -> Iterator[None]:
-    process = subprocess.Popen([sys.executable, __file__, str(longest_rest)])
+def _neighbour() -> Iterator[None]:
+    process = subprocess.Popen([sys.executable, __file__])
     try:
         yield
     finally:
@@ -23,20 +23,19 @@ def _neighbour(longest_rest: float) -> Iterator[None]:
 
 CONDITIONS: dict[str, Callable[[], AbstractContextManager[None]]] = {
     "the host as it is": nullcontext,
-    "a neighbour in bursts": lambda: _neighbour(1),
-    "another CPU busy": lambda: _neighbour(0),
+    "a neighbour in bursts": _neighbour,
 }
 
 
-def _work(longest_rest: float) -> None:
+def _work() -> None:
     turns, memory = random.Random(0), bytes(8 << 20)
     end = time.monotonic() + _LONGEST_LIFE_SECONDS
     while time.monotonic() < end:
         burst_ends = time.monotonic() + turns.uniform(0.05, 1)
         while time.monotonic() < burst_ends:
             hashlib.sha3_256(bytearray(memory)).digest()
-        time.sleep(longest_rest * turns.uniform(0.05, 1))
+        time.sleep(turns.uniform(0.05, 1))
 
 
 if __name__ == "__main__":
-    _work(float(sys.argv[1]))
+    _work()

@@ -30,7 +30,7 @@ def against_peers(rig: Rig, effort: Effort) -> Iterator[Finding]:
         "pq-crystals": (effort.pq_crystals, r"kyber_encaps_derand:\s*median: (\d+)"),
         "mlkem-native": (effort.mlkem_native, r"encaps cycles = (\d+)"),
     }
-    for condition, surroundings in list(CONDITIONS.items())[:2]:
+    for condition, surroundings in CONDITIONS.items():
         ours, seconds, noisy = [], [], 0
         theirs: dict[str, list[float]] = defaultdict(list)
         with surroundings():

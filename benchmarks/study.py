@@ -12,6 +12,9 @@ from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.places import ROOT
 
 _ARM = ["scheme", "operation", "variant"]
+_SAME_IN_EVERY_SET = ["ntt", "invntt", "basemul", "frommsg"]
+_CALM_QUIET_SHARE, _SECONDS_IF_CALM, _SECONDS_IF_BUSY = 0.7, 25, 60
+_PM = "\N{PLUS-MINUS SIGN}"
 
 
 def _variation(condition: str, rows: pd.DataFrame) -> Finding:
@@ -31,12 +34,26 @@ def _coverage(condition: str, rows: pd.DataFrame) -> Finding:
     medians = rows.groupby(_ARM)["median"]
     others = medians.transform(lambda arm: [np.median(arm.drop(label)) for label in arm.index])
     held = float(((rows["ci_low"] <= others) & (others <= rows["ci_high"])).mean())
-    typical = ((rows["ci_high"] - rows["ci_low"]) / 2 / rows["median"]).median()
+    widths = (rows["ci_high"] - rows["ci_low"]) / 2 / rows["median"]
+    narrow = float((widths < 0.0075).mean())
     return Finding(
         f"Intervals that hold the other runs' median, {condition}",
-        f"{held:.1%} of {len(rows):,}; the median one is \N{PLUS-MINUS SIGN}{typical:.2%}",
-        "93%",
-        held >= 0.93,
+        f"{held:.1%} of {len(rows):,}; {narrow:.1%} are narrower than {_PM}0.75%, and the median one is {_PM}{widths.median():.2%}",
+        "93%; 90%",
+        held >= 0.93 and narrow >= 0.9,
+    )
+
+
+def _same_code(condition: str, rows: pd.DataFrame) -> Finding:
+    shared = rows[rows["operation"].isin(_SAME_IN_EVERY_SET)]
+    costs = shared.groupby(["run", "operation", "variant"])["median"]
+    spread = costs.max() / costs.min() - 1
+    return Finding(
+        f"Range of the same code over the parameter sets, {condition}",
+        f"{(spread <= 0.01).mean():.1%} of {len(spread)} within 1%; median {spread.median():.2%}, "
+        f"worst {spread.max():.2%}",
+        "1%",
+        bool(spread.max() <= 0.01),
     )
 
 
@@ -50,14 +67,16 @@ def default_study(rig: Rig, effort: Effort) -> Iterator[Finding]:
         rows.to_csv(rig.home / f"study-{number}.csv", index=False)
         yield _variation(condition, rows)
         yield _coverage(condition, rows)
+        yield _same_code(condition, rows)
         seconds = [measuring_seconds(run) for run in runs]
         quiet = pd.concat(run.tables["jobs"] for run in runs)["quiet_share"].median()
+        allowed = _SECONDS_IF_CALM if quiet >= _CALM_QUIET_SHARE else _SECONDS_IF_BUSY
         yield Finding(
             f"Measuring time, {condition}",
             f"median {np.median(seconds):.0f} s ({min(seconds):.0f} to {max(seconds):.0f}); "
             f"the core was quiet {quiet:.0%} of the time",
-            "60 s",
-            bool(np.median(seconds) <= 60),
+            f"{allowed} s",
+            bool(np.median(seconds) <= allowed),
         )
 
 

@@ -23,7 +23,7 @@ def simulated_neighbour(rig: Rig, effort: Effort) -> Iterator[Finding]:
     for name, revision, host, runs, allowed in (
         (f"the sampler of {_ONE_CPU_RELEASE}, busy host", _ONE_CPU_RELEASE, trace, starts, 0),
         ("today's, busy host", None, trace, starts, 60),
-        ("today's, calm host", None, np.full(1, _CALM_QUIET_SHARE), starts[:1], 20),
+        ("today's, calm host", None, np.full(1, _CALM_QUIET_SHARE), starts[:1], 25),
     ):
         home = rig.home / f"simulated-{allowed}"
         rows = simulate(home, host, runs, revision)

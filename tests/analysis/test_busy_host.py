@@ -7,7 +7,8 @@ import pytest
 import pqcycles
 from benchmarks.recording import recorded_errors
 from pqcycles.analysis.advice import noise_notices
-from pqcycles.analysis.comparison import BuildName, compare
+from pqcycles.analysis.comparison import BuildName, Terms, compare
+from pqcycles.analysis.cost import with_cost
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.long_calls import extrapolate
 from pqcycles.stats.quiet import Cause
@@ -39,7 +40,7 @@ def busy_arm(generator, cost, quiet_samples):
 
 def compared(*arms, varying=None, operations=1):
     builds = {BuildName(f"v{number}", "gcc"): own for number, own in enumerate(arms)}
-    return compare({f"op{n}": builds for n in range(operations)}, None, METHOD, varying)
+    return compare({f"op{n}": builds for n in range(operations)}, None, Terms(METHOD, varying))
 
 
 def test_the_fewer_the_quiet_samples_the_wider_the_interval(generator):
@@ -106,8 +107,8 @@ def test_a_rare_slow_path_is_found_by_the_control_and_kept_in_the_mean(tmp_path)
 
 
 @pytest.mark.parametrize("declared", [[], ["encaps"]])
-def test_what_a_manifest_declares_outranks_detection(tmp_path, declared):
-    noise = Noise(input=0 if declared else 0.5)
+def test_what_a_manifest_declares_outranks_a_spread_that_leaves_the_mean_alone(tmp_path, declared):
+    noise = Noise(input=0 if declared else 0.15)
     folder = simulated_run(tmp_path, {"A": SMALL}, noise=noise, schemes={"A": {"varies": declared}})
     assert set(analyse(folder).tables["summary"]["varies"]) == {bool(declared)}
 
@@ -177,7 +178,7 @@ def test_advice_says_what_the_host_did_and_what_more_time_would_do(
     run = run.model_copy(update={"study": run.study.model_copy(update={"precision": precision})})
     row = {"scheme": "A", "operation": "encaps", "quality": "ok", "upper_bound": False}
     row |= {"median": 1000, "ci_low": 1000 - 999 * half_width, "ci_high": 1000 + 999 * half_width}
-    rows = pd.DataFrame([row | {"replicates": 20}])
+    rows = pd.DataFrame([with_cost(row | {"replicates": 20}, "median")])
     ((_, _, text),) = noise_notices(run, "n1", rows, {0: 0, 3: share})
     assert (
         f"0% of the time on CPU 0 and {share:.0%} of the time on CPU 3" in text and advice in text
@@ -186,9 +187,11 @@ def test_advice_says_what_the_host_did_and_what_more_time_would_do(
 
 def test_the_note_on_precision_names_the_widest_intervals_first(tmp_path):
     run = simulated_run(tmp_path, {"A": SMALL}, jobs=0).record()
-    rows = pd.DataFrame({"scheme": list("ABCDE"), "ci_high": [1020, 1030, 1020, 1020, 1080]})
-    rows = rows.assign(operation="sign", quality="ok", upper_bound=False, replicates=20)
-    ((_, _, text),) = noise_notices(run, "n1", rows.assign(median=1000, ci_low=1000), {})
+    rows = pd.DataFrame({"scheme": list("ABCDE"), "cost_ci_high": [1020, 1030, 1020, 1020, 1080]})
+    rows = rows.assign(
+        operation="sign", statistic="median", quality="ok", upper_bound=False, replicates=20
+    )
+    ((_, _, text),) = noise_notices(run, "n1", rows.assign(cost=1000, cost_ci_low=1000), {})
     assert "up to 4.0% (E sign, B sign and 3 more)" in text
 
 

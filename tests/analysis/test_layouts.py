@@ -1,88 +1,99 @@
-"""Layouts as the level of replication, and how they are linked."""
+"""Costs as means over balanced layouts, on samples of known truth."""
 
 import numpy as np
+import pandas as pd
 import pytest
-from elftools.elf.elffile import ELFFile
+from scipy import stats
 
-from pqcycles.build.compile import compile_build
-from pqcycles.build.toolchains.provide import provide_toolchain
-from pqcycles.features.layouts.report import placement_section
-from pqcycles.model.catalogue import Catalogue
-from pqcycles.planning.planner import plan_study_file
-from pqcycles.results.analyse import analyse
-from pqcycles.stats.estimates import PairedEstimates
-from pqcycles.stats.replicates import paired_replicates
-from pqcycles.util.errors import BadInput
-from support.simulated import METHOD, Noise, simulated_run
+from pqcycles.model.runfolder.records import OWN_CODE
+from pqcycles.stats.intervals import BETWEEN_RUNS
+from pqcycles.stats.progress import Goal, judge_progress
+from support.arms import BALANCED, arm_of, compared, grid, rows_of
 
-SAMPLES = 5
+BY_OFFSET = np.array([900, 900, 1100, 1100])  # half of the offsets are slow; the mean is 1,000
 
 
-def arm(generator, layouts, repeats, spread):
-    process = np.repeat(np.arange(layouts * repeats), SAMPLES)
-    noise = generator.normal(0, 0.005, layouts * repeats)[process]
-    cost = 1000 * np.exp(generator.normal(0, spread, layouts)[process % layouts] + noise)
-    rows = {"process": process, "input": np.arange(len(cost)) % SAMPLES, "cost": cost, "ns": cost}
-    rows |= dict.fromkeys(("cause", "cpu_taken_percent"), np.zeros(len(cost)))
-    return paired_replicates(
-        rows | {"loss": np.full(len(cost), np.nan), "layout": process % layouts}
-    )
+def samples(generator, processes, unbalanced=0.0, layouts=32, noise=0.001, scale=1):
+    """`unbalanced` is the spread of the layouts that a block does not cancel."""
+    process, inputs = grid(processes, 5)
+    placed = np.concatenate([generator.permutation(BY_OFFSET) for _ in range(layouts // 4)])
+    placed = scale * placed * generator.normal(1, unbalanced, layouts)
+    cost = placed[process % layouts] * generator.normal(1, noise, (processes, 1))
+    return rows_of(cost, process, inputs, layouts=layouts)
 
 
-def test_repeating_a_few_layouts_does_not_narrow_the_interval_past_their_spread():
-    generator, held = np.random.default_rng(1), 0
+@pytest.fixture
+def generator():
+    return np.random.default_rng(1)
+
+
+@pytest.mark.parametrize("processes", [12, 13, 15, 40])
+def test_whole_blocks_cancel_the_offsets_and_a_partial_one_is_left_out(generator, processes):
+    result = compared(*(arm_of(samples(generator, processes)) for _ in range(2)), varying=[])
+    for row in result.summary:
+        assert row["median"] == pytest.approx(1000, rel=0.001) and row["placement"] == "averaged"
+        assert row["ci_low"] < 1000 < row["ci_high"] < 1004 and row["quality"] == "ok"
+    assert result.speedups[0]["verdict"] == "same"
+
+
+def test_the_interval_is_students_over_the_blocks(generator):
+    arm = arm_of(samples(generator, 32, unbalanced=0.03))
+    (row,) = compared(arm, varying=[]).summary
+    blocks = arm.medians.reshape(8, 4).mean(axis=1)
+    _, high = stats.t.interval(0.95, 7, 0, stats.sem(blocks) / blocks.mean())
+    assert row["median"] == pytest.approx(blocks.mean())
+    assert np.log(row["ci_high"] / row["median"]) == pytest.approx(np.hypot(high, BETWEEN_RUNS))
+
+
+@pytest.mark.parametrize(("processes", "layouts"), [(3, 32), (8, 32), (12, 32), (96, 8), (96, 32)])
+def test_intervals_cover_placement_however_often_layouts_are_repeated(
+    generator, processes, layouts
+):
+    costs = ratios = 0
     for _ in range(60):
-        arms = [arm(generator, 8, 12, 0.05) for _ in range(2)]
-        _, low, high = PairedEstimates(arms, varies=False, draws=300).ratio(0, 1)
-        held += low <= 1 <= high
-    assert len(arms[0].medians) == 8 and held >= 54
+        arms = (arm_of(samples(generator, processes, 0.03, layouts)) for _ in range(2))
+        result = compared(*arms, varying=[])
+        costs += result.summary[0]["ci_low"] <= 1000 <= result.summary[0]["ci_high"]
+        ratios += result.speedups[0]["ci_low"] <= 1 <= result.speedups[0]["ci_high"]
+    assert min(costs, ratios) >= 54
 
 
 @pytest.mark.parametrize("spread", [0, 0.02])
-def test_the_spread_leaves_out_the_noise_of_processes(spread):
-    assert arm(np.random.default_rng(2), 200, 3, spread).layout_spread == pytest.approx(
-        spread, abs=0.002
+def test_the_spread_leaves_out_the_noise_of_processes(generator, spread):
+    process, inputs = grid(600, 5)
+    cost = generator.lognormal(7, spread, 200)[process % 200] * generator.normal(1, 0.005, (600, 1))
+    arm = arm_of(rows_of(cost, process, inputs, layouts=200))
+    assert arm.layout_spread == pytest.approx(spread, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    ("unmoved", "scale", "verdict"),
+    [
+        ([[], []], 0.96, "faster"),
+        ([[], ["libcrypto.so.3"]], 0.96, "unclear"),
+        ([[], ["libcrypto.so.3"]], 0.8, "faster"),
+        ([["libcrypto.so.3"], ["libcrypto.so.3"]], 0.96, "faster"),
+        ([[OWN_CODE], [OWN_CODE]], 0.96, "unclear"),
+    ],
+)
+def test_a_small_gain_of_code_that_was_not_moved_is_unclear(generator, unmoved, scale, verdict):
+    arms = (arm_of(samples(generator, 32, scale=own)) for own in (1, scale))
+    result = compared(*arms, varying=[], unmoved=unmoved)
+    assert result.speedups[0]["verdict"] == verdict
+    assert result.summary[1]["placement"] == ("unmoved" if unmoved[1] else "averaged")
+
+
+@pytest.mark.parametrize(
+    ("processes", "unbalanced", "precise"),
+    [(8, 0, False), (12, 0, True), (14, 0, False), (12, 0.03, False), (48, 0.03, True)],
+)
+def test_a_job_takes_whole_blocks_and_more_where_they_disagree(
+    generator, processes, unbalanced, precise
+):
+    probes = {"contention": 1, "drift": 0, "latency_inside": 0, "neighbour_busy_percent": 0}
+    rows = pd.DataFrame(samples(generator, processes, unbalanced)).assign(
+        operation="op", variant="ref", compiler="gcc", copy_of="", lost_permille=0, interrupt_ppm=0
     )
-
-
-def addresses(binary):
-    with binary.open("rb") as file:
-        symbols = ELFFile(file).get_section_by_name(".symtab").iter_symbols()
-        return {s.name: s["st_value"] for s in symbols if s.name.startswith("crypto_kem_")}
-
-
-@pytest.mark.parametrize("variant", ["ref", "reflto"])
-def test_each_layout_puts_the_functions_elsewhere(project, variant):
-    plan = plan_study_file(Catalogue(project.path), project.study(variants=[variant], layouts=12))
-    [entry], [toolchain] = plan.run.builds, plan.toolchains.values()
-    built = compile_build(
-        entry, plan.recipes[entry.key], project.path / "toy", provide_toolchain(toolchain)
-    )
-    places = [addresses(binary) for binary in built.layouts]
-    assert len(set(built.layouts.values())) == 12
-    assert len({tuple(sorted(own, key=own.get)) for own in places}) > 2
-    assert len({own["crypto_kem_enc"] % 64 for own in places}) > 2
-
-
-def test_layouts_need_the_paired_protocol(project):
-    with pytest.raises(BadInput, match="needs the protocol `paired`"):
-        plan_study_file(Catalogue(project.path), project.study(protocol="spins", layouts=4))
-
-
-def test_the_paper_says_how_much_of_a_speedup_placement_could_explain(tmp_path):
-    truth = {
-        "K": {"encaps": {"ref": 90_000, "avx2": 45_000}, "decaps": {"ref": 91_000, "avx2": 90_000}}
-    }
-    method, noise = METHOD.model_copy(update={"layouts": 40}), Noise(layouts=40, placement=0.02)
-    folder = simulated_run(tmp_path, truth, jobs=1, processes=80, noise=noise, method=method)
-    folder.record().model_copy(update={"method": method}).save(folder.record_file)
-    analysis = analyse(folder)
-
-    rows = analysis.tables["layouts"].query("variant == 'avx2'").set_index("operation")
-    reach = 1.96 * 2**0.5 * 0.02
-    assert rows.loc["encaps", "placement_share"] == pytest.approx(reach / np.log(2), rel=0.25)
-    assert rows.loc["decaps", "placement_share"] == 1
-    [section] = placement_section(analysis)
-    assert (
-        "linked in 40 ways" in section.blocks[0] and "1 of 2 speedups in full" in section.blocks[1]
-    )
+    goal = Goal(BALANCED, 0.005, 2, [])
+    progress = judge_progress(rows.assign(**probes), 1, [("ref", "gcc")], ["op"], goal)["op"]
+    assert progress.precise == precise and progress.by_layout.sum() == processes

@@ -9,7 +9,7 @@
 enum { TRIALS = 200000, ROOM = 1024 };
 
 static const char valid[] = "task paired\nclock tsc\nseed 12345\nrounds 3\npool_entries 22\n"
-                            "build a.so 1 1\nbuild b.so 1 0\narm 0 ntt 32 21 5 0\narm 1 keygen 1 1 0 4000\n";
+                            "build a.so 1 1 key\nbuild b.so 1 0\narm 0 ntt 32 21 5 0\narm 1 keygen 1 1 0 4000 1 12\n";
 
 static size_t mutate(char *text, size_t bytes, uint64_t *state)
 {
@@ -35,7 +35,7 @@ static size_t mutate(char *text, size_t bytes, uint64_t *state)
 
 static int is_safe(const struct request *r)
 {
-    int safe = r->rounds && r->pool_entries && r->pool_keys && r->probe_loops && strlen(r->task) < MAX_NAME;
+    int safe = r->rounds && r->pool_entries && r->pool_keys && r->stride && r->probe_loops && strlen(r->task) < MAX_NAME;
     for (size_t i = 0; i < r->build_count; i++)
         safe &= r->builds[i].pool_owner < r->build_count && strlen(r->builds[i].file) < MAX_NAME;
     for (size_t i = 0; i < r->arm_count; i++)

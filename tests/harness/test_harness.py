@@ -12,6 +12,7 @@ from pqcycles.build.commands import ADAPTER
 from pqcycles.build.harness import FLAGS, LIBRARIES
 from pqcycles.model.manifest import Implementation
 from pqcycles.planning.binding import binding_header
+from pqcycles.model.runfolder.samples import Role
 from pqcycles.runner.harness import NO_ARM, PROBES, SAMPLE
 from pqcycles.runner.sections import symbols_at
 from pqcycles.util.places import HARNESS, ROOT
@@ -81,6 +82,11 @@ def ask(folder, request, launcher=()):
     return dict(lines)
 
 
+def first_takes(folder):
+    samples = np.fromfile(folder / "samples", SAMPLE)
+    return samples[samples["role"] != Role.AGAIN]
+
+
 def paired(*lines):
     common = (
         "task paired\nclock monotonic\nprobe_loops 50\nrounds 3\npool_entries 10\npool_keys 4\n"
@@ -108,7 +114,7 @@ def test_paired_takes_every_sample_with_its_probes_in_a_seeded_order(either):
     orders = []
     for seed in (1, 1, 2, 3, 4):
         assert "done" in ask(either, paired(f"seed {seed}", "idle_samples 5", *arms))
-        samples = np.fromfile(either / "samples", SAMPLE)
+        samples = first_takes(either)
         orders.append(tuple(samples["arm"]))
         for arm in (0, 1):
             assert list(samples["input"][samples["arm"] == arm]) == list(range(9))
@@ -121,7 +127,7 @@ def test_paired_takes_every_sample_with_its_probes_in_a_seeded_order(either):
 def test_it_waits_for_quiet_no_longer_than_its_patience_and_then_samples(either):
     never = ["quiet_ppm 1", "patience_ms 80", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
     assert int(ask(either, paired(*never))["waited_ns"]) >= 80e6
-    assert len(np.fromfile(either / "samples", SAMPLE)) == 9
+    assert len(first_takes(either)) == 9
 
 
 NEVER_QUIET = ["quiet_ppm 1", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
@@ -134,16 +140,38 @@ def test_it_can_leave_a_core_that_is_not_quiet_without_sampling(either, asked):
     assert len(np.fromfile(either / "samples", SAMPLE)) == 0
 
 
-@pytest.mark.parametrize(("spares", "retaken"), [(0, {0}), (3, {9, 10, 11})])
-def test_a_sample_that_fails_the_probes_is_taken_again(built, spares, retaken):
+@pytest.mark.parametrize("varies", [0, 1])
+def test_a_sample_that_fails_the_probes_is_taken_again(built, varies):
     """No two probes of a fine clock agree for long, and here they must agree exactly."""
     asked = ["quiet_ppm 1000000000", "drift_ppm 0", "patience_ms 1000", "retakes 500"]
-    arm = ["probe_loops 5000", f"spare_inputs {spares}", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
-    assert ask(built, paired(*asked, *arm))["complete"] == "1"
-    inputs = np.fromfile(built / "samples", SAMPLE)["input"]
-    assert 9 < len(inputs) <= 509
-    assert set(inputs) == set(range(9)) | retaken
-    assert not spares or list(inputs[inputs < 9]) == list(range(9))
+    arm = ["probe_loops 5000", "spare_inputs 3", "build toy.so 0 1", "arm 0 keygen 1 9 0 0"]
+    assert ask(built, paired(*asked, *arm, f"varies {varies}"))["complete"] == "1"
+    inputs = list(first_takes(built)["input"])
+    if varies:  # on the same input, after the others of its visit
+        assert 9 < len(inputs) <= 509 and set(inputs) == set(range(9)) and inputs[:3] == [0, 1, 2]
+    else:  # never on an input that it has met
+        assert sorted(inputs) == list(range(12))
+
+
+@pytest.mark.parametrize("operation", ["keygen", "encaps", "decaps"])
+def test_a_census_has_the_arms_inputs_evenly_among_others(either, operation):
+    ask(either, paired("varies 1", "build toy.so 0 1", f"arm 0 {operation} 1 9 1 0 0 4"))
+    samples = np.fromfile(either / "samples", SAMPLE)
+    census, timed = (samples[samples["role"] == role] for role in (Role.CENSUS, Role.PLAIN))
+    assert len(census) == 36 and census["ticks"].all() and census["latency_after"].all()
+    assert list(census["input"][3::4]) == list(timed["input"]) == list(range(9))
+    assert len(set(census["input"])) == 10
+
+
+def test_a_process_makes_only_the_keys_that_are_not_kept(built):
+    def kept(count):
+        asked = [f"kept_keys {count}", f"seed {count}", "warm_entries 1", "build toy.so 0 1 key"]
+        ask(built, paired(*asked, "arm 0 encaps 1 9 1 0"))
+        return {file.name: file.read_bytes() for file in built.glob("key.*")}
+
+    first, second = kept(5), kept(6)
+    assert len(first) == 5 and first.items() < second.items()
+    assert len(set(second.values())) == 6
 
 
 def test_the_check_of_the_probes_tries_each_arm_and_its_own_code(either):
@@ -171,7 +199,7 @@ def test_the_watch_for_interrupts_sees_the_time_that_another_process_takes(built
     ) as rival:
         ask(built, request, ["taskset", "-c", cpu])
         rival.terminate()
-    samples = np.sort(np.fromfile(built / "samples", SAMPLE), order="arm")
+    samples = np.sort(first_takes(built), order="arm")
     assert (
         200_000 < samples["interrupt_ppm"][:9].max() <= 1_000_000
         and samples["interrupt_ppm"][9] == 0

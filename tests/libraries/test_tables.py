@@ -104,5 +104,5 @@ def test_the_figure_is_legible(analysis):
 @pytest.mark.parametrize(("keygen", "verdict"), [(120, "no"), (150, "unknown"), (180, "likely")])
 def test_cost_can_rule_out_a_test_of_the_key_pair_and_never_proves_one(keygen, verdict):
     times = {"keygen": keygen, "encaps": 90, "decaps": 90, "encaps_loaded": 40, "decaps_loaded": 60}
-    costs = {name: Cost(least_ns=ns, mean_ns=ns, most_batch=0) for name, ns in times.items()}
+    costs = {name: Cost(least_ns=ns, mean_ns=ns) for name, ns in times.items()}
     assert key_pair_verdict(costs) == verdict

@@ -15,8 +15,8 @@ class Stage:
 
     cpu = 0
 
-    def __init__(self, processor, counter=None, **readings):
-        self._processor, self._counter = processor, counter
+    def __init__(self, processor, counter=None, disturbed=0, **readings):
+        self._processor, self._counter, self._disturbed = processor, counter, disturbed
         self._readings = {
             "ticks_per_second": 2.5e9,
             "step": 1,
@@ -29,16 +29,28 @@ class Stage:
     def cpuinfo(self, _):
         return self._processor
 
+    def kind_of_core(self, _):
+        return self._processor
+
+    def move_to(self, cpu):
+        self.cpu = cpu
+
     def ask(self, request, seconds):
         if "counter" in dict(request) and not self._counter:
             raise HarnessError("the clock cycles does not open here")
-        lines = [
-            (key, str(value)) for key, value in (self._readings | (self._counter or {})).items()
-        ]
+        self._disturbed -= 1
+        neighbour = {"adds_per_multiply": 1.95} if self._disturbed >= 0 else {}
+        readings = self._readings | (self._counter or {}) | neighbour
+        lines = [(key, str(value)) for key, value in readings.items()]
         return Answer(lines, None, "", 0, 0)
 
     def calibrated(self, **method):
         return calibrate(self, self, METHOD.model_copy(update=method))
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path))
 
 
 @pytest.mark.parametrize(
@@ -46,6 +58,9 @@ class Stage:
     [
         (Stage(ZEN), {}, "cycles", None),
         (Stage(ZEN, adds_per_multiply=5.0), {}, "ticks", None),
+        (Stage(ZEN, adds_per_multiply=2.0), {}, "ticks", None),
+        (Stage(ZEN, disturbed=50), {}, "cycles", None),
+        (Stage(ZEN, QUICK_COUNTER, disturbed=50), {}, "cycles", "cycles"),
         (Stage(UNKNOWN), {}, "ticks", None),
         (Stage(UNKNOWN), {"clock": "monotonic"}, "ns", None),
         (Stage(ZEN), {"protocol": "spins"}, "ticks", None),
@@ -63,6 +78,12 @@ def test_ticks_are_called_cycles_only_on_evidence(stage, method, unit, counter):
     assert unit == "cycles" or calibration.probe_cycles is None
 
 
+def test_a_job_that_meets_no_quiet_moment_relies_on_an_earlier_check_of_the_latency():
+    assert Stage(ZEN, disturbed=10**6).calibrated().unit == "ticks"
+    assert Stage(ZEN).calibrated().unit == "cycles"
+    assert Stage(ZEN, disturbed=10**6).calibrated().unit == "cycles"
+
+
 def test_a_coarse_clock_gets_longer_probes():
     assert Stage(ZEN).calibrated().probe_cycles == 6000
     assert Stage(ZEN, step=26).calibrated().probe_cycles == 15_000
@@ -75,8 +96,7 @@ def test_a_clock_that_traps_or_is_missing_is_an_error_that_names_it():
         Stage(ZEN).calibrated(clock="cycles")
 
 
-def test_a_damaged_quiet_value_is_forgotten(tmp_path, monkeypatch):
-    monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path))
+def test_a_damaged_quiet_value_is_forgotten(tmp_path):
     quiet_memory.remember("core", 0.77)
     assert quiet_memory.recall("core") == 0.77
     file = tmp_path / "quiet" / "core"

@@ -82,7 +82,7 @@ def loaded_run(path, granted, threads, *, lost=0, scatter=0, budget=600):
     )
     run.save(folder.record_file)
     [timing] = folder.jobs()
-    costs = {name: Cost(least_ns=1e6, mean_ns=1e6, most_batch=0) for name in NANOSECONDS}
+    costs = {name: Cost(least_ns=1e6, mean_ns=1e6) for name in NANOSECONDS}
     passed = SimpleNamespace(costs=costs, sizes=timing.builds[0].sizes)
     subject = PassContext(
         plan=SimpleNamespace(run=run),

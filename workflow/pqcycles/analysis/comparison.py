@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
-from operator import ne
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from pqcycles.analysis.cost import cost_statistic, with_cost
 from pqcycles.analysis.quality import inherited
 from pqcycles.analysis.ratios import as_columns
 from pqcycles.analysis.rows import Row as Row
-from pqcycles.model.runfolder.records import Method
+from pqcycles.model.runfolder.records import OWN_CODE, Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats import significance
 from pqcycles.stats.estimates import PairedEstimates, PublishedEstimates
@@ -55,6 +54,11 @@ class Terms:
             return ONE_LINK
         return UNMOVED if self.unmoved.get(build) else AVERAGED
 
+    def differ_in_placement(self, one: BuildName, other: BuildName) -> bool:
+        """Whether one has code that no layout moved, and that the other does not share."""
+        ours, theirs = (set(self.unmoved.get(build, ())) for build in (one, other))
+        return self.method.layouts > 1 and one != other and (ours != theirs or OWN_CODE in ours)
+
 
 def compare(operations: Operations, control_of: BuildName | None, terms: Terms) -> Comparison:
     """Builds come in the study's order, which makes the earlier of a pair its baseline."""
@@ -82,8 +86,7 @@ def compare(operations: Operations, control_of: BuildName | None, terms: Terms) 
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]
             speedup = estimates.ratio(first, second)
-            unmoved = (set(terms.unmoved.get(originals[arm], ())) for arm in (first, second))
-            if method.layouts > 1 and ne(*unmoved):
+            if terms.differ_in_placement(originals[first], originals[second]):
                 speedup = _allowing_for_placement(speedup)
             if method.protocol == "min-of-means":
                 speedup = _of_minima(speedup, baseline, variant)

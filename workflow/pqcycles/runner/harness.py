@@ -87,7 +87,7 @@ class Harness:
         return copy.name
 
     def ask(self, request: Sequence[Line], seconds: float) -> Answer:
-        for stale in ("report", "running", "samples", "answers"):
+        for stale in ("request", "report", "running", "samples", "answers"):
             (self.work / stale).unlink(missing_ok=True)
         (self.work / "request").write_text(
             "".join(" ".join(map(str, line)) + "\n" for line in request)

@@ -198,12 +198,17 @@ def paired_replicates(rows: dict[str, Any]) -> Replicates | None:
     if not len(timed["cost"]):
         return None
     arm, chosen = _by_process(timed)
-    retakes = pd.DataFrame({"cost": again["cost"], "calm": _is_calm(again)}).groupby(again["input"])
+    least, calm = np.full(len(arm.inputs), np.nan), np.zeros(len(arm.inputs), bool)
+    # A long call is taken again only if it is slower than a neighbour could make it.
+    is_calm = (again["cause"] == Cause.QUIET) | np.isfinite(again["loss"])
+    retake, sample = _places_in(arm.inputs, again["input"])
+    np.fmin.at(least, sample, again["cost"][retake])
+    np.logical_or.at(calm, sample, is_calm[retake])
     arm = replace(
         arm,
         taken=arm.taken + len(again["cost"]),
-        again=retakes["cost"].min().reindex(arm.inputs).to_numpy(float),
-        again_is_quiet=retakes["calm"].any().reindex(arm.inputs, fill_value=False).to_numpy(bool),
+        again=least,
+        again_is_quiet=calm,
         census=Census(census["input"], census["cost"], np.nan_to_num(census["loss"]))
         if len(census["cost"])
         else None,
@@ -212,9 +217,10 @@ def paired_replicates(rows: dict[str, Any]) -> Replicates | None:
     return arm if layout[0] == NO_LAYOUT else _by_layout(arm, layout[chosen], len(set(layout)))
 
 
-def _is_calm(rows: dict[str, Any]) -> Bools:
-    """A long call is taken again only if it is slower than a neighbour could make it."""
-    return np.asarray((rows["cause"] == Cause.QUIET) | np.isfinite(rows["loss"]))
+def _places_in(inputs: Ints, wanted: Ints) -> tuple[Bools, Ints]:
+    """Which of `wanted` are among the inputs, and where."""
+    found, order = np.isin(wanted, inputs), np.argsort(inputs)
+    return found, order[np.searchsorted(inputs, wanted[found], sorter=order)]
 
 
 def _by_process(rows: dict[str, Any]) -> tuple[Replicates, Bools]:
@@ -258,11 +264,13 @@ def _with_interrupts_matched(process: Ints, costs: Floats, subtracted: Floats) -
 def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
     """Processes with one layout share its effect, in every job, so they are one replicate."""
     first_samples = np.unique(arm.sample_replicates, return_index=True)[1]
-    logs = pd.Series(np.log(arm.medians))
-    groups = logs.groupby(layouts[first_samples])
+    _, layout, repeats = np.unique(layouts[first_samples], return_inverse=True, return_counts=True)
+    logs = np.log(arm.medians)
+    means = np.bincount(layout, weights=logs) / repeats
     # Where layouts were repeated, the part of their variance that is only noise is known.
-    noise = np.nan_to_num(groups.var().mean()) * (1 / groups.size()).mean()
-    of_jobs = (logs - groups.transform("median")).groupby(arm.jobs).median()
+    noise = ((logs - means[layout]) ** 2).sum() / max(1, (repeats - 1).sum()) * (1 / repeats).mean()
+    variance = means.var(ddof=1) - noise if len(means) > 1 else math.nan
+    of_jobs = group_medians(arm.jobs, logs - group_medians(layout, logs)[layout])
     pooled = from_groups(layouts, arm.samples, arm.samples, arm.taken, arm.quiet, arm.cause)
     return replace(
         arm,
@@ -273,20 +281,27 @@ def _by_layout(arm: Replicates, layouts: Ints, started: int) -> Replicates:
         between_jobs=(of_jobs.max() - of_jobs.min()) / 2,
         by_process=arm,
         layouts=layouts,
-        layout_spread=float(np.sqrt(np.maximum(groups.mean().var() - noise, 0))),
+        layout_spread=float(np.sqrt(np.maximum(variance, 0))),
+    )
+
+
+def group_medians(group: Ints, values: Floats) -> Floats:
+    """In ascending order of the groups. A running job cannot wait for pandas."""
+    order = np.lexsort((values, group))
+    _, starts, sizes = np.unique(group[order], return_index=True, return_counts=True)
+    return np.asarray(
+        (values[order][starts + (sizes - 1) // 2] + values[order][starts + sizes // 2]) / 2
     )
 
 
 def from_groups(
     group: Ints, costs: Floats, ns: Floats, taken: int, quiet: bool, cause: Cause
 ) -> Replicates:
-    order = np.lexsort((costs, group))
-    groups, starts, sizes = np.unique(group[order], return_index=True, return_counts=True)
-    ordered = costs[order]
+    keys, index, sizes = np.unique(group, return_inverse=True, return_counts=True)
     return Replicates(
-        keys=groups,
-        medians=(ordered[starts + (sizes - 1) // 2] + ordered[starts + sizes // 2]) / 2,
-        means=np.add.reduceat(ordered, starts) / sizes,
+        keys=keys,
+        medians=group_medians(group, costs),
+        means=np.bincount(index, weights=costs) / sizes,
         samples=costs,
         ns=float(np.median(ns)),
         taken=taken,

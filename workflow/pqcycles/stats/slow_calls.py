@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pqcycles.stats.arrays import Floats
-from pqcycles.stats.replicates import Replicates, from_groups
+from pqcycles.stats.replicates import Replicates, group_medians
 
 _SLOW = 1.05  # as in harness/paired.c
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
@@ -23,10 +23,7 @@ def settled(arm: Replicates) -> Replicates:
     if not (replaced := arm.again * _SLOW < arm.samples).any():
         return arm
     costs = np.where(replaced, arm.again, arm.samples)
-    medians = from_groups(
-        arm.sample_replicates, costs, costs, arm.taken, arm.quiet, arm.cause
-    ).medians
-    return replace(arm, samples=costs, medians=medians)
+    return replace(arm, samples=costs, medians=group_medians(arm.sample_replicates, costs))
 
 
 def without_outliers(arm: Replicates) -> Floats:
