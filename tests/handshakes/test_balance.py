@@ -9,6 +9,7 @@ import pytest
 from pqcycles.features.handshakes.tables import balance_tables
 from pqcycles.report.cells import csv_bytes
 from support.project import SHARED, needs_shared
+from support.surveyed import summary_of
 
 RATIO = "keygen_plus_decaps_over_encaps"
 OPERATIONS = ("keygen", "encaps", "decaps")
@@ -28,7 +29,7 @@ def build(scheme, costs, reach=0.01, **fields):
 
 
 def tables(*builds, sizes=None, schemes=()):
-    given = {"summary": pd.DataFrame([row for rows in builds for row in rows])}
+    given = {"summary": summary_of([row for rows in builds for row in rows])}
     if sizes:
         columns = ["scheme", "public_key_bytes", "ciphertext_bytes"]
         given["sizes"] = pd.DataFrame(sizes, columns=columns)
@@ -104,11 +105,12 @@ def test_a_hybrid_adds_x25519_of_the_same_machine_only():
     assert row["server_per_second"] == 5e5 and row["server_ci_high"] == pytest.approx(4040)
 
 
-def test_a_rate_follows_the_mean_where_the_cost_varies_by_design():
+def test_cost_and_rate_follow_the_mean_where_the_cost_varies_by_design():
     rows = build("K", (1000, 1000, 1000))
     rows[0] |= {"varies": True, "mean": 3000}
     row = handshake(tables(rows), "K")
-    assert (row["client_cost"], row["client_per_second"], row["varies"]) == (2000, 5e5, True)
+    assert (row["client_cost"], row["client_per_second"], row["varies"]) == (4000, 5e5, True)
+    assert row["statistic"] == "mixed"
 
 
 def test_each_build_gets_what_its_data_supports():

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pandas as pd
 import pytest
 
 from pqcycles.features.handshakes.report import REPORT as HANDSHAKES
@@ -16,7 +15,7 @@ from pqcycles.report.citations import Bibliography
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
-from support.surveyed import flat, surveyed_run
+from support.surveyed import flat, summary_of, surveyed_run
 
 
 def section(analysis):
@@ -45,7 +44,7 @@ def imported(analysis, schemes, machines=("m",)):
         for n in range(schemes)
         for name, cost in {"keygen": 5000, "encaps": 1000, "decaps": 2000}.items()
     ]
-    summary = pd.DataFrame(rows).assign(unit="cycles", quality="imported")
+    summary = summary_of(rows).assign(unit="cycles", quality="imported")
     return replace(analysis, tables=balance_tables({"summary": summary}))
 
 
@@ -81,7 +80,7 @@ def test_a_study_without_x25519_is_told_to_add_it(small):
 
 def test_a_ratio_imported_as_such_is_not_said_to_be_of_means(small):
     analysis = imported(small, 2)
-    assert "as ratios of means" in HANDSHAKES.readable_tables(analysis)[0].caption
+    assert "by the mean" in HANDSHAKES.readable_tables(analysis)[0].caption
     analysis.tables["balance"].loc[1, "statistic"] = None
     table = HANDSHAKES.readable_tables(analysis)[0]
     assert "ratios of" not in table.caption and [row[0] for row in table.rows] == ["mean", ""]

@@ -5,6 +5,7 @@ import math
 import pandas as pd
 import pytest
 
+from pqcycles.analysis.cost import with_cost
 from pqcycles.features.instructions.report.breakdown_figure import timed_parts
 from pqcycles.features.instructions.stored import Counted
 from pqcycles.features.instructions.tables.breakdown import breakdown_rows
@@ -32,6 +33,7 @@ def build(variant, bound=""):
         | {"unit": "cycles", "varies": False}
         for name, cost in (("ntt", 500.0), ("encaps", 2000.0))
     }
+    timed = {name: with_cost(row, "median") for name, row in timed.items()}
     operations = {"ntt": operation(10), "encaps": operation(3000)}
     counted = Counted.model_construct(emulated=False, problem="")
     return Build(PLACE | {"variant": variant}, counted, list(timed), timed, operations)
@@ -57,3 +59,18 @@ def test_a_breakdown_needs_estimates_of_the_whole_and_of_its_parts(bound):
     rows = parts(build("ref", bound))
     assert len(rows) == 2 and all(row["upper_bound"] and math.isnan(row["share"]) for row in rows)
     assert timed_parts(pd.DataFrame(rows)).empty
+
+
+def test_a_speedup_of_means_is_split_by_the_mean_count():
+    """The two builds have the same median count, and one has a slow input."""
+    rows = []
+    for variant, slowest, mean in (("ref", 36_000, 4000.0), ("avx2", 4000, 1000.0)):
+        own = build(variant)
+        own.timed["encaps"] |= {"statistic": "mean", "cost": mean}
+        own.operations["encaps"].inputs[-1] = slowest
+        rows += instruction_rows(own)
+    pair = PLACE | {"operation": "encaps", "baseline": "ref", "variant": "avx2"}
+    speedup = {"speedup": 4.0, "ci_low": 3.9, "ci_high": 4.1}
+    [split] = split_rows(pd.DataFrame([pair | speedup]), pd.DataFrame(rows))
+    assert (split["instruction_ratio"], split["ipc_ratio"]) == (2, 2)
+    assert (split["baseline_ipc"], split["variant_ipc"]) == (2, 4)

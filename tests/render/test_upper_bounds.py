@@ -94,7 +94,9 @@ def test_a_noisy_estimate_keeps_its_interval_unless_disturbed_samples_made_it(mi
     summary = mixed.tables["summary"].query("scheme == 'C'")
     row = summary_rows(summary).iloc[0]
     assert (row["low"], row["high"]) == (row["ci_low"], row["ci_high"])
-    assert summary_rows(summary.assign(mean_ci_low=math.nan))["high"][0] == row["median"] * 1.25
+    assert (
+        summary_rows(summary.assign(mean_ci_low=math.nan))["cost_high"][0] == row["median"] * 1.25
+    )
 
 
 def test_the_abstract_ranges_over_estimates_and_says_what_it_leaves_out(mixed):

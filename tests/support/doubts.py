@@ -8,7 +8,7 @@ from pqcycles.results import measured
 from pqcycles.results.analyse import analyse
 
 SLOWED = 1.5  # an upper bound over the truth
-_COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2", "median_ns")
+_COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2", "median_ns", "cost")
 
 
 def every(*_):
@@ -33,6 +33,7 @@ def analysed_with(folder, *, bound=none, noisy=none):
             if bound(*arm):
                 row |= {key: row[key] * SLOWED for key in _COSTS}
                 row |= {"upper_bound": True, "ci_low": 0, "ci_high": row["median"]}
+                row |= {"cost_ci_low": 0, "cost_ci_high": row["cost"]}
             if bound(*arm) or noisy(*arm):
                 row |= {"quality": "noisy", "cause": "too few replicates"}
         for row in speedups:
@@ -53,5 +54,5 @@ def _follow(speedup: Row, baseline: Row, variant: Row):
         speedup["quality"] = "noisy"
     if baseline["upper_bound"] or variant["upper_bound"]:
         speedup |= {"upper_bound": True, "verdict": "unclear"}
-        speedup |= {"speedup": baseline["median"] / variant["median"]}
+        speedup |= {"speedup": baseline["cost"] / variant["cost"]}
         speedup |= {"ci_low": math.nan, "ci_high": math.nan}

@@ -44,6 +44,7 @@ class Noise:
     known_quiet: float = 0
     step: float = 1  # what costs are multiplied by in the later half of the processes
     slow_inputs: float = 0  # the share of inputs that take three times as long
+    tails: dict | None = None  # or so many times, by scheme, operation and variant; else no longer
     layouts: int = 0  # that the processes take in turn
     placement: float = 0  # of each arm in each layout
     control: float = 1  # what the control's cost is multiplied by
@@ -59,6 +60,9 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
         arms.append(("control", last, operation, by_variant[last] * noise.control))
     labels = [ArmLabel(v, COMPILER, of, op, max(1, int(12000 / c))) for v, of, op, c in arms]
     cycles = np.array([arm[3] * label.batch for arm, label in zip(arms, labels, strict=True)])
+    tails = np.full(len(arms), 3)
+    if noise.tails is not None:
+        tails = np.array([noise.tails.get((scheme, op, of or v), 1) for v, of, op, _ in arms])
     result = Recording(scheme)
     placed = np.random.default_rng(0).normal(0, noise.placement, (noise.layouts, len(arms)))
     for process in range(processes):
@@ -74,7 +78,8 @@ def recording(scheme, costs, generator, processes=12, samples=25, noise=None):
         if noise.input:
             spread *= np.exp(generator.normal(0, noise.input, samples))[rows["input"]]
         if noise.slow_inputs:
-            spread *= np.where(generator.random(samples) < noise.slow_inputs, 3, 1)[rows["input"]]
+            slow = (generator.random(samples) < noise.slow_inputs)[rows["input"]]
+            spread *= np.where(slow, tails[rows["arm"]], 1)
         spread *= noise.step if process >= processes / 2 else 1
         if noise.layout:
             spread *= np.exp(generator.normal(0, noise.layout))

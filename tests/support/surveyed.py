@@ -1,7 +1,11 @@
 """Simulated runs of many schemes, with their own sizes, flags and failures."""
 
 import numpy as np
+import pandas as pd
 
+from pqcycles.analysis.columns import table
+from pqcycles.analysis.cost import cost_statistic, with_cost, with_imported_costs
+from pqcycles.analysis.rows import each_row
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.runfolder import records
@@ -11,6 +15,18 @@ from support.simulated import simulated_run
 NAMES = ("Alder", "Birch-Prime-", "Cedar", "DogwoodKEM-SHAKE-", "Elm+")
 MATHEMATICS = ("lattice", "code", "lattice", "isogeny", "hash", "classical")
 STANDINGS = ("standard", "candidate", "withdrawn", "broken")
+
+
+def summary_of(rows):
+    """summary.csv from a few of its columns. Rows with an interval count as measured."""
+    summary = table("summary", pd.DataFrame(rows))
+    imported = each_row(with_imported_costs(summary))
+    return pd.DataFrame(
+        with_cost(row, cost_statistic("paired", varies=row["varies"] is True))
+        if row["ci_low"] > 0
+        else row
+        for row in imported
+    )
 
 
 def flat(cycles, kind="kem"):

@@ -19,7 +19,7 @@ from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import from_groups
 from support.project import SHARED, needs_shared
 from support.simulated import add_job
-from support.surveyed import flat, surveyed_run
+from support.surveyed import flat, summary_of, surveyed_run
 
 
 @pytest.fixture(scope="module", params=[1, -1], ids=["O2 first", "O3 first"])
@@ -98,7 +98,7 @@ def row(scheme, median, width=0.01, **more):
 
 
 def survey(*rows, schemes=()):
-    return survey_tables({"summary": pd.DataFrame(rows)}, schemes)
+    return survey_tables({"summary": summary_of(rows)}, schemes)
 
 
 def places(table):
@@ -132,7 +132,7 @@ def test_a_table_of_means_alone_is_ranked_by_them():
     rows = [{"scheme": s, "operation": "sign", "mean": m} for s, m in (("a", 9.0), ("b", 3.0))]
     table = survey(*rows)["fastest"]
     assert list(zip(table["scheme"], table["mean_rank"], strict=True)) == [("b", 1), ("a", 2)]
-    assert table["rank"].isna().all()
+    assert list(table["rank"]) == [1, 2] and table["median_rank"].isna().all()
 
 
 def test_the_fastest_build_names_those_it_ties_with():
@@ -196,7 +196,7 @@ def test_levels_are_compared_like_with_like(lower, higher, expected):
 @needs_shared
 def test_a_published_table_of_medians_and_means():
     published = pd.read_csv(SHARED / "published" / "kwon2023_cycles.csv")
-    tables = survey_tables({"summary": published.rename(columns={"flags": "variant"})})
+    tables = survey_tables({"summary": summary_of(published.rename(columns={"flags": "variant"}))})
     far = tables["anomalies"].query(f"problem == '{SKEWED}' and scheme == 'NTRUplus-576'")
     first = far.query("machine == 'ryzen7-4800h' and variant == '-O2'").iloc[0]
     assert (first["operation"], first["ratio"]) == ("keygen", pytest.approx(286443 / 208742))

@@ -35,10 +35,9 @@ def with_verdicts(rows: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.
 
 
 def with_fastest_none_found(
-    chosen: pd.DataFrame, among: pd.DataFrame, keys: Sequence[str], cost: str = "cost"
+    chosen: pd.DataFrame, among: pd.DataFrame, keys: Sequence[str]
 ) -> pd.DataFrame:
     """Adds to each chosen build the cheapest with equal `keys` in which no leak was found."""
-    clean = estimated(among[among[VERDICT] == NONE_FOUND]).sort_values(cost, ascending=False)
-    names = {"variant": "variant", "compiler": "compiler", cost: "cost"}
-    columns = {old: f"none_found_{new}" for old, new in names.items()}
+    clean = estimated(among[among[VERDICT] == NONE_FOUND]).sort_values("cost", ascending=False)
+    columns = {name: f"none_found_{name}" for name in ("variant", "compiler", "cost")}
     return left_join(chosen, clean[[*keys, *columns]].rename(columns=columns), keys)

@@ -12,6 +12,7 @@ _Row = TypeVar("_Row", bound=AnyRow)
 IMPORTED = "imported"  # a quality
 UPPER_BOUND = "upper_bound"
 AS_GIVEN = "given cost"  # the statistic of a ratio that came without its costs
+MIXED = "mixed"  # the statistic of what is derived from both medians and means
 
 
 def is_bound(row: AnyRow, flag: str = UPPER_BOUND) -> bool:

@@ -1,7 +1,7 @@
 """The rows of summary.csv, joined with their scheme and build, and ready to be compared."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,15 +14,18 @@ from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats.intervals import Estimate
 
-Statistic = Literal["median", "mean"]
-
 BUILD = ("machine", "scheme", "variant", "compiler")
 # A disturbance can move a median by 20%, and an interval of disturbed samples does not show that.
 NOISY_MARGIN = 0.25
 MARGIN_WITHOUT_INTERVAL = 0.05
 
-_PREFIXES = {"median": "", "mean": "mean_"}  # of the columns of each statistic's interval
-_NUMBERS = ("median", "mean", "ci_low", "ci_high", "mean_ci_low", "mean_ci_high", "median_ns")
+_PREFIXES = {
+    "median": "",
+    "mean": "mean_",
+    "cost": "cost_",
+}  # of the columns of each one's interval
+_ENDS = [f"{prefix}ci_{end}" for prefix in _PREFIXES.values() for end in ("low", "high")]
+_NUMBERS = (*_PREFIXES, *_ENDS, "median_ns", "min_of_means")
 _OF_SCHEME = ("family", "kind", "mathematics", "standing", "security")
 _OF_BUILD = ("flags", "implementation", "symmetric")
 _KINDS = {operation: kind for kind, names in OPERATIONS.items() for operation in names[1:]}
@@ -35,13 +38,14 @@ def summary_rows(
 ) -> pd.DataFrame:
     """Without the control. `schemes` holds the fields of each SchemeRecord.
 
-    `statistic` names what the row's machine is compared by. `cost` is its value, and `low` and
-    `high` are the ends of its plausible range.
+    The plausible range of `cost` is `cost_low` to `cost_high`, and so for `median` and `mean`.
+    `ns_per_unit` turns any of them into wall time, where that is known.
     """
     rows = _filled(table("summary", summary), *BUILD, "unit", "quality")
     rows = rows.assign(**{name: pd.to_numeric(rows[name]) for name in _NUMBERS})
     rows = rows.assign(upper_bound=are_bounds(rows), varies=_varies_by_design(rows))
-    rows = rows[rows["variant"] != CONTROL]
+    timed = (rows["median_ns"] / rows["median"]).where(rows["median_ns"] > 0)
+    rows = rows.assign(ns_per_unit=timed.mask(rows["unit"] == "ns", 1))[rows["variant"] != CONTROL]
 
     of_builds = table("builds", [] if builds is None else builds)[[*BUILD, *_OF_BUILD]]
     of_schemes = pd.DataFrame(list(schemes), columns=["name", "level", *_OF_SCHEME], dtype=object)
@@ -73,22 +77,18 @@ def _with_ranges(rows: pd.DataFrame) -> pd.DataFrame:
         factor = 1 + np.select([rows["understates_noise"], low.isna()], margins, 0)
         rows[f"{name}_low"] = np.where(rows["upper_bound"], 0, np.fmin(low, value / factor))
         rows[f"{name}_high"] = np.where(rows["upper_bound"], value, np.fmax(high, value * factor))
-    rows["statistic"] = rows["machine"].map(machine_statistics(rows))
-    for name, end in (("cost", ""), ("low", "_low"), ("high", "_high")):
-        rows[name] = rows[f"mean{end}"].where(rows["statistic"] == "mean", rows[f"median{end}"])
     return rows
 
 
-def machine_statistics(summary: pd.DataFrame) -> dict[str, Statistic]:
-    """What each machine's rows are compared by: the mean if any lacks a median, as imports may."""
-    lacking = set(summary["machine"][summary["median"].isna()])
-    return {name: "mean" if name in lacking else "median" for name in summary["machine"].unique()}
+def _column(row: Row, statistic: str) -> str:
+    return "cost" if statistic == row["statistic"] else statistic
 
 
 def plausible(row: Row, statistic: str) -> Estimate:
     """A statistic of one of `summary_rows`, with its plausible range."""
-    return Estimate(row[statistic], row[f"{statistic}_low"], row[f"{statistic}_high"])
+    name = _column(row, statistic)
+    return Estimate(row[name], row[f"{name}_low"], row[f"{name}_high"])
 
 
 def has_interval(row: Row, statistic: str) -> bool:
-    return bool(row[f"{_PREFIXES[statistic]}ci_low"] > 0 and not row["upper_bound"])
+    return bool(row[f"{_PREFIXES[_column(row, statistic)]}ci_low"] > 0 and not row["upper_bound"])

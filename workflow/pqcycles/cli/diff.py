@@ -31,8 +31,7 @@ def diff_versions(catalogue: Catalogue, request: Request, out: Path) -> None:
     ratios = result.tables["ratios"]
     say(result.summary, "bold")
     if not ratios.empty:
-        caption = f"Median {ratios['unit'].iloc[0]} per call, and the change with its interval."
-        show_table(change_table(caption, ratios, ratios))
+        show_table(change_table("", ratios, ratios))
     for table in result.details:
         show_table(table)
     show_notices_and_files(result, out)

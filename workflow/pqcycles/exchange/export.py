@@ -57,5 +57,5 @@ def _benchmark(row: Row, differing: list[str]) -> Row:
         "value": _plain(round(float(value), 3)),
         "extra": f"{statistic}; quality: {row['quality']}; {row['machine']}; {row['compiler']}",
     }
-    reach = max(value - row["ci_low"], row["ci_high"] - value)
+    reach = max(value - row["cost_ci_low"], row["cost_ci_high"] - value)
     return entry | ({"range": f"\N{PLUS-MINUS SIGN} {reach:.1f}"} if reach >= 0 else {})

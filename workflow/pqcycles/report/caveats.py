@@ -27,11 +27,15 @@ _COSTS = (
     | dict.fromkeys(
         ("median_ns", "cost", "cycles", "from_bytes", "load", "with_loaded_key"), UPPER_BOUND
     )
-    | {f"{name}_{o}": f"{o}_{UPPER_BOUND}" for name in ("median", "mean") for o in ("o2", "o3")}
+    | {
+        f"{name}_{o}": f"{o}_{UPPER_BOUND}"
+        for name in ("median", "mean", "cost")
+        for o in ("o2", "o3")
+    }
     | {
         f"{name}{suffix}": f"{name}_{UPPER_BOUND}"
         for name in END_TO_END
-        for suffix in ("", "_mean")
+        for suffix in ("", "_mean", "_median")
     }
     | {f"{s}_cost": f"{s}_{UPPER_BOUND}" for s in ("client", "server", "baseline", "other")}
 )

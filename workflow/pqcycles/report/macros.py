@@ -10,6 +10,7 @@ import pandas as pd
 from pqcycles.analysis.quality import UPPER_BOUND
 from pqcycles.report import caveats
 from pqcycles.report.cells import csv_cell
+from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.full_tables import NAMES, bound_marks, is_numeric, shown
 from pqcycles.report.latex import latex_number, latex_text
 from pqcycles.util.places import ROOT
@@ -18,7 +19,8 @@ Cells = Mapping[str, list[str]]
 
 # These are left out of a key if a run has only one, so that keys survive a rerun on another node.
 _SETTINGS = ("machine", "compiler")
-_WORDS = ("unit", "verdict", "quality", "status", "cpu_model")  # that a sentence may quote too
+# Columns of text that a sentence may quote too.
+_WORDS = ("unit", "statistic", "verdict", "quality", "status", "cpu_model")
 _LONGEST_PART = 64
 _MARKED = {  # valid both in text and in a formula
     caveats.AT_MOST: r"\ensuremath{{\leq}\,}%s",
@@ -66,6 +68,8 @@ def _of_table(name: str, rows: pd.DataFrame, cells: Cells, omitted: set[str]) ->
                 continue
             command, printed = "pqc@define", latex_text(cell)
             exact = printed
+            if column == "statistic":
+                printed = latex_text(statistic_name(cell))
             if column in numeric:
                 printed, exact = latex_number(cell), csv_cell(numeric[column][place])
                 command = "pqc@noisy" if qualities[place] == "noisy" else command

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from pqcycles.analysis.leaks import LEAK, VERDICT, with_fastest_none_found
-from pqcycles.analysis.quality import IMPORTED
+from pqcycles.analysis.quality import IMPORTED, MIXED
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import MARGIN_WITHOUT_INTERVAL
 from pqcycles.report import caveats
@@ -37,8 +37,8 @@ def rank(row: Row) -> str:
     return place(row["rank"], row["worst_rank"])
 
 
-def mean_rank(row: Row) -> str:
-    return place(row["mean_rank"], row["mean_worst_rank"])
+def rank_by(statistic: str, row: Row) -> str:
+    return place(row[f"{statistic}_rank"], row[f"{statistic}_worst_rank"])
 
 
 def whole_number(value: float | None) -> str:
@@ -52,9 +52,10 @@ def marked_scheme(row: Row) -> str:
 
 
 def marks_legend(rows: pd.DataFrame, signs: str = caveats.AT_MOST + caveats.ON_A_BOUND) -> str:
-    varies = "varies" in rows and not having(rows, "varies").empty
-    note = f" {VARIES} The cost varies by design, so read the mean too."
-    return caveats.legend(rows, signs) + note * varies + leak_legend(rows)
+    varying = having(rows, "varies") if "varies" in rows else rows.head(0)
+    by_mean = not varying.empty and varying["statistic"].isin(["mean", MIXED]).all()
+    note = f" {VARIES} The cost varies by design, so {'its mean counts' if by_mean else 'read the mean too'}."
+    return caveats.legend(rows, signs) + note * (not varying.empty) + leak_legend(rows)
 
 
 def leak_legend(rows: pd.DataFrame) -> str:
@@ -64,9 +65,7 @@ def leak_legend(rows: pd.DataFrame) -> str:
         return ""
     if "none_found_variant" not in rows:
         keys = [key for key in ("machine", "scheme", "operation") if key in rows]
-        leaking = with_fastest_none_found(
-            leaking, rows, keys, "cost" if "cost" in rows else "median"
-        )
+        leaking = with_fastest_none_found(leaking, rows, keys)
     others = [
         f"{row['scheme']} {row['none_found_variant']} with {row['none_found_compiler']}"
         if isinstance(row["none_found_variant"], str)

@@ -62,11 +62,6 @@ def used_marks(meanings: Mapping[str, str], cells: Iterable[str]) -> str:
     return "; ".join(meaning for mark, meaning in meanings.items() if mark in shown)
 
 
-def shown_statistic(rows: Iterable[TextRow]) -> str:
-    """Some tools report only a mean."""
-    return "mean" if any(row["mean"] and not row["median"] for row in rows) else "median"
-
-
 def trust_mark(row: TextRow) -> str:
     """The mark that goes before a cost."""
     return AT_MOST if is_bound(row) else "~" * is_noisy(row)

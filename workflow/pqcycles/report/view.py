@@ -16,10 +16,11 @@ import pandas as pd
 from pqcycles.analysis.breadth import MOST_COMPILERS, compares_libraries
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import machine_statistics
+from pqcycles.analysis.rows import each_row
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.variant import CONTROL
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import (
     FigureGroup,
     by,
@@ -83,17 +84,6 @@ class View:
         """Whether there are too many schemes to give each a colour or a panel."""
         return self.speedups["scheme"].nunique() > MOST_CASES
 
-    @property
-    def statistic(self) -> str:
-        return "least mean" if self.analysis.run.method.protocol == "min-of-means" else "median"
-
-    def statistic_of(self, rows: pd.DataFrame) -> str:
-        """Imported results may have only means, or be ratios that do not say."""
-        if not self.analysis.run.imports:
-            return self.statistic
-        known = machine_statistics(self.costs)
-        return " or ".join(dict.fromkeys(known[m] for m in unique(rows["machine"]) if m in known))
-
     def operations(self, rows: pd.DataFrame) -> list[str]:
         """The operations in `rows`, inner ones first, and otherwise in the study's order."""
         present = unique(rows["operation"])
@@ -117,7 +107,8 @@ class View:
 
     def ratio_of(self, rows: pd.DataFrame) -> str:
         units = " or ".join(unique(rows["unit"].dropna()))
-        return f"ratio of {self.statistic_of(rows)} {units}" if units else "as the file gives it"
+        costs = cost_name(each_row(rows), units, ", {}")
+        return f"ratio of {costs}" if units and costs else "as the file gives it"
 
 
 def with_compilers(rows: pd.DataFrame) -> str:

@@ -6,11 +6,12 @@ import pandas as pd
 
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.context import AnalysisContext, Notice
+from pqcycles.analysis.cost import with_imported_costs
 from pqcycles.analysis.excerpts import evenly_spaced
 from pqcycles.analysis.frames import GROUP, in_groups, matched
 from pqcycles.analysis.quality import AS_GIVEN, IMPORTED
 from pqcycles.analysis.rows import Row, each_row
-from pqcycles.analysis.summary_rows import BUILD, machine_statistics, summary_rows
+from pqcycles.analysis.summary_rows import BUILD, summary_rows
 from pqcycles.importing.collect import Collected, collect
 from pqcycles.importing.describe import described_again
 from pqcycles.importing.entries import Entry, Subject
@@ -46,7 +47,7 @@ def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
     def given(subject: Subject, **more: object) -> Iterator[Row]:
         return (_row(entry) | more for entry in entries if entry.subject == subject)
 
-    summary = table("summary", given("summary"))
+    summary = with_imported_costs(table("summary", given("summary")))
     builds = table("builds", given("summary", emulated=False, **_UNCHECKED))
     tables = {
         "builds": builds.drop_duplicates(list(BUILD), ignore_index=True),
@@ -114,9 +115,8 @@ def _row(entry: Entry) -> Row:
 
 
 def _about_means(summary: pd.DataFrame) -> Iterator[Notice]:
-    for machine, statistic in machine_statistics(summary).items():
-        medians = summary["median"][summary["machine"] == machine]
-        if statistic == "mean" and medians.notna().any():
+    for machine, medians in summary[summary["statistic"] == "mean"].groupby("machine")["median"]:
+        if medians.notna().any():
             text = (
                 f"On {machine}, {medians.isna().sum():,} of {len(medians):,} results have no median, "
                 "so all its speedups and ranks are of means."
@@ -127,7 +127,9 @@ def _about_means(summary: pd.DataFrame) -> Iterator[Notice]:
 def _speedups(summary: pd.DataFrame) -> Iterator[Row]:
     """Of each variant over each earlier one. A ratio without an interval is always unclear."""
     rows = in_groups(summary_rows(summary), ["machine", "scheme", "operation", "compiler"])
-    rows = rows[[*_ARM, GROUP, "cost", "quality", "upper_bound"]].reset_index(names="place")
+    rows = rows[[*_ARM, GROUP, "statistic", "cost", "quality", "upper_bound"]].reset_index(
+        names="place"
+    )
     baselines, variants = matched(rows, rows, [GROUP])
     speedups = variants.assign(
         baseline=baselines["variant"],

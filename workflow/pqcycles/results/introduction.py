@@ -57,7 +57,7 @@ def introduction(view: View, sections: Sequence[Section]) -> list[str]:
 
 def _precision(view: View) -> Iterator[str]:
     costs = estimated(view.costs)
-    widths = ((costs["ci_high"] - costs["ci_low"]) / (2 * costs["median"])).dropna()
+    widths = ((costs["cost_ci_high"] - costs["cost_ci_low"]) / (2 * costs["cost"])).dropna()
     if view.analysis.run.imports or widths.empty:
         return
     text = (

@@ -134,7 +134,9 @@ def compare(
         list[str] | None,
         typer.Option(help="The variant to compare. Give it once, or once per run."),
     ] = None,
-    statistic: Annotated[str | None, typer.Option(help="median or mean.")] = None,
+    statistic: Annotated[
+        str | None, typer.Option(help="median or mean, in place of each cost.")
+    ] = None,
     wall_time: Annotated[bool, typer.Option("--wall-time", help="Compare nanoseconds.")] = False,
     allow_unlike: Annotated[
         bool,

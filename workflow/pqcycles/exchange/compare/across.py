@@ -4,12 +4,13 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import UPPER_BOUND, worst_quality
 from pqcycles.exchange.compare.columns import table
 from pqcycles.stats.intervals import t_quantile
 
 # A KEM's keygen is not pooled with a signature's, and no scheme is counted once per variant.
-_ALIKE = ["baseline", "other", "kind", "variant", "statistic", "unit", "operation"]
+_ALIKE = ["baseline", "other", "kind", "variant", "unit", "operation"]
 _LEAST_SPREAD = 1e-12  # relative; a smaller one is rounding error, and allows no test
 
 
@@ -29,6 +30,7 @@ def across_schemes(ratios: pd.DataFrame) -> pd.DataFrame:
     rows = pd.DataFrame({"schemes": count, "left_out": groups.size() - count})
     rows["lower_in_other"] = groups["lower"].sum().where(count > 0)
     rows["quality"] = groups["quality"].agg(worst_quality).where(count > 0, "noisy")
+    rows["statistic"] = groups["statistic"].agg(combined_statistic)
     for scale in ("raw", "log"):
         differences = groups[scale]
         largest = np.maximum(np.maximum(differences.max(), -differences.min()), 1)

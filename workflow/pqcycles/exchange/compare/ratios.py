@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from pqcycles.analysis.cost import CostStatistic, shared_statistic
 from pqcycles.analysis.frames import in_groups, matched
 from pqcycles.analysis.quality import UPPER_BOUND, inherited, is_bound
 from pqcycles.analysis.ratios import as_columns, independent_ratio
 from pqcycles.analysis.rows import Row, each_row
-from pqcycles.analysis.summary_rows import Statistic, has_interval, plausible
+from pqcycles.analysis.summary_rows import has_interval, plausible
 from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.sides import Side
 from pqcycles.model.manifest import OPERATIONS
@@ -25,7 +26,7 @@ _WITH_MESSAGE = (*OPERATIONS["signature"][1:], *OPERATIONS["encryption"][1:])
 
 @dataclass(frozen=True)
 class Terms:
-    statistic: Statistic | None = None  # by default the median, or else the mean
+    statistic: CostStatistic | None = None  # by default that of each pair's costs
     wall_time: bool = False
     allow_unlike: bool = False
 
@@ -54,10 +55,11 @@ def _rows(base: Side, other: Side, terms: Terms, remarks: Remarks) -> Iterator[R
     _check_complete(base, other, matches, remarks)
     if terms.wall_time:
         matches = _in_ns(matches[0], base), _in_ns(matches[1], other)
-    statistics = _statistics(base, other, matches, terms, remarks)
+    pairs = list(zip(*map(each_row, matches), strict=True))
+    statistics = [_statistics((base, a), (other, b), terms, remarks) for a, b in pairs]
     _check_alike(base, other, matches, terms, remarks)
-    for a, b in zip(*map(each_row, matches), strict=True):
-        yield {"baseline": base.label, "other": other.label} | _ratio(a, b, *statistics)
+    for (a, b), own in zip(pairs, statistics, strict=True):
+        yield {"baseline": base.label, "other": other.label} | _ratio(a, b, *own)
 
 
 def _matches(base: Side, other: Side, remarks: Remarks) -> Matches | None:
@@ -98,16 +100,17 @@ def _check_complete(base: Side, other: Side, matches: Matches, remarks: Remarks)
 
 def _without_ns(rows: pd.DataFrame) -> list[str]:
     """The units of the rows that have no wall time."""
-    return list(rows["unit"][(rows["unit"] != "ns") & rows["median_ns"].isna()])
+    return list(rows["unit"][rows["ns_per_unit"].isna()])
 
 
 def _in_ns(rows: pd.DataFrame, side: Side) -> pd.DataFrame:
-    """A measured run keeps the median wall time beside its cycles, without an interval."""
+    """A measured run keeps the wall time beside its cycles, without an interval."""
     if units := _without_ns(rows):
         raise BadInput(f"{side.label} has {units[0]} and no wall time. Leave --wall-time out.")
     is_ns = rows["unit"] == "ns"
-    lost = {name: rows[name].where(is_ns) for name in ("mean", "ci_low", "mean_ci_low")}
-    return rows.assign(**lost, unit="ns", median=rows["median"].where(is_ns, rows["median_ns"]))
+    scaled = {n: rows[n] * rows["ns_per_unit"] for n in ("cost", "median", "mean", "min_of_means")}
+    lost = {name: rows[name].where(is_ns) for name in ("ci_low", "mean_ci_low", "cost_ci_low")}
+    return rows.assign(**scaled, **lost, unit="ns")
 
 
 def _unlike(what: str, fix: str, terms: Terms, remarks: Remarks) -> None:
@@ -119,25 +122,36 @@ def _unlike(what: str, fix: str, terms: Terms, remarks: Remarks) -> None:
 
 
 def _statistics(
-    base: Side, other: Side, matches: Matches, terms: Terms, remarks: Remarks
-) -> tuple[Statistic, Statistic]:
-    wanted: list[Statistic] = [terms.statistic] if terms.statistic else ["median", "mean"]
-    ours, theirs = ([name for name in wanted if (rows[name] > 0).all()] for rows in matches)
-    for side, has in ((base, ours), (other, theirs)):
-        if not has:
+    base: tuple[Side, Row], other: tuple[Side, Row], terms: Terms, remarks: Remarks
+) -> tuple[CostStatistic, CostStatistic]:
+    """Those of one pair of rows, which differ only if the terms allow it."""
+    wanted: list[CostStatistic] = [terms.statistic] if terms.statistic else ["median", "mean"]
+    has: list[CostStatistic] = []
+    for side, row in (base, other):
+        if not (own := [name for name in wanted if row[name] > 0]):
             fix = (
                 "Leave --statistic out" if terms.statistic else "Its tables/summary.csv shows which"
             )
             raise BadInput(f"{side.label}: not every result has a {' or '.join(wanted)}. {fix}.")
-    if common := [name for name in ours if name in theirs]:
-        if common[0] != wanted[0]:
-            lacking = listed(
-                s.label for s, has in ((base, ours), (other, theirs)) if "median" not in has
-            )
-            remarks.tell("note", f"Means are compared, as there are no medians of {lacking}.")
-        return common[0], common[0]
-    _unlike(f"{base.label} has {ours[0]}s and {other.label} has {theirs[0]}s", "", terms, remarks)
-    return ours[0], theirs[0]
+        has.append(own[0])
+    if terms.statistic:
+        return terms.statistic, terms.statistic
+    if not (shared := shared_statistic(base[1], other[1])):
+        what = f"{base[0].label} has {has[0]}s and {other[0].label} has {has[1]}s"
+        _unlike(what, "", terms, remarks)
+        return has[0], has[1]
+
+    def lacking(name: str) -> str:
+        return listed(side.label for side, row in (base, other) if not row[name] > 0)
+
+    if shared == "mean" and lacking("median"):
+        remarks.tell("note", f"Means are compared, as there are no medians of {lacking('median')}.")
+    if shared == "median" and "mean" in (base[1]["statistic"], other[1]["statistic"]):
+        remarks.tell(
+            "warning",
+            f"Medians are compared where the cost is a mean, as there are no means of {lacking('mean')}.",
+        )
+    return shared, shared
 
 
 def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remarks: Remarks) -> None:
@@ -192,7 +206,7 @@ def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remark
         )
 
 
-def _ratio(a: Row, b: Row, ours: Statistic, theirs: Statistic) -> Row:
+def _ratio(a: Row, b: Row, ours: CostStatistic, theirs: CostStatistic) -> Row:
     ratio = Estimate(a[ours] / b[theirs])
     alike = (ours, a["unit"]) == (theirs, b["unit"])
     if alike and has_interval(a, ours) and has_interval(b, theirs):

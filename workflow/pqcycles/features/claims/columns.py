@@ -5,9 +5,9 @@ from pqcycles.analysis.columns import Columns
 COLUMNS = Columns(
     {
         "claims": "claim statement verdict reason published quantity low high cases holds fails "
-        "unclear lowest highest ci_low ci_high judged near same_direction furthest",
+        "unclear lowest highest ci_low ci_high judged near same_direction furthest statistic",
         "claim_cases": "claim machine scheme operation variant compiler experiment threads value "
-        "ci_low ci_high quality verdict reason upper_bound outside_by",
+        "ci_low ci_high quality verdict reason upper_bound outside_by statistic",
     }
 )
 table = COLUMNS.table

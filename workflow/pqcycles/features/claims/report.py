@@ -8,6 +8,9 @@ from pqcycles.features.claims import wording as claim_words
 from pqcycles.features.claims.tables import NOISY_MARGIN, noisy_margin
 from pqcycles.report import caveats
 from pqcycles.report.citations import cite_author
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.document import Block, Section, Table
 from pqcycles.report.frames import having, table_of, unique, where
 from pqcycles.report.parts import ReportParts
@@ -30,7 +33,10 @@ def claim_tables(analysis: Analysis) -> Iterator[Table]:
         "The claims, with the lowest and highest ratio among the cases of each, and the range of "
         "their 95% intervals. \u2018Off by\u2019 is how far the worst case lies outside the claim's "
         "range. tables/claim_cases.csv has every case."
-    ) + "".join(f" {key}: {name}." for name, key in keys.items())
+    )
+    if costs := cost_name(each_row(analysis.tables["claim_cases"])):
+        caption += f" A timed cost is the {costs}."
+    caption += "".join(f" {key}: {name}." for name, key in keys.items())
     cells = [numeric("", "claim"), text("Claim", statement), text("Measured", claim_words.measured)]
     cells += [numeric("Off by", claim_words.furthest), text("Verdict"), text("Why", "reason")]
     yield build_table("claims", caption, claims, cells)

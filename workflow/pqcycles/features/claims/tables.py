@@ -9,6 +9,7 @@ from typing import Literal
 import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
+from pqcycles.analysis.cost import combined_statistic, estimate_of, shared_statistic
 from pqcycles.analysis.frames import matched
 from pqcycles.analysis.quality import UPPER_BOUND, estimated, inherited, is_bound, is_noisy
 from pqcycles.analysis.ratios import as_columns, worst_case_ratio
@@ -164,12 +165,13 @@ def _estimate(row: Row, *columns: str) -> Estimate:
 def _between_schemes(claim: ClaimRecord, summary: pd.DataFrame) -> Iterator[tuple[Row, Estimate]]:
     """Two schemes are not timed in one process, so their ratio has no paired interval."""
     scheme, variant = summary["scheme"], summary["variant"]
-    own = summary[scheme.isin(claim.schemes) & (variant == claim.variant) & (summary["median"] > 0)]
+    own = summary[scheme.isin(claim.schemes) & (variant == claim.variant) & (summary["cost"] > 0)]
     baselines = summary[(scheme == claim.baseline_scheme) & (variant == claim.baseline)]
     own, baselines = matched(own, baselines, ["machine", "compiler", "operation", "unit"])
     for row, baseline in zip(each_row(own), each_row(baselines), strict=True):
-        above, below = (_estimate(r, "median", "ci_low", "ci_high") for r in (baseline, row))
-        yield row | inherited(row, baseline), worst_case_ratio(above, below)
+        if statistic := shared_statistic(row, baseline):
+            ratio = worst_case_ratio(estimate_of(baseline, statistic), estimate_of(row, statistic))
+            yield row | inherited(row, baseline) | {"statistic": statistic}, ratio
 
 
 def _overall(cases: pd.DataFrame) -> Row:
@@ -184,6 +186,7 @@ def _overall(cases: pd.DataFrame) -> Row:
         "verdict": worst,
         "reason": "not in the study" if cases.empty else reason,
         "cases": len(cases),
+        "statistic": combined_statistic(cases["statistic"]),
         **{name: counts[name] for name in _WORST_FIRST},
         "lowest": measured["value"].min(),
         "highest": measured["value"].max(),

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.report.cost_wording import (
+    statistic_name,
+)
 from pqcycles.report.terminal import Line
 
 _STYLES = {"holds": "green", "fails": "red", "unclear": "yellow"}
@@ -19,6 +22,8 @@ def claim_lines(claims: Sequence[claim_words.Row]) -> list[Line]:
         if source != (source := claim["published"]):
             lines.append(Line(f" Published by {source}:" if source else " The study's own:"))
         found = claim_words.measured(claim) if claim["lowest"] else claim["reason"]
+        if claim["lowest"] and claim.get("statistic"):
+            found += f", by the {statistic_name(claim['statistic'])}"
         line = f"{claim['claim']:>3} {claim['verdict']:<7} {claim['statement']}: {found}"
         lines.append(Line(line, _STYLES[claim["verdict"]]))
     return lines

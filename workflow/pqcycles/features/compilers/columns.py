@@ -5,9 +5,9 @@ from pqcycles.analysis.columns import Columns
 COLUMNS = Columns(
     {
         "gap": "machine scheme operation compiler baseline through variant gap by_flags remaining "
-        "share_of_saving ci_low ci_high share_of_logarithm verdict quality upper_bound",
+        "share_of_saving ci_low ci_high share_of_logarithm verdict quality upper_bound statistic",
         "compilers": "machine scheme operation variant baseline_compiler compiler speedup ci_low "
-        "ci_high p_value cliffs_delta verdict p_holm quality upper_bound",
+        "ci_high p_value cliffs_delta verdict p_holm quality upper_bound statistic",
     }
 )
 table = COLUMNS.table

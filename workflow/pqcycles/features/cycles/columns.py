@@ -4,7 +4,7 @@ from pqcycles.analysis.columns import Columns
 from pqcycles.model.manifest import OPERATIONS
 
 _OPERATIONS = dict.fromkeys(name for names in OPERATIONS.values() for name in names)
-_OF_EACH = ("", "_speedup", "_mean", "_best", "_quality", "_upper_bound")
+_OF_EACH = ("", "_speedup", "_mean", "_best", "_quality", "_upper_bound", "_statistic", "_median")
 
 COLUMNS = Columns(
     {

@@ -9,9 +9,15 @@ from pqcycles.analysis.leaks import with_verdicts
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.report import caveats
+from pqcycles.report.cost_wording import (
+    about_brackets,
+    beside,
+    capitalised,
+    cost_name,
+)
 from pqcycles.report.document import Bold, Section, Table
 from pqcycles.report.findings import each_setting, of_estimates, span
-from pqcycles.report.frames import end_to_end, first, in_order, table_of, unique
+from pqcycles.report.frames import end_to_end, first, having, in_order, table_of, unique
 from pqcycles.report.leading_compiler import of_leading_compiler
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.scheme_wording import leak_legend
@@ -38,10 +44,13 @@ def _timed(row: Row, operations: list[str]) -> str:
 def _cost(operations: list[str], row: Row) -> str:
     if not (name := _timed(row, operations)):
         return numbers.NONE
-    own = {"cost": row[name], "mean": row[f"{name}_mean"]}
-    own |= {key: row[f"{name}_{key}"] for key in ("quality", "upper_bound")}
+    own = {"cost": row[name]}
+    own |= {
+        key: row[f"{name}_{key}"]
+        for key in ("statistic", "mean", "median", "quality", "upper_bound")
+    }
     cell = caveats.cost(own, "cost")
-    cell += f" ({caveats.bare_cost(own, 'mean')})" if pd.notna(own["mean"]) else ""
+    cell += f" ({caveats.bare_cost(own, beside(own))})" if pd.notna(own["mean"]) else ""
     return Bold(cell) if row[f"{name}_best"] else cell
 
 
@@ -57,14 +66,14 @@ def _caption(view: View, rows: pd.DataFrame) -> str:
     compared = rows[rows.filter(like="_speedup").notna().any(axis="columns")]
     baselines = unique(compared["baseline_variant"])
     over = baselines[0] if len(baselines) == 1 else "the variant that has 1.00"
+    name = cost_name(each_row(costs), " or ".join(unique(rows["unit"])))
     return (
-        f"{view.statistic_of(costs).capitalize()} {' or '.join(unique(rows['unit']))} per call on "
+        f"{capitalised(name)} per call on "
         f"{view.where(rows)}; lower is better."
         + f" Speedups are over {over}; higher is better." * bool(baselines)
         + " Bold marks each scheme's best, and any that is not clearly slower."
         * bool(rows.filter(like="_best").isin([True]).any(axis=None))
-        + " In brackets is the mean of a cost that varies."
-        * bool(rows.filter(like="_mean").notna().any(axis=None))
+        + about_brackets(each_row(having(costs, "varies")))
         + caveats.legend(costs, caveats.AT_MOST)
         + leak_legend(with_verdicts(costs, view.analysis.tables))
     )
@@ -91,19 +100,17 @@ def cycle_tables(view: View) -> Iterator[Table]:
     )
 
 
-def _cheapest(view: View, rows: pd.DataFrame) -> str:
-    statistic = view.statistic_of(rows)
-    column = {"least mean": "min_of_means"}.get(statistic, statistic)
-    best = rows.sort_values(column, kind="stable").drop_duplicates(["scheme", "operation"])
-    costs = span(best, column, lambda cost: f"{numbers.count(cost)} {first(rows, 'unit')}")
-    return f"With each scheme's fastest build, the {statistic} call takes {costs}."
+def _cheapest(rows: pd.DataFrame) -> str:
+    best = rows.sort_values("cost", kind="stable").drop_duplicates(["scheme", "operation"])
+    costs = span(best, "cost", lambda cost: f"{numbers.count(cost)} {first(rows, 'unit')}")
+    return (
+        f"With each scheme's fastest build, the {cost_name(each_row(rows), 'call')} takes {costs}."
+    )
 
 
 def cycle_sections(view: View) -> Iterator[Section]:
     for table in cycle_tables(view):
-        finding = partial(
-            of_estimates, noun="cost", finding=partial(_cheapest, view), subject="The cost"
-        )
+        finding = partial(of_estimates, noun="cost", finding=_cheapest, subject="The cost")
         found = each_setting(end_to_end(view.costs), finding)
         yield Section("Costs per call", [*found, if_short(table)], "cycles", found[:1])
 

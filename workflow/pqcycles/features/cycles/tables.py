@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Mapping
 
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import estimates, is_bound
 from pqcycles.analysis.rows import Row, each_row
-from pqcycles.analysis.summary_rows import machine_statistics
 from pqcycles.features.cycles.columns import table
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.runfolder.records import RunRecord
@@ -22,16 +22,12 @@ def _case(row: Row) -> tuple[str, str, str]:
 
 def cycle_table(context: AnalysisContext) -> AnalysisResult:
     run, summary = context.run, context.tables["summary"]
-    statistics: dict[str, str] = dict(machine_statistics(summary))
-    if run.method.protocol == "min-of-means":
-        statistics = dict.fromkeys(statistics, "min_of_means")
     timed = summary[summary["operation"].isin(END_TO_END) & (summary["variant"] != CONTROL)]
-    costs = (row | {"statistic": statistics[row["machine"]]} for row in each_row(timed))
     compared = grouped(each_row(context.tables["speedups"]), _case)
     rows: list[Row] = []
-    for case, own in grouped(costs, _case).items():
+    for case, own in grouped(each_row(timed), _case).items():
         pairs = {(r["operation"], r["baseline"], r["variant"]): r for r in compared.get(case, [])}
-        rows += _rows(run, [row | {"cost": row[row["statistic"]]} for row in own], pairs)
+        rows += _rows(run, own, pairs)
     return AnalysisResult({"cycles": table("cycles", rows)})
 
 
@@ -49,12 +45,15 @@ def _rows(run: RunRecord, costs: list[Row], pairs: Pairs) -> Iterator[Row]:
     baseline = _baseline(run, costs[0]["scheme"], variants)
     rivals = grouped(costs, lambda row: row["operation"])
     for variant in variants:
-        line = builds[variant][0] | {"baseline_variant": baseline}
+        statistic = combined_statistic(row["statistic"] for row in builds[variant])
+        line = builds[variant][0] | {"baseline_variant": baseline, "statistic": statistic}
         for row in builds[variant]:
             values = {
                 "": row["cost"],
                 "_speedup": _speedup(pairs, row, baseline) if len(variants) > 1 else math.nan,
                 "_mean": row["mean"] if row["varies"] is True else math.nan,
+                "_median": row["median"] if row["varies"] is True else math.nan,
+                "_statistic": row["statistic"],
                 "_best": _is_best(pairs, row, rivals[row["operation"]]),
                 "_quality": row["quality"],
                 "_upper_bound": is_bound(row),

@@ -6,6 +6,7 @@ from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
@@ -52,9 +53,13 @@ def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
                 lines.append(
                     [f" {row['variant']}", *(c for name in operations for c in _cells(row, name))]
                 )
-        statistic = rows[0]["statistic"].replace("min_of_means", "least mean")
+        costs = (
+            row | {"operation": name, "statistic": row[f"{name}_statistic"]}
+            for row in rows
+            for name in operations
+        )
         table = TextTable(
-            f"{machine}, {compiler}: {statistic} {rows[0]['unit']} per call, and speedup",
+            f"{machine}, {compiler}: {cost_name(costs, rows[0]['unit'])} per call, and speedup",
             ["variant", *(heading for name in operations for heading in (name, ""))],
             lines,
             used_marks(_MARKS, (cell for line in lines for cell in line[1:])),

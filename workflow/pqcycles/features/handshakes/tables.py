@@ -12,6 +12,7 @@ from typing import Any, Literal
 import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.frames import GROUP, in_groups, left_join, matched
 from pqcycles.analysis.quality import UPPER_BOUND, inherited, worst_quality
 from pqcycles.analysis.ratios import as_columns, estimate_in, worst_case_ratio
@@ -71,6 +72,7 @@ def _kems(rows: pd.DataFrame) -> pd.DataFrame:
     builds = rows.assign(usable=rows["cost"].between(0, math.inf, "neither")).groupby(GROUP)
     kems = builds.first().assign(
         cost=builds["cost"].sum(),
+        statistic=builds["statistic"].agg(combined_statistic),
         varies=builds["varies"].any(),
         upper_bound=builds[UPPER_BOUND].any(),
         quality=builds["quality"].agg(worst_quality),
@@ -85,17 +87,13 @@ def _kems(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _figures(rows: pd.DataFrame) -> pd.DataFrame:
     """The figures of each operation that can be added up."""
-    by_median = rows["statistic"] == "median"
-    has_interval = (rows["ci_low"].where(by_median, rows["mean_ci_low"]) > 0) & ~rows[UPPER_BOUND]
-    ns = rows["median_ns"].where(rows["median_ns"] > 0, rows["cost"].where(rows["unit"] == "ns"))
-    # A rate follows the mean, which is far from the median where the cost varies by design.
-    skewed = rows["varies"] & by_median & (rows["mean"] > 0)
+    has_interval = (rows["cost_ci_low"] > 0) & ~rows[UPPER_BOUND]
     return pd.DataFrame(
         {
             "cost": rows["cost"],
-            "ci_low": rows["low"].where(has_interval),
-            "ci_high": rows["high"].where(has_interval),
-            "ns": ns.mask(skewed, ns * rows["mean"] / rows["median"]),
+            "ci_low": rows["cost_low"].where(has_interval),
+            "ci_high": rows["cost_high"].where(has_interval),
+            "ns": rows["cost"] * rows["ns_per_unit"],
             "bounds": rows[UPPER_BOUND].astype(int),
         }
     )
@@ -139,6 +137,7 @@ def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
     """One row per protocol, for a KEM alone or as a hybrid with its partner."""
     parts = (kem, *partner)
     common = kem | inherited(*parts) | {"varies": any(part["varies"] for part in parts)}
+    common["statistic"] = combined_statistic(part["statistic"] for part in parts)
     common["hybrid_with"] = "".join(part["scheme"] for part in partner)
     common["note"] = SUM_OF_PARTS * len(partner)
     for protocol, generator in handshakes().generating_side.items():

@@ -10,7 +10,8 @@ COLUMNS = Columns(
         "speedup_split": "machine scheme operation compiler baseline variant speedup ci_low ci_high "
         "instruction_ratio instruction_ratio_ci_low instruction_ratio_ci_high ipc_ratio "
         "ipc_ratio_ci_low ipc_ratio_ci_high baseline_instructions variant_instructions baseline_ipc "
-        "variant_ipc baseline_vector_share variant_vector_share verdict quality upper_bound",
+        "variant_ipc baseline_vector_share variant_vector_share verdict quality upper_bound "
+        "statistic",
         "breakdown": "machine scheme operation variant compiler emulated part less calls instructions "
         "instruction_share unit cost ci_low ci_high share quality upper_bound",
         "hot_functions": "machine scheme operation variant compiler emulated function instructions "

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from pqcycles.features.libraries.margin import margin
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.terminal import TRUST_MARKS, TextRow, TextTable, trust_mark, used_marks
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
@@ -22,7 +25,7 @@ def _summary(folder: RunFolder) -> Iterator[TextTable]:
         cells = {(row["variant"], row["operation"]): _cost(row) for row in rows}
         variants = [name for name in order if any(row["variant"] == name for row in rows)]
         yield TextTable(
-            f"{scheme} on {machine}, {compiler}: median {rows[0]['unit']} per call, lower is better",
+            f"{scheme} on {machine}, {compiler}: {cost_name(rows, rows[0]['unit'])} per call, lower is better",
             ["variant", *(name.replace("_", "\n") for name in operations)],
             [[name, *(cells.get((name, own), "-") for own in operations)] for name in variants],
             used_marks(_MARKS | {"(": _about_means(rows)}, cells.values()),

@@ -7,6 +7,10 @@ from pqcycles.analysis.breadth import FEW_SCHEMES, MOST_COMPILERS
 from pqcycles.analysis.quality import is_bound
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
+from pqcycles.report.cost_wording import (
+    beside,
+    cost_name,
+)
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
@@ -14,7 +18,6 @@ from pqcycles.report.terminal import (
     TextTable,
     mark_unverified,
     ranked_groups,
-    shown_statistic,
     trust_mark,
     used_marks,
 )
@@ -22,7 +25,6 @@ from pqcycles.util import numbers
 
 _LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
 _MARKS = TRUST_MARKS | {
-    "(": "(mean), where the cost varies by design",
     "?": "? rests on an upper bound and is not an estimate",
 }
 
@@ -57,10 +59,6 @@ def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTabl
     variants = list(dict.fromkeys(row["variant"] for row in costs))
     last_step = {(row["scheme"], row["operation"]): row for row in steps}
     pairs = {f"{row['variant']} over {row['baseline']}" for row in last_step.values()}
-    statistic = column = shown_statistic(costs)
-    if all(row["min_of_means"] for row in costs):  # the speedups are ratios of these
-        statistic, column = "least mean", "min_of_means"
-    costs = [row | {"cost": row[column]} for row in costs]
     lines = []
     for scheme, of_scheme in groupby(costs, key=lambda row: row["scheme"]):
         lines.append([scheme])
@@ -72,12 +70,16 @@ def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTabl
     headings = ["operation", *variants]
     if steps:
         headings += [min(pairs) if len(pairs) == 1 else "speedup", "95%"]
+    others = numbers.listed(beside(row) for row in costs if row["varies"] == "true")
+    brackets = f"({others}), where the cost varies by design"
     crowded = any(map(trust_mark, costs))  # four variants with marks barely fit 80 columns
     return TextTable(
-        f"{setting}: {statistic} {costs[0]['unit']} per call, lower is better",
+        f"{setting}: {cost_name(costs, costs[0]['unit'])} per call, lower is better",
         [heading.replace(" over ", "\nover ") if crowded else heading for heading in headings],
         lines,
-        used_marks(_MARKS, [*map(_cost, costs), *map(_ratio_mark, last_step.values())]),
+        used_marks(
+            _MARKS | {"(": brackets}, [*map(_cost, costs), *map(_ratio_mark, last_step.values())]
+        ),
         ends_with_text=False,
         crowded=crowded,
     )
@@ -92,7 +94,7 @@ def _number(text: str) -> str:
 def _cost(row: TextRow) -> str:
     cost = trust_mark(row) + _number(row["cost"])
     if row["varies"] == "true":
-        return f"{cost} ({trust_mark(row) * is_bound(row)}{_number(row['mean'])})"
+        return f"{cost} ({trust_mark(row) * is_bound(row)}{_number(row[beside(row)])})"
     return cost
 
 

@@ -7,18 +7,19 @@ _RANKED = (
     "ci_high relative mean_rank mean_worst_rank quality varies family level standing mathematics "
     "symmetric"
 )
+_COST = "statistic cost cost_ci_low cost_ci_high median_rank median_worst_rank"
 _LEAKS = "constant_time none_found_variant none_found_compiler none_found_cost"
 
 COLUMNS = Columns(
     {
-        "rankings": f"{_RANKED} upper_bound constant_time",
-        "fastest": f"{_RANKED} tied_with upper_bound {_LEAKS}",
+        "rankings": f"{_RANKED} upper_bound constant_time {_COST}",
+        "fastest": f"{_RANKED} tied_with upper_bound {_LEAKS} {_COST}",
         "optimisation": "machine kind scheme operation compiler baseline variant unit median_o2 "
         "median_o3 mean_o2 mean_o3 speedup ci_low ci_high verdict quality o2_upper_bound "
-        "o3_upper_bound upper_bound",
+        "o3_upper_bound upper_bound statistic cost_o2 cost_o3",
         "anomalies": "machine scheme operation variant compiler problem ratio by_design detail",
         "pareto": "machine kind levels scheme variant compiler unit wire_bytes cost ci_low ci_high "
-        f"eligible on_front quality family level standing mathematics upper_bound {_LEAKS}",
+        f"eligible on_front quality family level standing mathematics upper_bound {_LEAKS} statistic",
     }
 )
 table = COLUMNS.table

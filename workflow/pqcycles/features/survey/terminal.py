@@ -9,6 +9,7 @@ from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.caveats import leak_mark
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
@@ -16,7 +17,6 @@ from pqcycles.report.terminal import (
     TextTable,
     mark_unverified,
     ranked_groups,
-    shown_statistic,
     trust_mark,
     used_marks,
 )
@@ -30,19 +30,14 @@ _MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
 def rankings(fastest: Sequence[TextRow]) -> Iterator[TextTable]:
     """One table per machine and kind of scheme, from the rows of fastest.csv."""
     for (machine, kind, unit), schemes in ranked_groups(fastest).items():
-        statistic = shown_statistic(row for row in fastest if row["machine"] == machine)
-        title = f"{machine}, {kind or 'schemes'}: {statistic} {unit} per call of each fastest build"
-        rank = "mean_rank" if statistic == "mean" else "rank"
-        costs = [
-            {name: row | {"cost": row[statistic], "rank": row[rank]} for name, row in rows.items()}
-            for rows in schemes.values()
-        ]
-        yield _ranking(title, costs)
+        yield _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
 
 
-def _ranking(title: str, schemes: list[dict[str, TextRow]]) -> TextTable:
+def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTable:
     timed = list(dict.fromkeys(name for rows in schemes for name in rows))
     operations = [name for name in timed if name in END_TO_END] or timed[:3]
+    shown = (rows[name] for rows in schemes for name in operations if name in rows)
+    title = f"{where}: {cost_name(shown, unit)} per call of each fastest build"
     firsts = Counter(name for rows in schemes for name, row in rows.items() if row["rank"] == "1")
     lines = []
     for rows in sorted(schemes, key=lambda rows: _typical(rows, operations)):

@@ -5,8 +5,12 @@ from functools import partial
 
 import pandas as pd
 
-from pqcycles.analysis.rows import Row
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.report import caveats
+from pqcycles.report.cost_wording import (
+    capitalised,
+    cost_name,
+)
 from pqcycles.report.document import Table
 from pqcycles.report.frames import any_positive, first, having, unique
 from pqcycles.report.table_builder import (
@@ -27,8 +31,8 @@ _SIGNS = caveats.AT_MOST + caveats.ON_A_BOUND
 
 def ratio_of(rows: pd.DataFrame) -> str:
     """Such as `median cycles in pi3 over those in pi4`."""
-    base, other, statistic, unit = (" or ".join(unique(rows[key])) for key in _PLACE)
-    return f"{statistic} {unit} in {base} over those in {other}"
+    base, other, unit = (" or ".join(unique(rows[key])) for key in ("baseline", "other", "unit"))
+    return f"{cost_name(each_row(rows), unit)} in {base} over those in {other}"
 
 
 def _ratio_cells(key: str) -> list[Cell]:
@@ -88,4 +92,6 @@ def change_table(caption: str, rows: pd.DataFrame, among: pd.DataFrame) -> Table
     """How much more the other side costs, in percent."""
     change = numeric("change", lambda row: caveats.marked(caveats.mark(row), _change(row["ratio"])))
     cells = [*_names_and_costs(among), change, numeric("95%", _change_interval)]
+    costs = cost_name(each_row(rows), " or ".join(unique(rows["unit"])))
+    caption = f"{caption} {capitalised(costs)} per call, and the change with its interval.".strip()
     return build_table("changes", caption + caveats.legend(rows, _SIGNS), rows, cells)

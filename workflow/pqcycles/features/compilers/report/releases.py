@@ -14,6 +14,9 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened, wrapped
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
 from pqcycles.report.findings import name_and_noise, noise_note, operation_name, span, times
 from pqcycles.report.frames import (
@@ -163,14 +166,14 @@ def _last_operation(view: View, sweep: pd.DataFrame) -> dict[str, object]:
 def _spreads(view: View, sweep: pd.DataFrame) -> Iterator[str]:
     """How far the compilers' builds of each variant lie apart, in the last operation."""
     costs = estimated(where(view.costs, **_last_operation(view, sweep)))
-    costs = costs[(costs["median"] > 0) & costs.duplicated("variant", keep=False)]
+    costs = costs[(costs["cost"] > 0) & costs.duplicated("variant", keep=False)]
     for number, (variant, own) in enumerate(by(costs, "variant")[-_MOST_STEPS:]):
-        fastest, slowest = extremes(own, "median")
+        fastest, slowest = extremes(own, "cost")
         lead = "As" if number else f"For {operation_name(fastest)} as"
         yield (
-            f"{lead} {variant}, {fastest['compiler']} is fastest, at {count(fastest['median'])} "
-            f"{fastest['unit']}, and {slowest['compiler']} takes "
-            f"{times(slowest['median'] / fastest['median'])} as long.{noise_note(own)}"
+            f"{lead} {variant}, {fastest['compiler']} is fastest, at a {cost_name([fastest])} of "
+            f"{count(fastest['cost'])} {fastest['unit']}, and {slowest['compiler']} takes "
+            f"{times(slowest['cost'] / fastest['cost'])} as long.{noise_note(own)}"
         )
 
 

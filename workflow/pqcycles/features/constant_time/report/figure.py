@@ -13,6 +13,9 @@ from pqcycles.build.toolchains.pins import by_release
 from pqcycles.features.constant_time.report.rows import checked_builds, fastest_builds
 from pqcycles.report import caveats, style
 from pqcycles.report.axes import label_below, label_inches, legend_above, named_panels, shortened
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.frames import by, figure_groups, first, pages, unique, where
 from pqcycles.report.plot import Plot, figure_width, new_figure
 from pqcycles.report.view import View
@@ -37,11 +40,11 @@ def grid_plots(view: View) -> Iterator[Plot]:
         room = (figure_width(True) - label_inches(rows["compiler"])) / style.current().stretch
         most = max(1, int(room / (_CELL_INCHES * len(variants)))) if by_compiler else _MOST_ROWS
         for name, page in pages(f"constant_time{suffix}", rows, scheme=most):
-            means = ", or the mean where the cost varies by design" * bool(page["varies"].any())
+            costs = cost_name(each_row(page), first(page, "unit"))
             caption = (
                 f"The verdict on each build, over all of its operations, on {view.where(page)}. A "
-                f"cell gives the median {first(page, 'unit')} per call of "
-                f"{numbers.listed(page['operation'])}{means}; lower is better."
+                f"cell gives the {costs} per call of "
+                f"{numbers.listed(page['operation'])}; lower is better."
                 + caveats.legend(page, caveats.AT_MOST)
             )
             yield Plot(name, caption, _draw(page, variants, by_compiler=by_compiler))

@@ -10,18 +10,15 @@ from pqcycles.model.manifest import WITH_SECRETS
 from pqcycles.report.frames import in_order, table_of
 from pqcycles.report.view import View
 
-_COST = ["operation", "unit", "cost", "quality", "upper_bound", "varies"]
+_COST = ["operation", "unit", "cost", "quality", "upper_bound", "statistic"]
 
 
 def checked_builds(view: View) -> pd.DataFrame:
     """The cost is that of the operation with the secret key, or else of the last that was timed."""
     if (findings := table_of(view.analysis, VERDICT)).empty or view.costs.empty:
         return pd.DataFrame()
-    costs = view.costs.assign(
-        cost=view.costs["mean"].where(view.costs["varies"], view.costs["median"])
-    )
     keyed = [names[-1] for names in WITH_SECRETS.values()]
-    costs = in_order(costs, "operation", [*keyed, *reversed(view.operations(costs))])
+    costs = in_order(view.costs, "operation", [*keyed, *reversed(view.operations(view.costs))])
     costs = costs[costs["operation"] == costs.groupby("scheme")["operation"].transform("first")]
     builds = build_verdicts(findings).rename(columns={"verdict": VERDICT})[[*BUILD, VERDICT]]
     return left_join(builds, costs[[*BUILD, *_COST]], BUILD).dropna(subset="cost")

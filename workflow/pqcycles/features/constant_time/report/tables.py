@@ -6,9 +6,12 @@ from functools import partial
 import pandas as pd
 
 from pqcycles.analysis.leaks import VERDICT
-from pqcycles.analysis.rows import Row
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.report import caveats
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.document import Table
 from pqcycles.report.frames import by, in_order, unique
 from pqcycles.report.naming import COMPILERS
@@ -65,10 +68,10 @@ def fastest_table(view: View, rows: pd.DataFrame) -> Table:
         numeric(unit, lambda row: numbers.count(row["none_found_cost"]), clean),
         numeric("ratio", lambda row: numbers.ratio(row["none_found_cost"] / row["cost"]), clean),
     ]
-    means = " Where the cost varies by design, it is the mean." * bool(rows["varies"].any())
+    costs = cost_name(each_row(rows), unit)
     caption = (
-        f"Each scheme's fastest build, and its fastest in which no leak was found, in median {unit} "
-        f"per call on {view.where(view.costs)}. Lower is better.{means}{caveats.legend(rows)}"
+        f"Each scheme's fastest build, and its fastest in which no leak was found, in {costs} "
+        f"per call on {view.where(view.costs)}. Lower is better.{caveats.legend(rows)}"
     )
     return build_table("constant_time_fastest", caption, rows, cells)
 

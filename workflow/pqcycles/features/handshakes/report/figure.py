@@ -7,6 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
@@ -15,7 +16,10 @@ from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats, marks, style
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
-from pqcycles.report.frames import pages
+from pqcycles.report.cost_wording import (
+    statistic_name,
+)
+from pqcycles.report.frames import first, pages
 from pqcycles.report.marks import Entry
 from pqcycles.report.panels import MOST_ROWS, caveat_keys, dot_key, marked_dots, scheme_panels
 from pqcycles.report.plot import Plot
@@ -28,11 +32,12 @@ _TITLES = {"sends_bytes": "bytes sent", "per_second": "handshakes per second"}
 
 def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
     for group in handshake_groups(analysis):
-        titles = {"cost": group.costs} | _TITLES
+        statistic = statistic_name(combined_statistic(group.rows["statistic"]))
+        titles = {"cost": f"{statistic} {first(group.rows, 'unit')}"} | _TITLES
         titles = {quantity: title for quantity, title in titles.items() if group.has(quantity)}
         keys: list[Entry] = [(dot_key(n), f"{r.work}: {r.players}") for n, r in enumerate(roles())]
         caption = (
-            f"What each side pays for a handshake{group.on_machine}, with each KEM's fastest "
+            f"What each side pays for a handshake{group.on_machine}, in {group.costs}, with each KEM's fastest "
             "build, in order of total cost."
         ) + " Rates are for one core, by wall time." * ("per_second" in titles)
         if not group.hybrids.empty:

@@ -8,8 +8,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.handshakes.tables import handshakes
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.frames import (
     FigureGroup,
     any_positive,
@@ -19,7 +23,6 @@ from pqcycles.report.frames import (
     table_of,
     where,
 )
-from pqcycles.util.numbers import listed
 
 RATIO = "keygen_plus_decaps_over_encaps"
 _OTHER = {"client": "server", "server": "client"}
@@ -60,7 +63,7 @@ class HandshakeGroup(FigureGroup):
 
     @property
     def costs(self) -> str:
-        return f"{listed(self.alone['statistic'])} {first(self.rows, 'unit')}"
+        return cost_name(each_row(self.rows), first(self.rows, "unit"))
 
     def has(self, quantity: str) -> bool:
         return any(any_positive(self.alone, f"{side}_{quantity}") for side in _OTHER)

@@ -5,14 +5,18 @@ from functools import partial
 
 import pandas as pd
 
+from pqcycles.analysis.quality import AS_GIVEN
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, roles
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.document import Table
-from pqcycles.report.frames import any_positive, first, having, table_of, unique
+from pqcycles.report.frames import any_positive, first, having, table_of
 from pqcycles.report.table_builder import (
     Cell,
     build_table,
@@ -64,9 +68,8 @@ def handshake_tables(analysis: Analysis) -> Iterator[Table]:
         cells += [*[text("hybrid with")] * hybrids, text("protocol")]
         for side in ("client", "server"):
             cells += _side_cells(rows, side, "cost", side)
-        caption = (
-            f"What each side pays for a handshake, in {listed(rows['unit'])}; lower is better."
-        )
+        costs = cost_name(each_row(rows), listed(rows["unit"]))
+        caption = f"What each side pays for a handshake, in {costs}; lower is better."
         caption += f" A hybrid is the {SUM_OF_PARTS}." * hybrids
         yield build_table("handshakes", caption + _legend(rows), rows, cells)
 
@@ -77,8 +80,8 @@ def balance_table(rows: pd.DataFrame) -> Table:
     if any_positive(rows, RATIO):
         cells += _ratio_cells(rows, RATIO, "(keygen + decaps) / encaps")
     cells += _ratio_cells(rows, "decaps_over_encaps", "decaps / encaps")
-    used = unique(rows["statistic"])
-    of_what = f", as ratios of {used[0]}s" * (used in (["median"], ["mean"]))
+    is_named = not rows["statistic"].isin(["", AS_GIVEN]).any()
+    of_what = f", by the {cost_name(each_row(rows))}" * is_named
     caption = f"The balance of each KEM{of_what}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
     return build_table("balance", caption, rows, cells)
 

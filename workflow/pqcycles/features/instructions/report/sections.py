@@ -24,7 +24,8 @@ _METHOD = (
     f"The binaries ran under QEMU{cite_method('qemu')}, which counted every instruction from an "
     "operation's entry to its return, on inputs drawn as for the timing. A vector instruction "
     "uses a vector or mask register, and is neither scalar floating point nor the move of one "
-    "scalar. Instructions per cycle (IPC) are the median count divided by the median cycles."
+    "scalar. Instructions per cycle (IPC) are the median count divided by the median cycles. "
+    "Where a speedup is of means, it is split by the mean count."
 )
 _LOOPS = (
     "Loops were found from the jumps that each operation took. The remarks come from a second "

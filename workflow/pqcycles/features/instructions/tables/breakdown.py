@@ -68,11 +68,10 @@ def _parts(operation: Operation, callees: Mapping[int, tuple[str, float]]) -> di
 
 
 def _cost(timed: Row | None) -> tuple[float, float]:
-    """The cost and its half-width. Means add up, so a cost that varies is given by its mean."""
+    """The cost and its half-width."""
     if not timed or is_bound(timed):
         return math.nan, math.nan
-    value, prefix = ("mean", "mean_") if timed["varies"] else ("median", "")
-    return timed[value], (timed[f"{prefix}ci_high"] - timed[f"{prefix}ci_low"]) / 2
+    return timed["cost"], (timed["cost_ci_high"] - timed["cost_ci_low"]) / 2
 
 
 def _sampling_error(inputs: list[int]) -> float:

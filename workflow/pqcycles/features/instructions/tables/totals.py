@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 
+import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.quality import UPPER_BOUND, is_bound
@@ -11,10 +12,12 @@ from pqcycles.analysis.ratios import as_columns, estimate_in, independent_ratio
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.build.binary import OUTSIDE
 from pqcycles.features.instructions.tables.builds import Build, Operation
+from pqcycles.stats.intervals import mean_estimate
 from pqcycles.stats.order import median_interval
 
 _ARM = ["machine", "scheme", "operation", "compiler", "variant"]
-_OF_A_SIDE = ["instructions", "ci_low", "ci_high", "typical", "cycles", "ipc", "vector_share"]
+_OF_THE_COST = ["instructions", "ci_low", "ci_high", "ipc"]
+_OF_A_SIDE = ["typical", "cycles", "vector_share", *(f"cost_{name}" for name in _OF_THE_COST)]
 
 
 def instruction_rows(build: Build) -> Iterator[Row]:
@@ -37,8 +40,18 @@ def instruction_rows(build: Build) -> Iterator[Row]:
                     estimate_in(row, "instructions"), estimate_in(timed, "median")
                 )
                 row |= as_columns(ipc, "ipc", "ipc_")
+            row |= _of_the_cost(row, operation, timed)
         if operation or timed or build.counted.problem:
             yield row
+
+
+def _of_the_cost(row: Row, operation: Operation, timed: Row) -> Row:
+    """A speedup of means is split by the mean count, so that its factors multiply to it."""
+    count, ipc = estimate_in(row, "instructions"), row.get("ipc", math.nan)
+    if timed.get("statistic") == "mean":
+        count = mean_estimate(np.array(operation.inputs, dtype=float))
+        ipc = math.nan if math.isnan(ipc) else count.value / timed["cost"]
+    return as_columns(count, "cost_instructions", "cost_") | {"cost_ipc": ipc}
 
 
 def _counts(operation: Operation) -> Row:
@@ -63,6 +76,7 @@ def _counts(operation: Operation) -> Row:
 def split_rows(speedups: pd.DataFrame, totals: pd.DataFrame) -> Iterator[Row]:
     """speedup = instruction_ratio * ipc_ratio"""
     counts = totals.reindex(columns=[*_ARM, *_OF_A_SIDE]).set_index(_ARM)
+    counts = counts.rename(columns={f"cost_{name}": name for name in _OF_THE_COST})
     for side in ("baseline", "variant"):
         own = counts.add_prefix(f"{side}_").reset_index().rename(columns={"variant": side})
         speedups = speedups.merge(own, on=[*_ARM[:-1], side])

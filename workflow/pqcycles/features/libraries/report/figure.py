@@ -26,8 +26,8 @@ _SERIES = ("from bytes", "with a loaded key")
 def library_plots(view: View) -> Iterator[Plot]:
     for group in family_groups(view, "libraries"):
         caption = (
-            f"Median {group.unit} per call of {group.family} on {view.where(group.rows)}, in order "
-            f"of the sum of the costs from bytes.{group.means} {marks.about_intervals(group.rows)}"
+            f"{group.costs} per call of {group.family} on {view.where(group.rows)}, in order "
+            f"of the sum of the costs from bytes. {marks.about_intervals(group.rows)}"
         )
         for name, rows in pages(f"libraries{group.suffix}", group.rows, scheme=_MOST_SCHEMES):
             yield Plot(name, caption, _draw(group, rows))

@@ -5,8 +5,13 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pqcycles.analysis.leaks import with_verdicts
+from pqcycles.analysis.rows import each_row
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.frames import figure_groups, first, in_order, unique, where
+from pqcycles.report.cost_wording import (
+    capitalised,
+    cost_name,
+)
+from pqcycles.report.frames import figure_groups, first, in_order, where
 from pqcycles.report.view import View
 
 
@@ -34,10 +39,9 @@ class FamilyGroup:
         return self.rows[self.rows["operation"].isin(operations)]
 
     @property
-    def means(self) -> str:
-        """A sentence for a caption, if any cost is a mean."""
-        varying = unique(where(self.rows, statistic="mean")["operation"])
-        return f" For {' and '.join(varying)}, it is the mean, as the cost varies." * bool(varying)
+    def costs(self) -> str:
+        """Starts a caption, as in `Median cycles`."""
+        return capitalised(cost_name(each_row(self.rows), self.unit))
 
     def of(self, table: str) -> pd.DataFrame:
         """The rows of another table for the same schemes, machine and compiler."""

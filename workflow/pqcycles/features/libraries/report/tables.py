@@ -52,8 +52,8 @@ def ranking_table(group: FamilyGroup) -> Table:
     ]
     rows = rows.merge(described)
     caption = (
-        f"Median {group.unit} per call from bytes to bytes, with the 95% interval and the rank, on "
-        f"{group.view.where(rows)}. Lower is better.{replace(group, rows=rows).means} Builds that "
+        f"{replace(group, rows=rows).costs} per call from bytes to bytes, with the 95% interval and the rank, on "
+        f"{group.view.where(rows)}. Lower is better. Builds that "
         "do not clearly differ share a rank."
         + " The last columns say which optional checks each makes." * (not checks.empty)
         + (
@@ -75,9 +75,9 @@ def loaded_key_table(group: FamilyGroup) -> Table:
     cells = [text("Scheme"), text("Library", "variant")]
     cells += [cell for name in operations for cell in across(values, name, operation=name)]
     caption = (
-        f"Median {group.unit} for a call from bytes, for loading and releasing its key, and for a "
+        f"{group.costs} for a call from bytes, for loading and releasing its key, and for a "
         f"call with that key loaded, on {group.view.where(group.rows)}. Lower is better."
-        f"{group.means} \u2018Pays from\u2019 is the number of uses from which keeping the key is "
+        " \u2018Pays from\u2019 is the number of uses from which keeping the key is "
         "clearly cheaper; a dash means that no gain is clear."
         + caveats.legend(group.rows, caveats.AT_MOST)
     )

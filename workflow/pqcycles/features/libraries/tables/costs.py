@@ -23,18 +23,14 @@ Pairs = Mapping[tuple[str, str], Row]  # one operation's speedups, by baseline a
 
 def cost_tables(context: AnalysisContext) -> AnalysisResult:
     summary = context.tables["summary"]
-    costs = [_with_cost(row) for row in each_row(summary[summary["variant"] != CONTROL])]
+    costs = [
+        row | as_columns(estimate_in(row, "cost", "cost_"), "cost")
+        for row in each_row(summary[summary["variant"] != CONTROL])
+    ]
     ranks = _ranks(costs, context.tables["speedups"]) if compares_libraries(context.run) else []
     return AnalysisResult(
         {"libraries": table("libraries", ranks), "loaded_keys": table("loaded_keys", _keys(costs))}
     )
-
-
-def _with_cost(row: Row) -> Row:
-    """Where the cost varies by design, the mean is what many calls cost."""
-    if row["varies"] is True:
-        return row | {"statistic": "mean"} | as_columns(estimate_in(row, "mean", "mean_"), "cost")
-    return row | {"statistic": "median", "cost": row["median"]}
 
 
 def _key(row: Row, *more: str) -> tuple[str, ...]:

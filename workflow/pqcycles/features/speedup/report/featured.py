@@ -38,7 +38,7 @@ def distribution_operations(view: View, rows: pd.DataFrame) -> list[str]:
     """`rows` are the main step's speedups or, where nothing is compared, costs."""
     chosen = _featured("distributions", rows)
     if not chosen:
-        measure = "speedup" if "speedup" in rows else "median"
+        measure = "speedup" if "speedup" in rows else "cost"
         typical = rows.groupby("operation", sort=False)[measure].median()
         ranked = list(typical.sort_values(ascending=False, kind="stable").index)
         picked = {ranked[0], ranked[len(ranked) // 2], ranked[-1]}

@@ -6,9 +6,13 @@ from typing import Any
 import pandas as pd
 
 from pqcycles.analysis.quality import estimated
+from pqcycles.analysis.rows import each_row
+from pqcycles.report.cost_wording import (
+    cost_name,
+)
 from pqcycles.report.findings import noise_note, of_estimates, operation_name, span, verdict_tally
 from pqcycles.report.frames import end_to_end, first
-from pqcycles.report.view import Step, View
+from pqcycles.report.view import Step
 from pqcycles.util.numbers import count, listed, percent, plural
 
 
@@ -36,20 +40,18 @@ def main_finding(step: Step, rows: pd.DataFrame) -> str:
     return step_finding(step, rows)
 
 
-def cost_finding(view: View, rows: pd.DataFrame) -> str:
-    return of_estimates(rows, "cost", partial(_costs, view), "The cost of a call")
+def cost_finding(rows: pd.DataFrame) -> str:
+    return of_estimates(rows, "cost", _costs, "The cost of a call")
 
 
-def _costs(view: View, rows: pd.DataFrame) -> str:
-    statistic = view.statistic_of(rows)
-    column = {"least mean": "min_of_means"}.get(statistic, statistic)
+def _costs(rows: pd.DataFrame) -> str:
     costs = _range(
         rows,
-        column,
+        "cost",
         show=lambda cost: f"{count(cost)} {first(rows, 'unit')}",
         about=lambda row: f"{operation_name(row)}, {row['variant']}",
     )
-    return f"The {statistic} cost of a call {costs}.{noise_note(rows)}"
+    return f"The {cost_name(each_row(rows), 'cost of a call')} {costs}.{noise_note(rows)}"
 
 
 def polynomial_finding(rows: pd.DataFrame) -> str:

@@ -1,14 +1,15 @@
 """The operations on one polynomial, across parameter sets."""
 
-import math
 from collections.abc import Iterator
 
 import pandas as pd
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.features.speedup.report.featured import per_polynomial
 from pqcycles.report import caveats, marks
 from pqcycles.report.axes import label_below, legend_above, named_panels
+from pqcycles.report.cost_wording import capitalised, statistic_name
 from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import MOST_CASES, Step, View, case_pages
@@ -19,8 +20,6 @@ _KEY = ["machine", "scheme", "compiler", "operation"]
 
 def polynomial_operations(view: View) -> Iterator[Plot]:
     rows = per_polynomial(view).merge(view.costs[_KEY].drop_duplicates())
-    if "mean" in view.statistic_of(rows).split(" or "):
-        return
     if view.main_step and 0 < rows["scheme"].nunique() <= MOST_CASES:
         for name, own in case_pages("per-polynomial", rows):
             yield _draw(view, name, own, view.main_step)
@@ -30,11 +29,11 @@ def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
     operations = view.operations(rows)
     series = marks.series_of(unique(rows["case"]))
     costs = view.costs.drop(columns="case").merge(rows[[*_KEY, "case"]])
-    if view.statistic != "median":  # a speedup is the quotient of the costs beside it
-        costs = costs.assign(median=costs["min_of_means"], ci_low=math.nan, ci_high=math.nan)
-    lower = f"{view.statistic.capitalize()} {rows['unit'].iloc[0]}; lower is better"
+    costs = costs.assign(ci_low=costs["cost_ci_low"], ci_high=costs["cost_ci_high"])
+    statistic = statistic_name(combined_statistic(costs["statistic"]))
+    lower = f"{capitalised(statistic)} {rows['unit'].iloc[0]}; lower is better"
     panels = [
-        (variant, lower, costs[costs["variant"] == variant], "median")
+        (variant, lower, costs[costs["variant"] == variant], "cost")
         for variant in (step.baseline, step.variant)
     ] + [("Speedup", "Speedup; higher is better", rows, "speedup")]
     figure = new_figure(0.65 + len(operations) * (0.115 * len(series) + 0.05))

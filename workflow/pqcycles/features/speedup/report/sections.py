@@ -107,7 +107,7 @@ def comparisons(view: View) -> Iterator[Section]:
 
 
 def costs(view: View) -> Iterator[Section]:
-    found = each_setting(view.costs, partial(findings.cost_finding, view))
+    found = each_setting(view.costs, findings.cost_finding)
     yield Section(
         "Costs" if view.analysis.distributions.empty else "Costs and their distributions",
         [
@@ -134,6 +134,6 @@ def _tails(view: View) -> Iterator[Table]:
     rows = view.tailed
     if len(rows) <= _MOST_TAILS:
         return tables.tail_table(view, rows)
-    cheapest = rows["median"] == rows.groupby(["case", "operation"])["median"].transform("min")
+    cheapest = rows["cost"] == rows.groupby(["case", "operation"])["cost"].transform("min")
     note = " Each is shown in its cheapest variant; tables/tails.md has all."
     return tables.tail_table(view, rows[cheapest], note)

@@ -5,10 +5,18 @@ from functools import partial
 
 import pandas as pd
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.analysis.quality import IMPORTED, is_bound
-from pqcycles.analysis.rows import Row
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.report import caveats
+from pqcycles.report.cost_wording import (
+    about_brackets,
+    beside,
+    capitalised,
+    cost_name,
+    statistic_name,
+)
 from pqcycles.report.document import Table
 from pqcycles.report.frames import joined, unique
 from pqcycles.report.imported import imported_cells
@@ -107,21 +115,21 @@ def _imported_costs(view: View, rows: pd.DataFrame) -> Table:
 
 def _measured_costs(view: View, rows: pd.DataFrame) -> Table:
     protocol = view.analysis.run.method.protocol
-    rows = rows.assign(with_mean=rows["varies"].astype(bool) | (protocol == "repeat"))
+    rows = rows.assign(with_other=rows["varies"].astype(bool) | (protocol == "repeat"))
 
     def cost(row: Row) -> str:
-        mean = f" ({caveats.bare_cost(row, 'mean')})" if row["with_mean"] else ""
-        return caveats.cost(row, "min_of_means" if protocol == "min-of-means" else "median") + mean
+        other = f" ({caveats.bare_cost(row, beside(row))})" if row["with_other"] else ""
+        return caveats.cost(row, "cost") + other
 
     units, variants = unique(rows["unit"]), unique(rows["variant"])
     caption = (
-        f"{view.statistic.capitalize()} {' or '.join(units)} per call on {view.where(rows)}. "
+        f"{capitalised(cost_name(each_row(rows), ' or '.join(units)))} per call on {view.where(rows)}. "
         "Lower is better."
-        + " In brackets is the mean." * bool(rows["with_mean"].any())
+        + about_brackets(each_row(rows[rows["with_other"]]))
         + caveats.legend(rows, caveats.AT_MOST)
     )
     keys = ["scheme", "setting", *["unit"] * (len(units) > 1), "operation"]
-    cells = [numeric(view.statistic.capitalize(), cost)]
+    cells = [numeric(capitalised(statistic_name(combined_statistic(rows["statistic"]))), cost)]
     if len(variants) > _MOST_COSTS_ACROSS:
         return _table("summary", caption, rows, [*keys, "variant"], cells)
     cells = [cell for variant in variants for cell in _under(cells, "variant", variant)]

@@ -12,6 +12,7 @@ from pqcycles.features.survey.report.groups import ComparisonGroup
 from pqcycles.features.survey.report.pareto_figure import levels_name
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.findings import operation_name, span
 from pqcycles.report.frames import by, first, having, where
 from pqcycles.report.table_builder import interval
@@ -25,7 +26,7 @@ def leaders(group: ComparisonGroup, operation: str) -> str:
     if (known := estimated(ranking)).empty:
         return f"{operation}: the machine was too noisy for a ranking, and gave only upper bounds."
     unranked = [
-        f"{row['scheme']} ({caveats.cost(row, group.statistic)})"
+        f"{row['scheme']} ({caveats.cost(row, 'cost')})"
         for row in each_row(ranking[are_bounds(ranking)])
     ]
     if not unranked:
@@ -42,7 +43,7 @@ def _names(rows: pd.DataFrame, most: int) -> str:
 
 def _leaders(group: ComparisonGroup, ranking: pd.DataFrame) -> str:
     tied, last = ranking[ranking["rank"] == 1], ranking.iloc[-1]
-    cost = f"{numbers.count(first(ranking, group.statistic))} {group.unit}"
+    cost = f"{numbers.count(first(ranking, 'cost'))} {group.unit}"
     cost += " (noisy)" * caveats.any_noisy(tied)
     if len(ranking) == 1:
         return f"only {last['scheme']} has a rank, at {cost}."
@@ -50,7 +51,7 @@ def _leaders(group: ComparisonGroup, ranking: pd.DataFrame) -> str:
         return f"no scheme is clearly faster than another; the lowest cost is {cost}."
     lead = "is fastest, at" if len(tied) == 1 else "tie for fastest, from"
     return (
-        f"{_names(tied, 4)} {lead} {cost}. The highest {group.statistic}, {last['scheme']}'s, is "
+        f"{_names(tied, 4)} {lead} {cost}. The highest {cost_name([last.to_dict()])}, {last['scheme']}'s, is "
         f"{numbers.count(last['relative'])} times that.{wording.leak_legend(tied)}"
     )
 
@@ -97,7 +98,7 @@ def trade_offs(group: ComparisonGroup) -> Iterator[str]:
 def flags_and_ranks(group: ComparisonGroup, rows: pd.DataFrame) -> Iterator[str]:
     """For the discussion. `rows` are of optimisation.csv."""
     known = estimated(rows).groupby("operation", sort=False)
-    o2, o3 = (known[f"{group.statistic}_o{level}"].rank() for level in "23")
+    o2, o3 = (known[f"cost_o{level}"].rank() for level in "23")
     if len(o2) > known.ngroups:
         yield (
             f"Going from -O2 to -O3 changes {(o2 != o3).sum()} of the {len(o2)} places in the order of "

@@ -43,7 +43,7 @@ def flag_plots(analysis: Analysis) -> Iterator[Plot]:
         for stem, pair, rows in flag_pairs(group):
             if rows["scheme"].nunique() < LEAST_ROWS:
                 continue
-            caption = f"The speedup of -O3 over -O2 for the {group.title}{pair}, with its "
+            caption = f"The speedup of -O3 over -O2 for the {group.title}{pair}, in {group.costs(rows)}, with its "
             imported = wording.are_imported(rows)
             caption += (
                 f"verdict. {wording.NO_INTERVALS}" if imported else "95% interval and verdict."

@@ -9,9 +9,9 @@ import pandas as pd
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.rows import Row
-from pqcycles.analysis.summary_rows import Statistic, machine_statistics
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import by, unique, where
 from pqcycles.util.files import slug
 
@@ -25,7 +25,6 @@ class ComparisonGroup:
     unit: str
     kind: str
     fastest: pd.DataFrame
-    statistic: Statistic  # the mean, where a tool gave no median
     among_machines: bool
 
     @property
@@ -48,8 +47,8 @@ class ComparisonGroup:
         """Fastest first, by the geometric mean of their operations; then those with upper bounds."""
         rows = self.main_rows("fastest")
         unranked = set(rows["scheme"][are_bounds(rows)])
-        known = rows[rows[self.statistic] > 0]
-        means = {name: geometric_mean(own[self.statistic]) for name, own in by(known, "scheme")}
+        known = rows[rows["cost"] > 0]
+        means = {name: geometric_mean(own["cost"]) for name, own in by(known, "scheme")}
         return sorted(means, key=lambda scheme: (scheme in unranked, means[scheme]))
 
     def name(self, stem: str) -> str:
@@ -66,11 +65,11 @@ class ComparisonGroup:
         return rows[rows["operation"].isin(self.operations)]
 
     def ranking(self, operation: str) -> pd.DataFrame:
-        """With `rank` by the group's statistic."""
-        rows = where(self.fastest, operation=operation)
-        if self.statistic == "median":
-            return rows
-        return rows.assign(rank=rows["mean_rank"], worst_rank=rows["mean_worst_rank"])
+        return where(self.fastest, operation=operation)
+
+    def costs(self, rows: pd.DataFrame) -> str:
+        """Such as `median cycles`."""
+        return cost_name(each_row(rows), self.unit)
 
     def build_name(self, row: Row) -> str:
         several = len(self.analysis.run.study.compilers) > 1
@@ -83,11 +82,10 @@ def kind_name(kind: str) -> str:
 
 def comparison_groups(analysis: Analysis) -> list[ComparisonGroup]:
     groups = analysis.tables["fastest"].groupby(["machine", "unit", "kind"], sort=False)
-    statistics = machine_statistics(analysis.tables["summary"])
-    several = max(len(analysis.machines), len(statistics)) > 1
+    several = max(len(analysis.machines), analysis.tables["summary"]["machine"].nunique()) > 1
     keyed = (([str(part) for part in key], rows) for key, rows in groups)
     return [
-        ComparisonGroup(analysis, machine, unit, kind, rows, statistics[machine], several)
+        ComparisonGroup(analysis, machine, unit, kind, rows, several)
         for (machine, unit, kind), rows in keyed
     ]
 

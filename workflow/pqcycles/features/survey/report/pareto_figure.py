@@ -55,13 +55,14 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
     message = "signature" if group.kind == "signature" else "ciphertext"
     where = view_of(group.analysis).where(rows)
     label_below(figure, f"bytes on the wire: public key and {message}; lower left is better", where)
-    figure.supylabel(f"{group.statistic} {group.unit}: {' + '.join(COUNTED[group.kind])}")
+    parts = group.fastest[group.fastest["operation"].isin(COUNTED[group.kind])]
+    figure.supylabel(f"{group.costs(parts)}: {' + '.join(COUNTED[group.kind])}")
 
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     unplaced = sum(_label(p, band) for p, band in zip(panels, bands.values(), strict=True))
     caption = (
-        f"Cost against size for the {group.title}: the sum of the {group.statistic}s of each "
+        f"Cost against size for the {group.title}: the sum of the {group.costs(parts)} of each "
         "scheme's fastest build. A name in bold is on the front: no scheme in its panel is as small "
         "and clearly faster."
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report import findings, tables
 from pqcycles.features.survey.report.flag_figure import flag_pairs
 from pqcycles.features.survey.report.groups import (
@@ -15,6 +16,7 @@ from pqcycles.features.survey.report.groups import (
 )
 from pqcycles.features.survey.report.size_figure import fastest_sizes, sized_groups
 from pqcycles.model.topics import Topic
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.document import Block, Bullets, Figures, Section
 from pqcycles.report.frames import by, having, in_order, unique
 from pqcycles.report.table_builder import build_table, differing, if_short, text
@@ -52,8 +54,9 @@ def _overview(group: ComparisonGroup) -> list[Block]:
     mixed = f" They are at levels {listed(levels)}, which the ranks ignore."
     if group.analysis.run.imports:
         mixed = " The ranks ignore security levels."
+    costs = cost_name(each_row(group.main_rows("fastest")))
     return [
-        f"The {len(group.schemes)} {group.title} are ranked by the {group.statistic} of each one's "
+        f"The {len(group.schemes)} {group.title} are ranked by the {costs} of each one's "
         f"fastest build.{mixed * (len(levels) > 1)} {findings.winning_builds(group)}".strip(),
         Bullets([findings.leaders(group, name) for name in group.operations]),
     ]

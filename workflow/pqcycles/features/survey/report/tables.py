@@ -6,12 +6,14 @@ from functools import partial
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name
 from pqcycles.features.survey.report.size_figure import EXCHANGED, MEMORY, fastest_sizes, present
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
+from pqcycles.report.cost_wording import cost_name, statistic_name
 from pqcycles.report.document import Table
-from pqcycles.report.frames import where
+from pqcycles.report.frames import unique, where
 from pqcycles.report.table_builder import (
     Cell,
     across,
@@ -34,8 +36,15 @@ _SCHEME = text("scheme", wording.marked_scheme)
 _RANK = numeric("rank", wording.rank)
 _ABOUT = [_SCHEME, formatted("level", "level", wording.whole_number), text("standing")]
 _COSTS = [cost_column(heading, heading.lower()) for heading in ("Q1", "median", "Q3", "mean")]
-_BY_MEAN = numeric("by mean", wording.mean_rank)
 _SPEEDUP = numeric("speedup", caveats.bare_ratio)
+
+
+def _costs_and_other_ranks(rows: pd.DataFrame) -> list[Cell]:
+    """The rank by a statistic is left out if `rank` already is that."""
+    used = set(rows["statistic"])
+    own = [cost_column(statistic_name(name), "cost") for name in used - {"median", "mean"}]
+    others = [name for name in ("median", "mean") if used != {name}]
+    return [*own, *_COSTS, *(numeric(f"by {n}", partial(wording.rank_by, n)) for n in others)]
 
 
 def survey_tables(analysis: Analysis) -> Iterator[Table]:
@@ -54,8 +63,9 @@ def survey_tables(analysis: Analysis) -> Iterator[Table]:
 
 def _ranked(name: str, how: str, more: Sequence[Cell], rows: pd.DataFrame) -> Table:
     cells = [*differing(rows, "machine", "unit", "kind"), text("operation"), _RANK, *_ABOUT]
-    cells += [text("variant"), *differing(rows, "compiler"), *more, *_COSTS, _BY_MEAN]
-    caption = f"Schemes ranked {how}, in {listed(rows['unit'])} per call; lower is better. {_legend(rows)}"
+    cells += [text("variant"), *differing(rows, "compiler"), *more, *_costs_and_other_ranks(rows)]
+    costs = cost_name(each_row(rows), listed(rows["unit"]))
+    caption = f"Schemes ranked {how}, in {costs} per call; lower is better. {_legend(rows)}"
     return build_table(name, caption, rows, [*cells, text("symmetric")])
 
 
@@ -65,10 +75,15 @@ def _legend(rows: pd.DataFrame) -> str:
 
 def _optimisation(rows: pd.DataFrame) -> Table:
     cells = [*differing(rows, "machine", "unit", "compiler", "variant"), _SCHEME, text("operation")]
+    shown = {statistic_name(name): "cost" for name in unique(rows["statistic"])}
+    shown |= {"median": "median", "mean": "mean"}
     for level in "23":
-        cells += [cost_column(key, f"{key}_o{level}", f"-O{level}") for key in ("median", "mean")]
+        cells += [cost_column(name, f"{key}_o{level}", f"-O{level}") for name, key in shown.items()]
     cells += [_SPEEDUP, numeric("95%", interval), text("verdict")]
-    caption = f"Costs in {listed(rows['unit'])} per call, and the speedup of -O3 over -O2; higher is better."
+    caption = (
+        f"Costs in {listed(rows['unit'])} per call, and the speedup of -O3 over -O2 by the "
+        f"{cost_name(each_row(rows))}; higher is better."
+    )
     return build_table("optimisation", caption + wording.marks_legend(rows), rows, cells)
 
 
@@ -108,13 +123,12 @@ def ranking_table(group: ComparisonGroup, operation: str, symmetric: dict[str, s
         *(_RANK, *_ABOUT),
         text("build", lambda row: group.build_name(row) + "=" * bool(row["tied_with"])),
         text("sym.", lambda row: symmetric[row["symmetric"]] * any(symmetric)),
-        *_COSTS,
-        *[_BY_MEAN] * (group.statistic != "mean"),
+        *_costs_and_other_ranks(rows),
     ]
     tied = " = Another of its builds may be as fast." * any(rows["tied_with"])
     caption = (
-        f"The {group.title} at {operation}, each by its fastest build, in {group.unit} per call; lower is better. "
-        f"{wording.ranks(rows)}{tied}{wording.marks_legend(rows)}"
+        f"The {group.title} at {operation}, each by its fastest build, ranked by {group.costs(rows)} "
+        f"per call; lower is better. {wording.ranks(rows)}{tied}{wording.marks_legend(rows)}"
     )
     return build_table(f"{group.name('ranking')}.{slug(operation)}", caption, rows, cells)
 
@@ -125,8 +139,15 @@ def flag_table(group: ComparisonGroup, name: str, pair: str, rows: pd.DataFrame)
     ranked = where(group.rows("rankings"), operation=operation, compiler=compiler)
     ranked = ranked[ranked["scheme"].isin(rows["scheme"])]
     rows = rows.merge(ranked[["scheme", "variant", "varies"]])
-    rows = rows.sort_values(f"{group.statistic}_o3", kind="stable")
-    costs = [_COSTS[1], _RANK, _COSTS[3], numeric("rank", wording.mean_rank)]
+    rows = rows.sort_values("cost_o3", kind="stable")
+    # Each statistic with its own rank: the median and the mean, or the one of a protocol.
+    costs = [cost_column(cost_name(each_row(rows)), "cost"), _RANK]
+    if set(rows["statistic"]) <= {"median", "mean"}:
+        costs = [
+            cell
+            for name in ("median", "mean")
+            for cell in (cost_column(name, name), numeric("rank", partial(wording.rank_by, name)))
+        ]
     cells = [
         *across([_SCHEME], ranked_build=""),
         *across(costs, "-O2", ranked_build=o2),
@@ -135,7 +156,7 @@ def flag_table(group: ComparisonGroup, name: str, pair: str, rows: pd.DataFrame)
     ]
     caption = (
         f"The {group.title} at {operation} with -O2 and -O3{pair}, in {group.unit} per call; lower is better. "
-        + _legend(rows)
+        f"The speedup is by the {cost_name(each_row(rows))}. {_legend(rows)}"
     )
     both = pd.concat([rows.assign(ranked_build=""), ranked.assign(ranked_build=ranked["variant"])])
     return build_table(name, caption, both, cells, line_per=["scheme"])

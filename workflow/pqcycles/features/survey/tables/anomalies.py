@@ -100,13 +100,10 @@ def _levels_inverted(rows: pd.DataFrame) -> Iterator[Row]:
     # Of several sets at one level, the cheapest gives the fair comparison.
     cheapest = in_groups(rows, [GROUP, "level"], "cost").drop_duplicates(GROUP)
     higher, lower = matched(rows.reset_index(names="id"), cheapest, _SERIES)
-    # A cost that varies by design has an unstable median, so its mean must agree.
-    means_agree = higher["mean_high"] * (1 + SAME_WITHIN) < lower["mean_low"]
     inverted = (
         (higher["level"] > lower["level"])
         & (higher["cost"] > 0)
-        & (higher["high"] * (1 + SAME_WITHIN) < lower["low"])
-        & (means_agree | ~(higher["varies"] | lower["varies"]))
+        & (higher["cost_high"] * (1 + SAME_WITHIN) < lower["cost_low"])
     )
     slowest = lower["cost"][inverted].groupby(higher["id"]).idxmax()
     for row, other in zip(each_row(higher.loc[slowest]), each_row(lower.loc[slowest]), strict=True):

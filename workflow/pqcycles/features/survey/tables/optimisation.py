@@ -56,12 +56,10 @@ def _both_ways(speedups: pd.DataFrame) -> pd.DataFrame:
 def _effect(o2: Row, o3: Row, paired: Row) -> Row:
     # Contention slows two builds differently, so pairing does not rescue disturbed samples.
     disturbed = any(is_bound(row) or row["understates_noise"] for row in (o2, o3))
-    # The speedup of min-of-means is not the ratio of the medians that this table shows.
-    of_medians = pd.isna(o2["min_of_means"])
-    usable: bool = of_medians and not disturbed and not pd.isna(paired["ci_low"])
+    usable: bool = not disturbed and not pd.isna(paired["ci_low"])
     effect = o3 | (paired if usable else _unpaired(o2, o3)) | inherited(o2, o3)
     for level, row in (("o2", o2), ("o3", o3)):
-        effect |= {f"median_{level}": row["median"], f"mean_{level}": row["mean"]}
+        effect |= {f"{name}_{level}": row[name] for name in ("median", "mean", "cost")}
         effect[f"{level}_upper_bound"] = is_bound(row)
     return effect | {"baseline": o2["variant"]}
 
@@ -77,6 +75,6 @@ def _unpaired(o2: Row, o3: Row) -> Row:
             verdict = "faster"
         elif before.high * (1 + SAME_WITHIN) < after.low:
             verdict = "slower"
-        if math.isnan(o2["ci_low"] + o3["ci_low"]):  # margins decide the verdict, but are not shown
+        if math.isnan(o2["cost_ci_low"] + o3["cost_ci_low"]):  # margins decide, but are not shown
             speedup = Estimate(speedup.value)
     return as_columns(speedup, "speedup") | {"verdict": verdict}

@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.frames import GROUP, in_groups, left_join
 from pqcycles.analysis.leaks import with_fastest_none_found
 from pqcycles.analysis.quality import IMPORTED, UPPER_BOUND, worst_quality
@@ -17,6 +18,7 @@ COUNTED = {
 _BANDS = {0: "", 1: "1-2", 2: "1-2", 3: "3-4", 4: "3-4", 5: "5"}
 _BUILD = ["scheme", "variant", "compiler"]
 _COMPARABLE = ["machine", "unit", "kind"]
+_RANGE = ["cost_low", "cost_high"]
 
 
 def pareto_table(rows: pd.DataFrame, sizes: pd.DataFrame) -> pd.DataFrame:
@@ -36,11 +38,12 @@ def _totals(rows: pd.DataFrame) -> pd.DataFrame:
     parts = rows[rows["cost"] > 0].merge(pd.DataFrame(counted, columns=["kind", "operation", "n"]))
     builds = parts.groupby(GROUP)
     totals = builds.first()
-    totals[["cost", "low", "high"]] = builds[["cost", "low", "high"]].sum()
+    totals[["cost", *_RANGE]] = builds[["cost", *_RANGE]].sum()
     totals[UPPER_BOUND] = builds[UPPER_BOUND].any()
     totals["quality"] = builds["quality"].agg(worst_quality)
+    totals["statistic"] = builds["statistic"].agg(combined_statistic)
     # The margin that replaces a missing interval decides the front, but is not shown.
-    totals[["ci_low", "ci_high"]] = totals[["low", "high"]][totals["quality"] != IMPORTED]
+    totals[["ci_low", "ci_high"]] = totals[_RANGE][totals["quality"] != IMPORTED]
     return totals[builds.size() == totals["n"]]
 
 
@@ -58,7 +61,9 @@ def _with_front(points: pd.DataFrame) -> pd.DataFrame:
     # Broken and classical schemes are shown for scale, and dominate no other.
     eligible = (points["standing"] != "broken") & (points["mathematics"] != "classical")
     band = [points[GROUP], points["levels"]]
-    cheapest = points["high"].where(eligible, math.inf).groupby(band).cummin()
-    dominated = cheapest.groupby([*band, points["wire_bytes"]]).transform("min") < points["low"]
+    cheapest = points["cost_high"].where(eligible, math.inf).groupby(band).cummin()
+    dominated = (
+        cheapest.groupby([*band, points["wire_bytes"]]).transform("min") < points["cost_low"]
+    )
     # Nothing can be shown to dominate an upper bound, but that does not put it on the front.
     return points.assign(eligible=eligible, on_front=eligible & ~dominated & ~points[UPPER_BOUND])

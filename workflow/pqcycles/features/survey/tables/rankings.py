@@ -21,7 +21,7 @@ def fastest_table(rows: pd.DataFrame) -> pd.DataFrame:
     rows = in_groups(rows, [*_COMPARABLE, "scheme"], "cost")
     builds = rows.groupby(GROUP)
     is_fastest = builds.cumcount() == 0
-    is_tied = ~is_fastest & ~(builds["high"].transform("first") < rows["low"])
+    is_tied = ~is_fastest & ~(builds["cost_high"].transform("first") < rows["cost_low"])
     one_compiler = builds["compiler"].transform("nunique") == 1
     names = rows["variant"].where(one_compiler, rows["variant"] + " (" + rows["compiler"] + ")")
     ties = names[is_tied].groupby(rows[GROUP]).agg("; ".join)
@@ -36,8 +36,8 @@ def _ranked(rows: pd.DataFrame, *keys: str) -> pd.DataFrame:
     cost = rows["cost"].mask(rows[UPPER_BOUND])
     least = cost.groupby(rows[GROUP]).transform("min")
     rows["relative"] = cost / least.where(least > 0)
-    rows["rank"], rows["worst_rank"] = _ranks(rows, "median")
-    rows["mean_rank"], rows["mean_worst_rank"] = _ranks(rows, "mean")
+    for prefix, by in (("", "cost"), ("median_", "median"), ("mean_", "mean")):
+        rows[f"{prefix}rank"], rows[f"{prefix}worst_rank"] = _ranks(rows, by)
     return rows
 
 
