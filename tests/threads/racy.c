@@ -4,6 +4,8 @@
 #undef crypto_kem_dec
 
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #if defined(RACE_BUFFER) || defined(RACE_WIPED)
 static volatile uint8_t untouched[64] = {1}, scratch[CRYPTO_BYTES];
@@ -19,6 +21,15 @@ int crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
 {
     static volatile int set_up; /* once, which is allowed */
     set_up = 1;
+#ifdef RACE_NONE
+    /* A worker must not repeat its key. Its last check may meet that of its last call. */
+    static _Thread_local uint8_t last[CRYPTO_SECRETKEYBYTES];
+    static _Thread_local int repeats;
+    repeats += memcmp(last, sk, sizeof last) == 0;
+    memcpy(last, sk, sizeof last);
+    if (repeats > 1 && syscall(SYS_gettid) != getpid())
+        return 1;
+#endif
     plain_dec(ss, ct, sk);
     for (int i = 0; i < CRYPTO_BYTES; i++)
         scratch[i] = ss[i];

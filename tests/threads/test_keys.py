@@ -66,3 +66,4 @@ def test_the_shipped_study_fits_a_quarter_of_an_hour(project):
     each = run.study.budget + sum(own.seconds for own in run.passes.values())
     assert len(run.schemes) == 6 and run.study.jobs * len(run.schemes) * each <= 12 * 60
     assert run.passes["threads"].settings["variants"] == "fastest"
+    assert run.passes["threads"].cheapest_first

@@ -64,6 +64,7 @@ def test_shared_state_is_named_and_gets_no_number(on_threads, scheme, reason):
 
 
 def test_thread_local_data_and_a_first_calls_set_up_are_safe(site, on_threads):
+    """This build also fails if a worker gives it the same key again and again."""
     rows = on_threads[0].loc["Local"]
     assert set(rows["status"]) == {"ok"} and set(rows["experiment"]) == {"all", "single"}
     assert dict(zip(rows["threads"], rows["placement"], strict=True)) == {
@@ -103,3 +104,12 @@ def test_the_vector_code_of_hqc_rmrs_is_caught(tmp_path):
         rows = measured(site, schemes="HQC-RMRS-128", variants="avx2").table("threads")
     assert set(rows["status"]) == {"thread-unsafe"}
     assert set(rows["reason"]) == {"static data changes during calls: u in kem.c"}
+
+
+def test_fastest_runs_after_the_timing_and_takes_its_cheapest_build(tmp_path):
+    with closing(Site(tmp_path)) as site:
+        run = measured(site, schemes="Toy", variants=["refo0", "ref"], thread_variants="fastest")
+        timing, threads = sorted(site.jobs(), key=lambda job: job["started"])
+    assert (timing["pass_name"], threads["pass_name"]) == ("", "threads")
+    costs = run.table("summary").query("variant != 'control'").groupby("variant")["cost"].sum()
+    assert set(run.table("threads")["variant"]) == {costs.idxmin()}

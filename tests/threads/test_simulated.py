@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from dataclasses import fields
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,6 +15,7 @@ from pqcycles.features.threads.stored import Counts, Settings
 from pqcycles.features.threads.terminal import thread_summaries
 from pqcycles.model.runfolder.records import PassRecord
 from pqcycles.model.runfolder.selection import select_jobs
+from pqcycles.pipeline.measuring.order import cheapest_first, timed_costs
 from pqcycles.report import style
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Picture
@@ -27,7 +29,7 @@ from pqcycles.runner.harness import SAMPLE, Answer
 from pqcycles.runner.passes import PassContext
 from pqcycles.util.places import ROOT
 from support.project import SHARED, needs_shared
-from support.simulated import CALIBRATION, simulated_run
+from support.simulated import CALIBRATION, Noise, add_job, simulated_run
 from support.topologies import recorded_machine
 
 SCHEME = "BIKE-L1"
@@ -82,7 +84,8 @@ def loaded_run(path, granted, threads, *, lost=0, scatter=0, budget=600):
     )
     run.save(folder.record_file)
     [timing] = folder.jobs()
-    costs = {name: Cost(least_ns=1e6, mean_ns=1e6, most_batch=0) for name in NANOSECONDS}
+    # The gate's costs are the same for both builds, so only the timing can tell which is faster.
+    costs = {name: Cost(least_ns=ns, mean_ns=ns, most_batch=0) for name, ns in NANOSECONDS.items()}
     passed = SimpleNamespace(costs=costs, sizes=timing.builds[0].sizes)
     subject = PassContext(
         plan=SimpleNamespace(run=run),
@@ -104,7 +107,7 @@ def loaded_run(path, granted, threads, *, lost=0, scatter=0, budget=600):
         patch.setattr(driver, "granted_cpus", lambda: granted)
         patch.setattr(driver, "changing_symbols", lambda *_: [])
         patch.setattr(schedule, "MOST_ROUNDS", 4)
-        taken = driver.run_threads(subject)
+        taken = driver.run_threads(cheapest_first(subject, timed_costs(folder, run, "n1")))
     stored = {
         "name": "threads",
         "pass_name": "threads",
@@ -251,3 +254,17 @@ def test_counts_that_the_budget_cut_are_taken_again_when_it_grows(tmp_path):
     more = run.model_copy(update={"study": run.study.model_copy(update={"budget": 600})})
     aside = select_jobs(more, folder.build_records(run), folder.jobs()).set_aside
     assert [job.pass_name for job, _ in aside] == ["threads"]
+
+
+def test_fastest_is_the_build_with_the_least_timed_cost_on_this_machine(tmp_path):
+    """avx2 has the lower median on both nodes, and the lower mean only where it has no tail."""
+    truth = {"sign": {"ref": 100_000, "avx2": 80_000}}
+    folder = simulated_run(tmp_path, {"S": truth}, jobs=1, schemes={"S": {"varies": ["sign"]}})
+    tail = Noise(slow_inputs=0.2, tails={("S", "sign", "avx2"): 10})
+    add_job(folder, "S", truth, "n2", 1, noise=tail)
+    run = folder.record()
+    given = dict.fromkeys(field.name for field in fields(PassContext))
+    given |= {"operations": ["sign"], "candidates": [SimpleNamespace(entry=e) for e in run.builds]}
+    for node, fastest in (("n1", "avx2"), ("n2", "ref")):
+        context = cheapest_first(PassContext(**given), timed_costs(folder, run, node))
+        assert context.candidates[0].entry.variant == fastest

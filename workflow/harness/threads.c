@@ -45,7 +45,7 @@ struct worker {
     uint64_t coins, calls;
     struct exchange *fresh; /* where keygen writes, so that the pool stays whole */
     struct exchange **pool;
-    size_t pool_entries;
+    size_t pool_entries, next;
 };
 
 static void *allocate_shared(size_t bytes)
@@ -90,9 +90,15 @@ static struct exchange *new_exchange(struct worker *worker)
     return x;
 }
 
-static struct exchange *input(const struct worker *worker, enum step step, uint64_t batch)
+/* Successive calls take the pool in turn, so that code gains nothing by keeping its last key or result. */
+static void call_next(struct worker *worker, enum step step)
 {
-    return step == KEYGEN ? worker->fresh : worker->pool[batch % worker->pool_entries];
+    struct exchange *x = worker->fresh;
+    if (step != KEYGEN) {
+        x = worker->pool[worker->next];
+        worker->next = worker->next + 1 == worker->pool_entries ? 0 : worker->next + 1;
+    }
+    call(worker, x, step);
 }
 
 static bool takes(const struct crew *crew, enum step step)
@@ -142,14 +148,13 @@ static void measure(struct worker *worker, struct sample *sample)
         const struct arm_request *asked = &crew->request->arms[arm];
         const enum step step = crew->steps[arm];
         for (uint64_t i = 0; i < asked->warm_ups; i++)
-            call(worker, input(worker, step, 0), step);
+            call_next(worker, step);
         for (uint64_t batch = 0; batch < asked->samples; batch++, sample++) {
-            struct exchange *x = input(worker, step, batch);
             sample->arm = (uint32_t)arm;
             sample->start_ns = wall_ns();
             const uint64_t start = crew->read();
             for (uint64_t i = 0; i < asked->batch; i++)
-                call(worker, x, step);
+                call_next(worker, step);
             sample->ticks = crew->read() - start;
         }
     }
@@ -164,7 +169,7 @@ static void fill(struct worker *worker)
         for (uint64_t i = 0; i < request->arms[arm].samples * request->arms[arm].batch; i++) {
             if (atomic_load(&crew->finished) == request->worker_count)
                 return;
-            call(worker, input(worker, crew->steps[arm], i / request->arms[arm].batch), crew->steps[arm]);
+            call_next(worker, crew->steps[arm]);
         }
 }
 

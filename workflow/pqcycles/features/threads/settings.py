@@ -50,9 +50,12 @@ def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
         operations=operations,  # the experiment `all` mixes them
         counts=stored.Counts.model_validate(dict(study.counts)),
     )
-    plan = plan.with_pass(
-        stored.PASS, PassRecord(settings=settings.model_dump(), seconds=study.budget)
+    record = PassRecord(
+        settings=settings.model_dump(),
+        seconds=study.budget,
+        cheapest_first=study.thread_variants == "fastest",
     )
+    plan = plan.with_pass(stored.PASS, record)
     submission = plan.submission.model_copy(update={"hardware_threads": True})
     return plan.model_copy(update={"submission": submission})
 

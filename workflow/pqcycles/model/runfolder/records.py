@@ -106,6 +106,7 @@ class PassRecord(Record):
     every_job: bool = True  # otherwise only the first job on each machine runs it
     seconds: float = 0  # an estimate of the longest time for one scheme
     emulates: bool = False  # whether it also applies to builds for another architecture
+    cheapest_first: bool = False  # whether it gets the builds in the order of their timed costs
 
 
 class ClaimRecord(Record):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 
 from pqcycles.build.compile import Built
@@ -13,6 +14,7 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.model.runfolder.selection import select_jobs
 from pqcycles.pipeline.measuring.bench import Bench
+from pqcycles.pipeline.measuring.order import cheapest_first, timed_costs
 from pqcycles.planning.pending import (
     ANY_NODE,
     HERE,
@@ -106,18 +108,26 @@ def _stored_parts(plan: Plan, folder: RunFolder, job: Job) -> Counter[str]:
 
 
 def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], Built]) -> None:
-    def measure(scheme: str, name: str) -> None:
-        context, candidates = gated[scheme, name]
+    def measure(name: str, context: PassContext, candidates: list[Candidate]) -> None:
         record = bench.measure(context, candidates, name)
         bench.reporter.say("progress", _progress(record, bench.plan.run.study.jobs))
 
-    gated: dict[tuple[str, str], tuple[PassContext, list[Candidate]]] = {}
+    gated: dict[str, tuple[PassContext, list[Candidate]]] = {}
     for scheme, passes in work.items():
-        for name, operations in passes.items():
-            gated[scheme, name] = bench.gate(scheme, name, operations, built)
-            measure(scheme, name)
+        if TIMING in passes:
+            gated[scheme] = bench.gate(scheme, TIMING, passes[TIMING], built)
+            measure(TIMING, *gated[scheme])
     for scheme in bench.timing.further_turns():
-        measure(scheme, TIMING)
+        measure(TIMING, *gated[scheme])
+
+    # The other passes come last, so that they can use the finished timing.
+    costs = cache(lambda: timed_costs(bench.folder, bench.plan.run, this_node()))
+    for scheme, passes in work.items():
+        for name in (name for name in passes if name != TIMING):
+            context, candidates = bench.gate(scheme, name, passes[name], built)
+            if bench.plan.run.passes[name].cheapest_first:
+                context = cheapest_first(context, costs())
+            measure(name, context, candidates)
 
 
 def _progress(record: JobRecord, jobs: int) -> str:

@@ -34,10 +34,8 @@ from pqcycles.runner.machine import granted_cpus
 from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.util.files import fingerprint
 
-_PILOT_SECONDS = 0.004  # of one mean of each operation
-_PILOT_MEANS = 5
-_SLOW_SECONDS = 0.05  # of an exchange, which a pilot then runs once
 _PROCESS_SECONDS = 0.01
+_KEY_AND_CHECK = 1.5  # exchanges, to draw a key and to check it at the end
 _PLANNED_SHARE = 0.85  # of the budget; the rest is for the filler and for contention
 _MOST_SYMBOLS = 12
 
@@ -65,13 +63,11 @@ class _Driver:
         self._round = schedule.plan_round(len(self._layouts), len(settings.threads), operations)
         self._outcomes: dict[str, Outcome] = {}
         self._frames: dict[str, list[pd.DataFrame]] = {MEANS: [], WORKERS: []}
-        self._costs: dict[str, dict[str, float]] = {}  # seconds per call, by build and operation
-        self._least: dict[str, float] = {}  # the sum of the logarithms of its least means
 
     def run(self) -> PassResult:
         queues = self._queues()
         # The fastest go first, as they leave time to the others.
-        queues.sort(key=lambda queue: sum(self._costs[queue[0].entry.key].values()))
+        queues.sort(key=lambda queue: exchange_seconds(queue[0]))
         for done, queue in enumerate(queues):
             for candidate in queue:
                 seconds = (self._deadline - time.monotonic()) / (len(queues) - done)
@@ -80,34 +76,14 @@ class _Driver:
         return self._result()
 
     def _queues(self) -> list[list[Candidate]]:
-        """Of each, the first build that passes under load is measured."""
+        """Of each, the first build that passes under load is measured. For `fastest`, the builds
+        come in the order of their timed costs."""
         queues: dict[str, list[Candidate]] = {}
         fastest = self._settings.variants == "fastest"
         for candidate in self._context.passed:
-            try:
-                self._pilot(candidate)
-            except BuildFailed as failure:
-                self._fail(candidate, failure)
-                continue
             entry = candidate.entry
             queues.setdefault(entry.compiler if fastest else entry.key, []).append(candidate)
-        return [sorted(queue, key=lambda c: self._least[c.entry.key]) for queue in queues.values()]
-
-    def _pilot(self, candidate: Candidate) -> None:
-        """The gate's costs may be from another day, and under another load."""
-        seconds = exchange_seconds(candidate)
-        counts = Counts(
-            warm_ups=0,
-            means=1 if seconds > _SLOW_SECONDS else _PILOT_MEANS,
-            calls=max(1, int(_PILOT_SECONDS / seconds)),
-        )
-        load = Load(self._layouts[0].cpus, self._operations, counts, keys=1, seed=self._seed())
-        means, _ = run_load(self._context, candidate, load)
-        per_call = means["ticks"] / counts.calls / self._context.calibration.ticks_per_second
-        by_operation = per_call.groupby(means["operation"])
-        key = candidate.entry.key
-        self._costs[key] = {str(name): cost for name, cost in by_operation.median().items()}
-        self._least[key] = sum(math.log(max(cost, 1e-9)) for cost in by_operation.min())
+        return list(queues.values())
 
     def _attempt(self, candidate: Candidate, seconds: float) -> bool:
         context, key = self._context, candidate.entry.key
@@ -134,15 +110,17 @@ class _Driver:
         self._outcomes[key] = Outcome(key=key, status="failed", reason=fault.reason)
 
     def _fit(self, candidate: Candidate, seconds: float) -> Counts:
-        costs = self._costs[candidate.entry.key]
-        exchange = max(sum(costs.values()), 0 if len(costs) == 3 else exchange_seconds(candidate))
+        """The gate's costs are rough, but `_rounds` keeps to the deadline."""
+        costs, exchange = candidate.gate_result.costs, exchange_seconds(candidate)
         fixed = per_call = 0.0
         for trial in (trial for trials in self._round for trial in trials):
             layout = self._layouts[trial.layout]
             # Siblings may gain nothing from sharing a core.
             turns = max(most_on_one_cpu(layout.cpus), math.ceil(layout.threads_per_core))
-            fixed += _PROCESS_SECONDS + (1 + 1.5 * turns) * exchange  # keys, and the last check
-            per_call += turns * sum(costs[name] for name in trial.operations)
+            fixed += (
+                _PROCESS_SECONDS + (1 + turns * schedule.LEAST_KEYS * _KEY_AND_CHECK) * exchange
+            )
+            per_call += turns * 1e-9 * sum(costs[name].mean_ns for name in trial.operations)
         per_round = _PLANNED_SHARE * seconds / schedule.ENOUGH_ROUNDS
         return schedule.fit_counts(self._settings.counts, (per_round - fixed) / max(per_call, 1e-9))
 
@@ -199,7 +177,7 @@ class _Driver:
         )
 
     def _result(self) -> PassResult:
-        keys = (candidate.entry.key for candidate in self._context.candidates)
+        keys = (entry.key for entry in self._context.plan.run.builds)
         outcomes = [self._outcomes[key] for key in keys if key in self._outcomes]
         found = Found(
             layouts=self._layouts,

@@ -9,6 +9,7 @@ from pqcycles.features.threads.stored import ALL, SINGLE, UNFILLED, Counts, Layo
 
 MOST_ROUNDS = 10
 ENOUGH_ROUNDS = 4
+LEAST_KEYS = 2  # so that no call has the key of the one before it
 _LEAST_MEANS = 3
 _CALLS_FOR_A_KEY = 25  # so that drawing keys stays a small part of the work
 _KEYS_BYTES = 256 << 20
@@ -52,6 +53,6 @@ def fit_counts(full: Counts, calls: float) -> Counts:
 
 
 def keys_per_worker(counts: Counts, workers: int, exchange_bytes: int) -> int:
-    """One for each mean where time and memory allow, as some keys cost more than others."""
+    """As many as there are means where time and memory allow, as some keys cost more than others."""
     room = _KEYS_BYTES // (workers * exchange_bytes)
-    return max(1, min(counts.means, counts.total // _CALLS_FOR_A_KEY, room))
+    return max(LEAST_KEYS, min(counts.means, counts.total // _CALLS_FOR_A_KEY, room))

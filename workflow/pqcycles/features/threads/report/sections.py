@@ -100,7 +100,7 @@ def _noise_note(rows: pd.DataFrame) -> str:
 
 def _method(settings: Settings, rows: pd.DataFrame) -> list[Block]:
     counts = settings.counts
-    chosen = "The variant of each scheme that was fastest in a short trial"
+    chosen = "The variant of each scheme that was fastest in the timing"
     which = chosen if settings.variants == "fastest" else "Each build"
     apart = " Each is a process of its own." * (settings.workers == "processes")
     cut = numbers.listed(
