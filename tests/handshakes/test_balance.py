@@ -139,7 +139,7 @@ def test_signatures_have_no_balance():
 def test_published_medians_give_the_published_balance():
     summary = pd.read_csv(SHARED / "published/zakrajsek2020_cycles.csv").assign(unit="cycles")
     sizes = pd.read_csv(SHARED / "published/zakrajsek2020_sizes.csv")
-    found = balance_tables({"summary": summary, "sizes": sizes})
+    found = balance_tables({"summary": summary_of(summary), "sizes": sizes})
     ours = found["balance"].query("machine == 'pi4'").set_index("scheme")
     assert len(ours) == 14 and ours.loc["kyber512", RATIO] == (133_962 + 219_436) / 180_000
     # Drucker and Gueron's figures for the same code, from other machines.

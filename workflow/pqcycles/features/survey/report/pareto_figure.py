@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
@@ -13,6 +14,7 @@ from pqcycles.features.survey.report.labels import Point, label_points
 from pqcycles.features.survey.tables.pareto import COUNTED
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened
+from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import by, having
 from pqcycles.report.panels import LEAST_ROWS, dot_key, dots, hollow_key
 from pqcycles.report.plot import Plot, new_figure
@@ -56,7 +58,8 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
     where = view_of(group.analysis).where(rows)
     label_below(figure, f"bytes on the wire: public key and {message}; lower left is better", where)
     parts = group.fastest[group.fastest["operation"].isin(COUNTED[group.kind])]
-    figure.supylabel(f"{group.costs(parts)}: {' + '.join(COUNTED[group.kind])}")
+    statistic = statistic_name(combined_statistic(rows["statistic"]))
+    figure.supylabel(f"{statistic} {group.unit}: {' + '.join(COUNTED[group.kind])}")
 
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
