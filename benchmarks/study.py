@@ -38,7 +38,8 @@ def _coverage(condition: str, rows: pd.DataFrame) -> Finding:
     narrow = float((widths < 0.0075).mean())
     return Finding(
         f"Intervals that hold the other runs' median, {condition}",
-        f"{held:.1%} of {len(rows):,}; {narrow:.1%} are narrower than {_PM}0.75%, and the median one is {_PM}{widths.median():.2%}",
+        f"{held:.1%} of {len(rows):,}; {narrow:.1%} are narrower than {_PM}0.75%, and the "
+        f"median one is {_PM}{widths.median():.2%}",
         "93%; 90%",
         held >= 0.93 and narrow >= 0.9,
     )

@@ -10,7 +10,7 @@ Inputs come from a seeded generator (seed #run.seed).
 
 #if run.protocol == "paired" [
   We use the _paired_ protocol. One process loads every build of a scheme and times one operation in
-  each of them in turn, in random order and on the same inputs. A sample is a batch of calls
+  each of them in turn, in random order and on the same inputs, which are new for each call. A sample is a batch of calls
   between two readings of the clock, minus the cost of reading it. Short probes before and after each
   sample tell whether the core was shared or changed its speed. While it is shared, sampling waits or
   moves to another core, and a disturbed sample is taken again.
@@ -19,14 +19,20 @@ Inputs come from a seeded generator (seed #run.seed).
   periods is probed while it runs, and corrected for the fraction of it that was disturbed. A cost is _noisy_
   if it rests on few processes, or if they disagree. With no quiet sample it is only an upper bound.
 
-  #let linked = run.layouts > 1
-  #let replicates = if linked { "layouts" } else { "processes" }
-  The replicate is #if linked [one of #run.layouts code layouts, each timed in fresh processes] else [a fresh
-    process, with its own memory layout and inputs]. The jobs aim at intervals of
-  ±#run.precision, and each has a budget of #run.budget s per scheme. A cost is the median of the
-  #replicates\u{2019} medians. Its 95% interval comes from #run.draws bootstrap draws#run.cited.bootstrap of
-  #if linked [layouts] else [processes within each job], the same ones for all builds, and is widened where
-  #replicates are few or jobs disagree.
+  The jobs aim at intervals of ±#run.precision, and each has a budget of #run.budget s per scheme.
+  #if run.layouts > 1 [
+    Each build is timed in up to #run.layouts code layouts, and its median is the mean over layouts of each
+    layout's median.
+    #if run.block > 1 [
+      In each block of #run.block layouts, every function takes each quarter of its cache line once. The 95%
+      interval is Student's over the blocks, so it covers the placement of code.
+    ] else [The 95% interval is Student's over the layouts.]
+  ] else [
+    The replicate is a fresh process, and a build's median is the median of the processes' medians. Its 95%
+    interval comes from #run.draws bootstrap draws#run.cited.bootstrap of processes within each job, the same
+    ones for all builds, and is widened where processes are few or jobs disagree.
+  ]
+  A _cost_ is the median, or the mean where it varies by design.
 ] else [
   We use the published protocol _#(run.protocol)_.
   #if run.protocol == "spins" [

@@ -31,7 +31,9 @@ def generator():
 def test_whole_blocks_cancel_the_offsets_and_a_partial_one_is_left_out(generator, processes):
     result = compared(*(arm_of(samples(generator, processes)) for _ in range(2)), varying=[])
     for row in result.summary:
-        assert row["median"] == pytest.approx(1000, rel=0.001) and row["placement"] == "averaged"
+        assert (
+            row["median"] == pytest.approx(1000, rel=0.001) and row["code_placement"] == "averaged"
+        )
         assert row["ci_low"] < 1000 < row["ci_high"] < 1004 and row["quality"] == "ok"
     assert result.speedups[0]["verdict"] == "same"
 
@@ -80,7 +82,7 @@ def test_a_small_gain_of_code_that_was_not_moved_is_unclear(generator, unmoved, 
     arms = (arm_of(samples(generator, 32, scale=own)) for own in (1, scale))
     result = compared(*arms, varying=[], unmoved=unmoved)
     assert result.speedups[0]["verdict"] == verdict
-    assert result.summary[1]["placement"] == ("unmoved" if unmoved[1] else "averaged")
+    assert result.summary[1]["code_placement"] == ("unmoved" if unmoved[1] else "averaged")
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from pqcycles.stats.progress import judge_progress, precision_of_one_job
+from pqcycles.stats.progress import Goal, judge_progress
 from pqcycles.stats.quiet import Cause, causes, lowest_sharp_peak, quiet_value
 from pqcycles.stats.readings import interpret
-from support.simulated import CALIBRATION, COMPILER, QUIET_RATIO, Noise, recording
+from support.simulated import CALIBRATION, COMPILER, METHOD, QUIET_RATIO, Noise, recording
 
 COSTS = {"encaps": {"ref": 30_000}, "ntt": {"ref": 200}}
 
@@ -98,9 +98,10 @@ def test_when_a_job_goes_on(generator, options, precision, unfinished):
     assert unfinished_operations(raw, precision) == unfinished
 
 
-def unfinished_operations(raw, precision):
+def unfinished_operations(raw, precision, jobs=1):
+    goal = Goal(METHOD, precision, jobs, [])
     read = interpret(raw, CALIBRATION)
-    progress = judge_progress(read, quiet_value(read), [("ref", COMPILER)], list(COSTS), precision)
+    progress = judge_progress(read, quiet_value(read), [("ref", COMPILER)], list(COSTS), goal)
     return [name for name, own in progress.items() if not own.precise]
 
 
@@ -111,10 +112,10 @@ def test_effort_goes_to_the_operation_that_needs_it(generator):
     assert unfinished_operations(raw, 0.01) == ["ntt"]
 
 
-def test_jobs_share_the_work_of_reaching_the_precision():
-    assert precision_of_one_job(0.005, 1) == pytest.approx(0.005)
-    assert precision_of_one_job(0.005, 2) == pytest.approx(0.00661, abs=1e-5)
-    assert precision_of_one_job(0.001, 9) == pytest.approx(0.001)  # which no time reaches
+def test_jobs_share_the_work_of_reaching_the_precision(generator):
+    raw = samples(generator, noise=Noise(process=0.012))
+    assert unfinished_operations(raw, 0.005) and not unfinished_operations(raw, 0.005, jobs=25)
+    assert unfinished_operations(raw, 0.001, jobs=100) == list(COSTS)  # which no time reaches
 
 
 def test_load_elsewhere_casts_doubt_on_a_new_quiet_value_and_not_on_a_known_one(generator):

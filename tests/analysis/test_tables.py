@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 
 import pqcycles
@@ -124,10 +125,19 @@ def test_a_cost_that_varies_by_design_gets_its_mean(tmp_path):
     assert row["mean_ci_low"] < 30_000 * 1.1331 < row["mean_ci_high"]  # exp(0.5 ** 2 / 2)
 
 
-@pytest.mark.parametrize("noise", [Noise(sample=0.5), Noise(layout=0.5)])
+@pytest.mark.parametrize("noise", [Noise(sample=0.15), Noise(layout=0.5)])
 def test_a_spread_that_does_not_follow_the_input_is_not_by_design(tmp_path, noise):
     folder = simulated_run(tmp_path, {"A": SMALL}, noise=noise)
     assert not analyse(folder).tables["summary"]["varies"].any()
+
+
+def test_a_tail_that_the_machine_cannot_explain_comes_from_the_schemes_own_coins(tmp_path):
+    row = (
+        analyse(simulated_run(tmp_path, {"A": SMALL}, noise=Noise(sample=0.6)))
+        .tables["summary"]
+        .iloc[0]
+    )
+    assert row["varies"] and row["cost_ci_low"] < 30_000 * np.exp(0.6**2 / 2) < row["cost_ci_high"]
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,8 @@ import pytest
 from pqcycles.build.commands import ADAPTER
 from pqcycles.build.harness import FLAGS, LIBRARIES
 from pqcycles.model.manifest import Implementation
-from pqcycles.planning.binding import binding_header
 from pqcycles.model.runfolder.samples import Role
+from pqcycles.planning.binding import binding_header
 from pqcycles.runner.harness import NO_ARM, PROBES, SAMPLE
 from pqcycles.runner.sections import symbols_at
 from pqcycles.util.places import HARNESS, ROOT

@@ -28,7 +28,7 @@ COLUMNS = Columns(
         "summary": "machine scheme operation variant compiler unit samples q1 median q3 mean ci_low "
         "ci_high quality cause mean_ci_low mean_ci_high varies median_ns replicates samples_taken "
         "cut_short min_of_means upper_bound p90 p99 stq2 layout_spread statistic cost "
-        "cost_ci_low cost_ci_high placement",
+        "cost_ci_low cost_ci_high code_placement",
         "speedups": "machine scheme operation compiler baseline variant speedup ci_low ci_high "
         "p_value cliffs_delta verdict p_holm quality upper_bound statistic",
         "factors": "machine scheme operation compiler factor baseline variant speedup ci_low ci_high "

@@ -22,7 +22,7 @@ from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.stats.replicates import Replicates
 from pqcycles.stats.varying import cost_varies
 
-AVERAGED, UNMOVED, ONE_LINK = "averaged", "unmoved", "one link"  # the column `placement`
+AVERAGED, UNMOVED, ONE_LINK = "averaged", "unmoved", "one link"  # the column `code_placement`
 # The 95% half-width of one link's cost for a whole operation of portable ML-KEM, on a log scale.
 _ONE_PLACEMENT = 0.06
 
@@ -81,7 +81,7 @@ def compare(operations: Operations, control_of: BuildName | None, terms: Terms) 
         for index, name in enumerate(names):
             row = {"operation": operation, "varies": varies, **name._asdict(), **qualities[index]}
             row |= _summary(arms[index], estimates.median(index), estimates.mean(index), method)
-            row["placement"] = terms.placement(originals[index])
+            row["code_placement"] = terms.placement(originals[index])
             result.summary.append(with_cost(row, statistic))
         for first, second in _pairs(names, control_of):
             baseline, variant = arms[first], arms[second]

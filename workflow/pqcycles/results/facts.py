@@ -80,7 +80,8 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
     if meanings := "; ".join(f"{own} is {name}" for name, own in run.appearance.labels.items()):
         notes.append(f"The CSV files have the original names: {meanings}.")
     compared = not (view.speedups.empty and view.control.empty)
-    methods = ["bootstrap", *["holm"] * compared] * (not run.imports and not view.costs.empty)
+    used = {"bootstrap": run.method.layouts == 1, "holm": compared}
+    methods = [name for name in used if used[name] and not (run.imports or view.costs.empty)]
     return {
         "discussion": list(map(edit, discussion(view, sections))),
         "cited": {name: edit(cite_method(name)) for name in methods},
@@ -93,6 +94,7 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
         "units": sorted(set(view.costs["unit"])),
         "checks": "; ".join(shared_checks(list(passed["checks"]))),
         "layouts": run.method.layouts,
+        "block": run.method.block,
         "protocol": run.method.protocol,
         "counts": {name: f"{number:,}" for name, number in run.method.counts.items()},
         "precision": f"{run.study.precision * 100:g}%",

@@ -7,7 +7,7 @@ import numpy as np
 from pqcycles.stats.arrays import Floats
 from pqcycles.stats.replicates import Replicates, group_medians
 
-_SLOW = 1.05  # as in harness/paired.c
+_SLOW, _FAR_SLOWER = 1.05, 2  # as in harness/paired.c
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
 _LEAST_FENCE = 0.01  # of the median
 # What slow calls must add to the median for the cost to vary by design: those that were slow again
@@ -52,6 +52,18 @@ def has_slow_calls(arm: Replicates) -> bool:
         twice[twice > _SLOW - 1].sum() > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
         or excess[:-stalls].sum() > _MOST_EXCESS * len(usual)
     )
+
+
+def share_slow_inputs(first: Replicates, second: Replicates) -> bool:
+    """The control takes every input again, too. It shares the build's addresses for data, and any
+    neighbour, so only what is slower than those could make it counts."""
+    if not (first.quiet and second.quiet):
+        return False
+    _, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
+    twice = np.minimum(
+        (first.samples / _usual(first))[left], (second.samples / _usual(second))[right]
+    )
+    return bool((twice[twice > _FAR_SLOWER] - 1).sum() > _MOST_CONFIRMED_EXCESS * len(twice))
 
 
 def may_have_slow_calls(arm: Replicates) -> bool:

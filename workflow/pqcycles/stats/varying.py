@@ -6,7 +6,7 @@ import numpy as np
 
 from pqcycles.stats.arrays import Floats
 from pqcycles.stats.replicates import VARYING_SPREAD, Replicates, varies_by_design
-from pqcycles.stats.slow_calls import has_slow_calls
+from pqcycles.stats.slow_calls import has_slow_calls, share_slow_inputs
 
 _LEAST_SHARED_INPUTS = 5
 _MOST_UNREPEATED_SHARE = 0.6  # a spread that has nothing to do with the input gives 1.4 or more
@@ -17,7 +17,12 @@ def cost_varies(
 ) -> bool:
     """`twins` are the control and the build that it copies, if the operation has both. Slow calls
     count even where a manifest declares that there are none."""
-    if declared or any(len(arm.inputs) and has_slow_calls(arm) for arm in arms):
+    if declared:
+        return True
+    is_paired = all(len(arm.inputs) for arm in arms)  # a published protocol has one input
+    if is_paired and (
+        any(map(has_slow_calls, arms)) or (len(twins) == 2 and share_slow_inputs(*twins))
+    ):
         return True
     spread = all(varies_by_design(arm.samples, quiet=arm.quiet) for arm in arms)
     return declared is None and spread and (len(twins) != 2 or _repeated(*twins))
