@@ -35,7 +35,7 @@ def project(tmp_path):
     git(project, "init", "-q")
     git(project, "add", ".")
     git(project, "commit", "-qm", "first")
-    project.study(variants=["ref"], operations=["encaps", "decaps"], layouts=6, budget="1.5s")
+    project.study(variants=["ref"], operations=["encaps", "decaps"], layouts=8, budget="1.5s")
     return project
 
 
@@ -78,7 +78,7 @@ def test_a_slower_working_tree_fails_and_the_summary_says_where(project):
     project.call("report", run, "--format", "pdf")
     assert (run / "tables" / "layouts.csv").exists()
     with (run / "tables" / "summary.csv").open() as file:
-        assert max(int(row["replicates"]) for row in csv.DictReader(file)) <= 6
+        assert max(int(row["replicates"]) for row in csv.DictReader(file)) <= 8
 
 
 def test_a_comment_gives_identical_code_and_other_outputs_are_pointed_out(project):
