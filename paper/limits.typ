@@ -8,11 +8,6 @@
   #if run.compared [
     A speedup includes every difference between two builds, such as the instructions that the
     compiler was allowed to use and the symmetric primitives that each calls.
-    #if run.layouts == 1 [
-      It also includes where the linker put their code, which alone can change the cost of a short
-      function by half, and that of a whole call by several percent. Neither the intervals nor a copy of one build can show that; the study key
-      `layouts` can.
-    ]
   ]
 #if run.protocol != "paired" [
   - This protocol treats successive samples as independent and times builds at different moments. Its

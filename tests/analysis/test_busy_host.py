@@ -30,6 +30,7 @@ def arm(cost, quiet=True, loss=np.nan, per_process=5):
     rows = {"process": index // per_process, "input": index % per_process, "cost": cost, "ns": cost}
     rows["cause"] = np.where(np.broadcast_to(quiet, len(cost)), Cause.QUIET, Cause.CONTENTION)
     rows |= {"loss": np.broadcast_to(loss, len(cost)), "cpu_taken_percent": 0 * index}
+    rows["batch"] = 0 * index + 8
     return paired_replicates(rows)
 
 

@@ -13,7 +13,7 @@ BALANCED = METHOD.model_copy(update={"layouts": 32, "block": 4})
 def rows_of(cost, process, inputs, role=Role.CHECKED, layouts=32, **columns):
     """Successive processes have successive layouts."""
     rows = {"process": process, "input": inputs, "cost": cost, "ns": cost, "role": role}
-    rows |= {"cause": 0, "cpu_taken_percent": 0, "subtracted": 0.0, "loss": np.nan}
+    rows |= {"cause": 0, "cpu_taken_percent": 0, "subtracted": 0.0, "batch": 8, "loss": np.nan}
     rows |= {"layout": process % layouts} | columns
     return {name: np.broadcast_to(column, cost.shape).ravel() for name, column in rows.items()}
 

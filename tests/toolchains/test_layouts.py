@@ -83,7 +83,7 @@ def quarters(layouts, kind="STT_FUNC"):
     found = defaultdict(list)
     for binary in layouts:
         for name, address in addresses(binary, kind).items():
-            found[name].append(address % 64 // 16)
+            found[name].append((address - 1) % 64 // 16)
     return found
 
 
@@ -125,10 +125,12 @@ def test_each_block_gives_the_same_code_every_offset(project, compiler, variant)
     assert Counter() < instructions(list(own.layouts)[-1]) <= instructions(own.binary)
 
 
-def test_unaligned_functions_keep_a_finer_offset_for_one_block(project):
+def test_unaligned_functions_are_balanced_within_the_quarters_too(project):
     layouts = built(project, variants=["refo0"], layouts=8).layouts
-    fine = [{name: at % 16 for name, at in addresses(own).items()} for own in layouts]
-    assert fine[0] == fine[1] == fine[2] == fine[3] != fine[4]
+    places = [addresses(own) for own in layouts]
+    for name in places[0]:
+        for block in (places[:4], places[4:]):
+            assert {(own[name] - 1) % 16 // 4 for own in block} == {0, 1, 2, 3}
 
 
 def test_constant_tables_move(project):

@@ -69,6 +69,7 @@ struct arm *arms_create(const struct request *request)
         struct arm *arm = &arms[i];
         arm->asked = &request->arms[i];
         arm->request = request;
+        arm->seed = request->seed + i / (request->arm_count / request->turns);
         const struct build_request *build = &request->builds[arm->asked->build];
         arm->scheme = schemes[arm->asked->build];
         arm->repeatable = build->repeatable;
@@ -79,7 +80,7 @@ struct arm *arms_create(const struct request *request)
             arm->keys->memory = allocate(arm->slots * arm->keys->stride);
         if (!arm->inner && !pools[build->pool_owner]) {
             report_running((int)build->pool_owner);
-            pools[build->pool_owner] = pool_draw(request, &request->builds[build->pool_owner]);
+            pools[build->pool_owner] = pool_draw(request, &request->builds[build->pool_owner], arm->seed);
         }
         arm->pool = pools[build->pool_owner];
     }
@@ -135,7 +136,7 @@ static void stage_keys(const struct arm *arm, uint8_t *work)
 
 void arm_stage(const struct arm *arm, uint8_t *work, uint64_t index)
 {
-    random_reseed(random_derive(arm->request->seed, index));
+    random_reseed(random_derive(arm->seed, index));
     for (size_t slot = 0; slot < arm->slots; slot++) {
         uint8_t *memory = work + slot * arm->slot_bytes;
         if (arm->inner)

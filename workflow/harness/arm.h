@@ -25,6 +25,7 @@ struct arm {
     const struct pqc_inner *inner; /* null for a step of an exchange */
     struct arm_keys *keys;         /* null unless it loads a key or uses a loaded one */
     enum step step;
+    uint64_t seed; /* of its inputs */
     struct exchange **pool;
     bool repeatable; /* the same coins give the same output, so it can be checked */
     void (*run)(void *slot);

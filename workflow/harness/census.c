@@ -19,7 +19,7 @@ struct sample *census_take(const struct arm *arm, uint32_t index, const struct c
     for (uint64_t call = 0; call < each * arm->asked->samples; call++) {
         const uint64_t input = call / each, ahead = each - 1 - call % each;
         exchange_copy_inputs(x, arm->pool[(input + keys - ahead % keys) % keys], SEAL);
-        pool_choose(request, x, ahead ? request->pool_entries + request->warm_entries + call : input);
+        pool_choose(x, arm->seed, ahead ? request->pool_entries + request->warm_entries + call : input);
         if (arm->step == OPEN)
             step_runners[SEAL](x);
         *next = (struct sample){.start_ns = wall_ns(), .arm = index, .role = CENSUS, .before = latest};

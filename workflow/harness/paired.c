@@ -30,7 +30,7 @@ struct sampler {
     uint64_t latest_ns;
     uint64_t watched_ns, quiet_ns;
     const struct arm *arms;
-    size_t arm_count, exercised;
+    size_t first_arm, arm_count, exercised; /* of the present turn */
     uint8_t *work;
 };
 
@@ -57,7 +57,7 @@ static void exercise(struct sampler *sampler)
 {
     if (!sampler->arm_count)
         return;
-    const struct arm *arm = &sampler->arms[sampler->exercised++ % sampler->arm_count];
+    const struct arm *arm = &sampler->arms[sampler->first_arm + sampler->exercised++ % sampler->arm_count];
     report_running((int)arm->asked->build);
     if (!arm->asked->probe_period_us)
         arm_warm_up(arm, sampler->work);
@@ -209,19 +209,20 @@ static void renew_stretch(const struct sampler *sampler, struct stretch *stretch
 static bool take_rounds(struct sampler *sampler, struct stretch *stretch)
 {
     const struct request *request = sampler->request;
-    size_t *order = allocate(request->arm_count * sizeof *order);
-    uint64_t state = random_derive(request->seed, ORDER_STREAM);
+    size_t *order = alloca(sampler->arm_count * sizeof *order);
+    uint64_t state = random_derive(sampler->arms[sampler->first_arm].seed, ORDER_STREAM);
     bool going = true;
     for (uint64_t round = 0; going && round < request->rounds; round++) {
         /* Where the stack and the data lie in their pages changes the cost, so each round moves both. */
         size_t stack_shift = random_next(&state) % (PAGE / LINE) * LINE + LINE;
         size_t work_shift = random_next(&state) % (PAGE / LINE) * LINE;
-        random_order(&state, order, request->arm_count);
-        for (size_t i = 0; going && i < request->arm_count; i++) {
-            const uint64_t samples = request->arms[order[i]].samples;
+        random_order(&state, order, sampler->arm_count);
+        for (size_t i = 0; going && i < sampler->arm_count; i++) {
+            const size_t arm = sampler->first_arm + order[i];
+            const uint64_t samples = request->arms[arm].samples;
             for (uint64_t input = samples * round / request->rounds; input < samples * (round + 1) / request->rounds;)
                 *sampler->end_of_waiting++ = (uint32_t)input++;
-            going = visit(sampler, order[i], request->varies ? PLAIN : CHECKED, sampler->work + work_shift, stack_shift);
+            going = visit(sampler, arm, request->varies ? PLAIN : CHECKED, sampler->work + work_shift, stack_shift);
             renew_stretch(sampler, stretch);
         }
     }
@@ -240,7 +241,7 @@ static double counting_length(const struct sampler *sampler, const struct sample
 static void take_slow_inputs_again(struct sampler *sampler, const struct sample *first, struct stretch *stretch)
 {
     const struct sample *end = sampler->next;
-    for (size_t arm = 0; arm < sampler->arm_count; arm++) {
+    for (size_t arm = sampler->first_arm; arm < sampler->first_arm + sampler->arm_count; arm++) {
         size_t count = 0;
         for (const struct sample *sample = first; sample < end; sample++)
             count += (sampler->lengths[count] = counting_length(sampler, sample, arm)) > 0;
@@ -279,10 +280,14 @@ static bool sample_arms(struct sampler *sampler)
     if (wait_for_quiet(sampler))
         sampler->overhead = clock_overhead(sampler->clock, NULL); /* again, now that the core is quiet */
     struct stretch stretch = open_stretch(sampler);
-    const struct sample *first = sampler->next;
-    const bool complete = take_rounds(sampler, &stretch);
-    if (!request->varies)
-        take_slow_inputs_again(sampler, first, &stretch);
+    bool complete = true;
+    sampler->arm_count /= request->turns;
+    for (; complete && sampler->first_arm < request->arm_count; sampler->first_arm += sampler->arm_count) {
+        const struct sample *first = sampler->next;
+        complete = take_rounds(sampler, &stretch);
+        if (!request->varies)
+            take_slow_inputs_again(sampler, first, &stretch);
+    }
     close_stretch(sampler, &stretch);
     return complete;
 }

@@ -57,13 +57,13 @@ static void provide_key(const struct request *request, const struct build_reques
     }
 }
 
-void pool_choose(const struct request *request, struct exchange *x, uint64_t number)
+void pool_choose(struct exchange *x, uint64_t seed, uint64_t number)
 {
-    x->seeds[KEYGEN] = random_derive(request->seed, KEY_STREAMS + number);
-    exchange_choose(x, random_derive(request->seed, INPUT_STREAMS + number));
+    x->seeds[KEYGEN] = random_derive(seed, KEY_STREAMS + number);
+    exchange_choose(x, random_derive(seed, INPUT_STREAMS + number));
 }
 
-struct exchange **pool_draw(const struct request *request, const struct build_request *owner)
+struct exchange **pool_draw(const struct request *request, const struct build_request *owner, uint64_t seed)
 {
     /* By a copy that is never timed: the branch predictor learns these very inputs,
      * and that made the build which drew them 1% faster than its control. */
@@ -78,7 +78,7 @@ struct exchange **pool_draw(const struct request *request, const struct build_re
         const size_t holder = i < timed ? i % request->pool_keys : timed;
         if (holder != i)
             exchange_copy_inputs(x, pool[holder], SEAL);
-        pool_choose(request, x, i);
+        pool_choose(x, seed, i);
         if (holder == i)
             provide_key(request, owner, x, i < timed ? i : request->pool_keys);
         else

@@ -89,6 +89,7 @@ static bool read_line(struct request *r, struct cursor *line)
         {"pool_entries", &r->pool_entries, 1, 1 << 12},
         {"pool_keys", &r->pool_keys, 1, 1 << 12},
         {"warm_entries", &r->warm_entries, 0, 1 << 12},
+        {"turns", &r->turns, 1, MAX_BUILDS},
         {"stride", &r->stride, 1, 1 << 12},
         {"kept_keys", &r->kept_keys, 0, 1 << 30},
         {"varies", &r->varies, 0, 1},
@@ -138,7 +139,7 @@ size_t request_parse(struct request *request, const char *text, size_t bytes)
 {
     memset(request, 0, offsetof(struct request, builds));
     request->probe_loops = request->rounds = request->gate_trips = 1;
-    request->pool_entries = request->pool_keys = request->stride = 1;
+    request->pool_entries = request->pool_keys = request->stride = request->turns = 1;
     const char *end = text + bytes;
     size_t number = 1;
     for (; text < end; number++) {
@@ -150,5 +151,5 @@ size_t request_parse(struct request *request, const char *text, size_t bytes)
     for (size_t i = 0; i < request->build_count; i++)
         if (request->builds[i].pool_owner >= request->build_count)
             return number;
-    return 0;
+    return request->arm_count % request->turns ? number : 0;
 }

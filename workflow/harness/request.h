@@ -33,6 +33,7 @@ struct arm_request {
 struct request {
     char task[MAX_NAME], clock[MAX_NAME], counter[MAX_NAME];
     uint64_t seed, probe_loops, rounds, message_bytes;
+    uint64_t turns; /* the arms form so many equal groups, each with its own inputs and timed in turn */
     uint64_t pool_entries, pool_keys, warm_entries;
     uint64_t stride;    /* the entries of one input: the most that any arm's batch takes */
     uint64_t kept_keys; /* how many there are in files after this process; 0 to make all keys anew */

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
 from pqcycles.model.runfolder.records import Calibration
+from pqcycles.model.study import LAYOUTS_PER_BLOCK
 from pqcycles.runner.gate.candidate import Cost
 from pqcycles.runner.session import Arm, Session
 from pqcycles.util.grouping import grouped
@@ -16,7 +17,7 @@ from pqcycles.util.grouping import grouped
 _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
-_IF_STEADY, _IF_VARYING = (3e6, 15), (25e6, 41)
+_IF_STEADY, _IF_VARYING = (2e6, 9), (25e6, 41)
 _NS_FOR_CENSUS = 150e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
@@ -34,13 +35,28 @@ _NS_FOR_FIRST_KEYS = 500e6
 _LEAST_KEYS = 2
 _NS_AROUND_EACH_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
+_SECONDS_FOR_LAYOUTS = 0.06  # of one process
+_MOST_LOADED = 256  # MAX_BUILDS of harness/request.h
 
 
 @dataclass(frozen=True)
 class Process:
     arms: list[Arm]
     settings: dict[str, object]
-    seconds: float
+    seconds_per_layout: float  # without the start
+
+    @property
+    def seconds(self) -> float:
+        return self.seconds_with(1)
+
+    def seconds_with(self, layouts: int) -> float:
+        return _NS_TO_START / 1e9 + layouts * self.seconds_per_layout
+
+    @property
+    def most_layouts(self) -> int:
+        """Quick ones share a process, whose start would otherwise take most of the quiet time."""
+        affordable = int(_SECONDS_FOR_LAYOUTS / self.seconds_per_layout)
+        return max(1, min(LAYOUTS_PER_BLOCK, affordable, _MOST_LOADED // (2 * len(self.arms))))
 
 
 def _sample_ns(calibration: Calibration) -> float:
@@ -184,4 +200,4 @@ def plan_process(
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    return Process(arms, settings, (_NS_TO_START + pool_ns + sum(map(_arm_ns, arms))) / 1e9)
+    return Process(arms, settings, (pool_ns + sum(map(_arm_ns, arms))) / 1e9)

@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pqcycles.model.runfolder.records import Calibration, Method
 from pqcycles.model.variant import CONTROL
@@ -45,6 +47,12 @@ class Arm:
     census: int = 0  # rough calls for each of its samples
 
     @property
+    def words(self) -> Line:
+        """As harness/request.c reads them."""
+        counts = self.batch, self.samples, self.warm_ups, self.probe_period_us
+        return self.operation, *counts, int(self.correct_interrupts), self.census
+
+    @property
     def label(self) -> ArmLabel:
         entry, is_control = self.build.candidate.entry, self.build.is_control
         return ArmLabel(
@@ -81,7 +89,6 @@ class Session:
         self._window: list[tuple[int, Answer]] = []
         self._last_long_window: tuple[float, dict[int, tuple[int, int]]] = (0, {})
         self._judge = Judge()
-        self._layout: int | None = None  # of the processes that follow
         self._layout_files: dict[Path, str] = {}
 
     def loaded_builds(self) -> list[LoadedBuild]:
@@ -91,14 +98,10 @@ class Session:
         ]
         return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
 
-    def use_layout(self, number: int) -> None:
-        """All arms of a process have the layout of the same number."""
-        self._layout = number if self.method.layouts > 1 else None
-
-    def _file(self, candidate: Candidate) -> str:
-        if self._layout is None or not candidate.built.layouts:
+    def _file(self, candidate: Candidate, layout: int | None) -> str:
+        if layout is None or self.method.layouts == 1:
             return candidate.file
-        binary, sha256 = list(candidate.built.layouts.items())[self._layout]
+        binary, sha256 = list(candidate.built.layouts.items())[layout]
         if binary not in self._layout_files:
             self._layout_files[binary] = self._harness.add_binary(binary, sha256)
         return self._layout_files[binary]
@@ -130,38 +133,48 @@ class Session:
         self.recording.close_load_window(loads)
 
     def run(
-        self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
+        self,
+        arms: Sequence[Arm],
+        settings: Mapping[str, object],
+        expected_seconds: float,
+        layouts: Sequence[int | None] = (None,),
     ) -> Answer:
-        """One fresh process, whose samples are kept."""
-        answer = self.ask(arms, settings, expected_seconds)
+        """One fresh process, whose samples are kept. Each layout is recorded as a process of its own."""
+        answer = self.ask(arms, settings, expected_seconds, layouts)
         if answer.fault:
             return answer
         self._window.append((self._harness.cpu, answer))
-        if len(answer.samples) or settings["task"] != "paired":
-            self._affinity.update(map(int, answer.all("allowed")))
-            self.recording.add(
-                [arm.label for arm in arms],
-                answer.samples,
-                self._harness.cpu,
-                answer.number("overhead"),
-                answer.number("counter_overhead"),
-                self._layout,
-            )
+        for layout, samples in zip(layouts, by_turn(answer, len(arms), len(layouts)), strict=True):
+            if len(samples) or settings["task"] != "paired":
+                self._affinity.update(map(int, answer.all("allowed")))
+                self.recording.add(
+                    [arm.label for arm in arms],
+                    samples,
+                    self._harness.cpu,
+                    answer.number("overhead"),
+                    answer.number("counter_overhead"),
+                    layout if self.method.layouts > 1 else None,
+                )
         return answer
 
     def ask(
-        self, arms: Sequence[Arm], settings: Mapping[str, object], expected_seconds: float
+        self,
+        arms: Sequence[Arm],
+        settings: Mapping[str, object],
+        expected_seconds: float,
+        layouts: Sequence[int | None] = (None,),
     ) -> Answer:
-        """One fresh process. A build that fails in it is refused from here on."""
+        """One fresh process, which times the arms in each layout in turn, on other inputs each time.
+        None is the build as linked. A build that fails is refused from here on."""
         loaded = list(dict.fromkeys(arm.build for arm in arms))
         for owner in [self.pool_owner(build) for build in loaded]:
             if all(build.candidate is not owner for build in loaded):
                 loaded.append(LoadedBuild(owner))
         answer = self._harness.ask(
-            self._request(loaded, arms, settings), 10 + 20 * expected_seconds
+            self._request(loaded, arms, settings, layouts), 10 + 20 * expected_seconds
         )
         if answer.fault:
-            suspect = loaded[answer.fault.build]
+            suspect = loaded[answer.fault.build % len(loaded)]
             others = [build.candidate for build in loaded]
             self._judge.blame(
                 suspect.candidate,
@@ -190,7 +203,11 @@ class Session:
         return min(alike, key=lambda candidate: candidate.gate_result.costs["keygen"].mean_ns)
 
     def _request(
-        self, loaded: list[LoadedBuild], arms: Sequence[Arm], settings: Mapping[str, object]
+        self,
+        loaded: list[LoadedBuild],
+        arms: Sequence[Arm],
+        settings: Mapping[str, object],
+        layouts: Sequence[int | None],
     ) -> list[Line]:
         # A published protocol has a process for each build, and all must get the same input.
         process = self.recording.processes if self.method.protocol == "paired" else 0
@@ -200,31 +217,25 @@ class Session:
             "seed": int(seed, 16),
             "message_bytes": self.method.message_bytes,
         }
-        request: list[Line] = list({**common, **settings}.items())
+        request: list[Line] = list({**common, **settings, "turns": len(layouts)}.items())
         candidates = [id(build.candidate) for build in loaded]
-        for build in loaded:
-            owner = candidates.index(id(self.pool_owner(build)))
-            request.append(
-                (
-                    "build",
-                    self._file(build.candidate),
-                    owner,
-                    int(build.candidate.gate_result.repeatable),
-                    f"key-{fingerprint(build.candidate.entry.key, self._stream)}",
+        owners = [candidates.index(id(self.pool_owner(build))) for build in loaded]
+        for turn, layout in enumerate(layouts):
+            first = turn * len(loaded)
+            for candidate, owner in zip((own.candidate for own in loaded), owners, strict=True):
+                repeatable = int(candidate.gate_result.repeatable)
+                keys = f"key-{candidate.entry.key}"
+                request.append(
+                    ("build", self._file(candidate, layout), first + owner, repeatable, keys)
                 )
-            )
-        request += [
-            (
-                "arm",
-                loaded.index(a.build),
-                a.operation,
-                a.batch,
-                a.samples,
-                a.warm_ups,
-                a.probe_period_us,
-                int(a.correct_interrupts),
-                a.census,
-            )
-            for a in arms
-        ]
+            request += [("arm", first + loaded.index(arm.build), *arm.words) for arm in arms]
         return request
+
+
+def by_turn(answer: Answer, arms: int, turns: int) -> list[NDArray[np.void]]:
+    """The samples of each layout of a process, with the arms numbered as in the first."""
+    if turns == 1:
+        return [answer.samples]
+    samples = answer.samples.copy()
+    turn, samples["arm"] = np.divmod(samples["arm"], arms)
+    return [samples[turn == own] for own in range(turns)]

@@ -23,7 +23,7 @@ from pqcycles.stats.replicates import (
     process_of,
     without_stale_controls,
 )
-from pqcycles.stats.slow_calls import may_have_slow_calls
+from pqcycles.stats.slow_calls import doubtful_layouts, may_have_slow_calls
 from pqcycles.stats.varying import cost_varies
 
 LEAST_PROCESSES = 10  # so that a few that agree by luck do not end a job
@@ -81,18 +81,24 @@ def judge_progress(
     return {name: _progress(arms[name], twins[name], name, goal) for name in operations}
 
 
-def _processes_by_layout(arm: Replicates, layouts: int) -> Ints:
+def _processes_by_layout(arm: Replicates, layouts: int, *, varies: bool) -> Ints:
+    """A slow layout counts once a second process has timed it."""
     first = np.unique(process_of(arm.inputs), return_index=True)[1]
-    own = np.zeros(len(first), int) if arm.layouts is None else arm.layouts[first]
-    return np.bincount(own, minlength=layouts) * arm.quiet
+    if arm.layouts is None:
+        return np.array([len(first) * arm.quiet])
+    counts = np.bincount(arm.layouts[first], minlength=layouts) * arm.quiet
+    if arm.quiet and not varies:
+        counts[doubtful_layouts(arm)] -= counts[doubtful_layouts(arm)] == 1
+    return counts
 
 
 def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: Goal) -> Progress:
     layouts, block = goal.method.layouts, goal.method.block
     if not arms:
         return Progress(np.zeros(layouts, int), False, bool(goal.declared(name)))
-    by_layout = np.min([_processes_by_layout(arm, layouts) for arm in arms], axis=0)
-    processes, varies = evenly_spread(by_layout), cost_varies(arms, twins, goal.declared(name))
+    varies = cost_varies(arms, twins, goal.declared(name))
+    by_layout = np.min([_processes_by_layout(arm, layouts, varies=varies) for arm in arms], axis=0)
+    processes = evenly_spread(by_layout)
     if processes < goal.least_processes or processes % block or any(a.cpu_shared for a in arms):
         return Progress(by_layout, False, varies)
     if not varies and processes < _PROCESSES_FOR_SLOW_CALLS and any(map(may_have_slow_calls, arms)):

@@ -20,6 +20,7 @@ OF_A_SAMPLE = [
     "input",
     "role",
     "cost",
+    "batch",
     "subtracted",
     "ns",
     "cause",
@@ -93,6 +94,7 @@ class Replicates:
     )  # the least cost of that; NaN if there was no need
     again_is_quiet: Bools = field(default_factory=_nothing)
     census: Census | None = None
+    sample_ns: float = math.nan  # the usual length of a sample
     # If the replicates are layouts:
     by_process: "Replicates | None" = None
     layouts: Ints | None = None  # of each of `samples`
@@ -245,6 +247,7 @@ def _by_process(rows: dict[str, Any]) -> tuple[Replicates, Bools]:
         inputs=rows["input"][chosen],
         losses=rows["loss"][chosen],
         checked=checked,
+        sample_ns=float(np.median(ns * rows["batch"][chosen])),
         started=len(np.unique(process)),
         cpu_shared=bool((rows["cpu_taken_percent"][chosen] > MOST_CPU_TAKEN_PERCENT).mean() > 0.5),
         single_error=_SINGLE_ERROR,

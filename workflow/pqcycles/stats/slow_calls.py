@@ -4,26 +4,48 @@ from dataclasses import replace
 
 import numpy as np
 
-from pqcycles.stats.arrays import Floats
-from pqcycles.stats.replicates import Replicates, group_medians
+from pqcycles.stats.arrays import Floats, Ints
+from pqcycles.stats.replicates import Replicates, group_medians, process_of
 
 _SLOW, _FAR_SLOWER = 1.05, 2  # as in harness/paired.c
+_OF_EACH_SAMPLE = ("inputs", "losses", "checked", "again", "again_is_quiet", "layouts")
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
 _LEAST_FENCE = 0.01  # of the median
 # What slow calls must add to the median for the cost to vary by design: those that were slow again
 # on the same input, and all of them, of which the machine's interrupts are a part.
 _MOST_CONFIRMED_EXCESS, _MOST_EXCESS = 0.03, 0.1
 _DOUBTFUL_EXCESS = 0.25  # with even the slowest samples
+_BURST_NS = 200e3  # what a chance run of interrupts may take besides
 _STALLS, _STALLS_PER_SAMPLE = 2, 0.002  # the slowest samples, which a hypervisor may have stalled
 
 
 def settled(arm: Replicates) -> Replicates:
     """For a cost that does not vary. A sample that was slow only the first time on its input gives way
-    to the second."""
-    if not (replaced := arm.again * _SLOW < arm.samples).any():
-        return arm
-    costs = np.where(replaced, arm.again, arm.samples)
-    return replace(arm, samples=costs, medians=group_medians(arm.sample_replicates, costs))
+    to the second. So does a whole process to a faster one with the same layout: the probes miss some
+    slow periods, and a mean over layouts would not reject them."""
+    costs = np.where(arm.again * _SLOW < arm.samples, arm.again, arm.samples)
+    processes, first, index = np.unique(
+        process_of(arm.inputs), return_index=True, return_inverse=True
+    )
+    medians = group_medians(index, costs)
+    if arm.by_process is None or arm.layouts is None:
+        return replace(arm, samples=costs, medians=medians)
+    least = np.full(arm.layouts.max() + 1, np.inf)
+    np.minimum.at(least, arm.layouts[first], medians)
+    counts = medians <= _SLOW * least[arm.layouts[first]]
+    kept = counts[index]
+    return replace(
+        arm,
+        medians=group_medians(arm.layouts[kept], costs[kept]),
+        by_process=replace(arm.by_process, keys=processes[counts], medians=medians[counts]),
+        samples=costs[kept],
+        **{name: getattr(arm, name)[kept] for name in _OF_EACH_SAMPLE},
+    )
+
+
+def doubtful_layouts(arm: Replicates) -> Ints:
+    """Those that are slow, whether for their placement or for a slow period."""
+    return np.asarray(arm.keys[arm.medians > _SLOW * np.median(arm.medians)])
 
 
 def without_outliers(arm: Replicates) -> Floats:
@@ -50,7 +72,7 @@ def has_slow_calls(arm: Replicates) -> bool:
     excess = np.sort(arm.samples / usual - 1)
     return bool(
         twice[twice > _SLOW - 1].sum() > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
-        or excess[:-stalls].sum() > _MOST_EXCESS * len(usual)
+        or excess[:-stalls].sum() > _MOST_EXCESS * len(usual) + _BURST_NS / arm.sample_ns
     )
 
 

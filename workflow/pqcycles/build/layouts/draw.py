@@ -9,7 +9,8 @@ from pqcycles.model.study import LAYOUTS_PER_BLOCK
 
 _LINE_BYTES, _PAGE_BYTES = 64, 4096
 _STEP = _LINE_BYTES // LAYOUTS_PER_BLOCK
-_ORDERS = list(permutations(range(0, _LINE_BYTES, _STEP)))
+_FINE_STEP = _STEP // LAYOUTS_PER_BLOCK
+_ORDERS = list(permutations(range(LAYOUTS_PER_BLOCK)))
 
 
 def linker_script(seed: int, number: int, pieces: list[Piece]) -> str:
@@ -27,13 +28,15 @@ def _draw(*key: object) -> int:
 
 
 def _offset(seed: int, number: int, name: str) -> int:
-    """Each quarter of the cache line once in a block, with one offset within the quarter.
+    """Each quarter of the cache line once in a block, and likewise each quarter of a quarter.
 
-    The linker rounds it up to the piece's alignment, which keeps the balance.
+    The linker rounds it up to the piece's alignment. The finer part is never 0, so code that is
+    aligned to a quarter always moves to the next one, which keeps the balance.
     """
     block, turn = divmod(number, LAYOUTS_PER_BLOCK)
-    order, fine = divmod(_draw("offset", seed, block, name), _STEP)
-    return _ORDERS[order % len(_ORDERS)][turn] + fine
+    coarse, fine, finest = (_draw(part, seed, block, name) for part in ("coarse", "fine", "finest"))
+    quarter, sixteenth = (_ORDERS[draw % len(_ORDERS)][turn] for draw in (coarse, fine))
+    return quarter * _STEP + sixteenth * _FINE_STEP + 1 + finest % _FINE_STEP
 
 
 def _placed(seed: int, number: int, pieces: Iterable[Piece]) -> str:

@@ -11,7 +11,7 @@ from pqcycles.model.runfolder.records import StudyRecord
 from pqcycles.model.runfolder.samples import Role
 from pqcycles.runner.paired.quiet_search import QuietSearch
 from pqcycles.runner.schedule import Process, plan_process
-from pqcycles.runner.session import Session
+from pqcycles.runner.session import Session, by_turn
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.progress import LEAST_PROCESSES, Goal, evenly_spread, judge_progress
@@ -33,14 +33,12 @@ class _Operation:
     goal: int
     by_layout: Ints  # the quiet processes of its least known arm
     varies: bool
-    processes: int = 0
+    replicates: int = 0  # those of `by_layout` that count
+    processes: int = 0  # with each layout of one counted apart
+    starts: int = 0
     seconds: float = 0  # without the time spent waiting
     timed: bool = False  # every arm has samples, quiet or not
     precise: bool = False
-
-    @property
-    def replicates(self) -> int:
-        return evenly_spread(self.by_layout)
 
     @property
     def priority(self) -> float:
@@ -48,7 +46,7 @@ class _Operation:
         return self.seconds * (1 + min(self.replicates, LEAST_PROCESSES))
 
     def fits(self, seconds: float) -> bool:
-        return self.seconds <= seconds * self.processes or not self.processes
+        return self.seconds <= seconds * self.starts or not self.starts
 
 
 class PairedDriver:
@@ -139,7 +137,7 @@ class PairedDriver:
         for operation in unfinished:
             operation.by_layout, operation.precise, operation.varies = progress[operation.name]
             # A block is finished first. Growing by a third keeps the overshoot and the reviews few.
-            have = operation.replicates
+            have = operation.replicates = evenly_spread(operation.by_layout)
             wanted = max(self._goal.least_processes, have if have % block else have * 4 // 3)
             operation.goal = block * math.ceil(wanted / block)
 
@@ -182,28 +180,43 @@ class PairedDriver:
 
     def _run(self, operation: _Operation, process: Process, *, may_give_up: bool) -> bool:
         """False if a build failed in it."""
+        layouts = self._next_layouts(operation, process.most_layouts)
+        seconds = process.seconds_with(len(layouts))
         # The more it costs to start a process, the longer it is worth waiting in one.
-        patience = np.clip(process.seconds, _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS)
+        patience = np.clip(seconds, _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS)
+        samples = len(layouts) * sum(arm.samples for arm in process.arms)
         settings = self._search.settings(self.session, may_give_up=may_give_up) | {
             "patience_ms": round(1000 * patience),
-            "retakes": _RETAKES_PER_SAMPLE * sum(arm.samples for arm in process.arms),
+            "retakes": _RETAKES_PER_SAMPLE * samples,
             "drift_ppm": round(1e6 * DRIFT_TOLERANCE),
         }
-        # The first layout that lacks a quiet process; or if none has one, each in turn.
-        behind = np.argmin(operation.by_layout[self._layouts])
-        turn = behind if operation.by_layout.any() else operation.processes % len(self._layouts)
-        self.session.use_layout(layout := int(self._layouts[turn]))
-        answer = self.session.run(process.arms, process.settings | settings, process.seconds)
+        answer = self.session.run(process.arms, process.settings | settings, seconds, layouts)
         if answer.fault:
             return False
         self._search.note(answer)
         if len(answer.samples):
-            timed = answer.samples["arm"][answer.samples["role"] <= Role.CHECKED]
-            counts = np.bincount(timed, minlength=len(process.arms))
-            operation.processes += 1
             operation.seconds += answer.seconds - answer.number("waited_ns") / 1e9
+            operation.starts += 1
+        enough = min(LEAST_QUIET_SAMPLES, *(arm.samples for arm in process.arms))
+        for layout, own in zip(
+            layouts, by_turn(answer, len(process.arms), len(layouts)), strict=True
+        ):
+            counts = np.bincount(
+                own["arm"][own["role"] <= Role.CHECKED], minlength=len(process.arms)
+            )
+            operation.processes += bool(len(own))
             operation.timed |= bool(counts.all())
-            # A guess, which the next review corrects.
-            enough = min(LEAST_QUIET_SAMPLES, *(arm.samples for arm in process.arms))
-            operation.by_layout[layout] += bool(counts.min() >= enough)
+            operation.by_layout[layout] += counts.min() >= enough  # the next review corrects this
+        operation.replicates = evenly_spread(operation.by_layout)
         return True
+
+    def _next_layouts(self, operation: _Operation, most: int) -> list[int]:
+        """The first that lack a quiet process; or if none has one, each in turn."""
+        layouts = self._layouts
+        if not operation.by_layout.any():
+            layouts = np.roll(layouts, -operation.processes)
+        count = min(most, max(1, operation.goal - operation.replicates))
+        ahead = operation.by_layout[layouts] + np.arange(count)[:, None]  # after each further turn
+        return list(
+            map(int, layouts[np.argsort(ahead, axis=None, kind="stable")[:count] % len(layouts)])
+        )
