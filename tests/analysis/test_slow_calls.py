@@ -103,3 +103,24 @@ def test_builds_with_their_own_coins_keep_their_plain_means(generator):
     arms = (arm_of(rows_of(cost, process, inputs, Role.PLAIN)) for cost in costs)
     means = [row["mean"] for row in compared(*arms, varying=["op"]).summary]
     assert means == pytest.approx([cost.mean() for cost in costs], rel=0.003)
+
+
+def test_a_copy_that_happened_to_miss_the_slow_inputs_is_not_faster(generator):
+    process, inputs = grid(6, 5)
+    cost = generator.normal(1000, 2, process.shape)
+    unlucky = rows_of(np.where(inputs == 4, 100, 1) * cost, process, inputs, Role.PLAIN)
+    lucky = rows_of(cost[:, :4], process[:, :4], inputs[:, :4], Role.PLAIN)
+    (row,) = compared(arm_of(unlucky), arm_of(lucky), varying=["op"]).speedups
+    assert row["ci_low"] < row["speedup"] / 2
+
+
+def test_a_tail_that_only_one_build_has_is_not_taken_for_interrupts(generator):
+    process, inputs = grid(32, 41)
+    cost = 1000 * generator.geometric(0.5, process.shape) * generator.normal(1, 0.01, process.shape)
+    tail = cost + 1000 * (generator.random(process.shape) < 0.05)
+    arms = (arm_of(rows_of(own, process, inputs, Role.PLAIN)) for own in (cost, tail))
+    (row,) = compared(*arms, varying=["op"]).speedups
+    assert (
+        row["speedup"] == pytest.approx(cost.sum() / tail.sum(), rel=0.003)
+        and row["ci_high"] < 0.99
+    )

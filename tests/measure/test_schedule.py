@@ -35,7 +35,7 @@ def planned(builds, operation, kept_keys=0, **options):
 
 @pytest.mark.parametrize(
     ("slowest_ns", "varies", "samples"),
-    [(1e6, False, 3), (1e6, True, 25), (3e6, False, 3), (3e6, True, 9), (1e9, True, 1)],
+    [(1e6, False, 3), (1e6, True, 15), (3e6, False, 3), (3e6, True, 5), (1e9, True, 1)],
 )
 def test_a_cost_that_varies_gets_more_inputs_and_every_build_the_same(slowest_ns, varies, samples):
     process = planned([build(1e4), build(slowest_ns)], "inner", varies=varies)
@@ -44,7 +44,7 @@ def test_a_cost_that_varies_gets_more_inputs_and_every_build_the_same(slowest_ns
 
 @pytest.mark.parametrize("slots", [2, 3, 21])
 def test_every_call_of_every_sample_has_an_entry_and_a_key_of_its_own(slots):
-    process = planned([build(300, 1000, slots), build(1e4, 1000, slots)], "sign")
+    process = planned([build(400, 1000, slots), build(1e4, 1000, slots)], "sign")
     settings, batch = process.settings, max(arm.batch for arm in process.arms)
     inputs = process.arms[0].samples + settings["spare_inputs"]
     assert 1 < batch == settings["stride"] == settings["warm_entries"] <= slots

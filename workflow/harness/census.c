@@ -11,7 +11,7 @@ struct sample *census_take(const struct arm *arm, uint32_t index, const struct c
     const struct request *request = arm->request;
     const uint64_t each = arm->asked->census, keys = request->pool_keys;
     report_running((int)arm->asked->build);
-    /* A copy of its own, so that the arm meets each of its inputs for the first time. */
+    /* A copy of its own, to which the arm's inputs are as new as the others. */
     const struct pqc_scheme *scheme = load_build(request->builds[arm->asked->build].file);
     struct exchange *x = exchange_new(scheme, request->message_bytes);
     struct probes latest = probing_take();

@@ -270,9 +270,6 @@ static bool sample_arms(struct sampler *sampler)
     sampler->first_waiting = sampler->end_of_waiting = allocate(2 * most_timed(request) * sizeof(uint32_t));
     sampler->lengths = allocate((most_timed(request) + 1) * sizeof *sampler->lengths);
     sampler->work = allocate(arms_work_bytes(sampler->arms, request->arm_count) + PAGE);
-    for (uint32_t arm = 0; arm < request->arm_count; arm++)
-        if (request->arms[arm].census && !sampler->arms[arm].inner)
-            sampler->next = census_take(&sampler->arms[arm], arm, sampler->clock, sampler->counter, sampler->next);
     for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
         exercise(sampler);
     sampler->latest_ns = wall_ns();
@@ -280,6 +277,7 @@ static bool sample_arms(struct sampler *sampler)
     if (wait_for_quiet(sampler))
         sampler->overhead = clock_overhead(sampler->clock, NULL); /* again, now that the core is quiet */
     struct stretch stretch = open_stretch(sampler);
+    const struct sample *first_sample = sampler->next;
     bool complete = true;
     sampler->arm_count /= request->turns;
     for (; complete && sampler->first_arm < request->arm_count; sampler->first_arm += sampler->arm_count) {
@@ -289,6 +287,10 @@ static bool sample_arms(struct sampler *sampler)
             take_slow_inputs_again(sampler, first, &stretch);
     }
     close_stretch(sampler, &stretch);
+    /* Last, as it needs no quiet. It is of no use without samples. */
+    for (uint32_t arm = 0; sampler->next > first_sample && arm < request->arm_count; arm++)
+        if (request->arms[arm].census && !sampler->arms[arm].inner)
+            sampler->next = census_take(&sampler->arms[arm], arm, sampler->clock, sampler->counter, sampler->next);
     return complete;
 }
 

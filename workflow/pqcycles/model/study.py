@@ -31,7 +31,7 @@ from pqcycles.model.values import (
 
 MAX_JOBS = 100
 MAX_NODES = 64
-DEFAULT_LAYOUTS = 32  # under the protocol `paired`
+DEFAULT_LAYOUTS = 48  # under the protocol `paired`
 MAX_LAYOUTS = 256
 LAYOUTS_PER_BLOCK = 4  # a cache line has four offsets at which a compiler may start a function
 MAX_BUILDS = 5000

@@ -17,12 +17,12 @@ from pqcycles.util.grouping import grouped
 _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
-_IF_STEADY, _IF_VARYING = (2e6, 9), (25e6, 41)
-_NS_FOR_CENSUS = 150e6
+_IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
+_NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
 # Of a sample's usual length, to which a batch is cut so that it needs no input twice.
-_LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 8, 1 / 2
+_LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 4, 1 / 2
 _WARM_UP_NS = 100e3
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6

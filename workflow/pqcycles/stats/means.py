@@ -6,6 +6,7 @@ regression estimator). The fastest build's quiet samples are scaled to its censu
 more inputs. Every other build is scaled to the fastest, by the inputs that both have timed.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,12 +14,15 @@ import numpy as np
 import pandas as pd
 
 from pqcycles.stats.arrays import Bools, Floats, Ints
-from pqcycles.stats.replicates import Levels, Replicates, process_of
+from pqcycles.stats.intervals import Z
+from pqcycles.stats.replicates import Levels, Replicates, group_medians, process_of
 from pqcycles.stats.slow_calls import without_outliers
 
 _LEAST_PAIRS = 12  # inputs with both a sample and a guide, to fit one to the other
-_LEAST_SCALED_PROCESSES = 4
+_LEAST_SCALED_PROCESSES = 3
 _MOST_GUIDE_OVER_SAMPLES = 2  # a longer call in a census was stalled
+_REFITS, _MOST_DEVIATION = 3, 4  # times the median deviation from the fit
+_CHANCE = 2.5  # standard deviations
 _UNDISTURBED_LOSS = 0.01
 _LEAST_UNDISTURBED = 40  # long calls, with which the others are not needed
 
@@ -29,6 +33,7 @@ class _Guide(NamedTuple):
     inputs: Ints
     predictors: Floats  # a row for each of those inputs
     means: pd.DataFrame  # of the predictors, over all that is known, by process
+    is_exact: bool = False  # its own values are quiet samples
 
 
 class _Scaled(NamedTuple):
@@ -51,7 +56,12 @@ def varying_means(arms: Sequence[Replicates]) -> list[Levels]:
         if n not in leaders:
             fits = (_scaled(arm, guide, _least_disturbed(arm)) for guide in guides)
             means[n] = min(fits, key=lambda fit: fit.misfit)
-    return [_levels(arm, means[n]) for n, arm in enumerate(arms)]
+    widest = max(_variation(arm.samples) for arm in arms)
+    return [_levels(arm, means[n], widest) for n, arm in enumerate(arms)]
+
+
+def _variation(costs: Floats) -> float:
+    return float(costs.std() / costs.mean())
 
 
 def _standing(arm: Replicates) -> tuple[bool, int]:
@@ -69,7 +79,7 @@ def _census_guide(arm: Replicates) -> _Guide | None:
 
 def _guide_of(leader: Replicates, scaled: _Scaled) -> _Guide:
     predictors = np.column_stack([np.ones(len(leader.samples)), leader.samples])
-    return _Guide(leader.inputs, predictors, pd.DataFrame({0: 1.0, 1: scaled.means}))
+    return _Guide(leader.inputs, predictors, pd.DataFrame({0: 1.0, 1: scaled.means}), is_exact=True)
 
 
 def _least_disturbed(arm: Replicates) -> Bools:
@@ -90,21 +100,53 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     enough = min(_LEAST_SCALED_PROCESSES, len(plain.means))
     if len(inputs) < _LEAST_PAIRS or len(np.unique(processes)) < enough:
         return plain
-    slopes = np.linalg.lstsq(guide.predictors[other], costs)[0]
-    predicted = np.maximum(guide.predictors[other] @ slopes, costs.min() / 2)
+    if (
+        not guide.predictors[other, 1].min()
+        <= guide.means[1].mean()
+        <= guide.predictors[other, 1].max()
+    ):
+        return plain  # its samples have missed the slow inputs, whose cost a fit cannot tell
+    predictors, losses = guide.predictors[other], arm.losses[usable][own]
+    if guide.is_exact:
+        agree = _agreeing(predictors, costs, processes)
+        predictors, costs, processes = predictors[agree], costs[agree], processes[agree]
+    slopes, predicted = _fit(predictors, costs)
     sums = pd.DataFrame({"cost": costs, "predicted": predicted}).groupby(processes).sum()
     overall = np.maximum(guide.means.loc[sums.index].to_numpy() @ slopes, costs.min() / 2)
-    extrapolated = (arm.losses[usable][own] > _UNDISTURBED_LOSS).any()
     return _Scaled(
         sums["cost"] / sums["predicted"] * overall,
-        arm.model_error * bool(extrapolated),
+        arm.model_error * bool((losses > _UNDISTURBED_LOSS).any()),
         float(np.std(costs - predicted)),
     )
 
 
-def _levels(arm: Replicates, scaled: _Scaled) -> Levels:
+def _fit(
+    predictors: Floats, costs: Floats, chosen: Bools | slice = slice(None)
+) -> tuple[Floats, Floats]:
+    """The slopes that fit the chosen costs, and what they predict for all."""
+    slopes = np.asarray(np.linalg.lstsq(predictors[chosen], costs[chosen])[0], float)
+    return slopes, np.maximum(predictors @ slopes, costs.min() / 2)
+
+
+def _agreeing(predictors: Floats, costs: Floats, processes: Ints) -> Bools:
+    """Where two builds disagree about one input, an interrupt hit one of them. But interrupts have
+    been subtracted on average, so if such inputs add up to a difference, it is real and all count."""
+    index, agree = np.unique(processes, return_inverse=True)[1], np.ones(len(costs), bool)
+    for _ in range(_REFITS):
+        predicted = _fit(predictors, costs, agree)[1]
+        predicted *= group_medians(index, costs / predicted)[index]  # the layout's own level
+        off = np.abs(costs / predicted - 1)
+        agree = off <= _MOST_DEVIATION * np.median(off)
+    left_out = (costs - predicted)[~agree]
+    return agree | (abs(left_out.sum()) > _CHANCE * np.linalg.norm(left_out))
+
+
+def _levels(arm: Replicates, scaled: _Scaled, widest: float) -> Levels:
+    """`widest` is the largest variation of any arm. A plain mean with far less may have missed a tail."""
     processes, first = np.unique(process_of(arm.inputs), return_index=True)
     replicate = pd.Series(arm.sample_replicates[first], processes)[scaled.means.index]
     means = scaled.means.groupby(replicate.to_numpy()).mean()
     levels = arm.levels(means.index.to_numpy(), np.asarray(means, float), len(arm.samples))
-    return levels._replace(model_error=scaled.model_error)
+    missed = math.sqrt(max(0, widest**2 - 4 * _variation(arm.samples) ** 2) / len(arm.samples))
+    unguided = math.isinf(scaled.misfit)
+    return levels._replace(model_error=math.hypot(scaled.model_error, Z * missed * unguided))

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.estimates import PairedEstimates
-from pqcycles.stats.intervals import BETWEEN_RUNS, t_quantile
+from pqcycles.stats.intervals import BETWEEN_RUNS, Z, t_quantile
 from pqcycles.stats.replicates import (
     Replicates,
     arm_rows,
@@ -23,11 +24,11 @@ from pqcycles.stats.replicates import (
     process_of,
     without_stale_controls,
 )
-from pqcycles.stats.slow_calls import doubtful_layouts, may_have_slow_calls
+from pqcycles.stats.slow_calls import doubtful_layouts, may_have_slow_calls, usual_costs
 from pqcycles.stats.varying import cost_varies
 
 LEAST_PROCESSES = 10  # so that a few that agree by luck do not end a job
-_ENOUGH_PER_LAYOUT = 3  # processes, in all jobs; what is left is then the layouts' own spread
+_MOST_NOISE_SHARE = 0.6  # of an interval that only further layouts would narrow
 _PROCESSES_FOR_SLOW_CALLS = 32  # if a few very slow samples leave open whether the cost varies
 _DRAWS = 300
 
@@ -103,14 +104,26 @@ def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: 
         return Progress(by_layout, False, varies)
     if not varies and processes < _PROCESSES_FOR_SLOW_CALLS and any(map(may_have_slow_calls, arms)):
         return Progress(by_layout, False, varies)
+    estimates = PairedEstimates(arms, varies=varies, block=block, draws=_DRAWS)
     # Other jobs add other layouts, until there are none left. They always add other inputs.
     own, in_all = processes // block, processes // block * goal.jobs
-    if layouts > 1 and not varies:
-        if processes * goal.jobs >= _ENOUGH_PER_LAYOUT * layouts:
-            return Progress(by_layout, True, varies)
+    has_all_layouts = layouts > 1 and not varies and processes * goal.jobs >= layouts
+    if has_all_layouts:
         own, in_all = (min(blocks, max(2, layouts // block)) for blocks in (own, in_all))
     narrowing = t_quantile(in_all - 1) / t_quantile(own - 1) * math.sqrt(own / in_all)
-    estimates = PairedEstimates(arms, varies=varies, block=block, draws=_DRAWS)
-    widest = max(estimates.cost(index).half_width for index in range(len(arms)))
-    expected = math.hypot(narrowing * math.sqrt(max(0, widest**2 - BETWEEN_RUNS**2)), BETWEEN_RUNS)
-    return Progress(by_layout, expected <= goal.precision, varies)
+    for index, arm in enumerate(arms):
+        width = narrowing * math.sqrt(
+            max(0, estimates.cost(index).half_width ** 2 - BETWEEN_RUNS**2)
+        )
+        is_placement = has_all_layouts and _noise(arm, goal.jobs) < _MOST_NOISE_SHARE * width
+        if math.hypot(width, BETWEEN_RUNS) > goal.precision and not is_placement:
+            return Progress(by_layout, False, varies)
+    return Progress(by_layout, True, varies)
+
+
+def _noise(arm: Replicates, jobs: int) -> float:
+    """The part of an interval's half-width that more samples of the same layouts would remove."""
+    spread = stats.median_abs_deviation(arm.samples / usual_costs(arm), scale="normal")
+    return math.hypot(
+        Z * spread * math.sqrt(math.pi / 2 / len(arm.samples) / jobs), arm.model_error
+    )

@@ -9,6 +9,7 @@ from pqcycles.stats.replicates import Replicates, group_medians, process_of
 
 _SLOW, _FAR_SLOWER = 1.05, 2  # as in harness/paired.c
 _OF_EACH_SAMPLE = ("inputs", "losses", "checked", "again", "again_is_quiet", "layouts")
+_CLEARLY_SLOW = 1.25  # beyond a coarse clock's step, or an unlucky address of the stack
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
 _LEAST_FENCE = 0.01  # of the median
 # What slow calls must add to the median for the cost to vary by design: those that were slow again
@@ -56,7 +57,7 @@ def without_outliers(arm: Replicates) -> Floats:
     return np.where(arm.checked | ((q1 - fence <= costs) & (costs <= q3 + fence)), costs, np.nan)
 
 
-def _usual(arm: Replicates) -> Floats:
+def usual_costs(arm: Replicates) -> Floats:
     """For each sample, the median of its layout, or else of its process."""
     return arm.medians[np.searchsorted(arm.keys, arm.sample_replicates)]
 
@@ -66,12 +67,13 @@ def has_slow_calls(arm: Replicates) -> bool:
     by taking more of the time than interrupts do."""
     if not arm.quiet:
         return False
-    usual = _usual(arm)
+    usual = usual_costs(arm)
     twice = np.nan_to_num(np.minimum(arm.samples, arm.again) / usual - 1)[arm.again_is_quiet]
     stalls = _STALLS + int(_STALLS_PER_SAMPLE * len(usual))
     excess = np.sort(arm.samples / usual - 1)
     return bool(
-        twice[twice > _SLOW - 1].sum() > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
+        twice[twice > _CLEARLY_SLOW - 1].sum()
+        > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
         or excess[:-stalls].sum() > _MOST_EXCESS * len(usual) + _BURST_NS / arm.sample_ns
     )
 
@@ -83,11 +85,11 @@ def share_slow_inputs(first: Replicates, second: Replicates) -> bool:
         return False
     _, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
     twice = np.minimum(
-        (first.samples / _usual(first))[left], (second.samples / _usual(second))[right]
+        (first.samples / usual_costs(first))[left], (second.samples / usual_costs(second))[right]
     )
     return bool((twice[twice > _FAR_SLOWER] - 1).sum() > _MOST_CONFIRMED_EXCESS * len(twice))
 
 
 def may_have_slow_calls(arm: Replicates) -> bool:
     """Whether a few very slow samples leave the question open."""
-    return bool((arm.samples / _usual(arm)).mean() > 1 + _DOUBTFUL_EXCESS)
+    return bool((arm.samples / usual_costs(arm)).mean() > 1 + _DOUBTFUL_EXCESS)

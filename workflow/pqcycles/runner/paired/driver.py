@@ -133,12 +133,13 @@ class PairedDriver:
             self._goal,
         )
         self._judged_by = self._search.quiet_value
-        block = session.method.block
+        block, share = session.method.block, session.method.layouts / self._goal.jobs
         for operation in unfinished:
             operation.by_layout, operation.precise, operation.varies = progress[operation.name]
-            # A block is finished first. Growing by a third keeps the overshoot and the reviews few.
+            # A block is finished first. Doubling keeps the reviews few, up to this job's share.
             have = operation.replicates = evenly_spread(operation.by_layout)
-            wanted = max(self._goal.least_processes, have if have % block else have * 4 // 3)
+            more = min(2 * have, share) if have < share else have * 3 // 2
+            wanted = max(self._goal.least_processes, have if have % block else more)
             operation.goal = block * math.ceil(wanted / block)
 
     def _sample(self, until: float, deadline: float) -> bool:
