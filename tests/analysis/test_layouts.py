@@ -94,7 +94,7 @@ def test_a_job_takes_whole_blocks_and_more_where_they_disagree(
 ):
     probes = {"contention": 1, "drift": 0, "latency_inside": 0, "neighbour_busy_percent": 0}
     rows = pd.DataFrame(samples(generator, processes, unbalanced)).assign(
-        operation="op", variant="ref", compiler="gcc", copy_of="", lost_permille=0, interrupt_ppm=0
+        operation="op", variant="ref", compiler="gcc", copy_of="", lost_permille=0, stalled=False
     )
     goal = Goal(BALANCED, 0.005, 2, [])
     progress = judge_progress(rows.assign(**probes), 1, [("ref", "gcc")], ["op"], goal)["op"]

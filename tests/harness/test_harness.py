@@ -117,7 +117,7 @@ def test_paired_takes_every_sample_with_its_probes_in_a_seeded_order(either):
         samples = first_takes(either)
         orders.append(tuple(samples["arm"]))
         for arm in (0, 1):
-            assert list(samples["input"][samples["arm"] == arm]) == list(range(9))
+            assert list(samples["input"][samples["arm"] == arm]) == [0, 3, 6, 1, 4, 7, 2, 5, 8]
         assert (samples["arm"] == NO_ARM).sum() == 5
         assert samples["ticks"][samples["arm"] != NO_ARM].all()
         assert samples["latency_before"].all() and samples["throughput_after"].all()
@@ -148,7 +148,7 @@ def test_a_sample_that_fails_the_probes_is_taken_again(built, varies):
     assert ask(built, paired(*asked, *arm, f"varies {varies}"))["complete"] == "1"
     inputs = list(first_takes(built)["input"])
     if varies:  # on the same input, after the others of its visit
-        assert 9 < len(inputs) <= 509 and set(inputs) == set(range(9)) and inputs[:3] == [0, 1, 2]
+        assert 9 < len(inputs) <= 509 and set(inputs) == set(range(9)) and inputs[:3] == [0, 3, 6]
     else:  # never on an input that it has met
         assert sorted(inputs) == list(range(12))
 
@@ -159,7 +159,7 @@ def test_a_census_has_the_arms_inputs_evenly_among_others(either, operation):
     samples = np.fromfile(either / "samples", SAMPLE)
     census, timed = (samples[samples["role"] == role] for role in (Role.CENSUS, Role.PLAIN))
     assert len(census) == 36 and census["ticks"].all() and census["latency_after"].all()
-    assert list(census["input"][3::4]) == list(timed["input"]) == list(range(9))
+    assert list(census["input"][3::4]) == sorted(timed["input"]) == list(range(9))
     assert len(set(census["input"])) == 10
 
 

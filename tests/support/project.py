@@ -60,7 +60,8 @@ class Project:
         return self.write(f"kems/{name.lower()}.yaml", manifest)
 
     def study(self, **keys):
-        return self.write("study.yaml", QUICK | keys)
+        one_block = {"layouts": 4} if keys.get("protocol", "paired") == "paired" else {}
+        return self.write("study.yaml", QUICK | one_block | keys)
 
     def start(self, *arguments, **options):
         return subprocess.Popen(

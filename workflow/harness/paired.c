@@ -219,9 +219,9 @@ static bool take_rounds(struct sampler *sampler, struct stretch *stretch)
         random_order(&state, order, sampler->arm_count);
         for (size_t i = 0; going && i < sampler->arm_count; i++) {
             const size_t arm = sampler->first_arm + order[i];
-            const uint64_t samples = request->arms[arm].samples;
-            for (uint64_t input = samples * round / request->rounds; input < samples * (round + 1) / request->rounds;)
-                *sampler->end_of_waiting++ = (uint32_t)input++;
+            /* An input has the same round in every arm, however many samples each takes. */
+            for (uint64_t input = round; input < request->arms[arm].samples; input += request->rounds)
+                *sampler->end_of_waiting++ = (uint32_t)input;
             going = visit(sampler, arm, request->varies ? PLAIN : CHECKED, sampler->work + work_shift, stack_shift);
             renew_stretch(sampler, stretch);
         }

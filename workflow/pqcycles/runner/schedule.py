@@ -170,8 +170,8 @@ def _kept_keys(so_far: int, entries: int, stride: int, warm: int, ns: float) -> 
         so_far + max(1, int(_NS_FOR_KEYS / ns)), min(entries + warm, int(_NS_FOR_FIRST_KEYS / ns))
     )
     keys = min(entries, max(_LEAST_KEYS, kept - warm))
-    # Otherwise an arm with a small batch would meet only some of the keys.
-    while keys < entries and math.gcd(keys, stride) > 1:
+    # Otherwise a visit would meet only some of the keys.
+    while keys < entries and math.gcd(keys, stride * _ROUNDS) > 1:
         keys += 1
     return keys, max(kept, keys + warm)
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 from pqcycles.stats.arrays import Bools, Floats, Ints
 from pqcycles.stats.intervals import Z
@@ -21,7 +22,8 @@ from pqcycles.stats.slow_calls import without_outliers
 _LEAST_PAIRS = 12  # inputs with both a sample and a guide, to fit one to the other
 _LEAST_SCALED_PROCESSES = 3
 _MOST_GUIDE_OVER_SAMPLES = 2  # a longer call in a census was stalled
-_REFITS, _MOST_DEVIATION = 3, 4  # times the median deviation from the fit
+_MOST_FITTED = 500  # by the robust fit, whose time is quadratic
+_MOST_DEVIATION = 4  # times the median deviation from the fit
 _CHANCE = 2.5  # standard deviations
 _UNDISTURBED_LOSS = 0.01
 _LEAST_UNDISTURBED = 40  # long calls, with which the others are not needed
@@ -107,10 +109,11 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     ):
         return plain  # its samples have missed the slow inputs, whose cost a fit cannot tell
     predictors, losses = guide.predictors[other], arm.losses[usable][own]
-    if guide.is_exact:
+    if guide.is_exact and np.ptp(predictors[:, 1]):
         agree = _agreeing(predictors, costs, processes)
         predictors, costs, processes = predictors[agree], costs[agree], processes[agree]
-    slopes, predicted = _fit(predictors, costs)
+    slopes = np.linalg.lstsq(predictors, costs)[0]
+    predicted = np.maximum(predictors @ slopes, costs.min() / 2)
     sums = pd.DataFrame({"cost": costs, "predicted": predicted}).groupby(processes).sum()
     overall = np.maximum(guide.means.loc[sums.index].to_numpy() @ slopes, costs.min() / 2)
     return _Scaled(
@@ -120,25 +123,17 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     )
 
 
-def _fit(
-    predictors: Floats, costs: Floats, chosen: Bools | slice = slice(None)
-) -> tuple[Floats, Floats]:
-    """The slopes that fit the chosen costs, and what they predict for all."""
-    slopes = np.asarray(np.linalg.lstsq(predictors[chosen], costs[chosen])[0], float)
-    return slopes, np.maximum(predictors @ slopes, costs.min() / 2)
-
-
 def _agreeing(predictors: Floats, costs: Floats, processes: Ints) -> Bools:
     """Where two builds disagree about one input, an interrupt hit one of them. But interrupts have
     been subtracted on average, so if such inputs add up to a difference, it is real and all count."""
-    index, agree = np.unique(processes, return_inverse=True)[1], np.ones(len(costs), bool)
-    for _ in range(_REFITS):
-        predicted = _fit(predictors, costs, agree)[1]
-        predicted *= group_medians(index, costs / predicted)[index]  # the layout's own level
-        off = np.abs(costs / predicted - 1)
-        agree = off <= _MOST_DEVIATION * np.median(off)
+    index, step = np.unique(processes, return_inverse=True)[1], 1 + len(costs) // _MOST_FITTED
+    slope, intercept = stats.siegelslopes(costs[::step], predictors[::step, 1])
+    predicted = np.maximum(intercept + slope * predictors[:, 1], costs.min() / 2)
+    predicted *= group_medians(index, costs / predicted)[index]  # the layout's own level
+    off = np.abs(costs / predicted - 1)
+    agree: Bools = off <= _MOST_DEVIATION * np.median(off)
     left_out = (costs - predicted)[~agree]
-    return agree | (abs(left_out.sum()) > _CHANCE * np.linalg.norm(left_out))
+    return agree | bool(abs(left_out.sum()) > _CHANCE * np.linalg.norm(left_out))
 
 
 def _levels(arm: Replicates, scaled: _Scaled, widest: float) -> Levels:

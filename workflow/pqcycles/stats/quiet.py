@@ -16,7 +16,6 @@ MOST_BELOW_PEAK = 0.05  # of its own samples: sharing a core never makes it fast
 CONTENTION_TOLERANCE = 0.02
 DRIFT_TOLERANCE = 0.01
 MOST_LOST_PERMILLE = 10
-MOST_INTERRUPT_PPM = 200_000
 MOST_CPU_TAKEN_PERCENT = 35  # a busy process on the same CPU takes half
 MOST_NEIGHBOUR_BUSY_PERCENT = 85
 
@@ -68,7 +67,7 @@ def _steady(samples: pd.DataFrame) -> Bools:
 
 def _interrupted(samples: pd.DataFrame) -> Bools:
     lost = samples["lost_permille"].to_numpy() > MOST_LOST_PERMILLE
-    return np.asarray(lost | (samples["interrupt_ppm"].to_numpy() > MOST_INTERRUPT_PPM))
+    return np.asarray(lost | samples["stalled"].to_numpy())
 
 
 def own_peak(samples: pd.DataFrame) -> float | None:

@@ -5,18 +5,19 @@ import pandas as pd
 
 from pqcycles.model.runfolder.records import Calibration
 from pqcycles.stats.arrays import Floats
-from pqcycles.stats.quiet import MOST_INTERRUPT_PPM
 
 _DITHER_SEED = 0
 _MOST_REAL_DRIFT = 0.1
+# Interrupts may take a fifth of the watch after a sample, or more of one that a single interrupt fills.
+_MOST_INTERRUPT_SHARE, _INTERRUPT_NS = (0.2, 0.9), 50e3
 
 
 def interpret(
     samples: pd.DataFrame, calibration: Calibration, *, probed: bool = True
 ) -> pd.DataFrame:
     """`samples` with, for one call, `cost` in the job's unit, `ns`, and the share `subtracted` from
-    the cost for interrupts; and with probes, `contention` (throughput probe over latency probe) and
-    `drift` (between the latency probes)."""
+    the cost for interrupts; and with probes, `contention` (throughput probe over latency probe),
+    `drift` (between the latency probes) and whether the watch for interrupts `stalled`."""
     batch = np.maximum(1, samples["batch"].to_numpy())
     ns_per_tick = 1e9 / calibration.ticks_per_second
     if not probed:
@@ -46,8 +47,11 @@ def interpret(
     latency = np.where(inside, ticks("latency_inside"), around)
     elapsed = ticks("ticks", dither[:, 4]) / batch
     # More than this is one long stall after the sample, which says nothing of the sample itself.
-    interrupts = samples["interrupt_ppm"].to_numpy()
-    subtracted = np.where(interrupts > MOST_INTERRUPT_PPM, 0, interrupts) / 1e6
+    share = samples["interrupt_ppm"].to_numpy() / 1e6
+    stalled = share > np.clip(
+        _INTERRUPT_NS / (elapsed * batch * ns_per_tick), *_MOST_INTERRUPT_SHARE
+    )
+    subtracted = np.where(stalled, 0, share)
     cost = elapsed * (1 - subtracted)
     if calibration.counter:
         cost = (
@@ -62,6 +66,7 @@ def interpret(
         cost=cost,
         ns=elapsed * ns_per_tick,
         subtracted=subtracted,
+        stalled=stalled,
         contention=np.where(inside, ticks("throughput_inside") / latency, contention),
         drift=np.where(inside, 0, drift),
         resolution=calibration.step / ticks("throughput_before"),
