@@ -85,17 +85,32 @@ def test_a_small_gain_of_code_that_was_not_moved_is_unclear(generator, unmoved, 
     assert result.summary[1]["code_placement"] == ("unmoved" if unmoved[1] else "averaged")
 
 
-@pytest.mark.parametrize(
-    ("processes", "unbalanced", "precise"),
-    [(8, 0, False), (12, 0, True), (14, 0, False), (12, 0.03, False), (48, 0.03, True)],
-)
-def test_a_job_takes_whole_blocks_and_more_where_they_disagree(
-    generator, processes, unbalanced, precise
-):
+def progress_of(rows):
     probes = {"contention": 1, "drift": 0, "latency_inside": 0, "neighbour_busy_percent": 0}
-    rows = pd.DataFrame(samples(generator, processes, unbalanced)).assign(
+    rows = pd.DataFrame(rows).assign(
         operation="op", variant="ref", compiler="gcc", copy_of="", lost_permille=0, stalled=False
     )
     goal = Goal(BALANCED, 0.005, 2, [])
-    progress = judge_progress(rows.assign(**probes), 1, [("ref", "gcc")], ["op"], goal)["op"]
+    return judge_progress(rows.assign(**probes), 1, [("ref", "gcc")], ["op"], goal)["op"]
+
+
+@pytest.mark.parametrize(
+    ("processes", "unbalanced", "precise"),
+    [(8, 0, False), (12, 0, True), (14, 0, False), (12, 0.02, False), (16, 0.02, True)],
+)
+def test_a_job_takes_whole_blocks_and_more_where_they_disagree(processes, unbalanced, precise):
+    """With 16, the two jobs have every layout, and timing one again would not help."""
+    process, inputs = grid(processes, 5)
+    cost = 1000 * (1 + unbalanced * (process // 4 % 2)) + process % 4 + inputs / 10
+    progress = progress_of(rows_of(cost, process, inputs))
     assert progress.precise == precise and progress.by_layout.sum() == processes
+
+
+@pytest.mark.parametrize(("second", "median"), [(1000, 1000), (1300, 1025)])
+def test_a_slow_layout_is_timed_again_and_counts_if_it_is_slow_again(second, median):
+    process, inputs = grid(13, 5)
+    cost = np.select([process == 2, process == 12], [1300.0, second], 1000)
+    rows = rows_of(cost, process, inputs, layout=np.where(process == 12, 2, process))
+    before = progress_of({name: column[:-5] for name, column in rows.items()})
+    assert not before.precise and list(np.flatnonzero(before.by_layout[:12] == 0)) == [2]
+    assert compared(arm_of(rows), varying=[]).summary[0]["median"] == pytest.approx(median)

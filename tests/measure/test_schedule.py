@@ -62,6 +62,6 @@ def test_slow_keys_are_kept_and_taken_in_turn_and_each_process_adds_one(keygen_n
 
 
 def test_the_fastest_of_the_builds_that_do_the_same_work_takes_a_census():
-    arms = planned([build(5e5), build(1e5), build(3e5, group="own")], "sign", varies=True).arms
+    arms = planned([build(5e6), build(1e5), build(3e5, group="own")], "sign", varies=True).arms
     assert [bool(arm.census) for arm in arms] == [False, True, True]
     assert arms[1].samples > arms[0].samples and {arm.batch for arm in arms} == {1}

@@ -161,7 +161,12 @@ def test_other_code_and_the_order_of_files_change_no_draw(project):
 
 @pytest.mark.parametrize(
     ("study", "layouts", "block"),
-    [({}, 48, 4), ({"layouts": 6}, 8, 4), ({"layouts": 1}, 1, 1), ({"protocol": "spins"}, 1, 1)],
+    [
+        ({"layouts": None}, 48, 4),
+        ({"layouts": 6}, 8, 4),
+        ({"layouts": 1}, 1, 1),
+        ({"protocol": "spins"}, 1, 1),
+    ],
 )
 def test_the_number_of_layouts(project, study, layouts, block):
     method = plan_study_file(Catalogue(project.path), project.study(**study)).run.method

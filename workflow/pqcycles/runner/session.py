@@ -106,6 +106,12 @@ class Session:
             self._layout_files[binary] = self._harness.add_binary(binary, sha256)
         return self._layout_files[binary]
 
+    def remove_layouts(self) -> None:
+        """From the harness's folder, which may be in memory, until this scheme's next turn."""
+        for name in set(self._layout_files.values()) - {own.file for own in self._candidates}:
+            (self._harness.work / name).unlink(missing_ok=True)
+        self._layout_files.clear()
+
     def samples(self) -> pd.DataFrame:
         return self.recording.frame()
 

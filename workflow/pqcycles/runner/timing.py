@@ -45,6 +45,7 @@ class Timing:
             )
         driver = self._drivers[scheme]
         self._pool.take_turn(driver)
+        driver.session.remove_layouts()
         driver.session.recording.known_quiet = self._search.quiet_value or 0
         return replace(
             _result(driver.session, "precision" if driver.precise else "budget"),

@@ -100,7 +100,8 @@ def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: 
     varies = cost_varies(arms, twins, goal.declared(name))
     by_layout = np.min([_processes_by_layout(arm, layouts, varies=varies) for arm in arms], axis=0)
     processes = evenly_spread(by_layout)
-    if processes < goal.least_processes or processes % block or any(a.cpu_shared for a in arms):
+    has_gaps = processes % block or (layouts > 1 and not all(by_layout[a.keys].all() for a in arms))
+    if processes < goal.least_processes or has_gaps or any(a.cpu_shared for a in arms):
         return Progress(by_layout, False, varies)
     if not varies and processes < _PROCESSES_FOR_SLOW_CALLS and any(map(may_have_slow_calls, arms)):
         return Progress(by_layout, False, varies)

@@ -8,8 +8,8 @@ from pqcycles.stats.arrays import Floats
 
 _DITHER_SEED = 0
 _MOST_REAL_DRIFT = 0.1
-# Interrupts may take a fifth of the watch after a sample, or more of one that a single interrupt fills.
-_MOST_INTERRUPT_SHARE, _INTERRUPT_NS = (0.2, 0.9), 50e3
+# Interrupts may take a fifth of the watch after a sample, or up to half if it is only one interrupt.
+_MOST_INTERRUPT_SHARE, _INTERRUPT_NS = (0.2, 0.5), 50e3
 
 
 def interpret(
