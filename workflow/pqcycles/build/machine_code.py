@@ -24,9 +24,9 @@ def machine_code(binary: Path) -> str:
 
 
 def with_machine_code(built: Built, harness: Path, harness_sources: str) -> Built:
-    """Adds to a build's record a hash of all the code that runs when it is measured."""
+    """Adds to a build's record a hash of all the code that runs when it is measured. Its layouts
+    are left out: renaming a function draws others, which serve as well."""
     binaries = [harness, built.binary, built.emulation and built.emulation.folder / "harness"]
-    binaries += list(built.layouts)[:1]  # it changes whenever the way of placing code does
     code = fingerprint([machine_code(binary) for binary in binaries if binary])
     details = {"machine_code": code, "harness_sources": harness_sources}
     return built.model_copy(update={"record": built.record.model_copy(update=details)})

@@ -119,7 +119,7 @@ def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: 
         is_placement = has_all_layouts and _noise(arm, goal.jobs) < _MOST_NOISE_SHARE * width
         if math.hypot(width, BETWEEN_RUNS) > goal.precision and not is_placement:
             return Progress(by_layout, False, varies)
-    return Progress(by_layout, True, varies)
+    return Progress(by_layout, goal.precision > BETWEEN_RUNS, varies)
 
 
 def _noise(arm: Replicates, jobs: int) -> float:
