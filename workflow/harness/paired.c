@@ -12,6 +12,7 @@
 
 enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
 enum { QUIET_IN_A_ROW = 4, QUIET_IN_A_ROW_TO_START = 16 };
+enum { TAKES_AGAIN = 2 }; /* of a slow input: interrupts come in bursts, and can hit it twice */
 enum { FRESH_PROBE_NS = 8000 }; /* a probe this recent also serves the next sample */
 /* A sample is slow above this multiple of its arm's lower quartile. Where interrupts are watched for, the
  * ordinary ones are subtracted instead. A neighbour can double a long call. */
@@ -250,16 +251,21 @@ static void take_slow_inputs_again(struct sampler *sampler, const struct sample 
         const double usual = lower_quantile(sampler->lengths, count, 0.25);
         const struct arm_request *asked = sampler->arms[arm].asked;
         const double slow = asked->probe_period_us ? SLOW_IF_LONG : asked->correct_interrupts ? SLOW_IF_WATCHED : SLOW;
-        for (const struct sample *sample = first; sample < end; sample++)
-            if (counting_length(sampler, sample, arm) > slow * usual)
-                *sampler->end_of_waiting++ = sample->input;
-        visit(sampler, arm, AGAIN, sampler->work, LINE);
+        const struct sample *sample = first;
+        for (int take = 0; take < TAKES_AGAIN; take++) {
+            for (; sample < sampler->next; sample++)
+                if (counting_length(sampler, sample, arm) > slow * usual)
+                    *sampler->end_of_waiting++ = sample->input;
+            visit(sampler, arm, AGAIN, sampler->work, LINE);
+        }
         renew_stretch(sampler, stretch);
     }
 }
 
-/* At most this many samples are timed, and as many again taken for being slow. */
-static size_t most_timed(const struct request *request) { return samples_count(request) + request->retakes; }
+static size_t most_timed(const struct request *request)
+{
+    return (1 + TAKES_AGAIN) * (samples_count(request) + request->retakes);
+}
 
 static bool sample_arms(struct sampler *sampler)
 {
@@ -267,7 +273,7 @@ static bool sample_arms(struct sampler *sampler)
     sampler->arms = arms_create(request);
     sampler->arm_count = request->arm_count;
     sampler->spares_used = allocate(request->arm_count * sizeof *sampler->spares_used);
-    sampler->first_waiting = sampler->end_of_waiting = allocate(2 * most_timed(request) * sizeof(uint32_t));
+    sampler->first_waiting = sampler->end_of_waiting = allocate(most_timed(request) * sizeof(uint32_t));
     sampler->lengths = allocate((most_timed(request) + 1) * sizeof *sampler->lengths);
     sampler->work = allocate(arms_work_bytes(sampler->arms, request->arm_count) + PAGE);
     for (const uint64_t began = wall_ns(); wall_ns() - began < LEAD_IN_NS;)
@@ -306,7 +312,7 @@ static void take_idle_samples(struct sampler *sampler)
 
 void task_paired(const struct request *request, const struct clock *clock, const struct clock *counter)
 {
-    size_t most = 2 * most_timed(request) + request->idle_samples;
+    size_t most = most_timed(request) + request->idle_samples;
     for (size_t arm = 0; arm < request->arm_count; arm++)
         most += request->arms[arm].census * request->arms[arm].samples;
     struct sample *samples = allocate(most * sizeof *samples);

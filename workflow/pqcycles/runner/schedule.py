@@ -35,7 +35,8 @@ _NS_FOR_FIRST_KEYS = 500e6
 _LEAST_KEYS = 2
 _NS_AROUND_EACH_SAMPLE = 25e3
 _NS_TO_START = 10e6  # with the harness's lead-in
-_SECONDS_FOR_LAYOUTS = 0.06  # of one process
+_SECONDS_FOR_LAYOUTS = 0.08  # of one process
+_MOST_LAYOUTS = 2 * LAYOUTS_PER_BLOCK
 _MOST_LOADED = 256  # MAX_BUILDS of harness/request.h
 
 
@@ -56,7 +57,7 @@ class Process:
     def most_layouts(self) -> int:
         """Quick ones share a process, whose start would otherwise take most of the quiet time."""
         affordable = int(_SECONDS_FOR_LAYOUTS / self.seconds_per_layout)
-        return max(1, min(LAYOUTS_PER_BLOCK, affordable, _MOST_LOADED // (2 * len(self.arms))))
+        return max(1, min(_MOST_LAYOUTS, affordable, _MOST_LOADED // (2 * len(self.arms))))
 
 
 def _sample_ns(calibration: Calibration) -> float:

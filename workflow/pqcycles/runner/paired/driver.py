@@ -216,6 +216,7 @@ class PairedDriver:
         layouts = self._layouts
         if not operation.by_layout.any():
             layouts = np.roll(layouts, -operation.processes)
+            most = min(most, self.session.method.block)  # the other operations may have nothing yet
         count = min(most, max(1, operation.goal - operation.replicates))
         ahead = operation.by_layout[layouts] + np.arange(count)[:, None]  # after each further turn
         return list(
