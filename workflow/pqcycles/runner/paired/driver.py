@@ -20,7 +20,7 @@ from pqcycles.stats.readings import interpret
 from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
 
 _LOAD_WINDOW_SECONDS = 0.5
-_LONGEST_BETWEEN_REVIEWS_SECONDS = 2.0
+_SECONDS_BETWEEN_REVIEWS = 2.0  # at most; twice that once the quiet value is known
 _LEAST_PATIENCE_SECONDS, _MOST_PATIENCE_SECONDS = 0.02, 2.0  # of one process
 _RETAKES_PER_SAMPLE = 2
 # These bound the memory that one scheme takes in one job.
@@ -144,7 +144,8 @@ class PairedDriver:
 
     def _sample(self, until: float, deadline: float) -> bool:
         """Runs processes towards each operation's goal. False if there was time for none."""
-        until = min(until, time.monotonic() + _LONGEST_BETWEEN_REVIEWS_SECONDS)
+        longest = _SECONDS_BETWEEN_REVIEWS * (2 if self._search.quiet_value else 1)
+        until = min(until, time.monotonic() + longest)
         tried = False
         while time.monotonic() < until and self._next(deadline):
             window_ends = min(until, time.monotonic() + _LOAD_WINDOW_SECONDS)
