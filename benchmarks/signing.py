@@ -12,15 +12,14 @@ from pqcycles.util.programs import require
 _SCHEMES = ("ML-DSA-44", "ML-DSA-65", "ML-DSA-87", "Falcon-512", "HAETAE-2")
 _LOOP = Path(__file__).parent / "loop" / "loop.c"
 _LOOP_CALLS = 100_000
-_FASTEST = "avx2"
 _PM = "\N{PLUS-MINUS SIGN}"
 
 
-def _plain_loop(rig: Rig) -> float:
+def _plain_loop(rig: Rig, variant: str) -> float:
     """Signing over verifying. A plain loop includes the interrupts and neighbours of both."""
     program = rig.home / "loop"
     require("compile the loop", ["cc", "-O2", _LOOP, "-ldl", "-o", program])
-    [key] = (entry.key for entry in rig.latest.record().builds if entry.variant == _FASTEST)
+    [key] = (entry.key for entry in rig.latest.record().builds if entry.variant == variant)
     printed = require("run the loop", [program, str(rig.built[key].binary), str(_LOOP_CALLS)])
     signing, verifying = map(float, printed.split())
     return signing / verifying
@@ -42,10 +41,11 @@ def signing(rig: Rig, _: Effort) -> Iterator[Finding]:
             f"{_PM}1%; {_PM}0.5%",
             max(means) <= 0.01 and max(ratios) <= 0.005,
         )
-        fastest = tables["summary"].query(f"variant == '{_FASTEST}'").set_index("operation")["mean"]
-        error = fastest["sign"] / fastest["verify"] / _plain_loop(rig) - 1
+        variant = min(costs, key=lambda row: row["mean"])["variant"]
+        fastest = tables["summary"].query(f"variant == '{variant}'").set_index("operation")["mean"]
+        error = fastest["sign"] / fastest["verify"] / _plain_loop(rig, variant) - 1
         yield Finding(
-            f"Signing over verifying in {scheme} {_FASTEST}, against a loop of {_LOOP_CALLS:,} calls",
+            f"Signing over verifying in {scheme} {variant}, against a loop of {_LOOP_CALLS:,} calls",
             f"{error:+.2%}",
             "1%",
             abs(error) <= 0.01,

@@ -96,7 +96,7 @@ def progress_of(rows):
 
 @pytest.mark.parametrize(
     ("processes", "unbalanced", "precise"),
-    [(8, 0, False), (12, 0, True), (14, 0, False), (12, 0.02, False), (16, 0.02, True)],
+    [(8, 0, False), (12, 0, True), (14, 0, False), (12, 0.015, False), (16, 0.015, True)],
 )
 def test_a_job_takes_whole_blocks_and_more_where_they_disagree(processes, unbalanced, precise):
     """With 16, the two jobs have every layout, and timing one again would not help."""
@@ -106,10 +106,12 @@ def test_a_job_takes_whole_blocks_and_more_where_they_disagree(processes, unbala
     assert progress.precise == precise and progress.by_layout.sum() == processes
 
 
-@pytest.mark.parametrize(("second", "median"), [(1000, 1000), (1300, 1025)])
-def test_a_slow_layout_is_timed_again_and_counts_if_it_is_slow_again(second, median):
+@pytest.mark.parametrize(
+    ("first", "second", "median"), [(1300, 1000, 1000), (1030, 1000, 1000), (1300, 1300, 1025)]
+)
+def test_a_slow_layout_is_timed_again_and_counts_if_it_is_slow_again(first, second, median):
     process, inputs = grid(13, 5)
-    cost = np.select([process == 2, process == 12], [1300.0, second], 1000)
+    cost = np.select([process == 2, process == 12], [first, second], 1000.0)
     rows = rows_of(cost, process, inputs, layout=np.where(process == 12, 2, process))
     before = progress_of({name: column[:-5] for name, column in rows.items()})
     assert not before.precise and list(np.flatnonzero(before.by_layout[:12] == 0)) == [2]

@@ -1,5 +1,6 @@
 """Tells the slow calls that a scheme makes from those that the machine causes."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,8 @@ from pqcycles.stats.replicates import Replicates, group_medians, process_of
 _SLOW, _FAR_SLOWER = 1.05, 2  # as in harness/paired.c
 _OF_EACH_SAMPLE = ("inputs", "losses", "checked", "again", "again_is_quiet", "layouts")
 _CLEARLY_SLOW = 1.25  # beyond a coarse clock's step, or an unlucky address of the stack
+_SLIGHTLY_SLOW, _DEVIATIONS = 1.02, 3  # for a whole process, if its arm is steady enough to tell
+_QUARTILE = 0.6745  # of a normal distribution
 _FENCE = 3  # interquartile ranges: Tukey's far-out values
 _LEAST_FENCE = 0.01  # of the median
 # What slow calls must add to the median for the cost to vary by design: those that were slow again
@@ -33,7 +36,9 @@ def settled(arm: Replicates) -> Replicates:
         return replace(arm, samples=costs, medians=medians)
     least = np.full(arm.layouts.max() + 1, np.inf)
     np.minimum.at(least, arm.layouts[first], medians)
-    counts = medians <= _SLOW * least[arm.layouts[first]]
+    # The standard error of the difference between two processes' medians.
+    error = _spread(costs / medians[index]) * math.sqrt(math.pi * len(processes) / len(costs))
+    counts = medians <= _slow_above(error) * least[arm.layouts[first]]
     kept = counts[index]
     return replace(
         arm,
@@ -46,7 +51,18 @@ def settled(arm: Replicates) -> Replicates:
 
 def doubtful_layouts(arm: Replicates) -> Ints:
     """Those that are slow, whether for their placement or for a slow period."""
-    return np.asarray(arm.keys[arm.medians > _SLOW * np.median(arm.medians)])
+    relative = arm.medians / np.median(arm.medians)
+    return np.asarray(arm.keys[relative > _slow_above(_spread(relative))])
+
+
+def _spread(relative: Floats) -> float:
+    """A standard deviation from the lower half, which slow periods do not reach."""
+    q1, median = np.percentile(relative, [25, 50])
+    return float((median - q1) / _QUARTILE)
+
+
+def _slow_above(deviation: float) -> float:
+    return min(_SLOW, max(_SLIGHTLY_SLOW, 1 + _DEVIATIONS * deviation))
 
 
 def without_outliers(arm: Replicates) -> Floats:
