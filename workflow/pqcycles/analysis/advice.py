@@ -8,6 +8,7 @@ import pandas as pd
 
 from pqcycles.analysis.context import Notice
 from pqcycles.model.runfolder.records import JobRecord, RunRecord
+from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.estimates import ENOUGH_PROCESSES, SCATTERED, TOO_FEW, UNSTEADY
 from pqcycles.stats.intervals import BETWEEN_RUNS
 from pqcycles.stats.progress import LEAST_PROCESSES
@@ -113,8 +114,10 @@ def _more_time(run: RunRecord, rows: pd.DataFrame, shares: Mapping[int, float]) 
     # An interval shrinks with the square root of the number of replicates, once there are enough.
     replicates = rows["replicates"].where(~rows["upper_bound"].astype(bool), 0.5)
     by_width = (_half_widths(rows) ** 2 - BETWEEN_RUNS**2) / (precision**2 - BETWEEN_RUNS**2)
-    by_count = LEAST_PROCESSES / replicates
-    factors = by_width.where(replicates >= ENOUGH_PROCESSES, by_count)
+    # Until each job has whole blocks, the width is mostly placement that they would cancel.
+    blocks = LEAST_BLOCKS * run.method.block * run.study.jobs * (run.method.block > 1)
+    by_count = max(LEAST_PROCESSES, blocks) / replicates
+    factors = by_width.where(replicates >= max(ENOUGH_PROCESSES, blocks), by_count)
     factor = max(2, math.ceil(factors.quantile(_COVERED_ROWS, interpolation="higher")))
     if factor > _MOST_USEFUL_FACTOR:
         return f"No practical time would reach {precision * 100:g}%: ask for less `precision`."
