@@ -3,7 +3,7 @@
 
 = Method
 
-No build is timed until it has passed the gate, a correctness test, with the same binary and on the machine
+No build is timed until it has passed the gate, a correctness test, with the same code and on the machine
 that times it.
 #if run.checks != "" [Every build here passed these checks: #run.checks.]
 Inputs come from a seeded generator (seed #run.seed).

@@ -1,5 +1,9 @@
 # Where the speed of ML-KEM comes from: the optimiser, the vectoriser, or hand-written AVX2.
 name: simd
+title: Where the speed of ML-KEM comes from
+question: >-
+  How much of the speed of ML-KEM's AVX2 code comes from optimisation, from auto-vectorisation
+  and from hand-written code, and in which operations?
 schemes: [ML-KEM-512, ML-KEM-768, ML-KEM-1024]
 claims:
   - {variant: avx2, baseline: ref, operations: decaps, speedup: 3 to 9}
