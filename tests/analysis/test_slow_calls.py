@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from pqcycles.analysis.comparison import BuildName, Terms, compare
 from pqcycles.model.runfolder.samples import Role
 from pqcycles.stats.quiet import Cause
-from support.arms import arm_of, compared, grid, rows_of
+from support.arms import BALANCED, arm_of, compared, grid, rows_of
 
 
 @pytest.fixture
@@ -124,3 +125,22 @@ def test_a_tail_that_only_one_build_has_is_not_taken_for_interrupts(generator):
         row["speedup"] == pytest.approx(cost.sum() / tail.sum(), rel=0.003)
         and row["ci_high"] < 0.99
     )
+
+
+def with_control(rows):
+    arms = {BuildName("ref", "gcc"): arm_of(*rows), BuildName("control", "gcc"): arm_of(*rows)}
+    return compare({"op": arms}, BuildName("ref", "gcc"), Terms(BALANCED, [])).summary[0]
+
+
+def test_the_control_shows_a_slow_input_where_a_layout_has_one_sample():
+    process, inputs = grid(33, 1)
+    row = with_control([rows_of(np.where(process == 0, 9000.0, 1000), process, inputs)])
+    assert row["varies"] and row["cost"] == pytest.approx(1125)
+
+
+def test_interrupts_that_hit_one_input_in_both_copies_are_not_a_slow_input():
+    process, inputs = grid(12, 9)
+    hit = (process == 0) & (inputs == 0)
+    again = rows_of(np.array([1000.0]), process[hit], inputs[hit], Role.AGAIN)
+    row = with_control([rows_of(np.where(hit, 6000.0, 1000), process, inputs), again])
+    assert not row["varies"] and row["mean"] == pytest.approx(1000)

@@ -19,11 +19,7 @@ BUILD = ("machine", "scheme", "variant", "compiler")
 NOISY_MARGIN = 0.25
 MARGIN_WITHOUT_INTERVAL = 0.05
 
-_PREFIXES = {
-    "median": "",
-    "mean": "mean_",
-    "cost": "cost_",
-}  # of the columns of each one's interval
+_PREFIXES = {"median": "", "mean": "mean_", "cost": "cost_"}  # of the columns of their intervals
 _ENDS = [f"{prefix}ci_{end}" for prefix in _PREFIXES.values() for end in ("low", "high")]
 _NUMBERS = (*_PREFIXES, *_ENDS, "median_ns", "min_of_means")
 _OF_SCHEME = ("family", "kind", "mathematics", "standing", "security")

@@ -48,9 +48,9 @@ def interpret(
     elapsed = ticks("ticks", dither[:, 4]) / batch
     # More than this is one long stall after the sample, which says nothing of the sample itself.
     share = samples["interrupt_ppm"].to_numpy() / 1e6
-    stalled = share > np.clip(
-        _INTERRUPT_NS / (elapsed * batch * ns_per_tick), *_MOST_INTERRUPT_SHARE
-    )
+    one_interrupt = _INTERRUPT_NS / (elapsed * batch * ns_per_tick)
+    watches_short_samples = "role" in samples  # older files keep the costs that they had
+    stalled = share > np.clip(one_interrupt * watches_short_samples, *_MOST_INTERRUPT_SHARE)
     subtracted = np.where(stalled, 0, share)
     cost = elapsed * (1 - subtracted)
     if calibration.counter:

@@ -84,12 +84,15 @@ def has_slow_calls(arm: Replicates) -> bool:
     if not arm.quiet:
         return False
     usual = usual_costs(arm)
-    twice = np.nan_to_num(np.minimum(arm.samples, arm.again) / usual - 1)[arm.again_is_quiet]
+    twice = np.minimum(arm.samples, arm.again) / usual
+    # A long call's second take is not corrected for its neighbours.
+    confirmed = arm.again_is_quiet & (
+        twice > np.where(np.isnan(arm.losses), _CLEARLY_SLOW, _FAR_SLOWER)
+    )
     stalls = _STALLS + int(_STALLS_PER_SAMPLE * len(usual))
     excess = np.sort(arm.samples / usual - 1)
     return bool(
-        twice[twice > _CLEARLY_SLOW - 1].sum()
-        > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
+        (twice[confirmed] - 1).sum() > _MOST_CONFIRMED_EXCESS * np.count_nonzero(arm.checked)
         or excess[:-stalls].sum() > _MOST_EXCESS * len(usual) + _BURST_NS / arm.sample_ns
     )
 
@@ -100,9 +103,11 @@ def share_slow_inputs(first: Replicates, second: Replicates) -> bool:
     if not (first.quiet and second.quiet):
         return False
     _, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
-    twice = np.minimum(
-        (first.samples / usual_costs(first))[left], (second.samples / usual_costs(second))[right]
+    # Against the whole arm, since a slow operation has only one sample in each layout.
+    one, other = (
+        np.fmin(arm.samples, arm.again) / np.median(arm.samples) for arm in (first, second)
     )
+    twice = np.minimum(one[left], other[right])
     return bool((twice[twice > _FAR_SLOWER] - 1).sum() > _MOST_CONFIRMED_EXCESS * len(twice))
 
 
