@@ -69,8 +69,9 @@ def test_the_paper_says_what_is_true_of_its_run(text_of, shape, said, unsaid):
 def test_the_method_names_the_replicate(analysis_of):
     analysis = analysis_of("toy")
     assert "median of the processes\u2019 medians" in " ".join(pages(analysis))
-    linked = with_method(analysis, layouts=16)
-    assert "The replicate is one of 16 code layouts" in " ".join(pages(linked))
+    linked = with_method(analysis, layouts=16, block=4)
+    text = " ".join(pages(linked))
+    assert "up to 16 code layouts" in text and "Student\u2019s over the blocks" in text
 
 
 def test_the_abstract_has_the_true_speedups(text_of):

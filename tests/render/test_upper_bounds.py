@@ -93,7 +93,7 @@ def test_ratios_of_a_bound_remain_without_interval_verdict_or_share(mixed):
 def test_a_noisy_estimate_keeps_its_interval_unless_disturbed_samples_made_it(mixed):
     summary = mixed.tables["summary"].query("scheme == 'C'")
     row = summary_rows(summary).iloc[0]
-    assert (row["low"], row["high"]) == (row["ci_low"], row["ci_high"])
+    assert (row["cost_low"], row["cost_high"]) == (row["ci_low"], row["ci_high"])
     assert (
         summary_rows(summary.assign(mean_ci_low=math.nan))["cost_high"][0] == row["median"] * 1.25
     )
@@ -129,7 +129,7 @@ def test_tables_mark_each_bound_and_explain_the_mark(mixed):
         assert f"{sign} marks" in tables[name].caption
     assert count_in(tables["summary"], numbers.NOISY) == 9
     whole = whole_table("optimisation", mixed.tables["optimisation"])
-    assert (count_in(whole, AT_MOST), count_in(whole, ON_A_BOUND)) == (2, 1)
+    assert (count_in(whole, AT_MOST), count_in(whole, ON_A_BOUND)) == (3, 1)  # cost, median, mean
 
 
 def test_macros_print_the_mark_and_keep_the_raw_number(mixed, folder):

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from pqcycles.stats.arrays import Floats, Ints
-from pqcycles.stats.replicates import Replicates, group_medians, process_of
+from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES, Replicates, group_medians, process_of
 
 _SLOW, _FAR_SLOWER = 1.05, 2  # as in harness/paired.c
 _OF_EACH_SAMPLE = ("inputs", "losses", "checked", "again", "again_is_quiet", "layouts")
@@ -103,12 +103,17 @@ def share_slow_inputs(first: Replicates, second: Replicates) -> bool:
     if not (first.quiet and second.quiet):
         return False
     _, left, right = np.intersect1d(first.inputs, second.inputs, return_indices=True)
-    # Against the whole arm, since a slow operation has only one sample in each layout.
-    one, other = (
-        np.fmin(arm.samples, arm.again) / np.median(arm.samples) for arm in (first, second)
-    )
-    twice = np.minimum(one[left], other[right])
+    twice = np.minimum(_least_over_usual(first)[left], _least_over_usual(second)[right])
     return bool((twice[twice > _FAR_SLOWER] - 1).sum() > _MOST_CONFIRMED_EXCESS * len(twice))
+
+
+def _least_over_usual(arm: Replicates) -> Floats:
+    """Each input's best take, over its process's median; or over the arm's, if the process has too
+    few samples to have one."""
+    index = np.unique(process_of(arm.inputs), return_inverse=True)[1]
+    has_median = np.bincount(index) >= LEAST_QUIET_SAMPLES
+    usual = np.where(has_median, group_medians(index, arm.samples), np.median(arm.samples))
+    return np.asarray(np.fmin(arm.samples, arm.again) / usual[index])
 
 
 def may_have_slow_calls(arm: Replicates) -> bool:
