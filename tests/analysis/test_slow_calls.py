@@ -144,3 +144,13 @@ def test_interrupts_that_hit_one_input_in_both_copies_are_not_a_slow_input():
     again = rows_of(np.array([1000.0]), process[hit], inputs[hit], Role.AGAIN)
     row = with_control([rows_of(np.where(hit, 6000.0, 1000), process, inputs), again])
     assert not row["varies"] and row["mean"] == pytest.approx(1000)
+
+
+@pytest.mark.parametrize("slow_inputs", [1, 3, 9])
+def test_a_few_very_slow_inputs_are_in_the_mean_of_every_build(generator, slow_inputs):
+    process, inputs = grid(12, 21)
+    cost = np.where((inputs == 0) & (process < slow_inputs), 100_000, 1000)
+    noisy = (cost * generator.normal(1, 0.002, cost.shape) for _ in range(2))
+    arms = (arm_of(rows_of(own, process, inputs, Role.PLAIN)) for own in noisy)
+    means = [row["mean"] for row in compared(*arms, varying=["op"]).summary]
+    assert means == pytest.approx([cost.mean()] * 2, rel=0.01)

@@ -24,6 +24,7 @@ _LEAST_SCALED_PROCESSES = 3
 _MOST_GUIDE_OVER_SAMPLES = 2  # a longer call in a census was stalled
 _MOST_FITTED = 500  # by the robust fit, whose time is quadratic
 _MOST_DEVIATION = 4  # times the median deviation from the fit
+_MOST_SLOPE_ERROR = 0.2  # between that fit and least squares
 _CHANCE = 2.5  # standard deviations
 _UNDISTURBED_LOSS = 0.01
 _LEAST_UNDISTURBED = 40  # long calls, with which the others are not needed
@@ -128,20 +129,24 @@ def _agreeing(predictors: Floats, costs: Floats, processes: Ints) -> Bools:
     been subtracted on average, so if such inputs add up to a difference, it is real and all count."""
     index, step = np.unique(processes, return_inverse=True)[1], 1 + len(costs) // _MOST_FITTED
     slope, intercept = stats.siegelslopes(costs[::step], predictors[::step, 1])
+    # Where most inputs cost the same, a robust fit ignores the few that matter.
+    if not math.isclose(
+        slope, np.polyfit(predictors[:, 1], costs, 1)[0], rel_tol=_MOST_SLOPE_ERROR
+    ):
+        return np.ones(len(costs), bool)
     predicted = np.maximum(intercept + slope * predictors[:, 1], costs.min() / 2)
     predicted *= group_medians(index, costs / predicted)[index]  # the layout's own level
     off = np.abs(costs / predicted - 1)
-    agree: Bools = off <= _MOST_DEVIATION * np.median(off)
+    agree: Bools = (off <= _MOST_DEVIATION * np.median(off)) | (off > 1)  # no ordinary interrupt
     left_out = (costs - predicted)[~agree]
     return agree | bool(abs(left_out.sum()) > _CHANCE * np.linalg.norm(left_out))
 
 
 def _levels(arm: Replicates, scaled: _Scaled, widest: float) -> Levels:
-    """`widest` is the largest variation of any arm. A plain mean with far less may have missed a tail."""
+    """`widest` is the largest variation of any arm. An arm with far less may have missed a tail."""
     processes, first = np.unique(process_of(arm.inputs), return_index=True)
     replicate = pd.Series(arm.sample_replicates[first], processes)[scaled.means.index]
     means = scaled.means.groupby(replicate.to_numpy()).mean()
     levels = arm.levels(means.index.to_numpy(), np.asarray(means, float), len(arm.samples))
     missed = math.sqrt(max(0, widest**2 - 4 * _variation(arm.samples) ** 2) / len(arm.samples))
-    unguided = math.isinf(scaled.misfit)
-    return levels._replace(model_error=math.hypot(scaled.model_error, Z * missed * unguided))
+    return levels._replace(model_error=math.hypot(scaled.model_error, Z * missed))
