@@ -89,7 +89,8 @@ def _processes_by_layout(arm: Replicates, layouts: int, *, varies: bool) -> Ints
         return np.array([len(first) * arm.quiet])
     counts = np.bincount(arm.layouts[first], minlength=layouts) * arm.quiet
     if arm.quiet and not varies:
-        counts[doubtful_layouts(arm)] -= counts[doubtful_layouts(arm)] == 1
+        doubtful = doubtful_layouts(arm)
+        counts[doubtful] -= counts[doubtful] == 1
     return counts
 
 

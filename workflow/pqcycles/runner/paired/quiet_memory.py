@@ -1,4 +1,5 @@
-"""Remembers each CPU's quiet value, so that a job which never meets a quiet moment knows it."""
+"""Remembers what a quiet core showed, which is the probes' quiet value and a multiplication's
+latency, for a job that never meets a quiet moment."""
 
 from contextlib import suppress
 from pathlib import Path
