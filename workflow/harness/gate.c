@@ -5,26 +5,23 @@
 
 #include "answers.h"
 #include "arm.h"
+#include "digest.h"
 #include "load.h"
 #include "random.h"
 #include "report.h"
+#include "tamper.h"
 #include "tasks.h"
 
 enum { TRIPS_PER_KEY = 4, INNER_SEEDS = 16, KEY_STREAMS = 1 << 20 };
 
 static uint64_t digest;
 
-/* FNV-1a. It guards against mistakes, not against an opponent. */
-static void absorb(const void *data, size_t bytes)
-{
-    for (const uint8_t *byte = data; bytes; bytes--)
-        digest = (digest ^ *byte++) * 0x100000001b3;
-}
+static void absorb(const void *data, size_t bytes) { digest = digest_add(digest, data, bytes); }
 
 static uint64_t take_digest(void)
 {
     uint64_t taken = digest;
-    digest = 0xcbf29ce484222325;
+    digest = DIGEST_START;
     return taken;
 }
 
@@ -68,18 +65,6 @@ static bool repeats(const struct exchange *x, struct exchange *spare, enum step 
     return exchange_same_output(spare, x, step);
 }
 
-static void require_tampering_noticed(const struct exchange *x, struct exchange *spare, uint64_t seed)
-{
-    if (x->data.sealed_bytes == 0)
-        report_wrong("%s gives no output", step_name(x->scheme, SEAL));
-    /* A whole byte, as encodings may have unused bits. */
-    size_t at = random_next(&seed) % x->data.sealed_bytes;
-    restart(spare, x, OPEN)->data.sealed[at] ^= 0xff;
-    step_runners[OPEN](spare);
-    if (x->scheme->kind == PQC_SIGNATURE ? !spare->failed : exchange_opened_right(spare))
-        report_wrong("%s does not notice a change to byte %zu of its input", step_name(x->scheme, OPEN), at);
-}
-
 /* With a loaded key, each step must give what it gives from bytes, on a second use too. */
 static void check_loaded(const struct exchange *x, struct exchange *spare, bool repeatable,
                          struct cost costs[LOADED_OPERATIONS])
@@ -115,6 +100,7 @@ static void check_exchanges(const struct request *request, const struct pqc_sche
 {
     struct exchange *x = exchange_new(scheme, request->message_bytes);
     struct exchange *spare = exchange_new(scheme, request->message_bytes);
+    struct exchange *first = exchange_new(scheme, request->message_bytes);
     struct cost costs[STEPS] = {{0}}, loaded_costs[LOADED_OPERATIONS] = {{0}};
     const uint64_t deadline = wall_ns() + request->gate_ms * 1000000;
     /* The known answer is a round trip too. It lends its key to the next trips, and shows that the
@@ -143,12 +129,14 @@ static void check_exchanges(const struct request *request, const struct pqc_sche
         report("trip %016" PRIx64, take_digest());
         if (trip == first_key)
             repeatable = repeats(x, spare, SEAL) && repeats(x, spare, KEYGEN);
-        if (request->gate_tampers)
-            require_tampering_noticed(x, spare, seed);
+        if (trip == 0)
+            exchange_copy_inputs(first, x, OPEN);
         if (scheme->loaded)
             check_loaded(x, spare, repeatable, loaded_costs);
     }
     report("repeatable %d", repeatable);
+    if (request->gate_tampers)
+        tamper_with(known.exchange ? known.exchange : first, request->gate_notices, request->gate_ms / 2);
     if (costs[KEYGEN].calls == 0)
         costs[KEYGEN] = (struct cost){(double)known.keygen_ns, (double)known.keygen_ns, 1};
     const size_t bytes = exchange_bytes(scheme, request->message_bytes);

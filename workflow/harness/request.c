@@ -110,6 +110,7 @@ static bool read_line(struct request *r, struct cursor *line)
         {"gate_trips", &r->gate_trips, 1, 1 << 20},
         {"gate_ms", &r->gate_ms, 0, 1 << 30},
         {"gate_tampers", &r->gate_tampers, 0, 1},
+        {"gate_notices", &r->gate_notices, 0, 1},
         {"gate_answers", &r->gate_answers, 0, 1},
         {"gate_shake", &r->gate_shake, 0, 1},
         {"invalid_secret", &r->invalid_secret, 0, 1},

@@ -45,7 +45,7 @@ struct worker {
     uint64_t coins, calls;
     struct exchange *fresh; /* where keygen writes, so that the pool stays whole */
     struct exchange **pool;
-    size_t pool_entries, next;
+    size_t pool_entries, next[STEPS];
 };
 
 static void *allocate_shared(size_t bytes)
@@ -90,13 +90,14 @@ static struct exchange *new_exchange(struct worker *worker)
     return x;
 }
 
-/* Successive calls take the pool in turn, so that code gains nothing by keeping its last key or result. */
+/* The calls of each step take the pool in turn, so that code gains nothing by keeping its last key or result. */
 static void call_next(struct worker *worker, enum step step)
 {
     struct exchange *x = worker->fresh;
     if (step != KEYGEN) {
-        x = worker->pool[worker->next];
-        worker->next = worker->next + 1 == worker->pool_entries ? 0 : worker->next + 1;
+        size_t *next = &worker->next[step];
+        x = worker->pool[*next];
+        *next = *next + 1 == worker->pool_entries ? 0 : *next + 1;
     }
     call(worker, x, step);
 }

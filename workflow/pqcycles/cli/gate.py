@@ -34,6 +34,7 @@ class _Row:
     reason: str
     checks: str = ""
     log: str = ""  # a file beside the table
+    rejection: str = ""  # for a manifest's `known_rejection`
 
     @property
     def faulty(self) -> bool:
@@ -85,7 +86,9 @@ def _row(candidate: Candidate, out: Path) -> _Row:
     if text := candidate.built.record.log + candidate.log:
         write_atomically(out / log, text.encode())
     checks = "; ".join(candidate.checks) if candidate.status == "ok" else ""
-    outcome = candidate.status, candidate.reason, checks, log if text else ""
+    found = candidate.findings
+    rejection = "-".join(found.tampered) if found and found.repeatable else ""
+    outcome = candidate.status, candidate.reason, checks, log if text else "", rejection
     return _Row(entry.scheme, entry.variant, compiler, *outcome)
 
 

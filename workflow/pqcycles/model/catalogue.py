@@ -70,6 +70,7 @@ def _resolved(scheme: Scheme, others: Mapping[str, Scheme]) -> Scheme:
         "level": original.parameters.level or scheme.parameters.level,
         "known_answer": original.parameters.known_answer,
         "known_answer_file": None,
+        "known_rejection": original.parameters.known_rejection,
     }
     facts: dict[str, object] = {
         "standing": theirs.standing,

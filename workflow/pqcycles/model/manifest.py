@@ -14,6 +14,7 @@ from pqcycles.model.values import CName, Flags, Integer, Name, Names, Sha256, Te
 Kind = Literal["kem", "signature", "encryption"]
 Standing = Literal["standard", "candidate", "withdrawn", "broken", "unknown"]
 Generator = Literal["ctr-drbg", "shake256"]
+Rejection = Annotated[str, Field(pattern="^[0-9a-f]{8}(-[0-9a-f]{8}){0,15}$")]
 Security = Literal["IND-CCA", "IND-CPA", "EUF-CMA", "SUF-CMA", "unknown"]
 
 OPERATIONS: dict[Kind, tuple[str, str, str]] = {
@@ -148,6 +149,8 @@ class ParameterSet(Typed):
     """The SHA-256 of the first record of its NIST known-answer file."""
     known_answer_file: str | None = None
     """A .rsp file within the source."""
+    known_rejection: Rejection | None = None
+    """Its answers to tampered ciphertexts, as `pqcycles gate` records them for a trusted build."""
     same_as: Name | None = None
     """A scheme whose outputs this one must reproduce. It also supplies the level and standing."""
     lacks: Names = []

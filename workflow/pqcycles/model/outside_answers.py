@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 KNOWN_ANSWER = "known answer"
+KNOWN_REJECTION = "known rejection"
 CHECKSUM = "SUPERCOP's checksum"
 THROUGH_SIBLING = "outside answer through another variant"
 

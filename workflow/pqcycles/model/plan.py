@@ -67,6 +67,9 @@ class Recipe(Record):
     known_answer_generator: str = "ctr-drbg"
     lacks: list[str] = []  # inner operations
     same_as: str | None = None  # the scheme whose known answer it has
+    known_rejection: str | None = None
+    passive: bool = False  # IND-CPA, which promises nothing about tampered ciphertexts
+    is_reference: bool = False  # it is believed when the variants' votes are tied
     checksum_small: str | None = None
     project: Project | None = None
     optional_checks: OptionalChecks | None = None

@@ -45,6 +45,7 @@ from pqcycles.version import VERSION
 
 # These have a hash of their own, or change no machine code.
 _NOT_IN_THE_MANIFEST = {"source", "toolchain", "optional_checks", "prefix", "public", "line_tables"}
+_NOT_IN_THE_MANIFEST |= {"passive", "is_reference"}
 
 
 def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
@@ -234,7 +235,7 @@ def _parts(recipe: Recipe, source: SourcePlan, toolchain: ToolchainPlan) -> dict
     """What the study makes a build depend on, hashed by aspect, so that a change can be named."""
     flags = {"flags", "clang_flags", "defines"}
     # Left out where they are not used, so that stored runs keep their keys.
-    optional = ("same_as", "checksum_small", "project")
+    optional = ("same_as", "known_rejection", "checksum_small", "project")
     unused = {name for name in optional if not getattr(recipe, name)}
     return {
         "flags": fingerprint(recipe.model_dump(include=flags)),

@@ -98,7 +98,7 @@ def make_recipe(
     clang_flags = flags if variant.clang_flags is None else _joined(variant.clang_flags, sets)
     architecture = implementation.architecture or variant.architecture
     own = implementation.own_outputs and not scheme.original
-    build = implementation.build
+    build, security = implementation.build, parameters.security or manifest.security
     inner = manifest.inner if implementation.has_inner else None
     return Recipe(
         source=source,
@@ -116,8 +116,10 @@ def make_recipe(
         architecture=architecture and architecture_name(architecture),
         requires=list(dict.fromkeys(map(folded, implementation.requires + features))),
         output_group=folded(variant.implementation) if own else "",
-        tamper_proof=manifest.kind == "signature"
-        or (parameters.security or manifest.security) == "IND-CCA",
+        tamper_proof=manifest.kind == "signature" or security == "IND-CCA",
+        passive=manifest.kind != "signature" and security == "IND-CPA",
+        is_reference=folded(variant.implementation) == "ref",
+        known_rejection=None if own else parameters.known_rejection,
         known_answer=None if own else parameters.known_answer,
         known_answer_file=None if own else _filled(parameters.known_answer_file, scheme),
         known_answer_generator=manifest.known_answer_generator,

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from pqcycles.model.outside_answers import THROUGH_SIBLING, has_outside_answer
 from pqcycles.runner.gate.candidate import Candidate, Findings
 
+OTHER_REJECTION = "its answers to tampered inputs differ"
 _Question = tuple[str, int]  # the complaint of those that differ, and which trip it is about
 
 
@@ -14,6 +15,8 @@ def _answers(findings: Findings) -> Iterator[tuple[_Question, object]]:
     yield ("its outputs for one seed differ", 0), findings.repeatable
     for trip, digest in enumerate(findings.trips if findings.repeatable else []):
         yield ("its outputs for the same seed differ", trip), digest
+    for part, digest in enumerate(findings.tampered if findings.repeatable else []):
+        yield (OTHER_REJECTION, part), digest
     if findings.inner:
         yield ("its inner operations' outputs differ", 0), findings.inner
 
@@ -27,7 +30,7 @@ def differences(one: Findings, other: Findings) -> list[str]:
 
 
 def require_agreement(candidates: Sequence[Candidate]) -> None:
-    """Believes a build with an outside answer, or else the majority, or else the first listed."""
+    """Believes a build with an outside answer, or else the majority, or else `ref`."""
     passed = [candidate for candidate in candidates if candidate.status == "ok"]
     for name in {candidate.recipe.output_group for candidate in passed}:
         group = [candidate for candidate in passed if candidate.recipe.output_group == name]
@@ -51,7 +54,12 @@ def _refuse_minority(complaint: str, votes: Sequence[tuple[Candidate, object]]) 
     tally = Counter(answer for _, answer in votes)
     if len(tally) > 1:
         believed, right = max(
-            votes, key=lambda vote: (has_outside_answer(vote[0].checks), tally[vote[1]])
+            votes,
+            key=lambda vote: (
+                has_outside_answer(vote[0].checks),
+                tally[vote[1]],
+                vote[0].recipe.is_reference,
+            ),
         )
         for candidate, answer in votes:
             if answer != right:

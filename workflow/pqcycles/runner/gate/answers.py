@@ -25,9 +25,13 @@ def first_record(lines: Iterable[str]) -> dict[str, str]:
     return record
 
 
+def record_sha256(record: str) -> str:
+    return hashlib.sha256(record.encode()).hexdigest()
+
+
 def check_answers(produced: str, recipe: Recipe, source: Path) -> str:
     """The name of the check that was passed."""
-    if recipe.known_answer and hashlib.sha256(produced.encode()).hexdigest() != recipe.known_answer:
+    if recipe.known_answer and record_sha256(produced) != recipe.known_answer:
         if recipe.same_as:
             raise WrongAnswer(f"its outputs differ from the known answer of {recipe.same_as}")
         raise WrongAnswer("its first known-answer record does not have the manifest's SHA-256")

@@ -24,6 +24,8 @@ class Findings(Record):
     sizes: Sizes
     repeatable: bool
     trips: list[str]  # a digest of each round trip's outputs
+    tampered: list[str]  # digests of the answers to changes in ever more bytes
+    first_record: str  # the SHA-256 of its known-answer record, if it made one
     inner: str | None
     costs: dict[str, Cost]
     checks: list[str]

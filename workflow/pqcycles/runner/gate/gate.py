@@ -10,10 +10,11 @@ from pqcycles.model.outside_answers import CHECKSUM
 from pqcycles.model.runfolder.records import Method, Sizes
 from pqcycles.runner.emulation import start_emulated
 from pqcycles.runner.gate.agreement import require_agreement
-from pqcycles.runner.gate.answers import WrongAnswer, check_answers
+from pqcycles.runner.gate.answers import WrongAnswer, check_answers, record_sha256
 from pqcycles.runner.gate.candidate import Candidate, Cost, Findings
 from pqcycles.runner.gate.checksum import check_checksum, checksum_seconds
 from pqcycles.runner.gate.optional_checks import find_optional_checks
+from pqcycles.runner.gate.rejection import is_tampered_with, require_known_rejection
 from pqcycles.runner.harness import Answer, Harness
 from pqcycles.runner.machine import Machine
 from pqcycles.util.cache import cached
@@ -84,6 +85,7 @@ def _gate_once(
         method.harness,
         method.message_bytes,
         checks and checks.model_dump(),
+        is_tampered_with(candidate.recipe),
     )
 
     def remembered(*code: object) -> Findings:
@@ -106,6 +108,7 @@ def _gate_once(
     )
     if findings.printed:
         candidate.reason = "it prints, and its times include that"
+    require_known_rejection(candidate)
 
 
 def _answer(
@@ -133,13 +136,15 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
         "message_bytes": method.message_bytes,
         "gate_trips": _MOST_TRIPS,
         "gate_ms": min(_TRIP_MILLISECONDS, round(timeout * 250)),
-        "gate_tampers": int(recipe.tamper_proof),
+        "gate_tampers": int(is_tampered_with(recipe)),
+        "gate_notices": int(recipe.tamper_proof),
         "gate_answers": int(has_answers),
         "gate_shake": int(recipe.known_answer_generator == "shake256"),
     }
     answer = _ask(harness, candidate, request, timeout)
     try:
-        known = check_answers(harness.text("answers"), recipe, candidate.built.source)
+        record = harness.text("answers")
+        known = check_answers(record, recipe, candidate.built.source)
         if recipe.checksum_small:
             seconds = timeout + checksum_seconds(_costs(answer))
             (produced,) = _ask(harness, candidate, {"task": "checksum"}, seconds).all("checksum")
@@ -147,15 +152,16 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
     except WrongAnswer as wrong:
         candidate.refuse("wrong", str(wrong), answer.printed)
         raise _Refused from None
+    tampered_bytes = max((int(line.split()[0]) for line in answer.all("tampered")), default=0)
     checks = {
         f"{len(answer.all('trip')) + has_answers} round trips": True,
-        "tampering": recipe.tamper_proof,
+        f"tampering with {tampered_bytes} bytes": recipe.tamper_proof,
         known: has_answers,
         CHECKSUM: bool(recipe.checksum_small),
         "inner operations": bool(answer.all("inner")),
         "loaded keys": "load_public_key" in _costs(answer),
     }
-    return _findings(answer, [name for name, made in checks.items() if made])
+    return _findings(answer, record, [name for name, made in checks.items() if made])
 
 
 def _costs(answer: Answer) -> dict[str, Cost]:
@@ -174,7 +180,7 @@ def _code(answer: Answer) -> tuple[str, str]:
     return "".join(answer.all("version")), "".join(answer.all("code_path"))
 
 
-def _findings(answer: Answer, checks: list[str]) -> Findings:
+def _findings(answer: Answer, record: str, checks: list[str]) -> Findings:
     version, code_path = _code(answer)
     return Findings(
         sizes=Sizes.model_validate(
@@ -182,6 +188,8 @@ def _findings(answer: Answer, checks: list[str]) -> Findings:
         ),
         repeatable=bool(answer.number("repeatable")),
         trips=answer.all("trip"),
+        tampered=[line.split()[1] for line in answer.all("tampered")],
+        first_record=record and record_sha256(record),
         inner=next(iter(answer.all("inner")), None),
         costs=_costs(answer),
         checks=checks,
