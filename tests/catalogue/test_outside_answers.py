@@ -8,6 +8,7 @@ import pytest
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.sources.identify import SourceIdentifier
 from pqcycles.model.catalogue import Catalogue
+from pqcycles.runner.gate.rejection import shipped_rejections
 from pqcycles.util.places import ROOT
 
 pytestmark = pytest.mark.slow
@@ -65,6 +66,44 @@ def test_ml_kem_with_12_rounds_of_keccak_passes_only_without_same_as(project):
     assert "known answer of ML-KEM-768" in held["reason"]
     assert "known answer of ML-KEM-768" in right["checks"]
     assert "known answer" not in alone["checks"]
+
+
+def test_ml_kem_with_broken_rejection_fails_however_it_has_the_known_answer(project):
+    faults = {
+        "public": (
+            "sk + KYBER_SECRETKEYBYTES - KYBER_SYMBYTES, ct",
+            "sk + KYBER_INDCPA_SECRETKEYBYTES, ct",
+        ),
+        "partial": ("verify(ct, cmp, KYBER_CIPHERTEXTBYTES)", "verify(ct + 1, cmp + 1, 1087)"),
+    }
+    where = "crypto_kem/ml-kem-768", "PQCLEAN_MLKEM768_CLEAN_"
+    public, partial = (copy_of(project, "ML-KEM-768", name, *where) for name in faults)
+    for name, (right, wrong) in faults.items():
+        text = (project.path / name / "kem.c").read_text()
+        assert text.count(right) == 1
+        project.write(f"{name}/kem.c", text.replace(right, wrong))
+    answer = Catalogue(ROOT).schemes["ML-KEM-768"].parameters.known_answer
+    project.write("kems/own.yaml", public | {"sets": {"Own": {"known_answer": answer}}})
+    for name, manifest in {"Same": public, "Partial": partial}.items():
+        project.write(f"kems/{name}.yaml", manifest | {"sets": {name: {"same_as": "ML-KEM-768"}}})
+    _, rows = project.gate(1, schemes=["Own", "Same", "Partial"])
+    assert [(row["status"], row["reason"]) for row in rows.values()] == [
+        (
+            "wrong",
+            "its answers to tampered ciphertexts differ from those of the scheme with this known answer",
+        ),
+        ("wrong", "its answers to tampered ciphertexts differ from those of ML-KEM-768"),
+        ("wrong", "decaps does not notice a change to byte 0 of its input"),
+    ]
+
+
+def test_every_shipped_kem_with_a_known_answer_has_a_known_rejection():
+    kems = (s for s in Catalogue(ROOT).schemes.values() if s.manifest.kind != "signature")
+    answered = (s for s in kems if s.parameters.known_answer)
+    lacking = [s for s in answered if s.parameters.known_answer not in shipped_rejections()]
+    assert [
+        s.name for s in lacking if (s.parameters.security or s.manifest.security) != "IND-CPA"
+    ] == []
 
 
 def test_supercop_s_checksum_outvotes_a_majority_and_vouches_for_a_sibling(project):

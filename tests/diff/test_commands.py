@@ -7,6 +7,12 @@ import subprocess
 
 import pytest
 
+from pqcycles.diff.result import Diff
+from pqcycles.diff.run import FURTHER_JOBS, Request, run_diff
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.util.progress import Reporter
+from support.implicit import add_implicit_kem
 from support.project import Project
 
 pytestmark = pytest.mark.slow
@@ -16,11 +22,11 @@ SLOWER = (
 )
 
 
-def git(project, *arguments):
+def git(project, *arguments, folder="toy"):
     command = [
         "git",
         "-C",
-        project.path / "toy",
+        project.path / folder,
         "-c",
         "user.name=A",
         "-c",
@@ -97,6 +103,71 @@ def test_a_version_that_breaks_fails(project):
     edit(project, "#if defined(FAULT_COMPILE)", "#if 1")
     printed = diff(project, "HEAD", status=1)
     assert printed.startswith("Failed") and "`build-failed` in the working tree" in printed
+
+
+def split_off_a_file(project):
+    """A change that adds a file, which the manifest then lists."""
+    project.write("toy/more.c", "int more(void);\nint more(void) { return 0; }\n")
+    edit(project, "    misbehave(ss);\n    return 0;", "    int more(void);\n    return more();")
+
+
+def test_each_revision_is_built_from_its_own_manifest_and_variants(project):
+    shutil.rmtree(project.path / "toy" / ".git")
+    project.write("config/variants.yaml", {"variants": {"ref": {"flags": "-O2"}}})
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        git(project, *command, folder=".")
+    split_off_a_file(project)
+    (project.path / "toy").rename(project.path / "src")
+    manifest = project.add_toy("Toy", "TOY_WORK=20000", files=["toy.c", "more.c"])
+    manifest.write_text(manifest.read_text().replace("../toy", "../src"))
+    project.write("config/variants.yaml", {"variants": {"ref": {"flags": "-O1"}}})
+    printed = diff(project, "HEAD")
+    assert "identical" not in printed and "inferred" not in printed
+    assert [float(row["ratio"]) < 0.3 for row in project.table("ratios")] == [True, True]
+    flags = [
+        json.loads(path.read_text())["flags"]
+        for side in ("base", "new")
+        for path in project.out.glob(f"runs/*/builds/Toy/ref?{side}-????????????????.json")
+    ]
+    assert ["-O2" in own for own in flags] == [True, False]
+
+
+def test_a_revision_without_a_manifest_has_its_files_inferred(project):
+    split_off_a_file(project)
+    project.add_toy("Toy", files=["toy.c", "more.c"])
+    printed = diff(project, "HEAD")
+    assert "HEAD has no manifest of Toy, so its files were inferred" in printed
+    assert len(project.table("ratios")) == 2
+
+
+def test_nothing_to_compare_is_not_a_success(project):
+    original = (project.path / "toy" / "toy.c").read_text()
+    edit(project, "#if defined(FAULT_COMPILE)", "#if 1")
+    git(project, "commit", "-qam", "broken")
+    project.write("toy/toy.c", original)
+    printed = diff(project, "HEAD", status=1)
+    assert printed.startswith("Inconclusive: no cost could be compared.")
+    assert "`build-failed` in HEAD" in printed
+
+
+def test_a_change_that_only_breaks_rejection_fails_even_with_no_stated_security(project):
+    add_implicit_kem(project, {"ref": []}, security="unknown")
+    shutil.copytree(project.path / "toy", project.path / "old")
+    source = project.path / "toy" / "implicit.c"
+    source.write_text("#define NEVER_REJECTS\n" + source.read_text())
+    project.study(schemes=["Implicit"], variants=["ref"], operations=["decaps"])
+    printed = diff(project, "old", status=1)
+    assert printed.startswith("Failed") and "answers tampered inputs otherwise" in printed
+
+
+@pytest.mark.parametrize(("unclear_looks", "jobs"), [(1, 2), (9, 1 + FURTHER_JOBS)])
+def test_noise_brings_further_jobs_up_to_a_limit(project, monkeypatch, unclear_looks, jobs):
+    folder = RunFolder(project.out)
+    is_unclear = property(lambda _: len(folder.jobs()) <= unclear_looks)
+    monkeypatch.setattr(Diff, "is_unclear", is_unclear)
+    study = project.study(variants=["ref"], operations=["encaps"], budget="0.2s")
+    run_diff(Catalogue(project.path), Request(study, "HEAD", None), folder, Reporter(None))
+    assert sorted(job.number for job in folder.jobs()) == list(range(1, jobs + 1))
 
 
 def test_mistakes_are_refused(project):

@@ -1,10 +1,12 @@
 """What a diff concludes from a simulated run, and how it reads revisions."""
 
 import subprocess
+from dataclasses import replace
 
 import pytest
 
 from pqcycles.diff.identity import Identity
+from pqcycles.diff.leaks import Finding
 from pqcycles.diff.result import compared_versions
 from pqcycles.diff.revisions import copy_revision
 from pqcycles.diff.summary import summary
@@ -30,9 +32,31 @@ def test_the_first_word_and_the_exit_status(tmp_path, cost, noise, check, word, 
     truth = {"K": {"encaps": {"ref@base": 90_000, "ref@new": 90_000 * cost}}}
     analysis = analyse(simulated_run(tmp_path, truth, jobs=1, noise=Noise(process=noise)))
     result = compared_versions(analysis, Identity(), {"base": "a", "new": "b"}, check)
-    assert summary(result, Identity(), 1).startswith(word) and result.failed == fails
+    assert summary(result, Identity()).startswith(word) and result.failed == fails
+    assert result.is_unclear == (word == "Inconclusive")
     [row] = result.ratios
     assert row["ratio"] == pytest.approx(row["baseline_cost"] / row["other_cost"])
+
+
+@pytest.mark.parametrize(
+    ("doubt", "start"),
+    [
+        (
+            {"suspected": [Finding("K ref", "division", "f", ["sig.c:27"], ["sign"])]},
+            "Suspected: 1 new suspected timing leak. A secret reaches a division in f, at sig.c:27.",
+        ),
+        ({"unchecked": ["K ref"]}, "Inconclusive"),
+        ({"uncompared": ["K avx2"]}, "Inconclusive"),
+    ],
+)
+def test_a_doubt_is_never_a_pass(tmp_path, doubt, start):
+    truth = {"K": {"encaps": {"ref@base": 90_000, "ref@new": 90_000}}}
+    analysis = analyse(simulated_run(tmp_path, truth, jobs=1, noise=Noise(process=0.002)))
+    check = Check(0.05, fail_unclear=True)
+    clean = compared_versions(analysis, Identity(), {"base": "a", "new": "b"}, check)
+    assert summary(clean, Identity()).startswith("Passed") and not clean.failed
+    doubtful = replace(clean, **doubt)
+    assert summary(doubtful, Identity()).startswith(start) and doubtful.failed
 
 
 def test_a_revision_has_its_links_submodules_and_files_that_an_export_would_lack(tmp_path):

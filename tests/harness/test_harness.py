@@ -102,10 +102,12 @@ def test_c_tests_pass(either, program):
 
 def test_the_gate_reports_sizes_and_known_answers(either):
     request = (
-        "task gate\nclock monotonic\ngate_trips 9\ngate_ms 60000\ngate_tampers 1\ngate_answers 1\n"
+        "task gate\nclock monotonic\ngate_trips 9\ngate_ms 60000\ngate_answers 1\n"
+        "gate_tampers 1\ngate_notices 1\n"
     )
     report = ask(either, request + "build toy.so 0 0\n")
     assert (report["sizes"], report["repeatable"]) == ("32 32 32 32", "1")
+    assert report["tampered"].startswith("32 ")
     assert "count = 0\nseed = 061550234D158C5E" in (either / "answers").read_text()
 
 

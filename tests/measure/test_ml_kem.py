@@ -69,7 +69,7 @@ def test_all_twelve_pass_the_whole_gate_and_are_timed_in_the_image(study):
         assert "13.3.0" in row["compiler_version"] and "-fPIC" in row["flags"]
         assert all(
             check in row["checks"]
-            for check in ("tampering", "known answer", "inner", "same outputs")
+            for check in ("tampering", "known answer", "known rejection", "inner", "same outputs")
         )
     assert len(study.table("summary")) == 3 * 13 * (4 + HAS_AVX2)
     assert all(job["container"].startswith("gcc-13.3.0 sha256:") for job in study.jobs())

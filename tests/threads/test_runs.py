@@ -14,7 +14,7 @@ from support.runs import Site
 
 pytestmark = pytest.mark.slow
 
-COUNTS = {"warm_ups": 2, "means": 3, "calls": 100}
+COUNTS = {"warm_ups": 2, "means": 3, "calls": 99}  # odd, so that two keys do not divide them
 RACES = {"Buffer": "RACE_BUFFER", "Wiped": "RACE_WIPED", "Heap": "RACE_HEAP", "Local": "RACE_NONE"}
 MANY = len(os.sched_getaffinity(0)) + 1
 

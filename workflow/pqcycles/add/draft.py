@@ -110,7 +110,7 @@ def draft_manifest(
     remarks += [*dict.fromkeys(notes), *_by_set(about_sets)]
     if keys["kind"] != "signature" and keys["security"]:
         remarks.append(
-            "If it is IND-CCA, say so in `security`, and the gate will also test tampered ciphertexts."
+            "If it is IND-CCA, say so in `security`, and the gate will require it to notice tampering."
         )
     return Draft({key: value for key, value in keys.items() if value}, _by_set(problems), remarks)
 

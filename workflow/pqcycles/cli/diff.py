@@ -36,9 +36,5 @@ def diff_versions(catalogue: Catalogue, request: Request, out: Path) -> None:
         show_table(table)
     show_notices_and_files(result, out)
     say(f"Samples:  {folder.path}")
-    if (
-        result.failed
-        or result.broken
-        or (ratios.empty and result.check and result.check.fail_unclear)
-    ):
+    if result.failed:
         raise typer.Exit(1)

@@ -1,11 +1,11 @@
 """Finds the timing leaks that the new version has, and the base does not."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 
 import pandas as pd
 
-from pqcycles.analysis.leaks import LEAK, SUSPECTED, UNCHECKED, VERDICT
+from pqcycles.analysis.leaks import LEAK, UNCHECKED, VERDICT
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.diff.plans import BASE, NEW, split_side
@@ -34,8 +34,29 @@ def _line(row: Row) -> str:
     return f"{row['file']}{line}" or "an unknown line"
 
 
-def new_findings(analysis: Analysis, verdict: str, labels: Mapping[str, str]) -> list[str]:
-    """A sentence for each function with more lines of that verdict than in the base."""
+@dataclass(frozen=True)
+class Finding:
+    """A function with more lines of one verdict than in the base."""
+
+    build: str
+    kind: str
+    function: str
+    lines: list[str]
+    operations: list[str]
+
+    @property
+    def place(self) -> str:
+        article = "an" if self.kind == "address" else "a"
+        return f"{article} {self.kind} in {self.function}, at {listed(self.lines)}"
+
+    def sentence(self, what: str, version: str) -> str:
+        return (
+            f"{self.build} has a new {what} in {version}: a secret reaches {self.place}, "
+            f"during {listed(self.operations)}."
+        )
+
+
+def new_findings(analysis: Analysis, verdict: str) -> list[Finding]:
     base, new = (
         [row for row in _rows(analysis, side) if row["verdict"] in (verdict, LEAK)]
         for side in (BASE, NEW)
@@ -44,19 +65,25 @@ def new_findings(analysis: Analysis, verdict: str, labels: Mapping[str, str]) ->
     added = (
         row for row in new if row["verdict"] == verdict and after[_place(row)] > before[_place(row)]
     )
-    what = "timing leak" if verdict == LEAK else "suspected timing leak"
     return [
-        f"{scheme} {variant} ({compiler}) has a new {what} in {labels[NEW]}: a secret reaches "
-        f"{'an' if kind == 'address' else 'a'} {kind} in {function}, at "
-        f"{listed(map(_line, rows))}, during "
-        f"{listed(row['operation'] for row in rows)}."
+        Finding(
+            f"{scheme} {variant} ({compiler})",
+            kind,
+            function,
+            [_line(row) for row in rows],
+            [row["operation"] for row in rows],
+        )
         for (scheme, variant, compiler, kind, function), rows in grouped(
             added, lambda row: tuple(row[key] for key in _PLACE if key != "operation")
         ).items()
     ]
 
 
-def leak_warnings(analysis: Analysis, labels: Mapping[str, str]) -> Iterator[str]:
-    yield from new_findings(analysis, SUSPECTED, labels)
-    for row in (row for row in _rows(analysis, NEW) if row["verdict"] == UNCHECKED):
-        yield f"{row['scheme']} {row['variant']} was not checked for timing leaks: {row['detail']}."
+def unchecked_builds(analysis: Analysis) -> list[str]:
+    """A sentence for each build of the new version in which a leak could have gone unseen."""
+    rows = (row for row in _rows(analysis, NEW) if row["verdict"] == UNCHECKED)
+    builds = grouped(rows, lambda row: (row["scheme"], row["variant"], row["compiler"]))
+    return [
+        f"{scheme} {variant} was not checked for timing leaks: {listed(r['detail'] for r in own)}."
+        for (scheme, variant, _), own in builds.items()
+    ]

@@ -1,16 +1,16 @@
 """Plans a study for both versions, and joins the two plans into one."""
 
 from collections.abc import Collection, Mapping
-from copy import copy
 from pathlib import Path
 
 from pqcycles.diff.versions import Version
 from pqcycles.features.constant_time.stored import PASS as CONSTANT_TIME
 from pqcycles.features.instructions.stored import PASS as INSTRUCTIONS
 from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.names import folded
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.records import BuildEntry
-from pqcycles.model.study import MAX_BUILDS_PER_SCHEME
+from pqcycles.model.study import MAX_BUILDS_PER_SCHEME, Study
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.choice import choose_schemes
 from pqcycles.planning.planner import make_plan
@@ -55,16 +55,30 @@ def plan_both(
             "repository, so it has no revisions. Give BASE as a folder, or `pqcycles add` your checkout."
         )
     study = study.model_copy(update={"schemes": [s.name for s in schemes], "nodes": []})
-    plans = {}
-    for side, version in versions.items():
-        own = copy(catalogue)
-        own.schemes = catalogue.schemes | {scheme.name: version.of(scheme) for scheme in schemes}
-        plans[side] = make_plan(own, study, file)
+    new = make_plan(versions[NEW].catalogue(catalogue, schemes), study, file)
+    earlier = versions[BASE].catalogue(catalogue, schemes)
+    plans = {BASE: make_plan(earlier, _within(study, new, earlier), file), NEW: new}
     if 2 * len(plans[NEW].run.builds) > MAX_BUILDS_PER_SCHEME * len(schemes):
         raise BadInput(
             f"{file}: both versions exceed {MAX_BUILDS_PER_SCHEME} builds per scheme. Name fewer variants."
         )
     return _joined(plans), [scheme.name for scheme in every if scheme not in schemes]
+
+
+def _within(study: Study, new: Plan, earlier: Catalogue) -> Study:
+    """The variants and operations of the new version that the base has too."""
+    schemes = [earlier.schemes[name] for name in new.run.study.schemes]
+    codes = {folded(name) for scheme in schemes for name in scheme.manifest.implementations}
+    offered = {name for scheme in schemes for name in scheme.operations}
+    variants = new.run.study.variants
+    return study.model_copy(
+        update={
+            "variants": [
+                v for v in variants if folded(earlier.variants[v].implementation) in codes
+            ],
+            "operations": [name for name in new.run.study.operations if name in offered],
+        }
+    )
 
 
 def _renamed(entry: BuildEntry, side: str) -> BuildEntry:
@@ -76,12 +90,20 @@ def _joined(plans: Mapping[str, Plan]) -> Plan:
     """Each variant is there twice. Until the gate has compared them, they need not agree."""
     base, new = plans[BASE], plans[NEW]
     builds, recipes = [], {}
-    for pair in zip(base.run.builds, new.run.builds, strict=True):
+    earlier = {(own.scheme, own.variant, own.compiler): own for own in base.run.builds}
+    operations = {scheme.name: set(scheme.operations) for scheme in base.run.schemes}
+    for later in new.run.builds:
+        absent = later.model_copy(update={"lacking": "it has no such implementation", "parts": {}})
+        pair = earlier.get((later.scheme, later.variant, later.compiler), absent), later
+        added = [name for name in new.run.study.operations if name not in operations[later.scheme]]
         for side, entry in zip(SIDES, pair, strict=True):
             builds.append(_renamed(entry, side))
-            if recipe := plans[side].recipes.get(entry.key):
+            if not entry.lacking:
+                recipe = plans[side].recipes[entry.key]
                 group = on_side(recipe.output_group, side)
-                recipes[builds[-1].key] = recipe.model_copy(update={"output_group": group})
+                lacks = recipe.lacks + added if side == BASE else recipe.lacks
+                update = {"output_group": group, "lacks": lacks}
+                recipes[builds[-1].key] = recipe.model_copy(update=update)
     variants = {
         on_side(name, side): variant.model_copy(update={"gain_over": {}, "label": None})
         for name, variant in new.run.variants.items()
@@ -97,8 +119,14 @@ def _joined(plans: Mapping[str, Plan]) -> Plan:
             "passes": {name: own for name, own in new.run.passes.items() if name in _PASSES},
         }
     )
-    update = {"run": run, "recipes": recipes, "sources": base.sources | new.sources, "inputs": {}}
-    return new.model_copy(update=update)
+    sources, toolchains = base.sources | new.sources, base.toolchains | new.toolchains
+    both = {"recipes": recipes, "sources": sources, "toolchains": toolchains}
+    return new.model_copy(update={"run": run, "inputs": {}, **both})
+
+
+def with_another_job(plan: Plan) -> Plan:
+    study = plan.run.study.model_copy(update={"jobs": plan.run.study.jobs + 1})
+    return plan.model_copy(update={"run": plan.run.model_copy(update={"study": study})})
 
 
 def sharing_inputs(plan: Plan, except_in: Collection[str]) -> Plan:

@@ -1,34 +1,79 @@
 """Turns a run of both versions into the tables of a comparison."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from pqcycles.analysis.advice import RUN_AGAIN
-from pqcycles.analysis.leaks import LEAK
+from pqcycles.analysis.leaks import LEAK, SUSPECTED
 from pqcycles.analysis.quality import is_bound
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.diff.identity import Identity, names_of
-from pqcycles.diff.leaks import leak_warnings, new_findings
+from pqcycles.diff.leaks import Finding, new_findings, unchecked_builds
 from pqcycles.diff.plans import BASE, COST_KEY, NEW, on_side, split_side
 from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Remarks
-from pqcycles.exchange.compare.regression import WITHIN, Check
+from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN, Check
 from pqcycles.exchange.compare.result import Compared, with_tables
 from pqcycles.stats.significance import ALPHA
+from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
 _OF_THE_RUN = {"noisy", "control", "probes", "instructions", "fallback"}  # topics of its notices
 
 
+@dataclass(frozen=True)
+class Diff(Compared):
+    leaks: Sequence[Finding] = ()
+    suspected: Sequence[Finding] = ()
+    unchecked: Sequence[str] = ()
+    uncompared: Sequence[str] = ()
+
+    @property
+    def is_worse(self) -> bool:
+        return bool(self.broken or self.leaks or REGRESSED in set(self.tables["ratios"]["check"]))
+
+    @property
+    def is_unclear(self) -> bool:
+        """Whether noise leaves the answer open, so that more samples could give it."""
+        ratios = self.tables["ratios"]
+        if self.check:
+            return UNCLEAR in set(ratios["check"])
+        verdicts = set(ratios["verdict"])
+        return "unclear" in verdicts and not verdicts & {"slower", "faster"}
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.unchecked or self.uncompared)
+
+    @property
+    def failed(self) -> bool:
+        is_strict = self.check is not None and self.check.fail_unclear
+        is_doubtful = self.is_unclear or self.has_gaps or bool(self.suspected)
+        return self.is_worse or self.tables["ratios"].empty or (is_strict and is_doubtful)
+
+
 def compared_versions(
     analysis: Analysis, identity: Identity, labels: Mapping[str, str], check: Check | None
-) -> Compared:
+) -> Diff:
     rows = list(_ratios(analysis, identity, labels, check))
-    remarks, leaks = _remarks(analysis, identity, labels), new_findings(analysis, LEAK, labels)
-    for text in (*leaks, *leak_warnings(analysis, labels)):
+    remarks = _remarks(analysis, identity, labels)
+    leaks, suspected = new_findings(analysis, LEAK), new_findings(analysis, SUSPECTED)
+    unchecked, uncompared = unchecked_builds(analysis), list(_uncompared(analysis, labels))
+    for what, found in (("timing leak", leaks), ("suspected timing leak", suspected)):
+        for finding in found:
+            remarks.tell("warning", finding.sentence(what, labels[NEW]))
+    for text in (*uncompared, *unchecked):
         remarks.tell("warning", text)
-    return replace(with_tables(table("ratios", rows), remarks, check), new_leaks=len(leaks))
+    return Diff(
+        with_tables(table("ratios", rows), remarks, check).tables,
+        remarks.broken,
+        check,
+        leaks=leaks,
+        suspected=suspected,
+        unchecked=unchecked,
+        uncompared=uncompared,
+    )
 
 
 def _ratios(
@@ -74,26 +119,45 @@ def _verdict(row: Row) -> str:
     return "faster" if row["ci_low"] > 1 else "slower" if row["ci_high"] < 1 else "unclear"
 
 
+def _status(row: Row, labels: Mapping[str, str]) -> str:
+    variant, side = split_side(row["variant"])
+    return f"{row['scheme']} {variant} is `{row['status']}` in {labels[side]}: {row['reason']}."
+
+
+def _is_broken(row: Row) -> bool:
+    return split_side(row["variant"])[1] == NEW and row["status"] not in ("ok", "unsupported")
+
+
+def _uncompared(analysis: Analysis, labels: Mapping[str, str]) -> Iterator[str]:
+    """Builds that one version has and the other lacks, and those whose base failed."""
+    pairs = grouped(
+        each_row(analysis.tables["builds"]),
+        lambda row: (row["scheme"], split_side(row["variant"])[0], row["compiler"]),
+    )
+    for pair in pairs.values():
+        if any(row["status"] != "unsupported" for row in pair):
+            failed = (row for row in pair if row["status"] != "ok" and not _is_broken(row))
+            yield from (_status(row, labels) for row in failed)
+
+
 def _remarks(analysis: Analysis, identity: Identity, labels: Mapping[str, str]) -> Remarks:
     remarks = Remarks()
-    for row in each_row(analysis.tables["builds"]):
-        variant, side = split_side(row["variant"])
-        if row["status"] not in ("ok", "unsupported"):
-            text = f"{row['scheme']} {variant} is `{row['status']}` in {labels[side]}: {row['reason']}."
-            if side == NEW:
-                remarks.broken.append(text)
-            else:
-                remarks.tell("warning", text)
+    builds = each_row(analysis.tables["builds"])
+    remarks.broken += [_status(row, labels) for row in builds if _is_broken(row)]
+    remarks.broken += [
+        f"{name} gives the outputs of {labels[BASE]}, but answers tampered inputs otherwise, so "
+        "one of the two rejects them wrongly. If the new answers are right, give the parameter "
+        "set the `known_rejection` that `pqcycles gate` records."
+        for name in names_of(identity.other_rejection)
+    ]
     for (scheme, variant, _), what in identity.other_outputs.items():
         remarks.tell(
             "warning",
             f"{scheme} {variant} behaves differently: {what} from those of {labels[BASE]}.",
         )
-    if names := names_of(identity.unrepeatable):
-        remarks.tell(
-            "note",
-            f"The outputs of {listed(names)} cannot be compared, as they differ for one seed.",
-        )
+    for reason, own in grouped(identity.incomparable, identity.incomparable.__getitem__).items():
+        names = names_of(own)
+        remarks.tell("note", f"The outputs of {listed(names)} cannot be compared, as {reason}.")
     if names := names_of(identity.same_code):
         remarks.tell("note", f"The machine code of {listed(names)} is identical in both versions.")
     notices = analysis.tables["notices"]

@@ -13,8 +13,14 @@ def _git(folder: Path, *arguments: str) -> str | None:
     return None if result.returncode else result.stdout.removesuffix("\n")
 
 
-def is_checkout(folder: Path) -> bool:
-    return _git(folder, "rev-parse", "--is-inside-work-tree") == "true"
+def top_folder(folder: Path) -> Path | None:
+    """Of the checkout that the folder is in."""
+    top = _git(folder, "rev-parse", "--show-toplevel")
+    return Path(top) if top else None
+
+
+def has_file_in(folder: Path, commit: str) -> bool:
+    return bool(_git(folder, "ls-tree", commit))
 
 
 def find_commit(folder: Path, revision: str) -> str | None:
@@ -23,7 +29,7 @@ def find_commit(folder: Path, revision: str) -> str | None:
 
 def copy_revision(folder: Path, commit: str, into: Path) -> Path:
     """Returns the copy of `folder`, which may be any folder of the repository."""
-    top = Path(_git(folder, "rev-parse", "--show-toplevel") or folder)
+    top = top_folder(folder) or folder
     prefix = (_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
     if _git(top, "cat-file", "-t", f"{commit}:{prefix}") != "tree":
         raise BadInput(

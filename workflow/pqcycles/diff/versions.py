@@ -1,13 +1,17 @@
-"""Finds what BASE or NEW means for each scheme's source."""
+"""Finds what BASE or NEW means for each scheme: its source, its manifest and its variants."""
 
+import os
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from pqcycles.build.sources.git import resolve_commit
 from pqcycles.build.sources.identify import located
-from pqcycles.diff.revisions import copy_revision, find_commit, is_checkout
-from pqcycles.model.catalogue import Scheme
-from pqcycles.model.source import Source
+from pqcycles.diff.inferred import with_inferred_files
+from pqcycles.diff.revisions import copy_revision, find_commit, has_file_in, top_folder
+from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
 
 
@@ -17,7 +21,10 @@ class Version:
 
     given: str | None
     scratch: Path
+    inferred: dict[str, Scheme] = field(default_factory=dict)
+    _borrowed: dict[str, Scheme] = field(default_factory=dict)  # with today's manifest
     _copies: dict[Path, Path] = field(default_factory=dict)
+    _catalogues: dict[Path, Catalogue] = field(default_factory=dict)
 
     @property
     def label(self) -> str:
@@ -33,49 +40,112 @@ class Version:
         source = scheme.manifest.source
         return not self.given or bool(self.folder or source.folder or source.git)
 
-    def of(self, scheme: Scheme) -> Scheme:
-        if not self.given:
-            return scheme
+    def catalogue(self, today: Catalogue, schemes: Sequence[Scheme]) -> Catalogue:
+        """Today's catalogue, with these schemes and the variants as this version has them."""
+        result = copy(today)
+        result.schemes, result.variants = dict(today.schemes), dict(today.variants)
+        for scheme in schemes if self.given else ():
+            self._refuse_ambiguity(scheme)
+            if own := self._own_catalogue(scheme):
+                result.schemes[scheme.name] = self._at_revision(own.schemes[scheme.name], scheme)
+                result.variants |= {n: v for n, v in own.variants.items() if n in today.variants}
+            else:
+                self._borrowed[scheme.name] = self._at_revision(scheme, scheme)
+                result.schemes[scheme.name] = self._borrowed[scheme.name]
+        result.schemes |= self.inferred
+        return result
+
+    def infer_files(self, name: str) -> bool:
+        """For a scheme that did not compile. Returns whether there is something new to try."""
+        if name in self._borrowed and (scheme := with_inferred_files(self._borrowed[name])):
+            self.inferred[name] = scheme
+        return name in self.inferred
+
+    def _refuse_ambiguity(self, scheme: Scheme) -> None:
+        revision, checkout = str(self.given), _local_source(scheme)
+        may_be_both = self.folder and not revision.startswith(".")
+        if may_be_both and checkout and find_commit(checkout, revision):
+            raise BadInput(
+                f"`{revision}` is both a folder and a revision of {checkout}. Write "
+                f"./{revision} for the folder, or {revision}~0 for the revision."
+            )
+
+    def _own_catalogue(self, scheme: Scheme) -> Catalogue | None:
+        """That of the folder which holds this version's own manifest of the scheme, if it has one."""
+        project, source = scheme.path.parents[1], _local_source(scheme)
+        if not source:
+            return None
+        if self.folder:
+            root = (self.folder / os.path.relpath(project, source)).resolve()
+        elif (top := top_folder(source)) and top == top_folder(project):
+            if not has_file_in(scheme.path.parent, self._commit(source)):
+                return None
+            root = self._copy(top) / project.relative_to(top)
+        else:
+            return None
+        if not (root / scheme.path.parent.name).is_dir():
+            return None
+        catalogue = self._catalogues.setdefault(root, Catalogue(root))
+        try:
+            own = catalogue.schemes.get(scheme.name)
+        except BadInput as error:
+            raise BadInput(f"in {self.label}: {error}") from None
+        is_own = own and own.path.parents[1] == root
+        # A folder beside the source finds today's manifest again, which does not describe it.
+        return catalogue if own and is_own and self.folder in (None, _local_source(own)) else None
+
+    def _at_revision(self, scheme: Scheme, today: Scheme) -> Scheme:
+        """Paths in a copied manifest are read from where the manifest lies in the checkout."""
         manifest = scheme.manifest
         # A folder replaces the family's source. A revision also applies to an implementation's own.
         implementations = {
-            name: own.model_copy(update={"source": self._source(own.source, scheme.path)})
+            name: own.model_copy(update={"source": self._source(own.source, today.path)})
             if own.source and own.source.folder and not self.folder
             else own
             for name, own in manifest.implementations.items()
         }
-        source = self._source(manifest.source, scheme.path)
+        source = self._source(manifest.source, today.path)
         update = {"source": source, "implementations": implementations}
         return replace(scheme, manifest=manifest.model_copy(update=update))
 
     def _source(self, source: Source, manifest: Path) -> Source:
-        revision = str(self.given)
-        checkout = Path(located(source.folder, manifest)) if source.folder else None
         if self.folder:
-            if checkout and not revision.startswith(".") and find_commit(checkout, revision):
-                raise BadInput(
-                    f"`{revision}` is both a folder and a revision of {checkout}. Write "
-                    f"./{revision} for the folder, or {revision}~0 for the revision."
-                )
             return Source(folder=str(self.folder))
-        if not checkout:
-            commit = resolve_commit(located(source.git, manifest), revision)
-            return source.model_copy(update={"commit": commit})
-        if checkout not in self._copies:
-            self._copies[checkout] = self._copy(checkout, revision)
-        return Source(folder=str(self._copies[checkout]))
+        if source.git:
+            location = located(source.git, manifest)
+            commit = resolve_commit(location, self.given)
+            return source.model_copy(update={"git": location, "commit": commit})
+        if not source.folder:
+            return source
+        return Source(folder=str(self._copy(Path(located(source.folder, manifest)))))
 
-    def _copy(self, checkout: Path, revision: str) -> Path:
-        if not is_checkout(checkout):
+    def _copy(self, folder: Path) -> Path:
+        for copied, place in self._copies.items():
+            # The checkout may have lost the folder. A repository within it has its own revisions.
+            is_part = folder.is_relative_to(copied) and top_folder(folder) in (
+                None,
+                top_folder(copied),
+            )
+            if is_part and (place / folder.relative_to(copied)).is_dir():
+                return place / folder.relative_to(copied)
+        into = self.scratch / str(len(self._copies)) / folder.name
+        self._copies[folder] = copy_revision(folder, self._commit(folder), into)
+        return self._copies[folder]
+
+    def _commit(self, checkout: Path) -> str:
+        if not top_folder(checkout):
             raise BadInput(
-                f"`{revision}` is not a folder, and the source {checkout} is not in a git "
+                f"`{self.given}` is not a folder, and the source {checkout} is not in a git "
                 "repository. Give BASE as a folder."
             )
-        if not (commit := find_commit(checkout, revision)):
+        if not (commit := find_commit(checkout, str(self.given))):
             raise BadInput(
-                f"`{revision}` is neither a folder nor a revision of {checkout}. If that is a "
+                f"`{self.given}` is neither a folder nor a revision of {checkout}. If that is a "
                 "shallow clone, fetch the revision first."
             )
-        return copy_revision(
-            checkout, commit, self.scratch / str(len(self._copies)) / checkout.name
-        )
+        return commit
+
+
+def _local_source(scheme: Scheme) -> Path | None:
+    written = scheme.manifest.source.folder or scheme.manifest.source.git
+    return Path(located(written, scheme.path)) if written and not is_url(written) else None

@@ -16,7 +16,7 @@ from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.pipeline.measuring.submission import run_submission
-from pqcycles.planning.pending import planned_jobs
+from pqcycles.planning.pending import pending_work, planned_jobs
 from pqcycles.runner.machine import granted_cpus
 from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.progress import Reporter
@@ -62,7 +62,7 @@ def measure_plan(plan: Plan, compiled: Compiled, folder: RunFolder, reporter: Re
     for entry in plan.run.builds:
         if built := compiled.builds.get(entry.key):
             built.record.save(folder.build_file(entry))
-    for job in planned_jobs(plan, submitted=False):
+    for job in pending_work(plan, folder, planned_jobs(plan, submitted=False)):
         run_submission(
             plan,
             folder,

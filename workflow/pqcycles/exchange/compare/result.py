@@ -21,13 +21,11 @@ class Compared:
     check: Check | None
     summary: str = ""  # in place of the usual headline
     details: Sequence[Table] = ()
-    new_leaks: int = 0
 
     @property
     def failed(self) -> bool:
         outcomes = self.tables["ratios"]["check"]
-        regressed = self.check and (self.broken or any(map(self.check.fails, outcomes)))
-        return bool(regressed or self.new_leaks)
+        return bool(self.check and (self.broken or any(map(self.check.fails, outcomes))))
 
     @property
     def ratios(self) -> list[Row]:

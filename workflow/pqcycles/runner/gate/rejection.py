@@ -20,13 +20,19 @@ def is_tampered_with(recipe: Recipe) -> bool:
     return bool(known) or not recipe.passive
 
 
+def known_rejection(candidate: Candidate) -> list[str]:
+    """The digests that its answers must have, or none."""
+    shipped = shipped_rejections().get(candidate.gate_result.first_record)
+    known = candidate.recipe.known_rejection or shipped
+    return known.split("-") if known else []
+
+
 def require_known_rejection(candidate: Candidate) -> None:
     """A slow build, or a slow one that the answer came from, covers only the first digests."""
-    findings, recipe = candidate.gate_result, candidate.recipe
-    known = recipe.known_rejection or shipped_rejections().get(findings.first_record)
-    if not (known and findings.tampered):
+    recipe = candidate.recipe
+    pairs = list(zip(known_rejection(candidate), candidate.gate_result.tampered, strict=False))
+    if not pairs:
         return
-    pairs = zip(known.split("-"), findings.tampered, strict=False)
     if all(theirs == ours for theirs, ours in pairs):
         candidate.checks.append(KNOWN_REJECTION)
     else:
