@@ -13,6 +13,7 @@ from pqcycles.build.sources.downloads import download
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.sources.git import resolve_commit
 from pqcycles.build.sources.identify import SourceIdentifier, source_files
+from pqcycles.model.credentials import public_url, withhold
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
@@ -30,6 +31,8 @@ class Origin:
     """The part of the folder to look in."""
     name: str
     """What the source is called, without a suffix such as .tar.gz."""
+    is_private: bool
+    """Whether its URL had a credential, which `source` lacks."""
 
 
 def open_origin(
@@ -37,7 +40,9 @@ def open_origin(
 ) -> Origin:
     """A project's folder is the copy that a study would build."""
     location, commit, scope = _split(_unquoted(typed), commit)
+    is_private = is_url(location) and public_url(location) != location
     if is_url(location):
+        location = withhold(location)
         if is_archive_name(urlsplit(location).path) and not commit:
             source = {"archive": location, "sha256": download(location).name}
         else:
@@ -61,14 +66,15 @@ def open_origin(
     else:
         identifier = SourceIdentifier()
         key = identifier.identify(
-            Source.parse(source, typed), working_folder / "kems" / "new.yaml", is_project=is_project
+            Source.parse(source, "SOURCE"), working_folder / "kems" / "new.yaml", is_project=is_project
         )
         folder = fetch_source(identifier.found[key])
-    name = root.name if "folder" in source else posixpath.basename(location.rstrip("/"))
+    place = location.partition("?")[0] if is_url(location) else location
+    name = root.name if "folder" in source else posixpath.basename(place.rstrip("/"))
     if name in KIND_FOLDERS and "folder" in source:
         name = root.parent.name
     name = re.sub(r"(\.(tar|t?[gx]z|bz2|zst|zip|git))+$", "", name)
-    return Origin(source, folder, _scope(folder, scope, within), name)
+    return Origin(source, folder, _scope(folder, scope, within), name, is_private)
 
 
 def _unquoted(typed: str) -> str:
@@ -83,10 +89,11 @@ def _split(text: str, commit: str | None) -> tuple[str, str | None, str]:
     if os.path.lexists(os.path.expanduser(text)):
         return text, commit, ""
     text = text.removeprefix("git+")
-    if page := _PAGE.fullmatch(text):
-        return page[1], commit or page[2], unquote(page[3])
+    place, mark, query = text.partition("?")
+    if page := _PAGE.fullmatch(place):
+        return page[1] + mark + query, commit or page[2], unquote(page[3])
     found = _SUFFIXED.fullmatch(text) or re.fullmatch(r"(.+)[@#]([0-9a-fA-F]{7,40})", text)
-    if found and not is_archive_name(text):
+    if found and not is_archive_name(place):
         return found[1], commit or found[2], ""
     return text, commit, ""
 
@@ -99,7 +106,8 @@ def _existing(location: str) -> Path:
         if path.is_dir() or path.is_file():
             is_code = path.is_file() and path.suffix in (".c", ".h")
             return (path.parent if is_code else path).resolve()
-    raise BadInput(f"{location}: no such folder or file. Give a folder, an archive or a git URL.")
+    shown = public_url(f"https://{location}").removeprefix("https://")  # it may lack only that
+    raise BadInput(f"{shown}: no such folder or file. Give a folder, an archive or a git URL.")
 
 
 def _collection_root(folder: Path) -> Path:

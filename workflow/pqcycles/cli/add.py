@@ -19,6 +19,7 @@ from pqcycles.add.own_build import BUILD_FILES, describe_build, project_folders,
 from pqcycles.add.same_as import match_sets, suggestions
 from pqcycles.add.tree import Tree
 from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.credentials import how_to_authenticate, without_credentials
 from pqcycles.model.manifest import Manifest
 from pqcycles.model.names import folded, match
 from pqcycles.model.project import System
@@ -70,6 +71,10 @@ def add_scheme(
     if not set(_items(levels)) <= set("12345"):
         raise BadInput("--level: give a NIST security category from 1 to 5, or one for each set.")
     origin = open_origin(source, commit, within, Path.cwd().resolve(), is_project=bool(system))
+    if origin.is_private:
+        advice = how_to_authenticate("~/.netrc or, for git, a credential helper")
+        left_out = "The manifest gets the URL without its login or any query that may be a secret"
+        _say([f"Note: {left_out}. To fetch it with an empty cache, {advice}."])
     tree = Tree(origin.folder)
     request = _Request(origin, tree, force, list(map(int, _items(levels))), _items(same_as))
     folders = [origin.scope] if name or system else split_collection(tree, origin.scope)
@@ -83,7 +88,7 @@ def add_scheme(
         else:
             family = find_family(tree, origin.scope, name or "")
     except BadInput as error:
-        raise BadInput(f"{source}: {error} {hint}".rstrip()) from None
+        raise BadInput(f"{without_credentials(source)}: {error} {hint}".rstrip()) from None
     name = name or _free_name(family, origin, origin.scope)
     path, draft = _write(request, family, name, "")
     _say(_summary(path, family.sets(name), draft))

@@ -3,15 +3,16 @@
 import re
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import field_validator, model_validator
 
+from pqcycles.model.credentials import withhold
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Commit, Name, Sha256
 
 
 def is_url(location: str) -> bool:
     """Tells a URL from a local path. As in git, user@host:path counts as a URL."""
-    return bool(re.match(r"(?!file:)[a-z][a-z+]*://|[\w.-]+@[\w.-]+:", location))
+    return bool(re.match(r"(?!file:)[a-z][a-z+]*://|[\w.-]+@[\w.-]+:", location, re.I))
 
 
 class Source(Typed):
@@ -27,6 +28,11 @@ class Source(Typed):
     commit: Commit | None = None
     folder: str | None = None
     """A path relative to the manifest."""
+
+    @field_validator("archive", "git")
+    @classmethod
+    def _without_credentials(cls, location: str | None) -> str | None:
+        return withhold(location) if location and is_url(location) else location
 
     @model_validator(mode="after")
     def _one_kind(self) -> Self:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pqcycles.build.toolchains.image import DEFINITION
 from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.credentials import without_credentials
 from pqcycles.model.plan import ToolchainPlan
 from pqcycles.model.yamlfile import read_text
 from pqcycles.util.places import ROOT
@@ -28,9 +29,18 @@ def input_texts(
         name = file.relative_to(_root(file, catalogue))
         if str(name) in texts:  # the user has a file of the same name
             name = Path("shipped", name)
-        is_yaml = file.suffix.lower() in (".yaml", ".yml")
+        is_yaml = _is_yaml(file.name)
         texts[str(name)] = read_text(file) if is_yaml else file.read_text("utf-8-sig", "replace")
-    return texts
+    return {name: storable(name, text) for name, text in texts.items()}
+
+
+def storable(name: str, text: str) -> str:
+    """Code stays as it is."""
+    return without_credentials(text) if _is_yaml(name) else text
+
+
+def _is_yaml(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
 
 
 def _root(file: Path, catalogue: Catalogue) -> Path:

@@ -32,7 +32,7 @@ def _unpack(source: SourcePlan, tree: Path) -> None:
     if is_url(source.location):
         archive = kept_download(source.digest)
         if not archive.is_file() or sha256_file(archive) != source.digest:
-            archive = download(source.location)
+            archive = download(source.location, source.digest)
     elif not archive.is_file():
         raise BadInput(f"{archive}: no such file. Correct `source.archive` in the manifest.")
     if (found := sha256_file(archive)) != source.digest:

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+from pqcycles.model.credentials import hidden_in, how_to_authenticate, private_urls
 from pqcycles.model.plan import SourcePlan
 from pqcycles.model.source import is_url
 from pqcycles.util.errors import BadInput, Failure
@@ -13,12 +14,15 @@ _QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https
 
 
 def _clone(location: str, folder: Path, how: str) -> None:
-    command: list[str | Path] = ["git", "clone", "--quiet", how, "--", location, folder]
+    whole = next(iter(private_urls(location)), location)
+    command: list[str | Path] = ["git", "clone", "--quiet", how, "--", whole, folder]
     try:
         require(f"clone {location}", command, environment=_QUIET)
     except Failure as failure:
         if is_url(location):
-            raise
+            advice = how_to_authenticate("a credential helper of git")
+            cause = hidden_in(str(failure), whole).rstrip(".")
+            raise Failure(f"{cause}. If it is private, {advice}.") from None
         raise BadInput(f"{failure}. Give the top folder of a git repository.") from None
 
 

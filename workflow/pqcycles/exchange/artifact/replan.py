@@ -11,7 +11,7 @@ from pqcycles.build.sources.fetch import source_key
 from pqcycles.build.sources.identify import describe_source
 from pqcycles.build.toolchains.identify import cross_toolchain, host_toolchain, identify_toolchains
 from pqcycles.exchange.artifact import offline
-from pqcycles.exchange.artifact.stored_inputs import StoredInputs
+from pqcycles.exchange.artifact.stored_inputs import StoredInputs, input_text
 from pqcycles.model.plan import Plan, SourcePlan, Submission, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
@@ -48,7 +48,7 @@ def replan(folder: RunFolder, kept: StoredInputs, warn: Warn) -> Plan:
             "builds": list(map(updated, plan.run.builds)),
         }
     )
-    inputs = {name: (folder.inputs / name).read_text() for name in kept.files}
+    inputs = {name: input_text(folder, name) for name in kept.files}
     return plan.model_copy(
         update={"run": run, "toolchains": toolchains, "submission": Submission(), "inputs": inputs}
     )

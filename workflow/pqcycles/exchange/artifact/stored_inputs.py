@@ -6,8 +6,11 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
+from pqcycles.model.credentials import withhold
 from pqcycles.model.plan import Plan, ToolchainPlan
-from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.folder import RunFolder, with_public_sources
+from pqcycles.model.source import is_url
+from pqcycles.planning.input_files import storable
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_bytes, write_if_changed
 from pqcycles.util.record import Record
@@ -78,11 +81,21 @@ def _kept_pins(toolchain: ToolchainPlan, plan: Plan) -> str:
 
 def read_inputs(folder: RunFolder) -> StoredInputs | None:
     """Returns None for a run that is imported, or older than inputs/."""
-    return (
-        StoredInputs.read(folder.inputs / PLAN_FILE)
-        if (folder.inputs / PLAN_FILE).is_file()
-        else None
-    )
+    if not (folder.inputs / PLAN_FILE).is_file():
+        return None
+    kept = StoredInputs.read(folder.inputs / PLAN_FILE)
+    # An earlier version stored URLs with their credentials.
+    sources = {
+        key: own.model_copy(update={"location": withhold(own.location)})
+        for key, own in kept.plan.sources.items()
+        if is_url(own.location)
+    }
+    public = {"run": with_public_sources(kept.plan.run), "sources": kept.plan.sources | sources}
+    return kept.model_copy(update={"plan": kept.plan.model_copy(update=public)})
+
+
+def input_text(folder: RunFolder, name: str) -> str:
+    return storable(name, (folder.inputs / name).read_text())
 
 
 def _is_current(kept: StoredInputs, folder: RunFolder) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from pqcycles.model.credentials import public_url, without_credentials
 from pqcycles.model.runfolder.consistency import problems_of_job, problems_of_run
 from pqcycles.model.runfolder.records import FORMAT, BuildEntry, BuildRecord, JobRecord, RunRecord
 from pqcycles.util.errors import BadInput, damaged
@@ -66,7 +67,7 @@ class RunFolder:
         run = RunRecord.read(self.record_file)
         for problem in problems_of_run(run):
             raise damaged(self.record_file, problem)
-        return run
+        return with_public_sources(run)
 
     def build_file(self, entry: BuildEntry) -> Path:
         return self.path / "builds" / slug(entry.scheme) / f"{slug(entry.variant)}-{entry.key}.json"
@@ -108,6 +109,17 @@ class RunFolder:
             shutil.rmtree(stage, ignore_errors=True)
             raise
         os.rename(stage, self.raw / name)
+
+
+def with_public_sources(run: RunRecord) -> RunRecord:
+    """An earlier version stored a source's name with the credentials of its URL."""
+
+    def public(name: str) -> str:
+        return public_url(name) if name.startswith("archive ") else without_credentials(name)
+
+    sources = [own.model_copy(update={"name": public(own.name)}) for own in run.sources]
+    builds = [own.model_copy(update={"source": public(own.source)}) for own in run.builds]
+    return run.model_copy(update={"sources": sources, "builds": builds})
 
 
 def _require_known_format(file: Path) -> None:
