@@ -66,7 +66,9 @@ def open_origin(
     else:
         identifier = SourceIdentifier()
         key = identifier.identify(
-            Source.parse(source, "SOURCE"), working_folder / "kems" / "new.yaml", is_project=is_project
+            Source.parse(source, "SOURCE"),
+            working_folder / "kems" / "new.yaml",
+            is_project=is_project,
         )
         folder = fetch_source(identifier.found[key])
     place = location.partition("?")[0] if is_url(location) else location

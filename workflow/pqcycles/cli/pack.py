@@ -13,6 +13,7 @@ from pqcycles.model.runfolder.lock import default_folder, lock_run_folder, requi
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
 from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.util.text import printable
 
 
 def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:
@@ -32,7 +33,7 @@ def pack_run(folder: RunFolder, out: Path | None, choices: Choices) -> None:
     for warning in contents.warnings:
         warn(warning)
     for note in contents.notes:
-        say(f"Note: {note}")
+        say(f"Note: {printable(note)}")
     say(
         f"Packed {len(contents.members):,} files, in {out.stat().st_size / 1e6:,.1f} MB: {out}",
         "bold",

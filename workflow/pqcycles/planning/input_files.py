@@ -9,6 +9,7 @@ from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.credentials import without_credentials
 from pqcycles.model.plan import ToolchainPlan
 from pqcycles.model.yamlfile import read_text
+from pqcycles.model.yamltext import is_yaml, rewrite_yaml
 from pqcycles.util.places import ROOT
 
 STUDY = "study.yaml"
@@ -29,18 +30,15 @@ def input_texts(
         name = file.relative_to(_root(file, catalogue))
         if str(name) in texts:  # the user has a file of the same name
             name = Path("shipped", name)
-        is_yaml = _is_yaml(file.name)
-        texts[str(name)] = read_text(file) if is_yaml else file.read_text("utf-8-sig", "replace")
+        text = read_text(file) if is_yaml(file.name) else file.read_text("utf-8-sig", "replace")
+        texts[str(name)] = text
     return {name: storable(name, text) for name, text in texts.items()}
 
 
 def storable(name: str, text: str) -> str:
     """Code stays as it is."""
-    return without_credentials(text) if _is_yaml(name) else text
-
-
-def _is_yaml(name: str) -> bool:
-    return name.lower().endswith((".yaml", ".yml"))
+    has_url = is_yaml(name) and (":/" in text or ":\\" in text)  # scanning is slow
+    return rewrite_yaml(text, without_credentials) if has_url else text
 
 
 def _root(file: Path, catalogue: Catalogue) -> Path:

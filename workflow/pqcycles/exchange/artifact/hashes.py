@@ -1,5 +1,6 @@
 """Checks a run's files against every hash that it records of them."""
 
+from collections.abc import Collection
 from functools import cached_property
 
 from pqcycles.exchange.artifact.inventory import INVENTORY, read_inventory
@@ -36,11 +37,11 @@ class Hashes:
                 wrong[name] = f"its SHA-256 is not the one in {listed_in}"
         return wrong
 
-    def of_raw(self) -> dict[str, str]:
+    def of_raw(self, skipped_jobs: Collection[str] = ()) -> dict[str, str]:
         wrong = self._against(
             "run.json", {f"raw/{own.file}": own.sha256 for own in self._folder.record().imports}
         )
-        for job in self._folder.jobs():
+        for job in (job for job in self._folder.jobs() if job.name not in skipped_jobs):
             files = {f"raw/{job.name}/{name}": digest for name, digest in job.files.items()}
             wrong |= self._against("its job.json", files)
         return wrong

@@ -1,21 +1,28 @@
 """The sources and images that let an archive be measured again without a network."""
 
+import os
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pqcycles.build.sources.crates import crate_file
 from pqcycles.build.sources.fetch import fetch_source
-from pqcycles.build.sources.identify import source_files
+from pqcycles.build.sources.identify import describe_source
 from pqcycles.build.toolchains.image import pinned_image
+from pqcycles.exchange.artifact.inventory import INVENTORY, read_inventory
+from pqcycles.exchange.artifact.redaction import PathRedactor
+from pqcycles.exchange.artifact.source_choice import Choice, choose_files, left_out, tracked_files
 from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.plan import Plan, SourcePlan, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import sha256_file, slug
+from pqcycles.util.numbers import listed
 from pqcycles.util.places import ROOT
 
 SOURCES = "sources"
 IMAGES = "images"
+MOST_NAMED = 30
 
 
 def source_member(source: SourcePlan) -> str:
@@ -29,18 +36,64 @@ def image_member(toolchain: ToolchainPlan) -> str:
     return f"{IMAGES}/{slug(toolchain.recipe)}.sif"
 
 
-def source_members(folder: RunFolder, kept: StoredInputs) -> dict[str, Path]:
-    members = {}
-    for source in kept.plan.all_sources:
-        name = source_member(source)
-        packed = folder.path / name  # in an unpacked archive
+@dataclass
+class Contents:
+    members: dict[str, Path] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def add_sources(contents: Contents, folder: RunFolder, plan: Plan, redactor: PathRedactor) -> None:
+    records = folder.build_records(plan.run)
+    for source in plan.all_sources:
+        top, label = source_member(source), describe_source(source)
+        packed = folder.path / top  # in an unpacked archive
         if source.kind == "crate":
-            members[name] = packed if packed.is_file() else crate_file(source)
-        else:
-            tree = packed if packed.is_dir() else _tree(source)
-            files = source_files(tree, is_project=source.is_project)
-            members |= {f"{name}/{file.relative_to(tree)}": file for file in files}
-    return members
+            contents.members[top] = packed if packed.is_file() else crate_file(source)
+            continue
+        tree = packed if packed.is_dir() else _tree(source)
+        tracked = _inventoried(folder, top) if packed.is_dir() else tracked_files(source, tree)
+        builds = [
+            (recipe, records.get(key))
+            for key, recipe in plan.recipes.items()
+            if plan.sources[recipe.source].digest == source.digest
+        ]
+        choice = choose_files(source, tree, tracked, builds)
+        names = _shareable(tree, choice, redactor)
+        contents.members |= {f"{top}/{name}": tree / name for name in names}
+        original = Path(source.location)
+        is_here = source.kind == "folder" and original.is_dir()
+        if others := listed(left_out(original if is_here else tree, names), most=MOST_NAMED):
+            contents.notes.append(f"Left out of {label}: {others}.")
+        if untracked := listed(sorted(choice.untracked), most=MOST_NAMED):
+            contents.notes.append(
+                f"Packed for the build, though git does not track it: {untracked}."
+            )
+        if choice.is_guess and not packed.is_dir() and (choice.untracked or not tracked):
+            contents.notes.append(
+                f"The run does not record which files of {label} its builds read, so they were "
+                "inferred. Check the archive with `pqcycles verify --remeasure`."
+            )
+
+
+def _inventoried(folder: RunFolder, top: str) -> set[str]:
+    names = read_inventory(folder.path / INVENTORY) if (folder.path / INVENTORY).is_file() else {}
+    return {name.removeprefix(f"{top}/") for name in names if name.startswith(f"{top}/")}
+
+
+def _shareable(tree: Path, choice: Choice, redactor: PathRedactor) -> list[str]:
+    """Code cannot be rewritten, or it would not be what was measured."""
+    names = []
+    for name in sorted(choice.needed | choice.optional):
+        found = redactor.found_in(os.fsencode(name) + b"\n" + (tree / name).read_bytes())
+        if not found:
+            names.append(name)
+        elif name in choice.needed:
+            raise BadInput(
+                f"{name}: this source file holds `{found}`, and pack does not change code. "
+                "Edit it and run the study again, or leave out --sources."
+            )
+    return names
 
 
 def _tree(source: SourcePlan) -> Path:

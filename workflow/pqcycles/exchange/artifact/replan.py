@@ -8,7 +8,7 @@ from pathlib import Path
 from pqcycles.build.commands import build_method
 from pqcycles.build.harness import harness_fingerprint
 from pqcycles.build.sources.fetch import source_key
-from pqcycles.build.sources.identify import describe_source
+from pqcycles.build.sources.identify import describe_source, folder_digest
 from pqcycles.build.toolchains.identify import cross_toolchain, host_toolchain, identify_toolchains
 from pqcycles.exchange.artifact import offline
 from pqcycles.exchange.artifact.stored_inputs import StoredInputs, input_text
@@ -26,8 +26,7 @@ Warn = Callable[[str], None]
 
 def replan(folder: RunFolder, kept: StoredInputs, warn: Warn) -> Plan:
     plan = kept.plan
-    for source in plan.sources.values():
-        _require_source(folder, source)
+    sources = {key: _source(folder, source) for key, source in plan.sources.items()}
     toolchains = {key: _toolchain(folder, t, plan, warn) for key, t in plan.toolchains.items()}
     if plan.run.method.harness != harness_fingerprint():
         warn(f"The harness is not that of the run, which pqcycles {plan.run.pqcycles} made.")
@@ -50,22 +49,41 @@ def replan(folder: RunFolder, kept: StoredInputs, warn: Warn) -> Plan:
     )
     inputs = {name: input_text(folder, name) for name in kept.files}
     return plan.model_copy(
-        update={"run": run, "toolchains": toolchains, "submission": Submission(), "inputs": inputs}
+        update={
+            "run": run,
+            "toolchains": toolchains,
+            "sources": sources,
+            "inputs": inputs,
+            "submission": Submission(),
+        }
     )
 
 
-def _require_source(folder: RunFolder, source: SourcePlan) -> None:
-    if not (
+def _source(folder: RunFolder, source: SourcePlan) -> SourcePlan:
+    if (
         source.kind == "crate"
         or is_url(source.location)
         or (folder.path / offline.source_member(source)).exists()
         or Path(source.location.removeprefix("file://")).exists()
         or entry_path("sources", source_key(source)).exists()
     ):
-        raise BadInput(
-            f"the source ({describe_source(source)}) is neither in the archive nor on this machine. "
-            "Ask for an archive from `pqcycles pack --sources`."
-        )
+        return source
+    # An archive has only the name of a local source. Its hash shows which one it is.
+    name, here = Path(source.location).name, Path.cwd()
+    for path in (here, here / name, ROOT / "kems" / name, ROOT / "sigs" / name):
+        if path.name == name and path.exists() and _may_be(source, path):
+            return source.model_copy(update={"location": str(path)})
+    raise BadInput(
+        f"the source ({describe_source(source)}) is neither in the archive nor in this folder. "
+        "Put it here, or ask for an archive from `pqcycles pack --sources`."
+    )
+
+
+def _may_be(source: SourcePlan, path: Path) -> bool:
+    """Fetching checks an archive or a commit."""
+    if source.kind != "folder":
+        return True
+    return folder_digest(path, is_project=source.is_project) == source.digest
 
 
 def _toolchain(folder: RunFolder, old: ToolchainPlan, plan: Plan, warn: Warn) -> ToolchainPlan:
