@@ -1,18 +1,12 @@
 """A study is measured, packed, sent, verified and measured again, by the command line."""
 
-import io
 import json
 import os
 import shutil
 import subprocess
-import tarfile
-import zlib
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 import pandas as pd
-import pyarrow.parquet as pq
 import pypdf
 import pytest
 
@@ -22,11 +16,11 @@ from pqcycles.cli.pack import pack_run
 from pqcycles.cli.remeasure import compare_claims
 from pqcycles.cli.verify import verify_artifact
 from pqcycles.exchange.artifact.anonymous import Anonymiser
-from pqcycles.exchange.artifact.offline import source_members
+from pqcycles.exchange.artifact.offline import Contents, add_sources
 from pqcycles.exchange.artifact.packing import Choices
+from pqcycles.exchange.artifact.redaction import PathRedactor
 from pqcycles.exchange.artifact.replan import fill_cache
 from pqcycles.exchange.artifact.stored_inputs import (
-    StoredInputs,
     keep_inputs,
     missing_inputs,
     read_inputs,
@@ -38,6 +32,7 @@ from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import write_atomically
 from pqcycles.util.places import ROOT, cache_folder
+from support.archives import holding, members, readings
 from support.project import Project
 from support.runs import ODD
 from support.shipped import CATALOGUE
@@ -49,12 +44,6 @@ USER, HOST, LAB, ACCOUNT = "qzuser", "qzhost7", "qzlab", "qzgrant"
 PAIR = {"variant": "ref", "baseline": "refo0"}
 TRUE, FALSE = PAIR | {"speedup": "at most 1000000"}, PAIR | {"speedup": "at least 1000000"}
 OLD_RUN = Path(__file__).parents[1] / "data" / "format-1"
-
-
-@cache
-def members(archive):
-    with tarfile.open(archive) as tar:
-        return {m.name.partition("/")[2]: tar.extractfile(m).read() for m in tar}
 
 
 @pytest.fixture(scope="module")
@@ -115,11 +104,12 @@ def test_claims_reach_the_table_the_terminal_and_the_paper(author):
 
 def test_the_archive_holds_the_inputs_as_they_were(author, plain):
     held = members(plain)
-    assert held["inputs/kems/toy.yaml"].decode() == author.manifest
+    without_path = author.manifest.replace(f"/data/{LAB}/include", "/hidden")
+    assert held["inputs/kems/toy.yaml"].decode() == without_path
     assert held["inputs/study.yaml"] == (author.path / "study.yaml").read_bytes()
     pins = "envs/toolchains/gcc-13.3.0.yaml"
     assert held[f"inputs/{pins}"] == (ROOT / pins).read_bytes()
-    assert held["paper.pdf"] == (author.out / "paper.pdf").read_bytes()
+    assert not holding(held, author.path.parents[1], ROOT, cache_folder(), f"/data/{LAB}")
     assert not [name for name in held if name.startswith((".", "logs", "sources", "images"))]
     appendix = held["ARTIFACT.md"].decode()
     figures = {name.rpartition(".")[0] for name in held if name.startswith("figures/")}
@@ -179,22 +169,6 @@ def test_damaged_samples_are_not_packed(author, tmp_path):
 def test_the_archive_overwrites_nothing_of_the_run(author, out):
     with pytest.raises(BadInput, match="--out"):
         pack_run(RunFolder(author.out), author.path / out, Choices())
-
-
-def readings(name, content):
-    """Its bytes, and all that they hide by compression or a font's encoding."""
-    yield name.encode() + content
-    if name.endswith(".parquet"):
-        table = pq.read_table(io.BytesIO(content))
-        yield repr((table.schema.metadata, table.to_pydict())).encode()
-        yield repr([getattr(c, "dictionary", "") for col in table for c in col.chunks]).encode()
-    if name.endswith(".pdf"):
-        reader = pypdf.PdfReader(io.BytesIO(content))
-        yield repr((reader.metadata, reader.outline)).encode()
-        yield from ("".join(page.extract_text().split()).encode() for page in reader.pages)
-        for part in content.split(b"stream")[1:]:
-            with suppress(zlib.error):
-                yield zlib.decompressobj().decompress(part.lstrip(b"\r\n"))
 
 
 def telling(author, archive):
@@ -340,11 +314,10 @@ def test_an_imported_run_packs_anonymously_and_verifies(project, capsys):
 def test_a_packed_crate_replaces_a_download(tmp_path, monkeypatch):
     plan = make_plan(CATALOGUE, load_study(CATALOGUE, ("s", {"schemes": "ML-KEM-512"}), "s"), "s")
     (source,) = plan.sources.values()
-    kept, unpacked = (
-        StoredInputs(files={}, python="", packages={}, plan=plan),
-        RunFolder(tmp_path / "run"),
+    add_sources(
+        contents := Contents(), unpacked := RunFolder(tmp_path / "run"), plan, PathRedactor([])
     )
-    for name, file in source_members(unpacked, kept).items():
+    for name, file in contents.members.items():
         write_atomically(unpacked.path / name, file.read_bytes())
     monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path))
     monkeypatch.setenv("PATH", "")

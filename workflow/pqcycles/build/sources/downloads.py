@@ -1,6 +1,7 @@
 """Downloads archives into the cache, where each is named by its checksum."""
 
 import netrc
+import os
 from base64 import b64encode
 from contextlib import suppress
 from http.client import HTTPException
@@ -39,7 +40,8 @@ def download(url: str, sha256: str | None = None) -> Path:
 
 def _from_netrc(url: str) -> list[str]:
     with suppress(OSError, ValueError, netrc.NetrcParseError):
-        if entry := netrc.netrc().hosts.get(urlsplit(url).hostname or ""):
+        logins = netrc.netrc(os.path.expanduser("~/.netrc"))  # named, it is read whatever its mode
+        if entry := logins.hosts.get(urlsplit(url).hostname or ""):
             user, _, password = (quote(part or "", safe="") for part in entry)
             return [url.replace("://", f"://{user}:{password}@", 1)]
     return []

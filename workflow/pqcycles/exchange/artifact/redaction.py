@@ -63,6 +63,7 @@ class PathRedactor:
         # These may hold spaces and quotes, at which any other path is taken to end.
         known = {str(path) for path in paths if path.is_absolute() and path.name}
         known |= {str(up) for path in known for up in Path(path).parents if _ends_early(up.name)}
+        known -= {"/tmp", "/var/tmp"}  # one may work there, but they are nobody's
         whole = (
             _START * (path.count("/") < 2) + rf"{re.escape(path)}(?![\w-]){_REST}"
             for path in sorted(known, key=len, reverse=True)

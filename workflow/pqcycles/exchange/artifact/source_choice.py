@@ -60,7 +60,7 @@ def choose_files(
         is_guess |= read is None and record is not None and record.status == "ok"
         needed |= {*(read or ()), *filter(None, [recipe.known_answer_file])}
         with suppress(ValueError):  # then the build has failed, and will again
-            needed |= set(matching_files(tree, recipe))
+            needed |= set(_listed_files(tree, recipe))
         if read is None:
             needed |= _included(tree, present, needed, recipe)
             needed |= tracked & present if recipe.project else set()
@@ -85,6 +85,14 @@ def left_out(folder: Path, packed: Iterable[str]) -> Iterator[str]:
 
 def _names(tree: Path, source: SourcePlan) -> set[str]:
     return {str(f.relative_to(tree)) for f in source_files(tree, is_project=source.is_project)}
+
+
+def _listed_files(tree: Path, recipe: Recipe) -> Iterator[str]:
+    """A pattern must match something, even if all that it matches is excluded."""
+    for pattern in recipe.files:
+        one = recipe.model_copy(update={"files": [pattern]})
+        unexcluded = one.model_copy(update={"exclude": []})
+        yield from matching_files(tree, one) or matching_files(tree, unexcluded)[:1]
 
 
 def _is_inside(tree: Path, name: str) -> bool:
