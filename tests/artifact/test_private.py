@@ -20,7 +20,7 @@ PRIVATE = Redactor(
         ("adapter, n170, AdaLovelace2", "adapter, n170, Adahidden2"),
         ("Falcon-512 in cycles", "Falcon-512 in cycles"),
         ("/srv/my work/it's here/src/a.c:3: error", "/hidden:3: error"),
-        ("gcc -I/data/lab/include -DX='/data/y' @~/flags", "gcc -I/hidden -DX='/hidden' @~/flags"),
+        ("gcc -I/data/lab/include -DX='/data/y' @~/flags", "gcc -I/hidden -DX='/hidden' @/hidden"),
         (
             "in /attic, and ~bob/x and file:///data/repo",
             "in /hidden, and /hidden and file:///hidden",
