@@ -11,7 +11,7 @@ from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.exchange.artifact.archive import unpack
 from pqcycles.exchange.artifact.copying import Copier
 from pqcycles.exchange.artifact.offline import Contents, add_sources
-from pqcycles.exchange.artifact.replan import fill_cache, replan
+from pqcycles.exchange.artifact.replan import create_private_cache, fill_cache, replan
 from pqcycles.exchange.artifact.stored_inputs import read_inputs
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
@@ -31,7 +31,7 @@ CODE = {file.name: file.read_text() for file in TOY.iterdir()}
 PRIVATE = dict.fromkeys([".env", ".netrc", "deploy_key", "notes/referees.txt"], SECRET)
 MAKEFILE = "libtoy.a: toy.o unread.h\n\tar rc $@ toy.o\ndeploy:\n\tssh -i deploy_key host\n"
 MAKE = {"system": "make", "outputs": "libtoy.a"}
-SCHEMES = ["Toy", "Plain", "Made", "Login", "Query", "Cloned"]
+SCHEMES = ["Toy", "Plain", "Made", "Query", "Cloned"]
 
 
 def with_source(project, name, source, **implementation):
@@ -46,8 +46,7 @@ def files_in(folder):
 @pytest.fixture(scope="module")
 def author(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("left-out") / "my work")
-    project.environment = {"PQCYCLES_CACHE": str(project.path.parent / "cache")}
-    project.environment["no_proxy"] = "127.0.0.1"
+    project.environment = {"no_proxy": "127.0.0.1"}
     # A checkout, with a generated header that git ignores and the build reads.
     ignored = PRIVATE | {"draft.c": SECRET, "made.h": ""}
     tracked = {"toy.c": '#include "made.h"\n' + CODE["toy.c"], "NOTES": "Tracked."}
@@ -63,7 +62,7 @@ def author(tmp_path_factory):
     project.write("toy/untracked.txt", SECRET)
 
     plain = lay_out(project, "plain", CODE | PRIVATE | {"LICENSE": "Free.", "draft.c": SECRET})
-    with_source(project, "Plain", {"folder": str(plain)}, flags=[f"-I'{project.path}/include'"])
+    with_source(project, "Plain", {"folder": str(plain)}, flags=f"-I{project.path.parent}/include")
     lay_out(project, "made", CODE | PRIVATE | {"Makefile": MAKEFILE, "unread.h": ""})
     with_source(project, "Made", {"folder": "../made"}, files=None, build=MAKE)
 
@@ -71,13 +70,10 @@ def author(tmp_path_factory):
     shutil.copytree(repository / ".git", bare := project.path / "served/toy.git")
     subprocess.run(["git", "--git-dir", bare, "update-server-info"], check=True)
     with private_server(project.path / "served") as server:
-        project.host = server.host
-        for name, url in {
-            "Login": f"http://{LOGIN}@{server.host}/Login/toy.zip",
-            "Query": f"http://{server.host}/toy.zip?ref=Query&private_token={TOKEN}",
-        }.items():
-            archive = project.write(f"served/{name}/toy.zip", zipped(CODE | {"NAME": name}))
-            with_source(project, name, {"archive": url, "sha256": sha256_file(archive)})
+        # The port makes it a file that no cache has.
+        archive = project.write("served/Query/toy.zip", zipped(CODE | {"PORT": server.host}))
+        url = f"http://{server.host}/toy.zip?ref=Query&private_token={TOKEN}"
+        with_source(project, "Query", {"archive": url, "sha256": sha256_file(archive)})
         with_source(
             project, "Cloned", {"git": f"http://{LOGIN}@{server.host}/toy.git", "commit": commit}
         )
@@ -149,11 +145,12 @@ def test_pack_says_what_it_left_out(author, packed):
 
 
 def test_the_archive_verifies_and_builds_without_the_authors_files(packed, tmp_path, monkeypatch):
-    monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path / "cache"))
     folder = RunFolder(unpack(packed, tmp_path / "unpacked"))
     found = verify_run(folder, packed=True)
     assert found.tables and not found.faults
     plan = replan(folder, read_inputs(folder), print)
+    create_private_cache(folder, plan, tmp_path / "cache")
+    monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path / "cache"))
     fill_cache(folder, plan)
     toolchains = {
         key: provide_toolchain(own, keep_to_image=False) for key, own in plan.toolchains.items()
@@ -164,10 +161,7 @@ def test_the_archive_verifies_and_builds_without_the_authors_files(packed, tmp_p
     assert [record.status for record in built.values()] == ["ok"] * len(SCHEMES)
 
 
-def test_a_run_that_did_not_record_its_reads_packs_the_same_sources(
-    author, packed, tmp_path, monkeypatch
-):
-    monkeypatch.setenv("PQCYCLES_CACHE", author.environment["PQCYCLES_CACHE"])
+def test_a_run_that_did_not_record_its_reads_packs_the_same_sources(author, packed, tmp_path):
     folder = RunFolder(shutil.copytree(author.out, tmp_path / "run"))
     run = folder.record()
     for entry, record in zip(run.builds, folder.build_records(run).values(), strict=True):
