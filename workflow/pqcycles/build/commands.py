@@ -15,6 +15,7 @@ OUTPUT = "build.so"
 TRACE = "trace"  # the files that the linker read
 PROJECT = "project"  # the folder of a project's archives and generated headers
 _CXX_SUFFIXES = (".cc", ".cpp")
+_UNPROCESSED = (".s", ".i")  # for which Clang warns of an unused -MD
 # Hidden visibility lets calls inside the object compile as they would in an executable.
 COMMON_FLAGS = ["-fPIC", "-fvisibility=hidden"]
 LINK_FLAGS = [
@@ -72,7 +73,7 @@ class BuildCommands:
         sources += ["inner.c"] * bool(self.recipe.inner_code)
         return {f"{number}.o": source for number, source in enumerate(sources)}
 
-    def compile(self, source: str, output: str) -> str:
+    def compile(self, source: str, output: str, *options: str) -> str:
         search = ["-Iown", *[f"-I{PROJECT}/include"] * bool(self.recipe.project)]
         search += [f"-Isrc/{folder}" for folder in self.recipe.includes]
         search += self.cxx_flags * source.endswith(_CXX_SUFFIXES)
@@ -80,7 +81,7 @@ class BuildCommands:
         if not source.startswith(("src/", "own/")):
             # Our files stay out of link-time optimisation, so that every operation is a real call.
             search = ["-fno-lto", "-I.", "-Iadapter", *search]
-        return self.command("-c", *search, source, "-o", output)
+        return self.command("-c", *search, *options, source, "-o", output)
 
     def link(self, output: str, *options: str) -> str:
         libraries = [f"-l{name}" for name in [*self.recipe.libraries, "m"]]
@@ -103,7 +104,11 @@ class BuildCommands:
         return [*own, "-lm"]
 
     def script(self, *link_options: str) -> str:
-        compiling = [self.compile(source, output) for output, source in self.objects.items()]
+        """Leaves TRACE, and a .d file that lists what each preprocessed source included."""
+        compiling = [
+            self.compile(source, output, *([] if source.endswith(_UNPROCESSED) else ["-MD"]))
+            for output, source in self.objects.items()
+        ]
         return "\n".join([*compiling, f"{self.link(OUTPUT, '-Wl,-t', *link_options)} >{TRACE}"])
 
     def command(self, *arguments: str) -> str:

@@ -27,6 +27,7 @@ def with_machine_code(built: Built, harness: Path, harness_sources: str) -> Buil
     """Adds to a build's record a hash of all the code that runs when it is measured. Its layouts
     are left out: renaming a function draws others, which serve as well."""
     binaries = [harness, built.binary, built.emulation and built.emulation.folder / "harness"]
-    code = fingerprint([machine_code(binary) for binary in binaries if binary])
+    parts = [*(machine_code(binary) for binary in binaries if binary), built.record.shared_code]
+    code = fingerprint([part for part in parts if part])
     details = {"machine_code": code, "harness_sources": harness_sources}
     return built.model_copy(update={"record": built.record.model_copy(update=details)})

@@ -1,7 +1,7 @@
-"""Finds the shared libraries that a build calls."""
+"""Finds the shared libraries that a build calls, and identifies their code."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,8 +9,10 @@ from typing import Any
 from elftools.elf.elffile import ELFFile
 
 from pqcycles.build.commands import OUTPUT, BuildCommands
+from pqcycles.build.dependencies import file_digest
 from pqcycles.build.script import NotBuilt, run_build
 from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.util.files import fingerprint
 
 _C_LIBRARY = re.compile(
     r"(lib(c|m|mvec|pthread|dl|rt|util|gcc_s)|ld(64|-[\w-]+)?|libc\.musl.*)\.so"
@@ -28,6 +30,21 @@ def called_libraries(
         run_build(toolchain, work, links, commands.link("needed.so", "-Wl,--as-needed"))
         return _needed(work / "needed.so")
     return named
+
+
+def loaded_libraries(toolchain: Toolchain, work: Path, links: Mapping[str, Path]) -> list[str]:
+    """Their paths, with the libraries that they load in turn, which the linker need not read."""
+    if toolchain.cross or not _needed(work / OUTPUT):
+        return []
+    printed = run_build(toolchain, work, links, f"ldd ./{OUTPUT} || true")
+    return re.findall(r"^\s*(?:\S+ => )?(/.*) \(0x\w+\)$", printed, re.M)
+
+
+def shared_code(files: Iterable[Path]) -> str:
+    """A hash of the shared libraries among `files`, except the C library. Empty if none is left."""
+    shared = (f for f in files if ".so" in f.suffixes and not _C_LIBRARY.match(f.name))
+    digests = sorted(set(map(file_digest, shared)))
+    return fingerprint(digests) if digests else ""
 
 
 def _needed(binary: Path) -> list[str]:

@@ -8,6 +8,7 @@ import secrets
 import shutil
 from pathlib import Path
 
+from pqcycles.build.dependencies import may_be_outdated
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.util.record import Record
@@ -41,6 +42,15 @@ def freeze(plan: Plan, folder: RunFolder) -> Path:
 
 def run_folder_of(frozen_plan: Path) -> RunFolder:
     return RunFolder(frozen_plan.parents[3])
+
+
+def outdated_builds(plan: Plan, folder: RunFolder) -> set[str]:
+    """The keys of those that must be built again to show whether their jobs still count."""
+    return {
+        key
+        for key, record in folder.build_records(plan.run).items()
+        if not (folder.path / BUILD.format(key=key)).exists() and may_be_outdated(record)
+    }
 
 
 def clear(folder: RunFolder) -> None:

@@ -58,7 +58,8 @@ class Supervisor:
 
     def pending(self) -> Pending:
         jobs = planned_jobs(self._plan, submitted=self._profile.submits)
-        return pending_work(self._plan, self._folder, jobs)
+        outdated = receipts.outdated_builds(self._plan, self._folder)
+        return pending_work(self._plan, self._folder, jobs, outdated)
 
     def check(self, *, inspecting: bool) -> None:
         """Refuses a run that cannot work, before anything is written or queued."""
@@ -112,11 +113,13 @@ class Supervisor:
         schemes = {scheme for _, scheme in _pairs(before)}
         if not schemes or schemes.isdisjoint(job.scheme for job in self._folder.jobs()):
             return before
+        jobs = planned_jobs(self._plan, submitted=self._profile.submits)
+        recorded = pending_work(self._plan, self._folder, jobs)
         self._say("Building first, to find out which earlier jobs still count")
         submits = self._plan.submission.submit_builds
         self.run_snakemake(["--", "built"], self._profile if submits else shipped_profile("local"))
         after = self.pending()
-        if _pairs(after) - _pairs(before):
+        if _pairs(after) - _pairs(recorded):
             self._say("A binary has changed, so its earlier jobs are set aside and measured again.")
         return after
 

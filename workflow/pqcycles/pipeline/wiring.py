@@ -39,7 +39,8 @@ class Wiring:
         self._pending, self._stale = {}, PARTS
         if workflow.is_main_process:
             jobs = planned_jobs(self.plan, submitted=self._submits)
-            self._pending = pending_work(self.plan, self.folder, jobs)
+            outdated = receipts.outdated_builds(self.plan, self.folder)
+            self._pending = pending_work(self.plan, self.folder, jobs, outdated)
             self._stale = PARTS if self._pending else stale_parts(self.folder, self.plan.run)
 
     def if_stale(self, part: Part) -> list[str]:

@@ -1,5 +1,6 @@
 """What is left to measure, judged from the run folder itself."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import chain
 
@@ -36,9 +37,11 @@ def planned_jobs(plan: Plan, *, submitted: bool) -> list[Job]:
     return [Job(target, n) for n in range(1, plan.run.study.jobs + 1) for target in targets]
 
 
-def pending_work(plan: Plan, folder: RunFolder, jobs: list[Job]) -> dict[Job, dict[str, Work]]:
-    """For each of `jobs` that has work left, that work by scheme."""
-    builds = folder.build_records(plan.run)
+def pending_work(
+    plan: Plan, folder: RunFolder, jobs: list[Job], outdated: Collection[str] = ()
+) -> dict[Job, dict[str, Work]]:
+    """For each of `jobs` that has work left, that work by scheme. `outdated` has build keys."""
+    builds = {k: build for k, build in folder.build_records(plan.run).items() if k not in outdated}
     if not any(toolchain.may_fall_back for toolchain in plan.toolchains.values()):
         builds = {key: build for key, build in builds.items() if not build.compiler.fallback}
     selection = select_jobs(plan.run, builds, folder.jobs())

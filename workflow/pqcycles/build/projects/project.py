@@ -1,9 +1,11 @@
 """Builds a project once, for all the parameter sets and schemes that link its archives."""
 
 import shutil
+import time
 from pathlib import Path
 
-from pqcycles.build.projects import scripts
+from pqcycles.build.dependencies import Dependencies, cached_build
+from pqcycles.build.projects import reads, scripts
 from pqcycles.build.projects.tools import CXX, cxx_flags, provide_tools
 from pqcycles.build.projects.vendor import vendor_crates
 from pqcycles.build.script import NotBuilt, run_build
@@ -11,7 +13,6 @@ from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import Plan, Project
 from pqcycles.model.project import Build
-from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint
 from pqcycles.util.places import scratch_folder
@@ -42,7 +43,7 @@ def fetch_project_needs(plan: Plan) -> list[str]:
 def build_project(project: Project, source: str, tree: Path, toolchain: Toolchain) -> Path:
     """Returns a folder with its archives, its generated headers under include/, and FACTS."""
     key = fingerprint(project.model_dump(), source, toolchain.record.recipe)
-    return cached("projects", key, lambda stage: _build(project, tree, toolchain, stage))
+    return cached_build("projects", key, lambda stage: _build(project, tree, toolchain, stage))
 
 
 def prepare_work(project: Project, tree: Path, work: Path) -> dict[str, Path]:
@@ -78,10 +79,13 @@ def project_script(project: Project, toolchain: Toolchain, tools: dict[str, Path
     )
 
 
-def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> None:
+def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> Dependencies:
     with scratch_folder() as work:
         tools = prepare_work(project, tree, work)
-        log = run_build(toolchain, work, tools, project_script(project, toolchain, tools))
+        watched, started = reads.watch_source(work), time.time_ns()
+        script, on_host = project_script(project, toolchain, tools), not toolchain.container
+        log = run_build(toolchain, work, tools, scripts.LISTING + script if on_host else script)
+        source_files = reads.files_read(work, watched)
         _keep_outputs(project.build, work / scripts.build_folder(project.build), stage, log)
         commands = (work / scripts.COMMANDS).read_text(errors="replace")
         if not commands:
@@ -94,6 +98,7 @@ def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> N
             project_tool=(work / scripts.TOOL).read_text().splitlines()[0],
             project_flags=scripts.recorded_flags(commands),
         ).save(stage / FACTS)
+        return Dependencies.of(source_files, reads.outside_files(work) if on_host else (), started)
 
 
 def _keep_outputs(build: Build, built: Path, stage: Path, log: str) -> None:

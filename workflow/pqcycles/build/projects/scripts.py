@@ -11,6 +11,12 @@ from collections import Counter
 from pqcycles.model.project import Build
 
 COMMANDS, TOOL = "commands", "tool"  # the files that the script leaves
+RULES = "rules"  # a folder of make rules, whose prerequisites are the files that were read
+# Put before a script, this fills RULES. Make expands GPATH once it has read every makefile.
+LISTING = f"""
+mkdir {RULES}
+export PQC_RULES="$PWD/{RULES}" MAKEFILES="$PWD/listing.mk"
+echo 'GPATH = $(file >>$(PQC_RULES)/make,read: $(MAKEFILE_LIST))' >listing.mk"""
 # The archives go into a shared object, whose calls should compile as in an executable.
 _LINKABLE = [
     "-fPIC",
@@ -57,7 +63,9 @@ def tool_setup(compiler: str, flags: list[str], cxx_flags: list[str]) -> str:
     """Puts the tools and the wrappers on PATH, and keeps the host's settings out of the build."""
     added = f'{shlex.join(_LINKABLE)} "-ffile-prefix-map=$PQC_TOP=."'
     c, cxx = (
-        _wrapper(f'"$PQC_COMPILER" {shlex.join(first)} "$@" {shlex.join(flags)} {added}', flags)
+        _compiler_wrapper(
+            f'"$PQC_COMPILER" {shlex.join(first)} "$@" {shlex.join(flags)} {added}', flags
+        )
         for first in ([], cxx_flags)
     )
     # Build scripts and macros are linked by the C compiler's linker: Rust's own is not kept.
@@ -77,9 +85,16 @@ export LD_LIBRARY_PATH="${{LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}}$PWD/rust/lib"
 : >{COMMANDS}"""
 
 
-def _wrapper(command: str, flags: list[str]) -> str:
+def _compiler_wrapper(command: str, flags: list[str]) -> str:
+    """It lists the headers in a call of its own, as the project may need its own -MF."""
+    listing = f"""[ -z "$PQC_RULES" ] || case "$* " in *.[cCS]" "* | *.cc" "* | *.cpp" "* | *.cxx" "*)
+{command} -M -MF - >>"$PQC_RULES/$$" 2>/dev/null </dev/null ;; esac"""
+    return _wrapper(command, flags, listing)
+
+
+def _wrapper(command: str, flags: list[str], first: str = "") -> str:
     log = f'printf "%s\\n" "$* "{shlex.quote(" ".join(flags))} >>"$PQC_TOP/{COMMANDS}"'
-    return shlex.quote(f"#!/bin/sh\n{log}\nexec {command}\n")
+    return shlex.quote(f"#!/bin/sh\n{log}\n{first}\nexec {command}\n")
 
 
 def recorded_flags(commands: str) -> list[str]:

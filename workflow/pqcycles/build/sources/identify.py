@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Final
 
 from pqcycles.build.sources.archives import MAX_BYTES, MAX_FILES
+from pqcycles.build.sources.own_files import is_own_file, is_own_folder, own_names
 from pqcycles.model.plan import SourcePlan
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
@@ -34,15 +35,18 @@ def source_files(folder: Path, *, is_project: bool = False) -> Iterator[Path]:
     unread = _NOT_PROJECT if is_project else _NOT_SOURCE
     count = size = 0
     for parent, folders, names in os.walk(folder, followlinks=True):
+        ours = own_names(Path(parent))
+        names[:] = [name for name in names if name not in ours]
         folders[:] = [
             name
             for name in folders
             if not is_skipped(name)
-            and not os.path.exists(f"{parent}/{name}/.work")  # a run folder
+            and name not in ours
+            and not is_own_folder(Path(parent, name))
             and not Path(parent).resolve().is_relative_to(Path(parent, name).resolve())
         ]
         for path in (Path(parent, name) for name in names if not is_skipped(name)):
-            if path.is_file() and path.suffix.lower() not in unread:
+            if path.is_file() and path.suffix.lower() not in unread and not is_own_file(path):
                 count, size = count + 1, size + path.stat().st_size
                 if count > MAX_FILES or size > MAX_BYTES:
                     raise BadInput(

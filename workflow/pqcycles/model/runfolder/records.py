@@ -184,6 +184,11 @@ class BuildRecord(Record):
     project_tool: str = ""  # the version of CMake, make or rustc that built the project
     project_flags: list[str] = []  # those that its build gave most of its files
     unmoved: list[str] = []  # the shared libraries that it calls, whose code no layout moves
+    source_files: list[str] | None = None  # those of its source that it read; None if unknown
+    outside_files: str = ""  # a hash of the others that a compiler on the host read
+    shared_code: str = (
+        ""  # a hash of the shared libraries that it loads, if it is built on the host
+    )
 
 
 class Sizes(Record):
