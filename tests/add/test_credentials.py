@@ -113,10 +113,12 @@ def test_an_added_source_is_fetched_again_with_the_users_credential(
         "http://{login}@{host}/mine.git@no-such-tag",
         "http://{login}@{host}/empty.zip",
         "me:{wrong}@{host}/mine.git",
+        "saved.zip?private_token={wrong}",
     ],
 )
 def test_no_error_shows_a_credential(project, add, server, typed):
     project.write("served/empty.zip", zipped({"README": ""}))
+    project.write(f"saved.zip?private_token={TOKEN}2", zipped(kem()))
     with pytest.raises(Failure) as failure:
         add(typed.format(login=LOGIN, host=server.host, wrong=f"{TOKEN}2"))
     assert TOKEN not in str(failure.value)

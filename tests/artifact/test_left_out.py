@@ -51,6 +51,7 @@ def author(tmp_path_factory):
     ignored = PRIVATE | {"draft.c": SECRET, "made.h": ""}
     tracked = {"toy.c": '#include "made.h"\n' + CODE["toy.c"], "NOTES": "Tracked."}
     tracked |= {".gitignore": "\n".join(ignored), "old.sh": f"cd '{project.path}'"}
+    tracked["sent.zip"] = zipped({"earlier": SECRET})
     checkout = lay_out(project, "toy", ignored | tracked)
     (checkout / "key").symlink_to("deploy_key")
     commit_all(checkout)
@@ -135,7 +136,7 @@ def test_sources_have_what_git_tracks_or_the_build_needs(packed):
 
 def test_pack_says_what_it_left_out(author, packed):
     for words in (
-        "folder toy: .env, .gitignore, .netrc, deploy_key, draft.c, key, notes/, old.sh and untr",
+        "folder toy: .env, .gitignore, .netrc, deploy_key, draft.c, key, notes/, old.sh, sent.zip and",
         "though git does not track it: made.h.",
         f"no longer count for the study: raw/{SECRET}.",
         "raw/stray.json",

@@ -49,6 +49,8 @@ def open_origin(
             source = {"git": location, "commit": resolve_commit(location, commit)}
     else:
         path = _existing(location)
+        if "=" in path.name and (name := public_url(path.name)) != path.name:  # as wget saves it
+            raise BadInput(f"{name}?...: its name holds a query, which may be a secret. Rename it.")
         if commit:
             source = {
                 "git": _written(path, working_folder),
@@ -108,8 +110,9 @@ def _existing(location: str) -> Path:
         if path.is_dir() or path.is_file():
             is_code = path.is_file() and path.suffix in (".c", ".h")
             return (path.parent if is_code else path).resolve()
-    shown = public_url(f"https://{location}").removeprefix("https://")  # it may lack only that
-    raise BadInput(f"{shown}: no such folder or file. Give a folder, an archive or a git URL.")
+    if ":" in location or "?" in location:  # perhaps a URL without its scheme
+        location = public_url(f"https://{location}").removeprefix("https://")
+    raise BadInput(f"{location}: no such folder or file. Give a folder, an archive or a git URL.")
 
 
 def _collection_root(folder: Path) -> Path:
