@@ -96,7 +96,7 @@ def test_a_linked_library_counts(project, command):
     ("system", "file", "line", "text"),
     [
         (BY_MAKE, "toy.c", '#include "{}"', "#define TOY_WORK {}"),
-        (BY_MAKE, "Makefile", "include {}", "override CC += -DTOY_WORK={}"),
+        (BY_MAKE, "Makefile", "include {}", "MORE = -DTOY_WORK={}"),
         (BY_CMAKE, "toy.c", '#include "{}"', "#define TOY_WORK {}"),
         (BY_CMAKE, "CMakeLists.txt", "include({})", "add_definitions(-DTOY_WORK={})"),
     ],

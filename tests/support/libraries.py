@@ -8,8 +8,11 @@ add_library(toy STATIC toy.c more.cc)
 target_compile_definitions(toy PRIVATE ${FAULT})
 """
 MAKEFILE = """
+ifneq ($(firstword $(MAKEFILE_LIST)),Makefile)
+$(error another makefile came first)
+endif
 libtoy.a: toy.c
-\tgcc -O2 -fno-strict-aliasing -c toy.c
+\tgcc -O2 -fno-strict-aliasing $(MORE) -c toy.c
 \tar rcs $@ toy.o
 """
 CARGO = """

@@ -1,9 +1,7 @@
 """Compiles one build, or records why that failed."""
 
-import os
 import shutil
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,23 +11,17 @@ from pqcycles.build.commands import (
     LINK_FLAGS,
     OUTPUT,
     PROJECT,
-    TRACE,
     BuildCommands,
     matching_files,
 )
 from pqcycles.build.dependencies import Dependencies, cached_build
-from pqcycles.build.dependency_lists import (
-    assembler_inputs,
-    linked_files,
-    option_files,
-    prerequisites,
-)
 from pqcycles.build.emulation import Emulation, prepare_emulation
 from pqcycles.build.layouts import inputs
 from pqcycles.build.projects.project import FACTS, ProjectFacts, build_project
 from pqcycles.build.projects.tools import CXX, cxx_flags, cxx_runtime, provide_tool
+from pqcycles.build.reads import files_read
 from pqcycles.build.script import MAX_LOG, NotBuilt, run_build
-from pqcycles.build.shared_libraries import called_libraries, loaded_libraries, shared_code
+from pqcycles.build.shared_libraries import called_libraries, shared_code
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import LINE_TABLES, Recipe
 from pqcycles.model.runfolder.records import BuildEntry, BuildRecord
@@ -64,7 +56,7 @@ def compile_build(entry: BuildEntry, recipe: Recipe, tree: Path, toolchain: Tool
     key = fingerprint(entry.parts, toolchain.record.recipe, flags)
     try:
         folder = cached_build(
-            "builds", key, lambda stage: _compile(entry, recipe, tree, toolchain, stage)
+            "builds", key, toolchain, lambda stage: _compile(entry, recipe, tree, toolchain, stage)
         )
     except NotBuilt as failure:  # not cached, because the fix may lie outside the manifest
         return Built(record=record.model_copy(update=failure.details), binary=None, source=tree)
@@ -139,7 +131,7 @@ def _compile(
             (work / "own" / name).parent.mkdir(parents=True, exist_ok=True)
             (work / "own" / name).write_text(text)
         (stage / "log").write_text(run_build(toolchain, work, links, commands.script(*keeping)))
-        source_files, outside = _files_read(commands, toolchain, work, links)
+        source_files, outside = files_read(commands, toolchain, work, links)
         read = Dependencies.of(source_files, outside, started)
         (stage / _SHARED_CODE).write_text(shared := shared_code(outside))
         if shared:  # the binary's hash must change with them, as checks and jobs are kept under it
@@ -150,42 +142,3 @@ def _compile(
             inputs.keep_inputs(work, commands.objects, stage)
         (stage / _CALLED).write_text("\n".join(called_libraries(commands, toolchain, work, links)))
     return read.including(Dependencies.of_entry(links[PROJECT])) if recipe.project else read
-
-
-def _files_read(
-    commands: BuildCommands, toolchain: Toolchain, work: Path, links: dict[str, Path]
-) -> tuple[list[str], list[Path]]:
-    """Those of the source, and those of the host. Nothing in an image can change."""
-    compiled = {name for rules in work.glob("*.d") for name in prerequisites(rules)}
-    compiled |= set(commands.objects.values())
-    others = [
-        *linked_files(work / TRACE),
-        *option_files([*commands.flags, *commands.recipe.defines]),
-    ]
-    if not toolchain.container:
-        others += loaded_libraries(toolchain, work, links)
-
-    def located(name: str) -> Path:
-        first, _, rest = name.removeprefix("./").partition("/")
-        return links[first] / rest if first in links else work / name
-
-    def existing(names: Iterable[str]) -> set[Path]:
-        visible = (name for name in names if not (toolchain.container and os.path.isabs(name)))
-        return set(filter(os.path.isfile, map(located, visible)))
-
-    searched = [".", "src", *(f"src/{folder}" for folder in commands.recipe.includes)]
-    searched += [flag.partition("-I")[2].lstrip(",") for flag in commands.flags if "-I" in flag]
-    files = existing(compiled)
-    files |= assembler_inputs(files, list(map(located, searched))) | existing(others)
-    tree, ours = links["src"].resolve(), [path.resolve() for path in (work, *links.values())]
-    source_files, outside = [], []
-    for file in files:
-        if (real := file.resolve()).is_relative_to(tree):
-            # An include needs the link by which it reached the file, too.
-            plain = Path(os.path.normpath(file))
-            source_files.append(str(real.relative_to(tree)))
-            if plain.is_relative_to(links["src"]):
-                source_files.append(str(plain.relative_to(links["src"])))
-        elif not toolchain.container and not any(map(real.is_relative_to, ours)):
-            outside.append(real if file.is_relative_to(work) else file)
-    return source_files, outside

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
+from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.runfolder.records import BuildRecord
 from pqcycles.util.cache import cached, entry_path
 from pqcycles.util.errors import BadInput
@@ -88,7 +89,9 @@ def _digest(path: Path, *_version: int) -> str:
     return sha256_file(path)
 
 
-def cached_build(kind: str, key: str, make: Callable[[Path], Dependencies]) -> Path:
+def cached_build(
+    kind: str, key: str, toolchain: Toolchain, make: Callable[[Path], Dependencies]
+) -> Path:
     """Like `cached`, but returns only an entry whose outside files are unchanged.
 
     An outdated entry stays, and the present state of its files gives the next key to try.
@@ -100,7 +103,7 @@ def cached_build(kind: str, key: str, make: Callable[[Path], Dependencies]) -> P
         make(stage).save(stage / _FILE)
         made = True
 
-    key = fingerprint(key, _FILE)
+    key = fingerprint(key, [toolchain.variables.get(name) for name in _SEARCH_PATHS])  # a module's
     while True:
         folder = cached(kind, key, fill)
         read = Dependencies.of_entry(folder)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 _MAKE_WORD = re.compile(r"(?:\\[ #]|\S)+")
@@ -33,8 +33,13 @@ def quoted_names(text: bytes) -> set[str]:
     return {os.fsdecode(name) for name in _QUOTED.findall(text)}
 
 
-def assembler_inputs(files: Iterable[Path], folders: Sequence[Path]) -> set[Path]:
-    """The files that `.incbin` and `.include` may have read from `folders`.
+def is_stored_file(path: Path) -> bool:
+    """And not one of the kernel's, such as /proc/cpuinfo, which code may name too."""
+    return os.path.isfile(path) and path.parts[1] not in ("proc", "sys", "dev")
+
+
+def assembler_inputs(files: Iterable[Path], places: Callable[[str], Iterable[Path]]) -> set[Path]:
+    """The files that `.incbin` and `.include` may have read. `places` looks for a name.
 
     Clang's assembler cannot list them, and with link-time optimisation none runs before the link.
     A macro may supply the name, so wherever a directive occurs, every quoted name counts.
@@ -44,8 +49,8 @@ def assembler_inputs(files: Iterable[Path], folders: Sequence[Path]) -> set[Path
     if not any(map(_ASSEMBLER_INPUT.search, texts)):
         return found
     while texts:
-        named = {folder / name for name in quoted_names(texts.pop()) for folder in folders}
-        new = {path.resolve() for path in named if os.path.isfile(path)} - found
+        named = {path for name in quoted_names(texts.pop()) for path in places(name)}
+        new = {path.resolve() for path in filter(is_stored_file, named)} - found
         found |= new
         texts += filter(_ASSEMBLER_INPUT.search, map(Path.read_bytes, new))
     return found

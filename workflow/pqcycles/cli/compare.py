@@ -12,8 +12,8 @@ from pqcycles.exchange.compare.report.tables import across_table
 from pqcycles.exchange.compare.result import Compared, compared
 from pqcycles.exchange.compare.sides import MAX_SIDES, pairs_of, sides_of
 from pqcycles.model.names import match
+from pqcycles.model.runfolder import ownership
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import require_writable
 from pqcycles.model.values import parse_fraction
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
@@ -50,14 +50,7 @@ def _names(runs: Sequence[Path]) -> list[str]:
 
 
 def require_own_folder(out: Path) -> None:
-    require_writable(out, "output folder", "Choose another with --out.")
-    folder = RunFolder(out)
-    in_use = any(path.exists() for path in (folder.tables, folder.figures, out / "comparison.md"))
-    if folder.record_file.exists() or (in_use and not (folder.tables / "ratios.csv").exists()):
-        raise BadInput(
-            f"{out}: it holds other results, which a comparison would be mixed with. Choose "
-            "another folder with --out."
-        )
+    ownership.require_own_folder(out, "comparison")
 
 
 def show_table(table: Table) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 from pqcycles.exchange.export import benchmark_action_bytes, json_bytes, parquet_bytes
 from pqcycles.model.names import match, match_all
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import require_writable
+from pqcycles.model.runfolder.ownership import require_own_file
 from pqcycles.reading import open_run
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput, input_from
@@ -48,18 +48,6 @@ def _files(folder: RunFolder, form: str, out: Path, names: Sequence[str]) -> dic
     return {out: parquet_bytes(table)}
 
 
-def _require_harmless(path: Path) -> None:
-    """Within a run folder, only earlier exports may be replaced."""
-    if path.is_dir():
-        raise BadInput(f"{path}: this is a folder. Give --out the name of a file.")
-    for parent in path.resolve().parents:
-        if (parent / "run.json").is_file() and (parent / "raw").is_dir():
-            part = path.resolve().relative_to(parent).parts[0]
-            if part in ("run.json", "raw", "builds"):
-                raise BadInput(f"{path}: this is part of a run's own record. Choose another --out.")
-    require_writable(path.parent, "output folder", "Choose another with --out.")
-
-
 def export_run(run: Path, form: str, out: Path | None, names: Sequence[str]) -> None:
     with input_from("--format"):
         form = match("format", form, _DEFAULT_NAMES)
@@ -74,7 +62,7 @@ def export_run(run: Path, form: str, out: Path | None, names: Sequence[str]) -> 
         sys.stdout.buffer.write(files[out])
         return
     for path in files:
-        _require_harmless(path)
+        require_own_file(path, "export")
     for path, content in files.items():
         write_atomically(path, content)
     print(f"Wrote {out}")

@@ -11,7 +11,8 @@ from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.cli.terminal import console, new_table, say, warn
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Plan
-from pqcycles.model.runfolder.lock import require_writable, require_writable_cache
+from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.model.runfolder.ownership import require_own_folder
 from pqcycles.model.runfolder.records import BuildEntry, Status
 from pqcycles.pipeline.gate_only import gate_plan
 from pqcycles.planning.planner import make_plan, plan_study_file
@@ -42,7 +43,7 @@ class _Row:
 
 def gate_study(study: str | None, out: Path) -> None:
     plan, out = _plan(study), out.expanduser()
-    require_writable(out, "output folder", "Choose another with --out.")
+    require_own_folder(out, "gate")
     require_writable_cache()
     toolchains = _toolchains(plan)
     found: dict[str, _Row] = {}

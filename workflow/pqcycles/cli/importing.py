@@ -13,7 +13,8 @@ from pqcycles.importing.tables.headings import column
 from pqcycles.importing.vocabulary import UNIT_CHOICES, known_unit
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, require_writable
+from pqcycles.model.runfolder.lock import lock_run_folder
+from pqcycles.model.runfolder.ownership import require_own_run
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.util.errors import BadInput
 from pqcycles.util.locks import while_nothing_is_timed
@@ -55,16 +56,8 @@ def options_of_each(files: int, options: Mapping[str, Sequence[str]]) -> list[di
 
 
 def _earlier(folder: RunFolder) -> RunRecord | None:
-    if not folder.record_file.exists():
-        require_usable(folder)
-        return None
-    if not (run := folder.record()).imports:
-        raise BadInput(
-            f"{folder.path}: it holds a run that pqcycles measured, and imported results are never "
-            "mixed with those. Choose another --out, and use `pqcycles compare` on the two."
-        )
-    require_writable(folder.path, "output folder", "Choose another with --out.")
-    return run
+    require_own_run(folder, None)
+    return folder.record() if folder.record_file.exists() else None
 
 
 def _described(folder: RunFolder, new: Sequence[Original], title: str | None) -> RunRecord:

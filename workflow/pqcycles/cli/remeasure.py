@@ -13,7 +13,8 @@ from pqcycles.exchange.artifact.replan import create_private_cache, fill_cache, 
 from pqcycles.exchange.artifact.stored_inputs import require_inputs
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.lock import default_folder, require_writable, require_writable_cache
+from pqcycles.model.runfolder.lock import folder_name, require_writable_cache
+from pqcycles.model.runfolder.ownership import Claimant, require_own_run
 from pqcycles.slurm.profile import SHIPPED, find_profile
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.numbers import listed, plural
@@ -24,19 +25,20 @@ Rows = Sequence[claim_words.Row]
 
 def measure_again(folder: RunFolder, label: Path, claims: Rows, out: Path | None) -> None:
     plan = replan(folder, require_inputs(folder, label, "--remeasure"), warn)
-    again = RunFolder(out.expanduser()) if out else _unused(plan.run.study.name)
+    study = Claimant(plan.run.study.name, label)
+    again = RunFolder(out.expanduser()) if out else _unused(study)
     if not _is_free(again):
         raise BadInput(
             f"{again.path}: it is in use. Give --out a new folder, for a new measurement."
         )
-    require_writable(again.path, "output folder", "Choose another with --out.")
+    require_own_run(again, study)
     require_writable_cache()
     cache = _own_cache(again)
     shutil.rmtree(cache, ignore_errors=True)
     create_private_cache(folder, plan, cache)
     with _cache_at(cache):
         fill_cache(folder, plan)
-        run_study(plan, again, find_profile(str(SHIPPED / "local"), Path.cwd()), [])
+        run_study(plan, label, again, find_profile(str(SHIPPED / "local"), Path.cwd()), [])
     shutil.rmtree(cache, ignore_errors=True)
     _compare_builds(folder, again)
     compare_claims(claims, claim_words.claim_rows(again))
@@ -55,9 +57,10 @@ def _is_free(again: RunFolder) -> bool:
     )
 
 
-def _unused(study: str) -> RunFolder:
-    names = (f"{default_folder(study)}-again" + f"-{n}" * (n > 1) for n in count(1))
-    return next(filter(_is_free, (RunFolder(Path(name)) for name in names)))
+def _unused(study: Claimant) -> RunFolder:
+    names = (f"results/{folder_name(study.name)}-again" + f"-{n}" * (n > 1) for n in count(1))
+    folders = (RunFolder(Path(name)) for name in names)
+    return next(folder for folder in folders if _is_free(folder) and not study.other_owner(folder))
 
 
 @contextmanager

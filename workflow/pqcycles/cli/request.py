@@ -13,8 +13,8 @@ from pqcycles.slurm.profile import Profile
 from pqcycles.util.errors import BadInput
 
 
-def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> Plan:
-    """`options` are study keys from the command line, which override the file's."""
+def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> tuple[Plan, Path]:
+    """`options` are study keys from the command line, which override those of the returned file."""
     catalogue = Catalogue(Path.cwd())
     file = catalogue.study_file(study)
     resolved = load_study(
@@ -26,4 +26,4 @@ def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> Pl
     )
     if not profile.submits and (resolved.nodes or any(options.get("slurm", {}).values())):
         raise BadInput("a node, partition or other setting of SLURM's needs --profile slurm.")
-    return make_plan(catalogue, resolved, file, profile.submission())
+    return make_plan(catalogue, resolved, file, profile.submission()), file

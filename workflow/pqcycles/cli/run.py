@@ -1,5 +1,7 @@
 """`pqcycles run`: starts Snakemake for a plan, and shows the results."""
 
+from pathlib import Path
+
 from pqcycles.cli.terminal import say, show_results, warn
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
@@ -10,8 +12,10 @@ from pqcycles.pipeline.supervisor import Supervisor
 from pqcycles.slurm.profile import Profile
 
 
-def run_study(plan: Plan, folder: RunFolder, profile: Profile, arguments: list[str]) -> None:
-    supervisor = Supervisor(plan, folder, profile, say, warn)
+def run_study(
+    plan: Plan, study_file: Path, folder: RunFolder, profile: Profile, arguments: list[str]
+) -> None:
+    supervisor = Supervisor(plan, study_file, folder, profile, say, warn)
     supervisor.check(inspecting=only_inspects(arguments))
     if only_inspects(arguments):
         if not prints_graph(arguments):  # another program reads that output

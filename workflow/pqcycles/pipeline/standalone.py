@@ -53,19 +53,24 @@ def _without_traceback() -> Iterator[None]:
     sys.exit(failure.exit_status)
 
 
-def _plan(keys: dict[str, Any], files: list[Path], profile: Profile) -> Plan:
-    """`keys` are those of the configuration files and of --config, which Snakemake has merged."""
+def _plan(keys: dict[str, Any], files: list[Path], profile: Profile) -> tuple[Plan, Path | None]:
+    """`keys` are those of the configuration files and of --config, which Snakemake has merged.
+
+    Also returns the study's file.
+    """
     catalogue = Catalogue(Path.cwd())
+    file = Path(files[-1]).absolute() if files else None
     origin = Path(files[-1]) if files else "--config"
     name = Path(files[-1]).stem[:100] if files else "study"
     if "node" in keys:
         keys["nodes"] = keys.pop("node")
     if not files and "schemes" not in keys:
-        keys, name = read_mapping(catalogue.study_file(DEFAULT_STUDY)) | keys, DEFAULT_STUDY
+        file = catalogue.study_file(DEFAULT_STUDY)
+        keys, name = read_mapping(file) | keys, DEFAULT_STUDY
     study = load_study(catalogue, (origin, keys), name, [profile.defaults()], [profile.overrides()])
     if study.nodes and not profile.submits:
         raise BadInput("`nodes` needs --profile config/profiles/slurm.")
-    return make_plan(catalogue, study, origin, profile.submission())
+    return make_plan(catalogue, study, origin, profile.submission()), file
 
 
 class Standalone:
@@ -80,11 +85,16 @@ class Standalone:
         out = keys.pop("out", None)
         with _without_traceback():
             self.profile = profile_given_to_snakemake(self._arguments, Path(workflow.rundir))
-            self.plan = _plan(keys, workflow.configfiles, self.profile)
+            self.plan, file = _plan(keys, workflow.configfiles, self.profile)
             chosen = Path(str(out or default_folder(self.plan.run.study.name))).expanduser()
             self.folder = RunFolder(Path.cwd() if workflow.overwrite_workdir else chosen.absolute())
             self._supervisor = Supervisor(
-                self.plan, self.folder, self.profile, _say, lambda text: _say(f"Warning: {text}")
+                self.plan,
+                file,
+                self.folder,
+                self.profile,
+                _say,
+                lambda text: _say(f"Warning: {text}"),
             )
             self._prepare()
 

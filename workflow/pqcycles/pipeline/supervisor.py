@@ -17,7 +17,8 @@ from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import report_is_fresh
-from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, require_writable_cache
+from pqcycles.model.runfolder.lock import lock_run_folder, require_writable_cache
+from pqcycles.model.runfolder.ownership import Claimant, require_own_run
 from pqcycles.pipeline import receipts
 from pqcycles.pipeline.snakemake_process import first_error, run_logged, snakemake_command
 from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs, work_seconds
@@ -39,9 +40,16 @@ Pending = dict[Job, dict[str, Work]]
 
 class Supervisor:
     def __init__(
-        self, plan: Plan, folder: RunFolder, profile: Profile, say: Say, warn: Say
+        self,
+        plan: Plan,
+        study_file: Path | None,
+        folder: RunFolder,
+        profile: Profile,
+        say: Say,
+        warn: Say,
     ) -> None:
         self._plan, self._folder, self._profile = plan, folder, profile
+        self._study = Claimant(plan.run.study.name, study_file)
         self._say, self._warn = say, warn
         controller = Controller(plan.submission.cluster)
         queue = Queue(controller, job_name_prefix(folder))
@@ -63,7 +71,7 @@ class Supervisor:
 
     def check(self, *, inspecting: bool) -> None:
         """Refuses a run that cannot work, before anything is written or queued."""
-        require_usable(self._folder)
+        require_own_run(self._folder, self._study)
         require_writable_cache()
         if self._profile.submits:
             if self.pending() and (shutil.which("sbatch") or not inspecting):
@@ -84,6 +92,8 @@ class Supervisor:
     def running(self) -> Iterator[bool]:
         """Holds the run folder, ready for Snakemake. Yields whether it is already complete."""
         with lock_run_folder(self._folder):
+            require_own_run(self._folder, self._study)  # another may have come since the check
+            self._study.record(self._folder)
             try:
                 self._watch.wait_for_earlier_jobs()
                 receipts.clear(self._folder)

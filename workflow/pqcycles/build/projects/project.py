@@ -43,7 +43,9 @@ def fetch_project_needs(plan: Plan) -> list[str]:
 def build_project(project: Project, source: str, tree: Path, toolchain: Toolchain) -> Path:
     """Returns a folder with its archives, its generated headers under include/, and FACTS."""
     key = fingerprint(project.model_dump(), source, toolchain.record.recipe)
-    return cached_build("projects", key, lambda stage: _build(project, tree, toolchain, stage))
+    return cached_build(
+        "projects", key, toolchain, lambda stage: _build(project, tree, toolchain, stage)
+    )
 
 
 def prepare_work(project: Project, tree: Path, work: Path) -> dict[str, Path]:

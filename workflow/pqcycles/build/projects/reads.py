@@ -45,7 +45,7 @@ def outside_files(work: Path) -> set[Path]:
         names |= quoted_names(listing.read_bytes())
     files = {Path(name) for name in names if os.path.isabs(name) and os.path.isfile(name)}
     code = (file for file in _files(work / "src") if file.suffix.lower() in (".c", ".h", ".s"))
-    files |= assembler_inputs({*files, *code}, [work / "src"])
+    files |= assembler_inputs({*files, *code}, lambda name: [work / "src" / name])
     inside = (work, work.resolve())
     return {
         file for file in files if not any(map(Path(os.path.normpath(file)).is_relative_to, inside))

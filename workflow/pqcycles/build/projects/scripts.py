@@ -13,10 +13,12 @@ from pqcycles.model.project import Build
 COMMANDS, TOOL = "commands", "tool"  # the files that the script leaves
 RULES = "rules"  # a folder of make rules, whose prerequisites are the files that were read
 # Put before a script, this fills RULES. Make expands GPATH once it has read every makefile.
+# Ours leaves MAKEFILE_LIST, whose first word many projects take for their own makefile.
 LISTING = f"""
 mkdir {RULES}
 export PQC_RULES="$PWD/{RULES}" MAKEFILES="$PWD/listing.mk"
-echo 'GPATH = $(file >>$(PQC_RULES)/make,read: $(MAKEFILE_LIST))' >listing.mk"""
+echo 'GPATH = $(file >>$(PQC_RULES)/make,read: $(MAKEFILE_LIST))' >listing.mk
+echo 'MAKEFILE_LIST :=' >>listing.mk"""
 # The archives go into a shared object, whose calls should compile as in an executable.
 _LINKABLE = [
     "-fPIC",
@@ -88,7 +90,7 @@ export LD_LIBRARY_PATH="${{LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}}$PWD/rust/lib"
 def _compiler_wrapper(command: str, flags: list[str]) -> str:
     """It lists the headers in a call of its own, as the project may need its own -MF."""
     listing = f"""[ -z "$PQC_RULES" ] || case "$* " in *.[cCS]" "* | *.cc" "* | *.cpp" "* | *.cxx" "*)
-{command} -M -MF - >>"$PQC_RULES/$$" 2>/dev/null </dev/null ;; esac"""
+{command} -w -M -MF - >>"$PQC_RULES/$$" 2>/dev/null </dev/null ;; esac"""
     return _wrapper(command, flags, listing)
 
 

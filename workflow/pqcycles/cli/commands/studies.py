@@ -57,9 +57,9 @@ def run(
         "exclusive": exclusive,
     }
     chosen = find_profile(profile, Path.cwd())
-    plan = resolve_plan(study, chosen, {"nodes": node or None, "slurm": slurm})
+    plan, file = resolve_plan(study, chosen, {"nodes": node or None, "slurm": slurm})
     folder = RunFolder(out.expanduser() if out else default_folder(plan.run.study.name))
-    run_study(plan, folder, chosen, context.obj or [])
+    run_study(plan, file, folder, chosen, context.obj or [])
 
 
 @commands.command()

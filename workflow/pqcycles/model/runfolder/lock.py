@@ -1,9 +1,10 @@
 """Checks that a run folder can be used, and locks it for one run at a time."""
 
 import os
+import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from pqcycles.model.runfolder.folder import RunFolder
@@ -13,8 +14,19 @@ from pqcycles.util.locks import locked
 from pqcycles.util.places import cache_folder
 
 
+def folder_name(study_name: str) -> str:
+    """Safe as a file's name. It keeps the letters of every script."""
+    safe = re.sub(r"(?:[^\w.\-\x80-\U0010ffff]|\s)+", "_", study_name.replace("+", "plus"))
+    return safe[:80].encode()[:160].decode(errors="ignore").lstrip(".") or "study"
+
+
 def default_folder(study_name: str) -> Path:
-    return Path("results", slug(study_name).lstrip(".") or "study")
+    """A run that is already stored under the ASCII form of the name stays there."""
+    stored = RunFolder(Path("results", slug(study_name).lstrip(".") or "study"))
+    with suppress(BadInput, OSError):
+        if not study_name.isascii() and stored.record().study.name == study_name:
+            return stored.path
+    return Path("results", folder_name(study_name))
 
 
 def require_writable(folder: Path, what: str, fix: str) -> None:
@@ -28,24 +40,6 @@ def require_writable(folder: Path, what: str, fix: str) -> None:
 
 def require_writable_cache() -> None:
     require_writable(cache_folder(), "cache", "Set PQCYCLES_CACHE to another folder.")
-
-
-def require_usable(folder: RunFolder) -> None:
-    require_writable(folder.path, "output folder", "Choose another with --out.")
-    if folder.record_file.exists():
-        if folder.record().imports:
-            raise BadInput(
-                f"{folder.path}: it holds imported results, which are never mixed with a run's. "
-                "Choose another folder with --out."
-            )
-    elif not folder.work.exists():
-        page = folder.path / "report.html"
-        for path in (folder.paper, page, folder.tables, folder.figures, folder.inputs):
-            if path.exists():
-                raise BadInput(
-                    f"{folder.path}: not a run folder, and a run would overwrite its {path.name}. "
-                    "Choose another with --out."
-                )
 
 
 @contextmanager
