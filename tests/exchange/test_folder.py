@@ -11,7 +11,7 @@ import pytest
 
 from pqcycles import open_run
 from pqcycles.cli.export import export_run
-from pqcycles.model.runfolder.lock import require_usable
+from pqcycles.model.runfolder.ownership import Claimant, require_own_run
 from pqcycles.report.view import view_of
 from pqcycles.results import report
 from pqcycles.util.errors import BadInput
@@ -111,7 +111,7 @@ def test_imported_and_measured_results_never_share_a_folder(imported, tmp_path):
     with pytest.raises(BadInput, match="never mixed"):
         imported(COSTS.format(1), into="measured")
     with pytest.raises(BadInput, match="never mixed"):
-        require_usable(imported(COSTS.format(1)).folder)
+        require_own_run(imported(COSTS.format(1)).folder, Claimant("study", None))
 
 
 def test_exports_hold_the_runs_numbers(tmp_path):
