@@ -27,6 +27,7 @@ from pqcycles.exchange.artifact.stored_inputs import (
 )
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.ownership import require_own_file
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.util.errors import BadInput, Failure
@@ -37,6 +38,7 @@ from support.project import Project
 from support.runs import ODD
 from support.shipped import CATALOGUE
 from support.simulated import simulated_run
+from support.trees import tarred
 
 pytestmark = pytest.mark.slow
 
@@ -274,9 +276,17 @@ def test_editing_a_claim_measures_nothing(author, tmp_path):
     assert not (later.out / "inputs/kems/broken.yaml").exists()
 
 
+def test_only_an_earlier_archive_is_replaced(tmp_path):
+    (out := tmp_path / "mine.tar.gz").write_bytes(mine := tarred({"thesis.tex": "mine"}))
+    with pytest.raises(BadInput, match=r"mine\.tar\.gz"):
+        pack_run(RunFolder(OLD_RUN), out, Choices())
+    assert out.read_bytes() == mine
+
+
 def test_an_old_run_packs_and_says_what_it_lacks(tmp_path, capsys):
     pack_run(RunFolder(OLD_RUN), out := tmp_path / "old.tar.gz", Choices())
     verify_artifact(out, remeasure=False, out=None)
+    require_own_file(out, "archive")  # so packing again may replace it
     lacks = "lacks its study file, manifests and pins"
     assert capsys.readouterr().out.count(lacks) == 2
     held = members(out)

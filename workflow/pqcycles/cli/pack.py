@@ -10,6 +10,7 @@ from pqcycles.exchange.artifact.archive import write_archive
 from pqcycles.exchange.artifact.packing import Choices, gather
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import default_folder, lock_run_folder, require_writable
+from pqcycles.model.runfolder.ownership import require_own_file
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
 from pqcycles.util.locks import while_nothing_is_timed
@@ -53,3 +54,4 @@ def _require_place(out: Path, folder: RunFolder) -> None:
     if any(out.resolve().is_relative_to(part.resolve()) for part in kept):
         raise BadInput(f"{out}: it would become part of the run. Choose another place with --out.")
     require_writable(out.parent, "archive's folder", "Choose another with --out.")
+    require_own_file(out, "archive")
