@@ -17,7 +17,10 @@ source:
 inner:
   file: ml-dsa.c
   operations: [ntt, invntt, pointwise, expand_a]
-optional_checks: {key_pair_test: true}
+optional_checks:
+  invalid_keys:
+    secret-key-check: {key: secret, offset: 64, set_bits: ffffffff}  # in the hash of the public key
+  key_pair_test: true
 implementations:
   ref:
     name: PQClean clean
