@@ -12,7 +12,10 @@ from pqcycles.model.typed import Typed
 from pqcycles.model.values import CName, Flags, Integer, Name, Names, Sha256, Texts, one_of
 
 Kind = Literal["kem", "signature", "encryption"]
-Standing = Literal["standard", "candidate", "withdrawn", "broken", "unknown"]
+Standing = Literal[
+    "standard", "candidate", "not selected", "superseded", "withdrawn", "broken", "unknown"
+]
+NOT_PURSUED = ("not selected", "superseded", "withdrawn")
 Generator = Literal["ctr-drbg", "shake256"]
 Security = Literal["IND-CCA", "IND-CPA", "EUF-CMA", "SUF-CMA", "unknown"]
 
