@@ -2,7 +2,7 @@ family: BIKE
 kind: kem
 specification: NIST round 4 (5.1)
 mathematics: code
-standing: withdrawn
+standing: not selected
 standing_source: NIST IR 8545
 security: IND-CPA
 licence: Apache-2.0

@@ -36,12 +36,12 @@ implementations:
     requires: [avx2, popcnt]
 sets:
   Classic-McEliece-348864:
-    standing: withdrawn
+    standing: not selected
     level: 1
     placeholders: {folder: mceliece348864, id: MCELIECE348864}
     known_answer: 6f0f50626df15ce403c0c1d5f91648245282afebcac90e5db3595ce9b20b1817
   Classic-McEliece-348864f:
-    standing: withdrawn
+    standing: not selected
     level: 1
     placeholders: {folder: mceliece348864f, id: MCELIECE348864F}
     known_answer: 9b17b21becc1d3acf9df0a6d87875790259c075abeb50f97ea254c8d29395a41

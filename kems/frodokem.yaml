@@ -67,12 +67,12 @@ implementations:
     requires: [avx2, aes]
 sets:
   FrodoKEM-640-AES:
-    standing: withdrawn
+    standing: not selected
     level: 1
     placeholders: {folder: frodokem640aes, id: FRODOKEM640AES, n: "640", hash: aes}
     known_answer: c1f006531583896c47416e10707d1c8e487fe549df304d7a9c43155d5e47b8b6
   FrodoKEM-640-SHAKE:
-    standing: withdrawn
+    standing: not selected
     level: 1
     placeholders: {folder: frodokem640shake, id: FRODOKEM640SHAKE, n: "640", hash: shake}
     known_answer: df2b77b8e108c61d16c78a99e79f3351ab15840a690f25c1f87a8e89295e9219

@@ -2,7 +2,7 @@ family: HQC-RMRS
 kind: kem
 specification: NIST round 3 (2020-10-01)
 mathematics: code
-standing: withdrawn
+standing: superseded
 standing_source: NIST IR 8545
 security: IND-CCA
 licence: public domain

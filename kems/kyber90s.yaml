@@ -3,7 +3,7 @@ family: Kyber
 kind: kem
 specification: NIST round 3 (3.02)
 mathematics: lattice
-standing: withdrawn
+standing: not selected
 standing_source: FIPS 203
 security: IND-CCA
 licence: CC0-1.0

@@ -2,7 +2,7 @@ family: Kyber
 kind: kem
 specification: NIST round 3 (3.02)
 mathematics: lattice
-standing: withdrawn
+standing: superseded
 standing_source: FIPS 203
 security: IND-CCA
 licence: CC0-1.0

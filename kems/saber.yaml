@@ -2,7 +2,7 @@ family: Saber
 kind: kem
 specification: NIST round 3
 mathematics: lattice
-standing: withdrawn
+standing: not selected
 standing_source: NIST IR 8545
 security: IND-CCA
 licence: public domain

@@ -2,8 +2,8 @@ family: Streamlined NTRU Prime
 kind: kem
 specification: NIST round 3
 mathematics: lattice
-standing: candidate
-standing_source: RFC 9941
+standing: not selected
+standing_source: NIST IR 8545
 security: IND-CCA
 licence: public domain
 note: >-
@@ -34,6 +34,7 @@ sets:
     placeholders: {folder: sntrup653, id: SNTRUP653}
     known_answer: 0d8643f1c81a20f4de836542224c49f01a3d4498d612f98577d76710896ed7fc
   sntrup761:
+    standing: candidate  # RFC 9941 specifies this set alone
     level: 2
     placeholders: {folder: sntrup761, id: SNTRUP761}
     known_answer: afc42c3a5b10f4ef69654250097ebda9b9564570f4086744b24a6daf2bd1f89a

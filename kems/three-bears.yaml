@@ -2,7 +2,7 @@ family: Three Bears
 kind: kem
 specification: NIST round 2
 mathematics: lattice
-standing: withdrawn
+standing: not selected
 standing_source: NIST's third-round announcement of July 2020
 security: IND-CCA
 licence: MIT

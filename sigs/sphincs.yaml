@@ -2,7 +2,7 @@ family: SPHINCS+
 kind: signature
 specification: NIST round 3 (3.1)
 mathematics: hash
-standing: withdrawn
+standing: superseded
 standing_source: FIPS 205
 security: EUF-CMA
 licence: CC0-1.0
