@@ -9,6 +9,15 @@ from elftools.elf.elffile import ELFFile
 
 OUTSIDE = "(outside the build)"  # the C library and the seeded generator
 
+# Of POSIX, C11, C++ (std::thread, in libstdc++), and the OpenMP of GCC and of Clang.
+_STARTS_THREADS = (
+    "pthread_create",
+    "thrd_create",
+    "_ZNSt6thread15_M_start_thread",
+    "GOMP_parallel",
+    "__kmpc_fork_call",
+)
+
 
 @dataclass(frozen=True)
 class Code:
@@ -37,3 +46,10 @@ def read_code(binary: Path) -> Code:
                 names[symbol["st_value"]] = symbol.name or names.get(symbol["st_value"], "")
         starts = sorted(names)
         return Code(text.data(), text["sh_addr"], starts, [names[start] for start in starts])
+
+
+def starts_threads(binary: Path) -> bool:
+    """By what it imports, since OpenMP starts none in a process that is pinned to one CPU."""
+    with binary.open("rb") as file:
+        table: Any = ELFFile(file).get_section_by_name(".dynsym")
+        return any(symbol.name.startswith(_STARTS_THREADS) for symbol in table.iter_symbols())

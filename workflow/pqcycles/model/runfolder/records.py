@@ -229,6 +229,8 @@ class GateRecord(Record):
     version: str = ""  # this and the next are what a library says of itself at run time
     code_path: str = ""
     optional_checks: dict[str, str] = {}  # whether it makes each: yes, likely, no or unknown
+    repeatable: bool | None = None  # whether the seed decides its outputs; None if not recorded
+    threaded: bool = False  # it calls a function that starts threads
 
 
 class Calibration(Record):

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from pqcycles.build.binary import starts_threads
 from pqcycles.build.compile import Built
 from pqcycles.build.toolchains.architectures import architecture_name
 from pqcycles.model.plan import Recipe
@@ -62,8 +63,8 @@ class Candidate:
         self.status, self.reason, self.log = status, reason, log or self.log
 
     def record(self) -> GateRecord:
-        emulation = self.built.emulation
-        described = {"version", "code_path", "optional_checks"}
+        emulation, binary = self.built.emulation, self.built.binary
+        described = {"version", "code_path", "optional_checks", "repeatable"}
         return GateRecord(
             key=self.entry.key,
             variant=self.entry.variant,
@@ -76,5 +77,6 @@ class Candidate:
             sizes=self.findings.sizes if self.findings else None,
             log=self.log,
             emulator=f"{emulation.version}, -cpu {emulation.cpu}" if emulation else "",
+            threaded=bool(self.findings and binary and starts_threads(binary)),
             **(self.findings.model_dump(include=described) if self.findings else {}),
         )
