@@ -6,11 +6,25 @@
 No build is timed until it has passed the gate, a correctness test, with the same code and on the machine
 that times it.
 #if run.checks != "" [Every build here passed these checks: #run.checks.]
-Inputs come from a seeded generator (seed #run.seed).
+#let seeded = run.unseeded == "" and run.perhaps-unseeded == ""
+#if seeded [Inputs come from a seeded generator (seed #run.seed).] else [
+  The harness offers each build a seeded generator (seed #run.seed).
+]
+#if run.unseeded != "" [
+  The outputs of #run.unseeded do not repeat for one seed, as when code draws randomness from the system.
+  Those inputs therefore differ between builds and between runs, and the costs include drawing them.
+]
+#if run.perhaps-unseeded != "" [
+  The run does not record whether that is the only randomness of #run.perhaps-unseeded.
+]
+Each timing process is confined to one CPU, together with any threads that a build starts.
+#if run.threaded != "" [
+  The code of #run.threaded can start threads, so its costs show no gain from more cores.
+]
 
 #if run.protocol == "paired" [
   We use the _paired_ protocol. One process loads every build of a scheme and times one operation in
-  each of them in turn, in random order and on the same inputs, which are new for each call. A sample is a batch of calls
+  each of them in turn, in random order and #if seeded [on the same inputs] else [with the same seeds], which are new for each call. A sample is a batch of calls
   between two readings of the clock, minus the cost of reading it. Short probes before and after each
   sample tell whether the core was shared or changed its speed. While it is shared, sampling waits or
   moves to another core, and a disturbed sample is taken again.

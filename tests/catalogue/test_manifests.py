@@ -117,7 +117,7 @@ def test_the_manual_has_a_true_row_for_each_family():
     for family, schemes in FAMILIES.items():
         _, _, sets, standing, *_ = rows[family]
         assert sets.startswith(f"{len(schemes)}: {schemes[0].name}")
-        assert standing == schemes[-1].manifest.standing
+        assert set(standing.split(", ")) == {scheme.manifest.standing for scheme in schemes}
 
 
 @each_manifest
@@ -128,5 +128,7 @@ def test_a_standing_has_a_source_that_the_manual_gives_for_its_family(path, mani
 
 
 def test_a_set_that_the_standard_leaves_out_has_its_own_standing():
-    standings = [CATALOGUE.schemes[f"FrodoKEM-{n}-AES"].manifest.standing for n in (640, 976)]
-    assert standings == ["withdrawn", "standard"]
+    standings = {name: scheme.manifest.standing for name, scheme in CATALOGUE.schemes.items()}
+    assert [standings[f"FrodoKEM-{n}-AES"] for n in (640, 976)] == ["not selected", "standard"]
+    assert [standings[f"sntrup{n}"] for n in (653, 761)] == ["not selected", "candidate"]
+    assert "withdrawn" not in standings.values()

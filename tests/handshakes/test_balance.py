@@ -84,6 +84,24 @@ def test_the_protocols_reverse_the_roles():
         assert sides(new, quantity) == values == sides(old, quantity)[::-1]
 
 
+def test_the_side_that_made_the_key_does_not_import_it_and_the_other_side_does():
+    library = build("K", (3000, 2000, 9000), variant="library")
+    _, *loaded = build("K", (1, 500, 1000), variant="library")
+    library += [row | {"operation": f"{row['operation']}_loaded"} for row in loaded]
+    found = tables(build("K", (3000, 2000, 4000)), library)
+    rows = found["handshakes"].set_index(["variant", "protocol"])
+    assert sides(rows.loc["library", "TLS 1.3"], "cost") == (4000, 2000)
+    assert sides(rows.loc["library", "hybrid TLS 1.2"], "cost") == (2000, 4000)
+    assert sides(rows.loc["ref", "TLS 1.3"], "cost") == (7000, 2000)
+    assert set(rows[rows["fastest"]].index.get_level_values("variant")) == {"library"}
+    assert found["balance"][
+        ["decaps_operation", RATIO, "decaps_over_encaps"]
+    ].to_numpy().tolist() == [
+        ["decaps", 3.5, 2],
+        ["decaps_loaded", 2, 0.5],
+    ]
+
+
 def test_a_hybrid_adds_x25519_of_the_same_machine_only():
     found = tables(
         build("K", (3000, 2000, 1000)),

@@ -8,13 +8,14 @@ from pqcycles.features.handshakes.report import REPORT as HANDSHAKES
 from pqcycles.features.handshakes.tables import balance_tables
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.planning.planner import make_plan
+from pqcycles.planning.planner import make_plan, plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.report import style
 from pqcycles.report.citations import Bibliography
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
+from support.simulated import simulated_run
 from support.surveyed import flat, summary_of, surveyed_run
 
 
@@ -100,3 +101,23 @@ def test_the_shipped_study_has_one_build_of_each_kem_and_of_x25519():
     ).run
     built = [entry.scheme for entry in run.builds if not entry.lacking]
     assert built == run.study.schemes and "X25519" in built
+
+
+def test_a_build_that_can_keep_its_key_is_never_charged_for_importing_it(tmp_path):
+    costs, builds = flat({"library": 20_000}), {"library": {"checks": ["loaded keys"]}}
+    truth = {"Kept": costs | {"decaps_loaded": {"library": 9_000}}, "Untimed": costs}
+    analysis = analyse(simulated_run(tmp_path, truth, jobs=1, builds=builds))
+    assert set(analysis.tables["handshakes"]["scheme"]) == {"Kept"}
+    (note,) = analysis.tables["notices"].query("topic == 'handshakes'")["text"]
+    assert "for Untimed," in note and "Add `decaps_loaded`" in note
+    for shown in (*section(analysis)[1], *HANDSHAKES.readable_tables(analysis), *plots(analysis)):
+        assert "With library, decaps uses a loaded key" in shown.caption
+
+
+@pytest.mark.parametrize(("variant", "added"), [("avx2", []), ("libcrux", ["decaps_loaded"])])
+def test_a_study_of_handshakes_times_the_loaded_key_where_there_is_one(project, variant, added):
+    three = ["keygen", "encaps", "decaps"]
+    keys = {"schemes": ["ML-KEM-768", "X25519"], "variants": [variant, "prebuilt"]}
+    study = project.study(**keys, operations=three, focus="handshakes", compilers=None)
+    kem, partner = plan_study_file(Catalogue(project.path), study).run.schemes
+    assert (kem.operations, partner.operations, partner.lacks) == (three + added, three, [])

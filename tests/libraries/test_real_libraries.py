@@ -1,6 +1,7 @@
 """The libraries, built from their real sources."""
 
 import os
+import tomllib
 from dataclasses import replace
 
 import pytest
@@ -60,6 +61,24 @@ def test_each_names_its_version_and_code_and_makes_the_checks_of_fips_203(measur
     for check in ("modulus-check", "hash-check"):
         assert {made[library, check] for library in BUILT} == {"yes"}
         assert made["ref", check] == "no"
+
+
+def test_only_some_check_an_ml_dsa_secret_key_and_none_starts_threads(measured):
+    rows = [row for row in measured.table("optional_checks") if row["check"] == "secret-key-check"]
+    checking = {"aws-lc", "boringssl", "openssl"}
+    assert {row["variant"]: row["made"] for row in rows} == {
+        name: "yes" if name in checking else "no" for name in STUDY["variants"]
+    }
+    assert "threaded" not in {row["topic"] for row in measured.table("notices")}
+
+
+def test_the_rust_libraries_are_built_alike(measured):
+    profiles = [
+        tomllib.loads(file.read_text())["profile"] for file in ROOT.glob("*/libraries/*/Cargo.toml")
+    ]
+    assert len(profiles) == 4 and all(profile == profiles[0] for profile in profiles)
+    rows = [row for row in measured.table("implementations") if "rustc" in row["project_tool"]]
+    assert rows and all("codegen-units=1" in row["project_flags"] for row in rows)
 
 
 def test_a_library_that_cannot_use_its_fast_code_says_so(measured, project):

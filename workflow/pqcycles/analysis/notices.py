@@ -6,6 +6,7 @@ from itertools import product
 import pandas as pd
 
 from pqcycles.analysis.advice import arm_names, noise_notices, probe_notices, quiet_shares
+from pqcycles.analysis.conditions import condition_notices
 from pqcycles.analysis.context import Notice
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
@@ -29,6 +30,7 @@ def all_notices(
         *_controls(tables["speedups"]),
         *_builds(run, builds, tables["builds"]),
         *_machines(run, machines),
+        *condition_notices(machines),
         *_cut_short(run, tables["summary"]),
         *others,
         *_set_aside(selection),

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.manifest import NOT_PURSUED
 from pqcycles.model.names import folded, match, match_all
 from pqcycles.model.selector import LOWEST, Selector
 from pqcycles.model.study import Study
@@ -39,6 +40,8 @@ def _select(schemes: Sequence[Scheme], selector: Selector) -> list[Scheme]:
             continue
         if key in ("family", "mathematics"):  # only the catalogue knows their values
             match_all(key, asked, (getattr(scheme.manifest, key) for scheme in schemes))
+        if key == "standing" and "withdrawn" in asked:
+            asked = list(dict.fromkeys([*asked, *NOT_PURSUED]))
         values = [getattr(scheme.manifest, key) for scheme in chosen]
         chosen = _keep(chosen, key, values, asked)
     if selector.without:

@@ -62,6 +62,12 @@ def make_plan(
         offered = dict.fromkeys(operation for scheme in schemes for operation in scheme.operations)
         named = study.operations or _default_operations(catalogue, schemes, own)
         operations = match_all("operation", named, offered)
+        asked = list(operations) if study.operations else []
+        if "handshakes" in study.focus and "decaps" in operations:
+            # The side that generated a key decapsulates without importing it.
+            kept = WITH_LOADED_KEY["decaps"][1]
+            if kept in _default_operations(catalogue, schemes, own) and kept not in operations:
+                operations.append(kept)
         layouts = _layout_count(study)
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
@@ -70,9 +76,7 @@ def make_plan(
         names = [scheme.name for scheme in schemes]
         appearance = resolve_appearance(study.appearance, names, catalogue, others=others)
 
-    records = [
-        _scheme_record(scheme, operations, named=bool(study.operations)) for scheme in schemes
-    ]
+    records = [_scheme_record(scheme, operations, named=asked) for scheme in schemes]
     sources = SourceIdentifier()
     pairings = pair_compilers(toolchains, {name: catalogue.variants[name] for name in variants})
     with_cross = toolchains | {pairing.key: pairing.toolchain for pairing in pairings}
@@ -165,7 +169,7 @@ def _require_within_limits(schemes: int, builds_of_each: int) -> None:
         )
 
 
-def _scheme_record(scheme: Scheme, operations: list[str], *, named: bool) -> SchemeRecord:
+def _scheme_record(scheme: Scheme, operations: list[str], *, named: list[str]) -> SchemeRecord:
     varies = scheme.manifest.varies
     if varies:
         loaded = (WITH_LOADED_KEY[name][1] for name in varies if name in WITH_LOADED_KEY)
@@ -178,7 +182,7 @@ def _scheme_record(scheme: Scheme, operations: list[str], *, named: bool) -> Sch
             "level": scheme.parameters.level,
             "security": scheme.parameters.security or scheme.manifest.security,
             "operations": [name for name in operations if name in scheme.operations],
-            "lacks": [name for name in operations if named and name not in scheme.operations],
+            "lacks": [name for name in named if name not in scheme.operations],
         }
     )
 

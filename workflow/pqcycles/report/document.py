@@ -30,6 +30,7 @@ class Table:
     caption: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
+    builds: Sequence[tuple[str, ...]] = ()  # whose costs it compares, by the columns of BUILD
 
 
 @dataclass(frozen=True)

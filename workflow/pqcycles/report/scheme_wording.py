@@ -6,6 +6,7 @@ from pqcycles.analysis.leaks import LEAK, VERDICT, with_fastest_none_found
 from pqcycles.analysis.quality import IMPORTED, MIXED
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import MARGIN_WITHOUT_INTERVAL
+from pqcycles.model.manifest import NOT_PURSUED
 from pqcycles.report import caveats
 from pqcycles.report.frames import having
 from pqcycles.util import numbers
@@ -79,8 +80,8 @@ def leak_legend(rows: pd.DataFrame) -> str:
 
 
 def with_caveat(row: Row) -> str:
-    """A scheme's name, with a note if it is broken, withdrawn or classical, or its build leaks."""
-    words = [row["standing"]] * (row["standing"] in ("broken", "withdrawn"))
+    """A scheme's name, with a note if it is broken, not pursued or classical, or its build leaks."""
+    words = [row["standing"]] if row["standing"] in ("broken", *NOT_PURSUED) else []
     words += ["classical"] * (row["mathematics"] == "classical")
     words += ["leaks"] * bool(caveats.leak_mark(row))
     return str(row["scheme"]) + (f" ({', '.join(words)})" if words else "")

@@ -9,6 +9,8 @@ from typing import Any
 import pandas as pd
 
 from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.summary_rows import BUILD
+from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.document import Block, Column, Table
@@ -96,7 +98,19 @@ def build_table(
         [line[at] if at >= nested or line[: at + 1] != above[: at + 1] else "" for at in shown]
         for above, line in pairwise([[], *body])
     ]
-    return Table(name, caption, [cells[at].column for at in shown], body)
+    return Table(name, caption, [cells[at].column for at in shown], body, _compared_builds(rows))
+
+
+def _compared_builds(rows: pd.DataFrame) -> list[tuple[str, ...]]:
+    """Only a table of what whole operations cost has any, since no inner one checks a key."""
+    has_costs = any(key.endswith(("quality", "instructions")) for key in rows)
+    if not (has_costs and set(BUILD) <= set(rows)):
+        return []
+    if "operation" in rows:
+        rows = rows[rows["operation"].isin(ON_EXCHANGES)]
+    sides = [key for key in ("baseline", "variant") if key in rows]
+    columns = ([side if key == "variant" else key for key in BUILD] for side in sides)
+    return list(dict.fromkeys(b for keys in columns for b in rows[keys].itertuples(False, None)))
 
 
 def if_short(table: Table, most_rows: int = 80, file_type: str = "md") -> Block:

@@ -10,11 +10,12 @@ from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.imported import read_imported
 from pqcycles.results.measured import read_measured
+from pqcycles.results.standings import with_current_standings
 from pqcycles.util.record import records_of
 
 
 def analyse(folder: RunFolder) -> Analysis:
-    stored = folder.record()
+    stored = with_current_standings(folder.record())
     source = (read_imported if stored.imports else read_measured)(folder, stored)
     run, tables = source.context.run, dict(source.context.tables)
     tables["factors"] = factor_table(run, tables["speedups"])

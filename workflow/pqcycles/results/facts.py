@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pqcycles.analysis import conditions
 from pqcycles.features import registry
 from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Section
@@ -100,6 +101,9 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
         "precision": f"{run.study.precision * 100:g}%",
         "budget": f"{run.study.budget:g}",
         "seed": str(run.method.seed),
+        "unseeded": edit(conditions.unseeded_builds(view.analysis.machines)),
+        "perhaps-unseeded": edit(conditions.builds_not_known_to_be_seeded(view.analysis.machines)),
+        "threaded": edit(conditions.threaded_builds(view.analysis.machines)),
         "draws": f"{DRAWS:,}",
         "same-within": f"{SAME_WITHIN * 100:g}%",
         "alpha": f"{ALPHA:g}",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from pqcycles.analysis.conditions import are_all_seeded
 from pqcycles.analysis.quality import estimated
 from pqcycles.model.topics import QUESTIONS
 from pqcycles.report.citations import cite, cite_specification, known_references
@@ -38,8 +39,9 @@ def introduction(view: View, sections: Sequence[Section]) -> list[str]:
     emulated = len(where(view.analysis.tables["builds"], emulated=True, status="ok"))
     projects = listed(_code(view))
     sources = listed(unique(timed_sources(view)["source"]), most=4)
+    alike = " and on the same inputs" if are_all_seeded(view.analysis.machines) else ""
     together = (
-        " The builds of a scheme were timed in one process, in turn and on the same inputs, so "
+        f" The builds of a scheme were timed in one process, in turn{alike}, so "
         "that a change in the machine affects them alike."
     ) * (run.method.protocol == "paired" and builds > view.costs["scheme"].nunique())
     return [

@@ -14,6 +14,7 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.report.citations import Bibliography
 from pqcycles.report.document import Block, Picture, Section, Table, edited, edited_section
 from pqcycles.report.drawing import Drawer, draw_all
+from pqcycles.report.frames import table_of
 from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import in_chosen_order, naming_of
@@ -23,6 +24,7 @@ from pqcycles.report.plot import Plot
 from pqcycles.report.provenance import records
 from pqcycles.report.setting import Setting
 from pqcycles.report.sharing import in_two_processes
+from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.report.unverified import Unverified
 from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
@@ -47,7 +49,8 @@ def _tables(view: View) -> Iterator[Table]:
 def _table_finisher(view: View) -> Callable[[Table], Table]:
     naming, setting = naming_of(view.analysis.run), Setting(view)
     unverified = Unverified(each_row(view.analysis.tables["builds"]))
-    return lambda table: naming.table(setting.table(unverified.table(table)))
+    checks = UnlikeChecks(view.analysis.run, each_row(table_of(view.analysis, "optional_checks")))
+    return lambda table: naming.table(setting.table(unverified.table(checks.table(table))))
 
 
 def paper_text(view: View) -> tuple[dict[str, Any], list[Section], list[Block]]:

@@ -8,7 +8,7 @@ COLUMNS = Columns(
         "ci_low ci_high kind variant statistic unit lower_in_other quality left_out",
         "ratios": "baseline other kind scheme operation variant statistic unit baseline_cost "
         "other_cost ratio ci_low ci_high verdict quality check baseline_upper_bound other_upper_bound "
-        "upper_bound",
+        "upper_bound unlike_checks",
     }
 )
 table = COLUMNS.table

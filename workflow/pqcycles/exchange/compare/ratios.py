@@ -14,6 +14,7 @@ from pqcycles.analysis.summary_rows import has_interval, plausible
 from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.sides import Side
 from pqcycles.model.manifest import OPERATIONS
+from pqcycles.report.unlike_checks import are_unlike, unlike_note, who_makes
 from pqcycles.stats.intervals import Estimate
 from pqcycles.stats.significance import verdict
 from pqcycles.util.errors import BadInput
@@ -59,7 +60,18 @@ def _rows(base: Side, other: Side, terms: Terms, remarks: Remarks) -> Iterator[R
     statistics = [_statistics((base, a), (other, b), terms, remarks) for a, b in pairs]
     _check_alike(base, other, matches, terms, remarks)
     for (a, b), own in zip(pairs, statistics, strict=True):
-        yield {"baseline": base.label, "other": other.label} | _ratio(a, b, *own)
+        if checks := "; ".join(_unlike_checks((base, a), (other, b))):
+            remarks.tell("warning", unlike_note([checks]))
+        names = {"baseline": base.label, "other": other.label}
+        yield names | _ratio(a, b, *own) | {"unlike_checks": checks}
+
+
+def _unlike_checks(*pair: tuple[Side, Row]) -> Iterator[str]:
+    (_, first), _ = pair
+    for check in first["checks"]:
+        names = {row["checks"].get(check, ""): [side.label] for side, row in pair}
+        if are_unlike(names):
+            yield f"{first['family']}\u2019s {who_makes(check, names)}"
 
 
 def _matches(base: Side, other: Side, remarks: Remarks) -> Matches | None:

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.summary_rows import summary_rows
+from pqcycles.analysis.rows import each_row
+from pqcycles.analysis.summary_rows import BUILD, summary_rows
+from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.model.names import UNNAMED, folded, unknown
+from pqcycles.report.frames import table_of
 from pqcycles.util.errors import BadInput
+from pqcycles.util.grouping import grouped
 
 MAX_SIDES = 64
 
@@ -18,7 +23,7 @@ class Side:
     run: str
     machine: str
     compiler: str
-    rows: pd.DataFrame  # of `summary_rows`, with the keys that they are matched by
+    rows: pd.DataFrame  # of `summary_rows`, with their `checks` and the keys that match them
     failures: pd.DataFrame  # of builds.csv, likewise
     method: str
     processor: str
@@ -33,6 +38,7 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
     if rows.empty:
         raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
     rows = _with_keys(rows).assign(operation_key=rows["operation"].map(folded), id=rows.index)
+    rows["checks"] = _checks(rows, table_of(analysis, "optional_checks"))
     failures = _with_keys(tables["builds"].query("status not in ('ok', 'unsupported')"))
     if variant:
         known = list(rows["variant"].unique())
@@ -53,6 +59,18 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
             variant=own["variant"].iloc[0] if variant else "",
         )
         for (machine, compiler), own in rows.groupby(["machine", "compiler"], sort=False)
+    ]
+
+
+def _checks(rows: pd.DataFrame, checks: pd.DataFrame) -> list[dict[str, str]]:
+    """For each row, its build's answer to each optional check. No inner operation makes one."""
+    build = itemgetter(*BUILD)
+    found = grouped(each_row(checks), build)
+    return [
+        {own["check"]: own["made"] for own in found.get(build(row), [])}
+        if row["operation"] in ON_EXCHANGES
+        else {}
+        for row in each_row(rows)
     ]
 
 

@@ -7,11 +7,12 @@ COLUMNS = Columns(
         "balance": "machine scheme variant compiler keygen_plus_decaps_over_encaps decaps_over_encaps "
         "keygen_plus_decaps_over_encaps_ci_low keygen_plus_decaps_over_encaps_ci_high "
         "decaps_over_encaps_ci_low decaps_over_encaps_ci_high unit statistic quality varies standing "
-        "mathematics upper_bound",
+        "mathematics upper_bound decaps_operation",
         "handshakes": "machine scheme variant compiler protocol hybrid_with note unit statistic "
         "client_cost client_ci_low client_ci_high server_cost server_ci_low server_ci_high "
         "client_sends_bytes server_sends_bytes client_per_second server_per_second fastest quality "
-        "varies level standing mathematics client_upper_bound server_upper_bound upper_bound",
+        "varies level standing mathematics client_upper_bound server_upper_bound upper_bound "
+        "decaps_operation",
     }
 )
 table = COLUMNS.table

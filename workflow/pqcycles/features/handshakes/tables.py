@@ -19,13 +19,15 @@ from pqcycles.analysis.ratios import as_columns, estimate_in, worst_case_ratio
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import BUILD, summary_rows
 from pqcycles.features.handshakes.columns import table
-from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
+from pqcycles.util.numbers import listed
 from pqcycles.util.places import ROOT
 
 SUM_OF_PARTS = "sum of measured parts"
+WITH_OWN_KEY = WITH_LOADED_KEY["decaps"][1]
 _SUMS = {"generating": ["keygen", "decaps"], "encapsulating": ["encaps"], "decaps": ["decaps"]}
 _RATIOS = {"keygen_plus_decaps_over_encaps": "generating", "decaps_over_encaps": "decaps"}
 _SENDS = {"generating": "public_key_bytes", "encapsulating": "ciphertext_bytes"}
@@ -45,7 +47,34 @@ def handshakes() -> Handshakes:
 
 
 def handshake_tables(context: AnalysisContext) -> AnalysisResult:
-    return AnalysisResult(balance_tables(context.tables, map(dict, context.run.schemes)))
+    summary, notices = context.tables["summary"], []
+    if untimed := _lacking_kept_key(context):
+        summary = summary[~summary["scheme"].isin(untimed)]
+        text = (
+            f"There are no handshake costs for {listed(untimed)}, where `decaps` imports a key that "
+            f"a handshake would already hold. Add `{WITH_OWN_KEY}` to the study's `operations`."
+        )
+        notices.append(("note", "handshakes", text))
+    tables = {**context.tables, "summary": summary}
+    return AnalysisResult(balance_tables(tables, map(dict, context.run.schemes)), notices)
+
+
+def _lacking_kept_key(context: AnalysisContext) -> list[str]:
+    """The KEMs with a build that can keep its key, and was timed only from the key's bytes."""
+    can_keep = {
+        job.scheme
+        for _, job in context.jobs_of("")
+        for gate in job.builds
+        if gate.status == "ok" and "loaded keys" in gate.checks
+    }
+    timed = context.tables["summary"].groupby("scheme", sort=False)["operation"]
+    return [
+        str(scheme)
+        for scheme, names in timed
+        if scheme in can_keep
+        and {"encaps", "decaps"} <= set(names)
+        and WITH_OWN_KEY not in set(names)
+    ]
 
 
 def balance_tables(
@@ -67,8 +96,7 @@ def balance_tables(
 
 def _kems(rows: pd.DataFrame) -> pd.DataFrame:
     """One row per build that has encaps and decaps, with the figures of each of _SUMS."""
-    rows = in_groups(rows, [*BUILD, "unit"])
-    rows = rows[rows["operation"].isin(OPERATIONS["kem"])]
+    rows = _handshake_operations(in_groups(rows, [*BUILD, "unit"]))
     builds = rows.assign(usable=rows["cost"].between(0, math.inf, "neither")).groupby(GROUP)
     kems = builds.first().assign(
         cost=builds["cost"].sum(),
@@ -83,6 +111,16 @@ def _kems(rows: pd.DataFrame) -> pd.DataFrame:
         parts = figures[rows["operation"].isin(operations)].groupby(rows[GROUP])
         kems = kems.join(parts.sum(min_count=len(operations)).add_prefix(f"{name}_"))
     return kems[kems["usable"]].dropna(subset=["encapsulating_cost", "decaps_cost"])
+
+
+def _handshake_operations(rows: pd.DataFrame) -> pd.DataFrame:
+    """The side that generated the key still holds it, so its decaps uses a loaded key if the build
+    has one. The other side gets the public key as bytes, and does pay for importing it."""
+    keeps_key = rows[GROUP].isin(rows[GROUP][rows["operation"] == WITH_OWN_KEY])
+    rows = rows.assign(decaps_operation=keeps_key.map({True: WITH_OWN_KEY, False: "decaps"}))
+    is_decaps = rows["operation"] == rows["decaps_operation"]
+    rows["operation"] = rows["operation"].mask(is_decaps, "decaps")
+    return rows[is_decaps | rows["operation"].isin(["keygen", "encaps"])]
 
 
 def _figures(rows: pd.DataFrame) -> pd.DataFrame:

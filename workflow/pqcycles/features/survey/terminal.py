@@ -23,7 +23,7 @@ from pqcycles.report.terminal import (
 from pqcycles.util import numbers
 
 _MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
-_STANDINGS = {"broken": "!", "withdrawn": "w"}
+_STANDINGS = {"broken": "!", "not selected": "n", "superseded": "s", "withdrawn": "w"}
 _MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
 
 

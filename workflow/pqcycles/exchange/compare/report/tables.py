@@ -23,6 +23,7 @@ from pqcycles.report.table_builder import (
     numeric,
     text,
 )
+from pqcycles.report.unlike_checks import unlike_note
 from pqcycles.util import numbers
 
 _PLACE = ("baseline", "other", "statistic", "unit")
@@ -71,12 +72,17 @@ def _names_and_costs(rows: pd.DataFrame) -> list[Cell]:
     return cells
 
 
+def _legend(rows: pd.DataFrame) -> str:
+    checks = unlike_note(unique(having(rows, "unlike_checks")["unlike_checks"]))
+    return f"{caveats.legend(rows, _SIGNS)} {checks}".rstrip()
+
+
 def ratio_table(rows: pd.DataFrame) -> Table:
     ratio, ends = _ratio_cells("ratio")
     cells = [*_names_and_costs(rows), ratio]
     cells += [ends, text("verdict")] * any_positive(rows, "ci_low")
     caption = f"Each ratio of {ratio_of(rows)}; above 1, the latter costs less."
-    return build_table("ratios", caption + caveats.legend(rows, _SIGNS), rows, cells)
+    return build_table("ratios", caption + _legend(rows), rows, cells)
 
 
 def _change(ratio: float) -> str:
@@ -94,4 +100,4 @@ def change_table(caption: str, rows: pd.DataFrame, among: pd.DataFrame) -> Table
     cells = [*_names_and_costs(among), change, numeric("95%", _change_interval)]
     costs = cost_name(each_row(rows), " or ".join(unique(rows["unit"])))
     caption = f"{caption} {capitalised(costs)} per call, and the change with its interval.".strip()
-    return build_table("changes", caption + caveats.legend(rows, _SIGNS), rows, cells)
+    return build_table("changes", caption + _legend(rows), rows, cells)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
+from pqcycles.analysis.conditions import are_all_seeded
 from pqcycles.analysis.leaks import with_verdicts
 from pqcycles.analysis.quality import are_bounds, estimated
 from pqcycles.analysis.result import Analysis
@@ -191,7 +192,8 @@ def release_sections(analysis: Analysis) -> Iterator[Section]:
     if not (tables := release_tables(analysis)):
         return
     sweeps = _sweeps(view := view_of(analysis))
-    together = " in one process, on the same inputs" * (analysis.run.method.protocol == "paired")
+    alike = ", on the same inputs" if are_all_seeded(analysis.machines) else ""
+    together = f" in one process{alike}" if analysis.run.method.protocol == "paired" else ""
     answers = [" ".join(_spreads(view, rows)) for _, rows in sweeps[:1]]
     blocks: list[Block] = [
         *answers,

@@ -11,7 +11,12 @@ from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
-from pqcycles.features.handshakes.report.groups import HandshakeGroup, handshake_groups, roles
+from pqcycles.features.handshakes.report.groups import (
+    HandshakeGroup,
+    about_keys,
+    handshake_groups,
+    roles,
+)
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats, marks, style
 from pqcycles.report import scheme_wording as wording
@@ -40,6 +45,7 @@ def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
             f"What each side pays for a handshake{group.on_machine}, in {group.costs}, with each KEM's fastest "
             "build, in order of total cost."
         ) + " Rates are for one core, by wall time." * ("per_second" in titles)
+        caption += about_keys(group.alone)
         if not group.hybrids.empty:
             hybrid = f"hybrid with {listed(group.hybrids['hybrid_with'])}"
             keys.append((_ticks([], [], style.GREY), f"{hybrid} ({SUM_OF_PARTS})"))

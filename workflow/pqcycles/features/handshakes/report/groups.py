@@ -10,7 +10,7 @@ import pandas as pd
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.analysis.summary_rows import BUILD
-from pqcycles.features.handshakes.tables import handshakes
+from pqcycles.features.handshakes.tables import WITH_OWN_KEY, handshakes
 from pqcycles.report.cost_wording import (
     cost_name,
 )
@@ -23,6 +23,7 @@ from pqcycles.report.frames import (
     table_of,
     where,
 )
+from pqcycles.util.numbers import listed
 
 RATIO = "keygen_plus_decaps_over_encaps"
 _OTHER = {"client": "server", "server": "client"}
@@ -43,6 +44,16 @@ def roles() -> tuple[Role, Role]:
         return Role(next(iter(sides.values())), work, players)
 
     return role(dict(generating), "keygen + decaps"), role(dict(encapsulating), "encaps")
+
+
+def about_keys(rows: pd.DataFrame) -> str:
+    """A sentence to end a caption with, if some build decapsulates with a loaded key."""
+    if (kept := where(rows, decaps_operation=WITH_OWN_KEY)).empty:
+        return ""
+    return (
+        f" With {listed(kept['variant'], most=9)}, decaps uses a loaded key, as the side that "
+        "generated it need not import it. Encaps includes importing the public key."
+    )
 
 
 class HandshakeGroup(FigureGroup):

@@ -8,7 +8,7 @@ import pandas as pd
 from pqcycles.analysis.quality import AS_GIVEN
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
-from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, roles
+from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, about_keys, roles
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats
 from pqcycles.report import scheme_wording as wording
@@ -56,7 +56,7 @@ def _legend(rows: pd.DataFrame) -> str:
         "client_per_second": " Handshakes per second are for one core, by wall time.",
     }
     shown = "".join(note for key, note in notes.items() if any_positive(rows, key))
-    return shown + wording.marks_legend(rows)
+    return shown + about_keys(rows) + wording.marks_legend(rows)
 
 
 def handshake_tables(analysis: Analysis) -> Iterator[Table]:
@@ -82,7 +82,8 @@ def balance_table(rows: pd.DataFrame) -> Table:
     cells += _ratio_cells(rows, "decaps_over_encaps", "decaps / encaps")
     is_named = not rows["statistic"].isin(["", AS_GIVEN]).any()
     of_what = f", by the {cost_name(each_row(rows))}" * is_named
-    caption = f"The balance of each KEM{of_what}.{wording.marks_legend(rows, caveats.ON_A_BOUND)}"
+    caption = f"The balance of each KEM{of_what}.{about_keys(rows)}"
+    caption += wording.marks_legend(rows, caveats.ON_A_BOUND)
     return build_table("balance", caption, rows, cells)
 
 
@@ -108,6 +109,7 @@ def hybrid_table(group: HandshakeGroup) -> Table:
     caption = (
         f"What each side pays in a hybrid with {listed(rows['hybrid_with'])}{group.on_machine}, in "
         f"{group.costs}; lower is better. Each "
-        f"value is the {SUM_OF_PARTS}: no hybrid was timed as a whole.{wording.marks_legend(rows)}"
+        f"value is the {SUM_OF_PARTS}: no hybrid was timed as a whole.{about_keys(rows)}"
+        + wording.marks_legend(rows)
     )
     return build_table(f"handshakes.hybrid{group.suffix}", caption, rows, _role_cells(group, rows))

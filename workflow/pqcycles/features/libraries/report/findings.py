@@ -11,7 +11,8 @@ from pqcycles.features.libraries.report.groups import FamilyGroup
 from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.report import caveats
 from pqcycles.report.findings import noise_note, times, value_range, whole_percent
-from pqcycles.report.frames import by, unique, where
+from pqcycles.report.frames import by, where
+from pqcycles.report.unlike_checks import who_makes
 from pqcycles.util.numbers import listed, plural
 
 _CASE = ["scheme", "operation"]
@@ -114,12 +115,8 @@ def reasons(group: FamilyGroup) -> Iterator[str]:
 
 def skipped_checks(group: FamilyGroup) -> Iterator[str]:
     for check, rows in by(group.of("optional_checks"), "check"):
-        name = check.replace("-", " ")
-        made = {word: unique(where(rows, made=word)["variant"]) for word in ("yes", "likely", "no")}
-        parts = [f"is made by {listed(made['yes'], 9)}"] * bool(made["yes"])
-        parts += [f"is likely in {listed(made['likely'], 9)}"] * bool(made["likely"])
-        parts += [f"is left out by {listed(made['no'], 9)}"] * bool(made["no"])
         if rows["made"].eq("no").all():
-            yield f"For {group.family}, no build makes the {name}."
-        elif parts:
-            yield f"For {group.family}, the {name} {'; it '.join(parts)}."
+            yield f"For {group.family}, no build makes the {check.replace('-', ' ')}."
+        elif rows["made"].ne("unknown").any():
+            names = {made: own["variant"] for made, own in by(rows, "made")}
+            yield f"For {group.family}, the {who_makes(check, names)}."

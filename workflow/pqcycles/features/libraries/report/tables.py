@@ -64,7 +64,8 @@ def ranking_table(group: FamilyGroup) -> Table:
         + caveats.legend(rows, caveats.AT_MOST)
         + leak_legend(rows)
     )
-    return build_table(f"libraries{group.suffix}", caption, rows, cells, line_per=_BUILD, nested=1)
+    table = build_table(f"libraries{group.suffix}", caption, rows, cells, line_per=_BUILD, nested=1)
+    return replace(table, builds=())  # its own columns show the checks
 
 
 def loaded_key_table(group: FamilyGroup) -> Table:
