@@ -16,6 +16,12 @@ struct curve_key {
     uint8_t scalar[PART], point[PART];
 };
 
+/* What the seed expands to. The side that generated the key can keep this. */
+struct expanded_key {
+    uint8_t lattice[KYBER_SECRETKEYBYTES];
+    struct curve_key curve;
+};
+
 /* What the combiner hashes, in order. */
 struct transcript {
     uint8_t lattice_secret[PART], curve_secret[PART], ephemeral_point[PART], recipient_point[PART], label[6];
@@ -71,15 +77,43 @@ int XWING_crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk)
     return 0;
 }
 
-int XWING_crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+size_t XWING_crypto_loaded_secret_key_bytes(void) { return sizeof(struct expanded_key); }
+
+int XWING_crypto_load_secret_key(void *key, const uint8_t *sk)
 {
+    struct expanded_key *own = key;
+    uint8_t lattice_pk[KYBER_PUBLICKEYBYTES];
+    return expand(lattice_pk, own->lattice, &own->curve, sk);
+}
+
+int XWING_crypto_kem_dec_loaded(uint8_t *ss, const uint8_t *ct, void *key)
+{
+    const struct expanded_key *own = key;
     const uint8_t *ephemeral = ct + KYBER_CIPHERTEXTBYTES;
-    uint8_t lattice_pk[KYBER_PUBLICKEYBYTES], lattice_sk[KYBER_SECRETKEYBYTES];
-    struct curve_key own;
     struct transcript parts;
-    if (expand(lattice_pk, lattice_sk, &own, sk) || ML_KEM(crypto_kem_dec)(parts.lattice_secret, ct, lattice_sk) ||
-        crypto_kem_dec(parts.curve_secret, ephemeral, (const uint8_t *)&own))
+    if (ML_KEM(crypto_kem_dec)(parts.lattice_secret, ct, own->lattice) ||
+        crypto_kem_dec(parts.curve_secret, ephemeral, (const uint8_t *)&own->curve))
         return 1;
-    combine(ss, &parts, ephemeral, own.point);
+    combine(ss, &parts, ephemeral, own->curve.point);
     return 0;
 }
+
+int XWING_crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    struct expanded_key own;
+    return XWING_crypto_load_secret_key(&own, sk) || XWING_crypto_kem_dec_loaded(ss, ct, &own);
+}
+
+/* A public key has nothing to expand, so loading copies it. */
+size_t XWING_crypto_loaded_public_key_bytes(void) { return XWING_CRYPTO_PUBLICKEYBYTES; }
+
+int XWING_crypto_load_public_key(void *key, const uint8_t *pk)
+{
+    memcpy(key, pk, XWING_CRYPTO_PUBLICKEYBYTES);
+    return 0;
+}
+
+int XWING_crypto_kem_enc_loaded(uint8_t *ct, uint8_t *ss, void *key) { return XWING_crypto_kem_enc(ct, ss, key); }
+
+void XWING_crypto_release_public_key(void *key) { (void)key; }
+void XWING_crypto_release_secret_key(void *key) { (void)key; }

@@ -8,8 +8,8 @@ security: IND-CCA
 licence: CC0-1.0, Apache-2.0 and MIT
 note: >-
   It combines PQClean's ML-KEM-768 with OpenSSL's prebuilt X25519, which no flag changes. The
-  secret key is a 32-byte seed, so each decapsulation first generates both key pairs from it.
-  Code that keeps the expanded key decapsulates faster.
+  secret key is a 32-byte seed, so decaps first generates both key pairs from it.
+  With a loaded key it does not.
 varies: []
 source:
   crate: pqcrypto-mlkem
@@ -26,6 +26,7 @@ implementations:
     prefix: XWING_
     defines: [X25519, "ML_KEM(name)=PQCLEAN_MLKEM768_CLEAN_##name"]
     libraries: [crypto]
+    loaded_keys: true
   avx2:
     <<: *ref
     name: PQClean avx2, with OpenSSL's X25519
