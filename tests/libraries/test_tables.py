@@ -87,11 +87,11 @@ def test_the_terminal_says_how_precise_a_mean_is(tmp_path):
     write_tables(run, analysis := analyse(run))
     rows = analysis.tables["libraries"]
     widest = max((rows[end] / rows["cost"] - 1).abs().max() for end in ("ci_low", "ci_high"))
-    (table,) = TERMINAL(run)
+    table, _ = TERMINAL(run)
     assert f"varies by design, within ±{percent(widest)})" in table.legend
 
     write_tables(run, analysed_with(run, bound=every))
-    (table,) = TERMINAL(run)
+    table, _ = TERMINAL(run)
     assert "upper bound" in table.legend and "±" not in table.legend
 
 

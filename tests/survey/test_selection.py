@@ -23,6 +23,9 @@ def plan(project):
 
     family("Ash", {"Ash-5": 5, "Ash-2a": 2, "Ash-2b": 2}, standing="standard")
     family("Box", {"Box-1": 1, "Box-3": 3}, standing="broken")
+    family("Fir", {"Fir-1": 1}, mathematics="trees", standing="withdrawn")
+    family("Gum", {"Gum-1": 1}, mathematics="trees", standing="Not-Selected")
+    family("Haw", {"Haw-1": 1}, mathematics="trees", standing="superseded")
     family("Cob", {"Cob-big": None, "Cob-huge": None}, kind="signature")
     family("Dew", {"Dew-1": 1}, "vendor", mathematics="other")
     family("Elm", {"Elm-1": 1}, "unheard", mathematics="other")
@@ -47,6 +50,8 @@ def plan(project):
         ({"mathematics": "toys", "kind": "signature"}, "Cob-big Cob-huge"),
         ({"mathematics": "toys", "standing": "broken, standard", "level": 1}, "Box-1"),
         ({"mathematics": "toys", "level": "lowest", "without": ["Cob", "Ash-2a"]}, "Ash-2b Box-1"),
+        ({"mathematics": "trees", "standing": "not selected"}, "Gum-1"),
+        ({"mathematics": "trees", "standing": "withdrawn"}, "Fir-1 Gum-1 Haw-1"),
         (["Box-3", {"family": "Box"}, "Ash-5"], "Box-3 Box-1 Ash-5"),
     ],
 )
