@@ -103,7 +103,7 @@ def build_table(
 
 def _compared_builds(rows: pd.DataFrame) -> list[tuple[str, ...]]:
     """Only a table of what whole operations cost has any, since no inner one checks a key."""
-    has_costs = any(key.endswith(("quality", "instructions")) for key in rows)
+    has_costs = any(str(key).endswith(("quality", "instructions")) for key in rows)
     if not (has_costs and set(BUILD) <= set(rows)):
         return []
     if "operation" in rows:

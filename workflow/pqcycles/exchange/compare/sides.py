@@ -38,7 +38,7 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
     if rows.empty:
         raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
     rows = _with_keys(rows).assign(operation_key=rows["operation"].map(folded), id=rows.index)
-    rows["checks"] = _checks(rows, table_of(analysis, "optional_checks"))
+    rows["checks"] = pd.Series(_checks(rows, table_of(analysis, "optional_checks")), rows.index)
     failures = _with_keys(tables["builds"].query("status not in ('ok', 'unsupported')"))
     if variant:
         known = list(rows["variant"].unique())
