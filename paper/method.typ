@@ -17,7 +17,8 @@ that times it.
 #if run.perhaps-unseeded != "" [
   The run does not record whether that is the only randomness of #run.perhaps-unseeded.
 ]
-Each timing process is confined to one CPU, together with any threads that a build starts.
+#if run.ran-threads [Apart from the experiments with many threads, each] else [Each] timing process is
+confined to one CPU, together with any threads that a build starts.
 #if run.threaded != "" [
   The code of #run.threaded can start threads, so its costs show no gain from more cores.
 ]

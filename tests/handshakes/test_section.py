@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 
 from pqcycles.features.handshakes.report import REPORT as HANDSHAKES
+from pqcycles.features.handshakes.report.groups import about_keys
 from pqcycles.features.handshakes.tables import balance_tables
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.yamlfile import read_mapping
@@ -112,6 +114,11 @@ def test_a_build_that_can_keep_its_key_is_never_charged_for_importing_it(tmp_pat
     assert "for Untimed," in note and "Add `decaps_loaded`" in note
     for shown in (*section(analysis)[1], *HANDSHAKES.readable_tables(analysis), *plots(analysis)):
         assert "With library, decaps uses a loaded key" in shown.caption
+
+
+def test_the_caption_names_the_scheme_if_only_some_of_a_variants_builds_keep_their_key():
+    rows = pd.DataFrame({"scheme": ["K", "X"], "decaps_operation": ["decaps", "decaps_loaded"]})
+    assert about_keys(rows.assign(variant="avx2")).startswith(" With X avx2, decaps")
 
 
 @pytest.mark.parametrize(("variant", "added"), [("avx2", []), ("libcrux", ["decaps_loaded"])])

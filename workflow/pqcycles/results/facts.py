@@ -91,6 +91,7 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
         "compared": compared,
         "controlled": not view.control.empty,
         "checked-for-leaks": any(section.topic == "leaks" for section in sections),
+        "ran-threads": any(section.topic == "threads" for section in sections),
         "virtual": any(jobs[0].virtual for jobs in view.analysis.machines.values()),
         "units": sorted(set(view.costs["unit"])),
         "checks": "; ".join(shared_checks(list(passed["checks"]))),

@@ -50,8 +50,10 @@ def about_keys(rows: pd.DataFrame) -> str:
     """A sentence to end a caption with, if some build decapsulates with a loaded key."""
     if (kept := where(rows, decaps_operation=WITH_OWN_KEY)).empty:
         return ""
+    is_shared = kept["variant"].isin(rows.drop(kept.index)["variant"])
+    names = kept["variant"].mask(is_shared, kept["scheme"] + " " + kept["variant"])
     return (
-        f" With {listed(kept['variant'], most=9)}, decaps uses a loaded key, as the side that "
+        f" With {listed(names, most=9)}, decaps uses a loaded key, as the side that "
         "generated it need not import it. Encaps includes importing the public key."
     )
 
