@@ -12,7 +12,7 @@ that times it.
 ]
 #if run.unseeded != "" [
   The outputs of #run.unseeded do not repeat for one seed, as when code draws randomness from the system.
-  Those inputs therefore differ between builds and between runs, and the costs include drawing them.
+  Their inputs therefore differ between builds and between runs, and their costs include drawing that randomness.
 ]
 #if run.perhaps-unseeded != "" [
   The run does not record whether that is the only randomness of #run.perhaps-unseeded.
