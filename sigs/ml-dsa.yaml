@@ -33,7 +33,10 @@ implementations:
         function: rej_eta
         operations: keygen
         lines: ["if (t0 < 9)", "if (t1 < 9 && ctr < len)", "if (t0 < 15)",
-                "if (t1 < 15 && ctr < len)", "while (ctr < len && pos < buflen)"]
+                "if (t1 < 15 && ctr < len)", "while (ctr < len && pos < buflen)",
+                # These addresses depend only on how many values were kept.
+                "a[ctr++] = 2 - t0;", "a[ctr++] = 2 - t1;",
+                "a[ctr++] = 4 - t0;", "a[ctr++] = 4 - t1;"]
         reason: &discarded Which random values are discarded says nothing about those that are kept.
       - {function: poly_uniform_eta, operations: keygen, lines: ["while (ctr < N)"],
          reason: *discarded}

@@ -1,4 +1,5 @@
 /* A KEM with no security. LEAK_* plant timing leaks, and FINE_* plant code that only looks like one. */
+#include <cpuid.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -20,6 +21,29 @@ static void sample(const uint8_t *pk, const uint8_t *sk)
     if (sk[0] & 1) /* beside-public */
         sink++;
 #endif
+}
+
+/* Valgrind's processor has no ADX. Each OTHER_* runs other code on one that has. */
+static unsigned has_adx(void)
+{
+    static unsigned known, answer;
+    unsigned a, b, c, d;
+    if (!known) {
+        __cpuid_count(7, 0, a, b, c, d);
+        if (b & bit_ADX) /* a branch of the first call alone is no dispatch */
+            answer = sink = 1;
+        known = 1;
+    }
+    return answer;
+}
+
+__attribute__((noinline)) void portable(const uint8_t *secret) { sink = secret[3]; }
+
+__attribute__((noinline)) void with_adx(const uint8_t *secret)
+{
+    if (secret[3] & 1)
+        sink++;
+    portable(secret);
 }
 
 static void use(const uint8_t *secret, const uint8_t *ct)
@@ -44,9 +68,22 @@ static void use(const uint8_t *secret, const uint8_t *ct)
 #elif defined(FINE_CANCELLED)
     sink = secret[3];
     sink = table[(uint8_t)(sink - secret[3])]; /* cancelled */
-#elif defined(FINE_BEYOND_VALGRIND)
+#elif defined(OTHER_BEYOND_VALGRIND)
     if (__builtin_cpu_supports("sha"))
         __asm__ volatile("sha256msg1 %%xmm1, %%xmm1" ::: "xmm1");
+    sink = table[secret[3]]; /* beyond-valgrind */
+#elif defined(OTHER_FUNCTION)
+    static void (*const volatile choices[])(const uint8_t *) = {portable, with_adx};
+    choices[has_adx()](secret);
+#elif defined(OTHER_BRANCH)
+    if (has_adx() && (secret[3] & 1))
+        sink++;
+    sink = table[secret[4]]; /* other-branch */
+#elif defined(OTHER_SKIPPED)
+    volatile uint8_t index = secret[3];
+    if (!has_adx())
+        index = 0;
+    sink = table[index];
 #endif
 }
 
@@ -56,6 +93,7 @@ int crypto_kem_keypair(uint8_t *pk, uint8_t *sk)
     for (int i = 0; i < CRYPTO_BYTES; i++)
         pk[i] = sk[CRYPTO_BYTES + i] = ~sk[i];
     sample(pk, sk);
+    sink = has_adx();
     return 0;
 }
 

@@ -8,7 +8,8 @@ import pytest
 from pqcycles.build.projects.tools import pinned_packages, provide_tool
 from pqcycles.features.constant_time.measure.driver import SOURCE, compile_script
 from pqcycles.util.places import HARNESS
-from support.project import Project
+from pqcycles.util.programs import attempt
+from support.project import COMMAND, ONLY_MEASURE, Project
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +25,8 @@ LEAKS = {
     "invalid-only": ("decaps", "branch"),
     "beside-public": ("keygen", "branch"),
 }
-FINE = ["public-division", "cancelled", "beyond-valgrind"]
+FINE = ["public-division", "cancelled"]
+OTHER = ["function", "branch", "skipped", "beyond-valgrind"]  # code than Valgrind runs
 STUDY = {"variants": ["refo2"], "operations": "decaps", "budget": "0.1s", "constant_time": True}
 
 
@@ -47,8 +49,11 @@ def checked(tmp_path_factory):
     for name in (*LEAKS, *FINE):
         macro = f"{'LEAK' if name in LEAKS else 'FINE'}_{name.upper().replace('-', '_')}"
         project.add_toy(name, macro, public=PUBLIC, flags=strict)
+    for name in OTHER:
+        macro = f"OTHER_{name.upper().replace('-', '_')}"
+        project.add_toy(f"other-{name}", macro, public=PUBLIC, flags=strict)
     project.add_toy("undeclared", "LEAK_BRANCH")
-    project.study(**STUDY, schemes=[*LEAKS, *FINE, "undeclared"])
+    project.study(**STUDY, schemes=[*LEAKS, *FINE, *(f"other-{n}" for n in OTHER), "undeclared"])
     project.printed = project.run()
     return project
 
@@ -87,12 +92,46 @@ def test_without_declarations_key_generation_is_only_suspected(checked):
     }
 
 
-def test_code_that_valgrind_would_not_run_is_unchecked(checked):
-    if "sha_ni" not in Path("/proc/cpuinfo").read_text():
-        pytest.skip("this processor has no SHA instructions")
-    rows = [row for row in checked.table("constant_time") if row["scheme"] == "beyond-valgrind"]
-    assert {row["verdict"] for row in rows} == {"unchecked"}
-    assert "SHA256MSG1" in rows[0]["detail"]
+@pytest.mark.parametrize(
+    ("name", "flag", "detail", "leak"),
+    [
+        ("function", "adx", "this processor runs code in with_adx that", None),
+        ("branch", "adx", "this processor runs code in use that", "other-branch"),
+        ("skipped", "adx", "Valgrind's processor runs code in use that", None),
+        ("beyond-valgrind", "sha_ni", "SHA256MSG1 instructions in use", "beyond-valgrind"),
+    ],
+)
+def test_other_code_than_valgrind_ran_is_unchecked_and_no_leak_is_lost(
+    checked, name, flag, detail, leak
+):
+    if flag not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"this processor has no {flag}")
+    leaks = {("decaps", "leak", "address", line_of(leak))} if leak else set()
+    assert findings(checked, f"other-{name}") == {("decaps", "unchecked", "", ""), *leaks}
+    rows = [row for row in checked.table("constant_time") if row["scheme"] == f"other-{name}"]
+    assert detail in rows[-1]["detail"]
+
+
+def test_a_check_that_cannot_start_is_an_error_that_loses_no_timing(tmp_path, monkeypatch):
+    hide = 'mount -t tmpfs none /usr/lib/debug && exec "$@"'
+    without_symbols = ["unshare", "-rm", "sh", "-c", hide, "sh"]
+    valgrind = provide_tool("valgrind", pinned_packages("valgrind"))
+    tools = {"VALGRIND_LIB": str(valgrind / "libexec" / "valgrind")}
+    tried = attempt([*without_symbols, valgrind / "bin" / "valgrind", "true"], environment=tools)
+    if "must-be-redirected" not in tried.stderr:
+        pytest.skip("the symbols of this C library cannot be hidden")
+    project = planted_project(tmp_path)
+    project.add_toy("Toy", public=PUBLIC)
+    project.study(**STUDY, layouts=1)
+    with monkeypatch.context() as patch:
+        patch.setattr("support.project.COMMAND", [*without_symbols, *COMMAND])
+        assert "libc6-dbg" in project.run(status=1)
+        assert "libc6-dbg" in project.call("diff", "study.yaml", "toy", "--out", "both", status=1)
+    timings = project.raw_files()
+    assert [job["pass_name"] for job in project.jobs()] == [""]
+    project.run(*ONLY_MEASURE)
+    assert project.raw_files().items() > timings.items()
+    assert sorted(job["pass_name"] for job in project.jobs()) == ["", "constant_time"]
 
 
 def test_the_report_lists_every_exception_and_marks_the_rankings(checked):

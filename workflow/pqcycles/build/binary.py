@@ -16,6 +16,7 @@ class Code:
     offset: int  # of the text, from where the build is loaded
     starts: list[int]  # of its functions, in order
     names: list[str]
+    bodies: list[range]  # of the functions whose size is known, which hold no data
 
     def function_at(self, offset: int) -> tuple[int, str]:
         """Its start and name. All that is not the build's own code is one function."""
@@ -31,9 +32,13 @@ def read_code(binary: Path) -> Code:
         number = elf.get_section_index(".text")
         text, table = elf.get_section(number), elf.get_section_by_name(".symtab")
         names = {text["sh_addr"]: "(no name)"}
+        bodies = set()
         # Assembly often gives its functions no type, so labels count too. $x marks Arm code.
         for symbol in table.iter_symbols() if table else ():
             if symbol["st_shndx"] == number and not symbol.name.startswith(("$", ".")):
                 names[symbol["st_value"]] = symbol.name or names.get(symbol["st_value"], "")
+                if symbol["st_info"]["type"] == "STT_FUNC" and symbol["st_size"]:
+                    bodies.add(range(symbol["st_value"], symbol["st_value"] + symbol["st_size"]))
         starts = sorted(names)
-        return Code(text.data(), text["sh_addr"], starts, [names[start] for start in starts])
+        in_order = [names[start] for start in starts]
+        return Code(text.data(), text["sh_addr"], starts, in_order, list(bodies))

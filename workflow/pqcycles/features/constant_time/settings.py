@@ -13,7 +13,7 @@ from pqcycles.util.files import fingerprint
 from pqcycles.util.grouping import grouped
 
 TOOL = "valgrind"
-_METHOD = 1  # raise it when a change to measure/ makes earlier verdicts wrong
+_METHOD = 2  # raise it when a change to measure/ makes earlier verdicts wrong
 _SECONDS_PER_BUILD = 60
 
 
@@ -37,7 +37,7 @@ def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
         seconds=_SECONDS_PER_BUILD * max(map(len, builds), default=0),
     )
     recipes = {key: own.with_line_tables() for key, own in plan.recipes.items()}
-    pinned_here = platform.machine() == "x86_64"  # elsewhere every build is unchecked
+    pinned_here = platform.machine() == "x86_64"  # elsewhere the check cannot start
     tools = plan.pass_tools | ({TOOL: pinned_packages(TOOL)} if pinned_here else {})
     return plan.model_copy(update={"recipes": recipes, "pass_tools": tools}).with_pass(PASS, record)
 

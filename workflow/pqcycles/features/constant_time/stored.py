@@ -33,5 +33,6 @@ class Checked(Record):
 
     operations: list[str]
     problem: str = ""  # why it is unchecked
+    unchecked: dict[str, str] = {}  # why an operation is, though it may have findings
     findings: list[Finding] = []
     exceptions: list[Excepted] = []

@@ -37,11 +37,14 @@ def verdict_tables(context: AnalysisContext) -> AnalysisResult:
 
 
 def _verdicts(checked: Checked) -> Iterator[Row]:
-    nothing = {"verdict": UNCHECKED if checked.problem else NONE_FOUND, "detail": checked.problem}
-    nothing |= dict.fromkeys(("kind", "function", "file"), "")
     for operation in checked.operations:
         found = [dict(own) for own in checked.findings if own.operation == operation]
-        yield from found or [nothing | {"operation": operation}]
+        yield from found
+        problem = checked.problem or checked.unchecked.get(operation, "")
+        if problem or not found:
+            verdict = UNCHECKED if problem else NONE_FOUND
+            nowhere = dict.fromkeys(("kind", "function", "file"), "")
+            yield {"operation": operation, "verdict": verdict, "detail": problem, **nowhere}
 
 
 def _notices(rows: pd.DataFrame) -> Iterator[Notice]:

@@ -9,16 +9,17 @@ from pqcycles.build.binary import read_code
 from pqcycles.features.constant_time.measure.confirm import differences
 from pqcycles.features.constant_time.measure.declared import Declared
 from pqcycles.features.constant_time.measure.disassembly import Disassembly, Site, Watch
-from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step
+from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step, Uncheckable
 from pqcycles.features.constant_time.measure.inputs import PublicBytes, make_inputs
 from pqcycles.features.constant_time.measure.memcheck import memcheck
+from pqcycles.features.constant_time.measure.same_code import Divergence, divergences
 from pqcycles.features.constant_time.measure.symbols import Frame, Symbols
 from pqcycles.features.constant_time.measure.tracing import Stack, Trace, trace
 from pqcycles.features.constant_time.stored import Checked, Excepted, Finding, Kind
 from pqcycles.model import manifest
 from pqcycles.runner.gate.candidate import Candidate
-from pqcycles.util.errors import Failure
 from pqcycles.util.grouping import grouped
+from pqcycles.util.numbers import listed
 
 _MOST_SECRETS, _LEAST_SECRETS, _KEYGEN_SECONDS = 16, 3, 5
 # The secrets of each round, and the events that it may record for each case. Most leaks show in
@@ -47,8 +48,10 @@ def check_build(driver: Driver, candidate: Candidate, kind: manifest.Kind, seed:
     check = _Check(driver, candidate, manifest.OPERATIONS[kind], inputs)
     check.collect()
     check.confirm()
+    check.compare_code()
     return Checked(
         operations=list(manifest.WITH_SECRETS[kind]),
+        unchecked=check.unchecked,
         findings=_one_per_line(check.findings()),
         exceptions=[*_key_exceptions(kind, public_bytes), *check.declared.exceptions()],
     )
@@ -65,6 +68,7 @@ class _Check:
         recipe, code = candidate.recipe, read_code(driver.binary)
         in_adapter = code.starts[code.names.index("pqc_keygen")]
         self.declared = Declared(recipe.public or [], candidate.built.source, recipe.prefix)
+        self.unchecked: dict[str, str] = {}
         self._has_declarations = recipe.public is not None
         self._driver, self._operations, self._inputs = driver, operations, inputs
         self._disassembly = Disassembly(code)
@@ -72,7 +76,16 @@ class _Check:
         self._suspects: list[_Suspect] = []
 
     def collect(self) -> None:
-        uses = memcheck(self._driver, self._inputs[0], self._collect_divisions())
+        expected = self._collect_divisions()
+        try:
+            uses = memcheck(self._driver, self._inputs[0], expected)
+        except Uncheckable:
+            if not self.unchecked:
+                raise
+            # It has no fallback for the instructions that Valgrind lacks.
+            reason = next(iter(self.unchecked.values()))
+            self.unchecked = dict.fromkeys(self._operations, reason) | self.unchecked
+            return
         self._symbols.look_up(offset for use in uses for offset in use.stack)
         for use in uses:
             if frames := self._unless_declared(use.step, use.stack):
@@ -94,14 +107,40 @@ class _Check:
         watched = [(step, site) for step in Step for site in sites]
         traces = trace(self._driver, self._inputs[0], watched, dict.fromkeys(sites, 1))
         ran = {(own.input.step, stack[0]) for own in traces for stack in own.values}
-        if names := sorted({beyond[offset] for _, offset in ran if offset in beyond}):
-            raise Failure(f"it runs {names[0]} instructions, which Valgrind does not have")
+        for step, offset in sorted(ran):
+            if offset in beyond and self._operations[step] not in self.unchecked:
+                self.unchecked[self._operations[step]] = (
+                    f"it runs {beyond[offset]} instructions in {self._functions([offset])}, "
+                    "which Valgrind does not have"
+                )
         self._suspects += [
             _Suspect(step, "division", site, [], doubt="")
             for step, site in watched
             if (step, site.offset) in ran
         ]
         return [own.output for own in traces]
+
+    def compare_code(self) -> None:
+        """Memcheck clears only the code that it ran. What it found stands in any case."""
+        inputs = [
+            own for own in self._inputs[0] if self._operations[own.step] not in self.unchecked
+        ]
+        try:
+            for own in divergences(self._driver, self._disassembly, inputs) if inputs else ():
+                self.unchecked.setdefault(self._operations[own.step], self._described(own))
+        except Uncheckable as reason:
+            self.unchecked |= {self._operations[own.step]: str(reason) for own in inputs}
+
+    def _described(self, own: Divergence) -> str:
+        if own.only_native:
+            where = self._functions(own.only_native)
+            return f"this processor runs code in {where} that Valgrind's does not"
+        where = self._functions(own.only_valgrind)
+        return f"Valgrind's processor runs code in {where} that this one does not"
+
+    def _functions(self, offsets: Sequence[int]) -> str:
+        self._symbols.look_up(offsets)
+        return listed((self._symbols.frames([own])[0].function for own in offsets), most=4)
 
     def _unless_declared(self, step: Step, stack: Stack) -> list[Frame]:
         frames = self._symbols.frames(filter(self._disassembly.holds, stack))

@@ -1,7 +1,7 @@
 """Finds and decodes the x86-64 instructions of a build that are to be watched."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -26,6 +26,7 @@ _REGISTERS = [
 ]
 _PART = re.compile(r"(r\d+)[dwb]?|[re]?(di|si|bp|sp|ip|[a-d]x)l?|([a-d])[lh]")
 _EVEX = 0x62  # the first byte of an AVX-512 instruction
+_JUMP = re.compile(r"(?:\w+ )?(?:(jmp|call|ret)|j\w+|loop\w*)")  # the group is unconditional
 _BEYOND_VALGRIND = re.compile(r"(sha(1|256)|v?gf2p8|(vaes|vpclmul)\w* ymm|k[a-z]+ k)")
 
 
@@ -65,13 +66,18 @@ class Disassembly:
         self._decoder.skipdata = True
         self._starts: list[int] = []
         self._divisions: list[int] = []
+        self._jumps: dict[int, list[int]] = {}  # where each is known to lead
         self.beyond_valgrind: dict[int, str] = {}
         for start, end in pairwise([*code.starts, code.offset + len(code.text)]):
             body = code.text[start - code.offset : end - code.offset]
-            for offset, _, mnemonic, operands in self._decoder.disasm_lite(body, start):
+            for offset, size, mnemonic, operands in self._decoder.disasm_lite(body, start):
                 self._starts.append(offset)
                 if mnemonic in ("div", "idiv"):
                     self._divisions.append(offset)
+                elif jump := _JUMP.fullmatch(mnemonic):
+                    self._jumps[offset] = [] if jump[1] else [offset + size]
+                    if operands.startswith("0x") and jump[1] != "ret":
+                        self._jumps[offset].append(int(operands, 16))
                 elif body[offset - start] == _EVEX:
                     self.beyond_valgrind[offset] = "AVX-512"
                 elif _BEYOND_VALGRIND.match(f"{mnemonic} {operands}"):
@@ -80,6 +86,21 @@ class Disassembly:
 
     def holds(self, offset: int) -> bool:
         return 0 <= offset - self._code.offset < len(self._code.text)
+
+    def witnesses(self, ran: set[int]) -> set[int]:
+        """Instructions that show whether another run executes those that `ran`, and no others.
+
+        Assembly keeps tables among its code, so each must be known to be an instruction.
+        """
+        straight = ran - self._jumps.keys()
+        found = ran - {after for own, after in pairwise(self._starts) if own in straight}
+        found.update(target for own in ran for target in self._jumps.get(own, ()))
+        for body in self._code.bodies:  # a pointer or a table of cases may lead anywhere in these
+            found.add(body.start)
+            first, end = (bisect_left(self._starts, own) for own in (body.start, body.stop))
+            if not ran.isdisjoint(within := self._starts[first:end]):
+                found.update(own for own in within if own not in ran)
+        return set(filter(self.holds, found))
 
     def _instruction(self, within: int) -> capstone.CsInsn:
         start = self._starts[bisect_right(self._starts, within) - 1]

@@ -4,6 +4,7 @@ import io
 import shlex
 import shutil
 import struct
+import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -28,6 +29,10 @@ _FILES = [
 ]
 
 
+class Uncheckable(Failure):
+    """Something in one build keeps it from being checked. Any other Failure ends the job."""
+
+
 class Step(IntEnum):
     KEYGEN = 0
     SEAL = 1
@@ -44,11 +49,12 @@ class Input:
     sealed: bytes = b""
     is_secret: bytes = b""  # for each byte of the secret key
     case: str = ""  # inputs of one step and case have the same public values
+    warms_up: bool = False  # it is not watched, and later inputs start with the memory it leaves
 
     def encoded(self) -> bytes:
         buffers = self.public_key, self.secret_key, self.message, self.sealed, self.is_secret
         sized = (struct.pack("<Q", len(buffer)) + buffer for buffer in buffers)
-        return struct.pack("<QQ", self.step, self.seed) + b"".join(sized)
+        return struct.pack("<QQQ", self.step, self.seed, self.warms_up) + b"".join(sized)
 
 
 @dataclass(frozen=True)
@@ -82,17 +88,20 @@ class Driver:
     def work(self) -> Path:
         return self.shell.work
 
-    def run(self, inputs: Sequence[Input], mode: str = "plain", under: str = "") -> list[Output]:
+    def start(self, mode: str, under: str) -> subprocess.CompletedProcess[str]:
         """`under` is the start of the shell command."""
-        records = (struct.pack("<Q", len(inputs)), *(own.encoded() for own in inputs))
-        (self.work / "inputs").write_bytes(b"".join(records))
         script = f"ulimit -c 0; ulimit -s {STACK_BYTES // 1024} || :\n"
         script += f"{under} program/driver {mode} {self.message_bytes} >/dev/null"
         result = self.shell.run(script, self.timeout)
         raise_if_disk_full(result)
-        if result.returncode:
+        return result
+
+    def run(self, inputs: Sequence[Input], mode: str = "plain", under: str = "") -> list[Output]:
+        records = (struct.pack("<Q", len(inputs)), *(own.encoded() for own in inputs))
+        (self.work / "inputs").write_bytes(b"".join(records))
+        if (result := self.start(mode, under)).returncode:
             where = "under Valgrind" if under else "with another secret or with breakpoints"
-            raise Failure(
+            raise Uncheckable(
                 f"it did not run {where}: {output_tail(result, 1).removeprefix('error ')}"
             )
         with (self.work / "outputs").open("rb") as file:
@@ -126,7 +135,10 @@ def _compile_driver(toolchain: Toolchain, valgrind: Path) -> Path:
             result = toolchain.run_script(work, links, compile_script(toolchain.compiler), 300)
             raise_if_disk_full(result)
             if result.returncode:
-                raise Failure(f"cannot compile the check's driver: {output_tail(result)}")
+                raise Failure(
+                    f"cannot compile the check for timing leaks: {output_tail(result)}. Install "
+                    "the headers that it lacks, or use a compiler other than `host`."
+                )
             for program in ("driver", "without_statx"):
                 shutil.copy(work / program, stage)
 

@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step
+from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step, Uncheckable
 from pqcycles.model.manifest import Kind
 from pqcycles.model.public import Public
-from pqcycles.util.errors import Failure
 
 _LEAST_BYTES = 16  # of a match with the public key or its hash
 
@@ -78,7 +77,7 @@ def make_inputs(
     for part in public:
         is_secret[part.start : part.end] = False
     if not is_secret.any():
-        raise Failure("all of its secret key is taken to be public")
+        raise Uncheckable("all of its secret key is taken to be public")
 
     def message() -> bytes:
         return b"" if kind == "kem" else draw.randbytes(driver.message_bytes)

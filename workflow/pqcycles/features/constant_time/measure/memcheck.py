@@ -5,21 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from pqcycles.features.constant_time.measure.driver import STACK_BYTES, Driver, Input, Output, Step
+from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step, Uncheckable
+from pqcycles.features.constant_time.measure.valgrind import MEMCHECK
 from pqcycles.features.constant_time.stored import Kind
-from pqcycles.util.errors import Failure
 
 _KINDS: dict[str | None, Kind] = {"UninitCondition": "branch", "UninitValue": "address"}
-_COMMAND = (
-    'VALGRIND_LIB="$PWD/valgrind/libexec/valgrind" program/without_statx '
-    "valgrind/bin/valgrind --command-line-only=yes "
-    "--quiet --xml=yes --xml-file=memcheck.%p --error-limit=no --leak-check=no --vgdb=no "
-    "--show-leak-kinds=none --num-callers=5 --read-inline-info=no "
-    "--run-libc-freeres=no --run-cxx-freeres=no "
-    f"--main-stacksize={STACK_BYTES} --max-stackframe={STACK_BYTES // 2} "
-    "--vex-guest-max-insns=20 "  # longer blocks of vector code exhaust its translator's memory
-    "--vex-guest-chase=no"  # or it merges two branches, and blames the wrong one
-)
 
 
 @dataclass(frozen=True)
@@ -33,9 +23,9 @@ class Use:
 
 
 def memcheck(driver: Driver, inputs: Sequence[Input], expected: Sequence[Output]) -> list[Use]:
-    outputs = driver.run(inputs, "mark", _COMMAND)
+    outputs = driver.run(inputs, "mark", MEMCHECK)
     if outputs != list(expected):
-        raise Failure("it gives other outputs under Valgrind")
+        raise Uncheckable("it gives other outputs under Valgrind")
     uses = (
         use
         for own, output in zip(inputs, outputs, strict=True)

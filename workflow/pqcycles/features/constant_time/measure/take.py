@@ -1,13 +1,16 @@
-"""The pass itself. What cannot be checked is stored as a problem, and never fails the job."""
+"""The pass itself. A build that cannot be checked is stored as such; a check that cannot start
+fails the job and stores nothing, so that the next run tries again."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import cast
 
 from pqcycles.build.projects.tools import provide_tools
 from pqcycles.features.constant_time.measure.check import check_build
-from pqcycles.features.constant_time.measure.driver import start_driver
+from pqcycles.features.constant_time.measure.driver import Driver, Uncheckable, start_driver
+from pqcycles.features.constant_time.measure.valgrind import OR_DO_WITHOUT, require_startable
 from pqcycles.features.constant_time.settings import TOOL
 from pqcycles.features.constant_time.stored import Checked
 from pqcycles.model.manifest import WITH_SECRETS, Kind
@@ -22,6 +25,10 @@ _LEAST_SECONDS = 300
 
 def check_builds(context: PassContext) -> PassResult:
     kind = cast(Kind, next(s.kind for s in context.plan.run.schemes if s.name == context.scheme))
+    if TOOL not in context.plan.pass_tools:
+        raise Failure(
+            f"the check for timing leaks needs x86-64. Use such a machine, {OR_DO_WITHOUT}"
+        )
     tools = provide_tools(context.plan.pass_tools)
     with ThreadPoolExecutor(len(granted_cpus())) as pool:
         checked = pool.map(partial(_checked, context, tools, kind), context.passed)
@@ -45,17 +52,26 @@ def _checked(
     operations = list(WITH_SECRETS[kind])
     if problem := _why_not(candidate):
         return Checked(operations=operations, problem=problem)
+    try:
+        with _driver(context, tools, candidate) as driver:
+            checked = check_build(driver, candidate, kind, context.plan.run.method.seed)
+    except Uncheckable as reason:
+        checked = Checked(operations=operations, problem=str(reason).rstrip("."))
+    if checked.problem or checked.unchecked:
+        with _driver(context, tools, candidate) as driver:  # a timeout has ended the first
+            require_startable(driver)
+    return checked
+
+
+def _driver(
+    context: PassContext, tools: dict[str, Path], candidate: Candidate
+) -> AbstractContextManager[Driver]:
     assert candidate.built.binary
     call_seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.gate_result.costs.values())
-    method = context.plan.run.method
-    try:
-        with start_driver(
-            context.toolchain,
-            tools[TOOL],
-            candidate.built.binary,
-            method.message_bytes,
-            timeout=_LEAST_SECONDS + _SLOWDOWN * call_seconds,
-        ) as driver:
-            return check_build(driver, candidate, kind, method.seed)
-    except Failure as failure:
-        return Checked(operations=operations, problem=str(failure).rstrip("."))
+    return start_driver(
+        context.toolchain,
+        tools[TOOL],
+        candidate.built.binary,
+        context.plan.run.method.message_bytes,
+        timeout=_LEAST_SECONDS + _SLOWDOWN * call_seconds,
+    )

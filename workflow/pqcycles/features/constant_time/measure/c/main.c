@@ -4,6 +4,7 @@
  *   driver plain MESSAGE_BYTES
  *   driver trace MESSAGE_BYTES   with the breakpoints of trace.c
  *   driver mark MESSAGE_BYTES    with the secrets marked as undefined, for memcheck
+ *   driver probe MESSAGE_BYTES   only shows that it can start, and set breakpoints
  */
 #include <dlfcn.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <valgrind/callgrind.h>
 #include <valgrind/memcheck.h>
 
 #include "exchange.h"
@@ -79,8 +81,21 @@ static void write_output(struct exchange *x, const void *build)
         report_error("cannot write the outputs");
 }
 
+/* Code may branch on the alignment of its stack, which would otherwise differ in each process. */
+__attribute__((noinline)) static void run_aligned(enum step step, struct exchange *x)
+{
+    struct exchange *volatile aligned __attribute__((aligned(4096))) = x;
+    CALLGRIND_ZERO_STATS;
+    step_runners[step](aligned);
+    aligned = NULL; /* so that this frame outlasts the call */
+}
+
 int main(int argc, char **argv)
 {
+    if (argc == 3 && !strcmp(argv[1], "probe")) {
+        trace_allow((uint8_t *)(uintptr_t)run_aligned);
+        return 0;
+    }
     Dl_info build;
     void *object = dlopen("./build.so", RTLD_NOW);
     const struct pqc_scheme *scheme = object ? dlsym(object, "pqc_scheme") : NULL;
@@ -97,12 +112,18 @@ int main(int argc, char **argv)
         struct exchange *x = exchange_place(memory, scheme, atol(argv[2]));
         const enum step step = read_number() % STEPS;
         x->seeds[step] = read_number();
+        const bool warms_up = read_number();
         read_buffer(x->data.public_key, scheme->public_key_bytes);
         read_buffer(x->data.secret_key, scheme->secret_key_bytes);
         read_buffer(x->data.message, x->data.message_bytes);
         x->data.sealed_bytes = read_buffer(x->data.sealed, x->sealed_room);
         read_buffer(memset(is_secret, 0, scheme->secret_key_bytes), scheme->secret_key_bytes);
 
+        if (warms_up) {
+            run_aligned(step, x);
+            write_output(x, build.dli_fbase);
+            continue;
+        }
         int status = -1;
         const pid_t child = fork();
         if (child == 0) {
@@ -110,7 +131,7 @@ int main(int argc, char **argv)
                 trace_start(build.dli_fbase, step, input);
             if (!strcmp(argv[1], "mark"))
                 mark_secrets(x, step, is_secret);
-            step_runners[step](x);
+            run_aligned(step, x);
             if (tracing)
                 trace_finish();
             write_output(x, build.dli_fbase);

@@ -136,6 +136,12 @@ static void read_sites(uint64_t step)
     originals = allocate(site_count);
 }
 
+void trace_allow(uint8_t *instruction)
+{
+    if (mprotect(instruction - (uintptr_t)instruction % PAGE, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC))
+        report_error("this system does not allow code to be made writable");
+}
+
 void trace_start(uint8_t *build, uint64_t step, uint64_t input)
 {
     static char buffer[1 << 16]; /* so that the handler never calls malloc */
@@ -145,10 +151,8 @@ void trace_start(uint8_t *build, uint64_t step, uint64_t input)
         report_error("cannot write the events");
     read_sites(step);
     for (size_t i = 0; i < site_count; i++) {
-        const int64_t page = sites[i].offset & -PAGE;
-        const bool is_new = !i || page > sites[i - 1].offset;
-        if (is_new && mprotect(code + page, PAGE, PROT_READ | PROT_WRITE | PROT_EXEC))
-            report_error("this system does not allow breakpoints");
+        if (!i || (sites[i].offset & -PAGE) > sites[i - 1].offset)
+            trace_allow(code + sites[i].offset);
         originals[i] = code[sites[i].offset];
     }
     sigaction(SIGTRAP, &(struct sigaction){.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO}, NULL);
