@@ -25,6 +25,7 @@ implementations:
     files: ["pqclean/crypto_kem/{folder}/avx2/*.c", pqclean/common/fips202.c]
     includes: ["pqclean/crypto_kem/{folder}/avx2", pqclean/common]
     prefix: PQCLEAN_{id}_AVX2_
+    public: []
     flags: -mavx2
     architecture: x86_64
     requires: [avx2]

@@ -81,8 +81,10 @@ static void use(const uint8_t *secret, const uint8_t *ct)
     sink = table[secret[4]]; /* other-branch */
 #elif defined(OTHER_SKIPPED)
     volatile uint8_t index = secret[3];
-    if (!has_adx())
+    if (!has_adx()) {
+        sink = table[index]; /* fallback */
         index = 0;
+    }
     sink = table[index];
 #endif
 }

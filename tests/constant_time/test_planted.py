@@ -83,6 +83,8 @@ def test_a_secret_that_cancels_out_is_only_suspected(checked):
     assert findings(checked, "cancelled") == {
         ("decaps", "suspected", "address", line_of("cancelled"))
     }
+    rows = [row for row in checked.table("constant_time") if row["scheme"] == "cancelled"]
+    assert rows[-1]["detail"].startswith("no two of the secrets")
 
 
 def test_without_declarations_key_generation_is_only_suspected(checked):
@@ -93,20 +95,25 @@ def test_without_declarations_key_generation_is_only_suspected(checked):
 
 
 @pytest.mark.parametrize(
-    ("name", "flag", "detail", "leak"),
+    ("name", "flag", "detail", "found"),
     [
         ("function", "adx", "this processor runs code in with_adx that", None),
-        ("branch", "adx", "this processor runs code in use that", "other-branch"),
-        ("skipped", "adx", "Valgrind's processor runs code in use that", None),
-        ("beyond-valgrind", "sha_ni", "SHA256MSG1 instructions in use", "beyond-valgrind"),
+        ("branch", "adx", "this processor runs code in use that", ("leak", "other-branch")),
+        ("skipped", "adx", "Valgrind's processor runs code in use that", ("suspected", "fallback")),
+        (
+            "beyond-valgrind",
+            "sha_ni",
+            "SHA256MSG1 instructions in use",
+            ("leak", "beyond-valgrind"),
+        ),
     ],
 )
 def test_other_code_than_valgrind_ran_is_unchecked_and_no_leak_is_lost(
-    checked, name, flag, detail, leak
+    checked, name, flag, detail, found
 ):
     if flag not in Path("/proc/cpuinfo").read_text().split():
         pytest.skip(f"this processor has no {flag}")
-    leaks = {("decaps", "leak", "address", line_of(leak))} if leak else set()
+    leaks = {("decaps", found[0], "address", line_of(found[1]))} if found else set()
     assert findings(checked, f"other-{name}") == {("decaps", "unchecked", "", ""), *leaks}
     rows = [row for row in checked.table("constant_time") if row["scheme"] == f"other-{name}"]
     assert detail in rows[-1]["detail"]

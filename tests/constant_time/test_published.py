@@ -1,5 +1,7 @@
 """Published flaws are found at their lines, in the real sources with the real compilers."""
 
+from pathlib import Path
+
 import pytest
 import yaml
 
@@ -85,11 +87,20 @@ def test_the_rejection_sampling_of_hqc_rmrs(gcc):
         if operation == "decaps"
     ]
     assert {f"vector.c:{line}" for line in range(39, 56)}.intersection(places)
+    sampler = "vect_set_random_fixed_weight_by_coordinates"
+    during = {own[0] for own in found(gcc, "HQC-RMRS-128", "leak") if own[2] == sampler}
+    assert during == {"encaps", "decaps"}
 
 
 @pytest.mark.parametrize("scheme", ["ML-KEM-768", "Saber", "FrodoKEM-640-SHAKE", "ML-DSA-44"])
 def test_clean_code_is_not_even_suspected(gcc, scheme):
     assert not found(gcc, scheme, "leak") | found(gcc, scheme, "suspected")
+
+
+@pytest.mark.skipif(" avx2" not in Path("/proc/cpuinfo").read_text(), reason="it needs AVX2")
+def test_ml_dsas_count_of_kept_values_is_public(tmp_path):
+    project = check(tmp_path, ["ML-DSA-44"], "avx2", "gcc-13")
+    assert not found(project, "ML-DSA-44", "leak") | found(project, "ML-DSA-44", "suspected")
 
 
 def test_the_false_alarm_in_base_mul_is_no_leak(gcc):

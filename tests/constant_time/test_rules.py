@@ -47,11 +47,15 @@ def test_a_declaration_covers_one_line_of_one_function_in_one_operation(tmp_path
     )
     declared = Declared([public], tmp_path, "P_")
     line, other, caller = Frame("g", "src/a.c", 1), Frame("g", "src/a.c", 2), Frame("h", "", None)
-    assert declared.excuses("sign", [line, caller], 0)
-    assert not declared.excuses("keygen", [line, caller], 0)
-    assert not declared.excuses("sign", [other, caller], 0)
-    assert not declared.excuses("sign", [line], 0)
-    assert not declared.excuses("sign", [Frame("f", "src/a.c", 1), line, caller], 0)
+    assert declared.excuses("sign", "branch", [line, caller], 0)
+    assert not declared.excuses("keygen", "branch", [line, caller], 0)
+    assert not declared.excuses("sign", "branch", [other, caller], 0)
+    assert not declared.excuses("sign", "branch", [line], 0)
+    assert not declared.excuses("sign", "branch", [Frame("f", "src/a.c", 1), line, caller], 0)
+    assert declared.excuses("sign", "division", [line, caller], 0)
+    narrow = Declared([public.model_copy(update={"kinds": ["branch"]})], tmp_path, "P_")
+    assert narrow.excuses("sign", "branch", [line, caller], 0)
+    assert not narrow.excuses("sign", "division", [line, caller], 0)
 
 
 @pytest.mark.parametrize(

@@ -2,17 +2,16 @@
 
 from typing import Literal
 
+from pqcycles.model.public import FindingKind
 from pqcycles.util.record import Record
 
 PASS = "constant_time"
-
-Kind = Literal["branch", "address", "division"]
 
 
 class Finding(Record):
     operation: str
     verdict: Literal["leak", "suspected"]
-    kind: Kind
+    kind: FindingKind
     function: str
     file: str = ""
     line: int | None = None

@@ -15,8 +15,9 @@ from pqcycles.features.constant_time.measure.memcheck import memcheck
 from pqcycles.features.constant_time.measure.same_code import Divergence, divergences
 from pqcycles.features.constant_time.measure.symbols import Frame, Symbols
 from pqcycles.features.constant_time.measure.tracing import Stack, Trace, trace
-from pqcycles.features.constant_time.stored import Checked, Excepted, Finding, Kind
+from pqcycles.features.constant_time.stored import Checked, Excepted, Finding
 from pqcycles.model import manifest
+from pqcycles.model.public import FindingKind
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
@@ -27,17 +28,18 @@ _MOST_SECRETS, _LEAST_SECRETS, _KEYGEN_SECONDS = 16, 3, 5
 _ROUNDS = ((3, 1_000), (2, 20_000), (_MOST_SECRETS, 20_000))
 _MOST_DIVISIONS = 100_000  # of one instruction in one call, that are compared
 _UNCONFIRMED = "no two of the secrets that were tried made it differ"
+_NOT_NATIVE = "it runs under Valgrind, but not on this processor"
 
 
 @dataclass
 class _Suspect:
     step: Step
-    kind: Kind
+    kind: FindingKind
     site: Site | None
     frames: list[Frame]  # empty for a division until its operands differ
     callee: str = ""
     confirmed: bool = False
-    doubt: str = _UNCONFIRMED
+    doubt: str = ""
 
 
 def check_build(driver: Driver, candidate: Candidate, kind: manifest.Kind, seed: int) -> Checked:
@@ -74,11 +76,12 @@ class _Check:
         self._disassembly = Disassembly(code)
         self._symbols = Symbols(driver.tools, driver.binary, recipe.prefix, in_adapter)
         self._suspects: list[_Suspect] = []
+        self._other_outputs: list[Divergence] = []
 
     def collect(self) -> None:
         expected = self._collect_divisions()
         try:
-            uses = memcheck(self._driver, self._inputs[0], expected)
+            uses, outputs = memcheck(self._driver, self._inputs[0])
         except Uncheckable:
             if not self.unchecked:
                 raise
@@ -86,13 +89,13 @@ class _Check:
             reason = next(iter(self.unchecked.values()))
             self.unchecked = dict.fromkeys(self._operations, reason) | self.unchecked
             return
+        compared = zip(self._inputs[0], outputs, expected, strict=True)
+        self._other_outputs = [Divergence(own.step, [], []) for own, a, b in compared if a != b]
         self._symbols.look_up(offset for use in uses for offset in use.stack)
         for use in uses:
-            if frames := self._unless_declared(use.step, use.stack):
-                kind, site = self._disassembly.site(
-                    use.stack[0], use.kind, in_callee=bool(use.callee)
-                )
-                doubt = _UNCONFIRMED if site else "this instruction cannot be watched"
+            kind, site = self._disassembly.site(use.stack[0], use.kind, in_callee=bool(use.callee))
+            if frames := self._unless_declared(use.step, kind, use.stack):
+                doubt = _NOT_NATIVE if site else "this instruction cannot be watched"
                 self._suspects.append(
                     _Suspect(use.step, kind, site, frames, use.callee, doubt=doubt)
                 )
@@ -114,7 +117,7 @@ class _Check:
                     "which Valgrind does not have"
                 )
         self._suspects += [
-            _Suspect(step, "division", site, [], doubt="")
+            _Suspect(step, "division", site, [])
             for step, site in watched
             if (step, site.offset) in ran
         ]
@@ -126,25 +129,31 @@ class _Check:
             own for own in self._inputs[0] if self._operations[own.step] not in self.unchecked
         ]
         try:
-            for own in divergences(self._driver, self._disassembly, inputs) if inputs else ():
-                self.unchecked.setdefault(self._operations[own.step], self._described(own))
+            found = divergences(self._driver, self._disassembly, inputs)
         except Uncheckable as reason:
             self.unchecked |= {self._operations[own.step]: str(reason) for own in inputs}
+            return
+        for own in (*found, *self._other_outputs):
+            self.unchecked.setdefault(self._operations[own.step], self._described(own))
 
     def _described(self, own: Divergence) -> str:
         if own.only_native:
             where = self._functions(own.only_native)
             return f"this processor runs code in {where} that Valgrind's does not"
-        where = self._functions(own.only_valgrind)
-        return f"Valgrind's processor runs code in {where} that this one does not"
+        if own.only_valgrind:
+            where = self._functions(own.only_valgrind)
+            return f"Valgrind's processor runs code in {where} that this one does not"
+        return "it gives other outputs under Valgrind"
 
     def _functions(self, offsets: Sequence[int]) -> str:
         self._symbols.look_up(offsets)
         return listed((self._symbols.frames([own])[0].function for own in offsets), most=4)
 
-    def _unless_declared(self, step: Step, stack: Stack) -> list[Frame]:
+    def _unless_declared(self, step: Step, kind: FindingKind, stack: Stack) -> list[Frame]:
         frames = self._symbols.frames(filter(self._disassembly.holds, stack))
-        is_declared = frames and self.declared.excuses(self._operations[step], frames, stack[0])
+        is_declared = frames and self.declared.excuses(
+            self._operations[step], kind, frames, stack[0]
+        )
         return [] if is_declared else frames
 
     def confirm(self) -> None:
@@ -170,9 +179,13 @@ class _Check:
         self, traces: list[Trace], suspects: Mapping[tuple[Step, int], list[_Suspect]]
     ) -> None:
         for step, stack, difference in sorted(differences(traces)):
-            if difference == "same" or not (frames := self._unless_declared(step, stack)):
-                continue
-            for own in (own for own in suspects.get((step, stack[0]), []) if not own.confirmed):
+            for own in suspects.get((step, stack[0]), []):
+                if own.doubt == _NOT_NATIVE:
+                    own.doubt = _UNCONFIRMED
+                if own.confirmed or difference == "same":
+                    continue
+                if not (frames := self._unless_declared(step, own.kind, stack)):
+                    continue
                 own.frames = frames
                 # Memcheck has seen a secret reach a branch or address, but not a division.
                 own.confirmed = difference == "differs" or own.kind != "division"
@@ -183,7 +196,7 @@ class _Check:
                 counts[stack[0]] += len(values)
             for offset in (offset for offset, count in counts.items() if count >= _MOST_DIVISIONS):
                 for own in (own for own in suspects[one.input.step, offset] if not own.frames):
-                    own.frames = self._unless_declared(own.step, (offset,))
+                    own.frames = self._unless_declared(own.step, own.kind, (offset,))
                     own.doubt = f"only its first {_MOST_DIVISIONS:,} operands were compared"
 
     def findings(self) -> Iterator[Finding]:
@@ -192,7 +205,7 @@ class _Check:
             doubt = "" if own.confirmed else own.doubt
             if not doubt and not self._has_declarations and operation in ("keygen", "sign"):
                 doubt = "it differs, but the manifest does not say what is public by design"
-            elif not doubt and self.declared.may_excuse(operation, own.frames):
+            elif not doubt and self.declared.may_excuse(operation, own.kind, own.frames):
                 doubt = "it differs, but has no line number to match with the manifest's"
             yield Finding(
                 operation=operation,

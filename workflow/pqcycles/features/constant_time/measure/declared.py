@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pqcycles.features.constant_time.measure.symbols import Frame
 from pqcycles.features.constant_time.stored import Excepted
-from pqcycles.model.public import Public
+from pqcycles.model.public import FindingKind, Public
 from pqcycles.util.numbers import listed
 
 
@@ -16,21 +16,25 @@ class Declared:
         self._excused: set[tuple[int, str, int]] = set()
         self._files: dict[str, list[str]] = {}
 
-    def excuses(self, operation: str, frames: Sequence[Frame], offset: int) -> bool:
+    def excuses(
+        self, operation: str, kind: FindingKind, frames: Sequence[Frame], offset: int
+    ) -> bool:
         """Only the function itself is covered, and not those that it calls."""
         for number, own in enumerate(self._places):
-            if self._is_about(own, operation, frames) and self._has_line(own, frames[0]):
+            if self._is_about(own, operation, kind, frames) and self._has_line(own, frames[0]):
                 self._excused.add((number, operation, offset))
                 return True
         return False
 
-    def may_excuse(self, operation: str, frames: Sequence[Frame]) -> bool:
+    def may_excuse(self, operation: str, kind: FindingKind, frames: Sequence[Frame]) -> bool:
         """Whether only the lack of a line number keeps a declaration from matching."""
-        about = (self._is_about(own, operation, frames) for own in self._places)
+        about = (self._is_about(own, operation, kind, frames) for own in self._places)
         return frames[0].line is None and any(about)
 
     @staticmethod
-    def _is_about(own: Public, operation: str, frames: Sequence[Frame]) -> bool:
+    def _is_about(own: Public, operation: str, kind: FindingKind, frames: Sequence[Frame]) -> bool:
+        if own.kinds and kind not in own.kinds:
+            return False
         callers = {frame.function for frame in frames[1:]}
         is_called = own.called_from is None or own.called_from in callers
         return operation in own.operations and own.function == frames[0].function and is_called
@@ -67,4 +71,5 @@ def _plain(line: str) -> str:
 def _described(own: Public) -> str:
     lines = listed((f"\u2018{line}\u2019" for line in own.lines), most=len(own.lines) + 1)
     called = f", called from {own.called_from}" * bool(own.called_from)
-    return f"{lines} in " * bool(lines) + f"{own.function}{called}"
+    kinds = f" ({listed(own.kinds)} only)" if own.kinds else ""
+    return f"{lines} in " * bool(lines) + f"{own.function}{called}{kinds}"

@@ -9,7 +9,7 @@ from itertools import pairwise
 import capstone
 
 from pqcycles.build.binary import Code
-from pqcycles.features.constant_time.stored import Kind
+from pqcycles.model.public import FindingKind
 
 # The order of the registers in a signal's context.
 _REGISTERS = [
@@ -111,7 +111,9 @@ class Disassembly:
         decoded = map(self._instruction, self._divisions)
         return [_with_operand(own, own.operands[0], Watch.OPERANDS) for own in decoded]
 
-    def site(self, within: int, kind: Kind, *, in_callee: bool) -> tuple[Kind, Site | None]:
+    def site(
+        self, within: int, kind: FindingKind, *, in_callee: bool
+    ) -> tuple[FindingKind, Site | None]:
         """What memcheck's finding there is, and how to watch it, if that is possible."""
         if not (self.holds(within) and (own := self._instruction(within))):
             return kind, None

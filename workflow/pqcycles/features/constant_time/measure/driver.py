@@ -49,7 +49,7 @@ class Input:
     sealed: bytes = b""
     is_secret: bytes = b""  # for each byte of the secret key
     case: str = ""  # inputs of one step and case have the same public values
-    warms_up: bool = False  # it is not watched, and later inputs start with the memory it leaves
+    warms_up: bool = False  # another key is generated first, which is not watched
 
     def encoded(self) -> bytes:
         buffers = self.public_key, self.secret_key, self.message, self.sealed, self.is_secret

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step, Uncheckable
+from pqcycles.features.constant_time.measure.driver import Driver, Input, Output, Step
 from pqcycles.features.constant_time.measure.valgrind import MEMCHECK
-from pqcycles.features.constant_time.stored import Kind
+from pqcycles.model.public import FindingKind
 
-_KINDS: dict[str | None, Kind] = {"UninitCondition": "branch", "UninitValue": "address"}
+_KINDS: dict[str | None, FindingKind] = {"UninitCondition": "branch", "UninitValue": "address"}
 
 
 @dataclass(frozen=True)
@@ -17,21 +17,19 @@ class Use:
     """A use of a value that was computed from a secret."""
 
     step: Step
-    kind: Kind
+    kind: FindingKind
     stack: tuple[int, ...]  # offsets within the build's instructions, innermost first
     callee: str  # the C library's function, if it was in one
 
 
-def memcheck(driver: Driver, inputs: Sequence[Input], expected: Sequence[Output]) -> list[Use]:
+def memcheck(driver: Driver, inputs: Sequence[Input]) -> tuple[list[Use], list[Output]]:
     outputs = driver.run(inputs, "mark", MEMCHECK)
-    if outputs != list(expected):
-        raise Uncheckable("it gives other outputs under Valgrind")
     uses = (
         use
         for own, output in zip(inputs, outputs, strict=True)
         for use in _uses(driver.work / f"memcheck.{output.process}", own.step, output.loaded_at)
     )
-    return list(dict.fromkeys(uses))
+    return list(dict.fromkeys(uses)), outputs
 
 
 def _uses(log: Path, step: Step, loaded_at: int) -> Iterator[Use]:

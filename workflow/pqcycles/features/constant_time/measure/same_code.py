@@ -5,17 +5,19 @@ show it a fallback. Only the build's own code is compared, and not the C library
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pqcycles.features.constant_time.measure.disassembly import Disassembly, Site, Watch
-from pqcycles.features.constant_time.measure.driver import Driver, Input, Step, Uncheckable
+from pqcycles.features.constant_time.measure.driver import Driver, Input, Step
 from pqcycles.features.constant_time.measure.tracing import trace
 from pqcycles.features.constant_time.measure.valgrind import CALLGRIND
 
 
 @dataclass(frozen=True)
 class Divergence:
+    """If both lists are empty, only the outputs differ."""
+
     step: Step
     only_native: list[int]  # offsets, in the order in which they first ran
     only_valgrind: list[int]
@@ -23,10 +25,18 @@ class Divergence:
 
 def divergences(
     driver: Driver, disassembly: Disassembly, inputs: Sequence[Input]
+) -> list[Divergence]:
+    if not inputs or not (cold := {own.step for own in _compare(driver, disassembly, inputs)}):
+        return []
+    # Code that only asks what the processor has runs in the first call, which is never timed.
+    warm = [replace(own, warms_up=True) for own in inputs if own.step in cold]
+    return list(_compare(driver, disassembly, warm))
+
+
+def _compare(
+    driver: Driver, disassembly: Disassembly, inputs: Sequence[Input]
 ) -> Iterator[Divergence]:
-    # Code that only asks what the processor has runs once, and is never timed.
-    warmed = [Input(Step.KEYGEN, 0, warms_up=True), *inputs]
-    outputs = driver.run(warmed, "plain", CALLGRIND)[1:]
+    outputs = driver.run(inputs, "plain", CALLGRIND)
     examined = [
         set(filter(disassembly.holds, _executed(driver.work / f"callgrind.{output.process}")))
         for output in outputs
@@ -36,14 +46,12 @@ def divergences(
         watched.setdefault(own.step, set()).update(disassembly.witnesses(ran))
     sites = {offset: Site(offset, 0, Watch.RUNS) for offset in set().union(*watched.values())}
     pairs = ((step, sites[offset]) for step, offsets in watched.items() for offset in offsets)
-    traces = trace(driver, warmed, pairs, dict.fromkeys(sites.values(), 1))[1:]
+    traces = trace(driver, inputs, pairs, dict.fromkeys(sites.values(), 1))
     for native, output, ran in zip(traces, outputs, examined, strict=True):
-        if native.output != output:
-            raise Uncheckable("it gives other outputs under Valgrind")
         step, seen = native.input.step, [stack[0] for stack in native.values]
         only_native = [offset for offset in seen if offset not in ran]
         only_valgrind = sorted((ran & watched[step]).difference(seen))
-        if only_native or only_valgrind:
+        if only_native or only_valgrind or native.output != output:
             yield Divergence(step, only_native, only_valgrind)
 
 

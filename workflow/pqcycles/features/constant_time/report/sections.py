@@ -28,7 +28,8 @@ _METHOD = (
     "secret key and its random bytes marked. Each branch and address that memcheck reported, and "
     "each integer division that ran, was then watched natively for several "
     "secrets with the same public inputs. It is a leak "
-    "only if two of them made it differ. \u2018None found\u2019 is not a proof of constant time: the "
+    "only if two of them made it differ. An operation that ran other instructions natively than "
+    "under Valgrind counts as unchecked. \u2018None found\u2019 is not a proof of constant time: the "
     "check sees only the paths that ran, and neither speculation, nor power, nor instructions other "
     "than division whose time depends on their operands. Nor does it show that a leak can be exploited."
 )

@@ -119,14 +119,11 @@ int main(int argc, char **argv)
         x->data.sealed_bytes = read_buffer(x->data.sealed, x->sealed_room);
         read_buffer(memset(is_secret, 0, scheme->secret_key_bytes), scheme->secret_key_bytes);
 
-        if (warms_up) {
-            run_aligned(step, x);
-            write_output(x, build.dli_fbase);
-            continue;
-        }
         int status = -1;
         const pid_t child = fork();
         if (child == 0) {
+            if (warms_up)
+                run_aligned(KEYGEN, exchange_new(scheme, atol(argv[2])));
             if (tracing)
                 trace_start(build.dli_fbase, step, input);
             if (!strcmp(argv[1], "mark"))
