@@ -84,7 +84,7 @@ def test_a_second_import_adds_and_the_same_file_takes_new_options(imported):
     with pytest.raises(BadInput):
         imported(COSTS.format("many"), into="out")
     assert run.folder.record_file.read_bytes() == before
-    assert len(list(run.folder.raw.glob("*/*"))) == 2
+    assert len(list(run.folder.raw.glob("*/*.txt"))) == 2
 
 
 def test_options_come_once_or_once_for_each_file(imported):

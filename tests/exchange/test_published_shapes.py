@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from pqcycles.importing import store
 from pqcycles.importing.benchmark_names import split_name
 from pqcycles.importing.formats.go_testing import without_cpus
-from pqcycles.importing.recognise import Original
 from pqcycles.model.names import folded
+from pqcycles.model.runfolder.records import ImportRecord
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import tables_and_document
 from pqcycles.util.errors import BadInput
+from pqcycles.util.files import sha256_bytes, write_atomically
 
 FILES = Path(__file__).parents[1] / "data" / "imports"
 with (FILES / "EXPECTED.tsv").open() as file:
@@ -96,9 +96,10 @@ def test_a_doubtful_file_is_refused_but_opens_with_a_warning_if_it_is_stored(imp
 
 def stored(imported, text, **options):
     """A run that an earlier release imported."""
-    folder, original = imported(TABLE).folder, Original("old.txt", text.encode(), options)
-    store.keep(folder, [original])
-    run = folder.record().model_copy(update={"imports": [store.record_of(original)]})
+    folder, content = imported(TABLE).folder, text.encode()
+    write_atomically(folder.raw / "imported-0" / "old.txt", content)
+    record = ImportRecord(file="imported-0/old.txt", sha256=sha256_bytes(content), options=options)
+    run = folder.record().model_copy(update={"imports": [record]})
     run.save(folder.record_file)
     analysis = analyse(folder)
     assert tables_and_document(analysis)[0]["tables/summary.csv"]
@@ -123,7 +124,7 @@ def test_tables_that_repeat_a_result_are_variants_and_trials_are_pooled_only_if_
     assert run.row("speedups", baseline="-O2", variant="-O3")["speedup"] == 1.5
     spellings = "scheme,operation,trial,ns\nSäbel,sign,1,5\nSÄBEL,Signing,2,7\nSa\u0308bel,sign,3,9"
     assert imported(spellings).row()["samples"] == 3
-    with pytest.raises(BadInput, match="trial `1` is also at line 2"):
+    with pytest.raises(BadInput, match="only `bytes signed` can tell this row from line 2"):
         imported("scheme,operation,bytes signed,trial,ns\nS,sign,1,1,5\nS,sign,999,1,50")
 
 
@@ -139,7 +140,7 @@ def test_tables_that_repeat_a_result_are_variants_and_trials_are_pooled_only_if_
     ],
 )
 def test_a_benchmarks_name_is_split(name, names):
-    assert split_name(name) == names
+    assert split_name(name)[:3] == names
 
 
 @pytest.mark.parametrize(

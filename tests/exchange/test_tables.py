@@ -32,7 +32,7 @@ def workbook(*rows):
 
 def entries(content, **options):
     content = content.encode() if isinstance(content, str) else content
-    return collect([read(Original("t.csv", content, options))]).entries
+    return collect(read([Original("t.csv", content, options)])).entries
 
 
 SAVED = {
@@ -111,7 +111,10 @@ def test_times_become_nanoseconds_and_a_mean_stays_a_mean(text):
         (CLEAN.replace("33900", "-5"), "line 2, `median`: `-5` is not a number"),
         (CLEAN.replace("33900", "33900\u00b9"), "is not a number"),
         (CLEAN.replace("33900", "1e99"), "is not a number"),
-        (CLEAN.replace("encaps", "keypair"), "line 3: .* already has other numbers, at line 2"),
+        (
+            "scheme,level,sign median\nS,1,5\nS,3,9",
+            "line 3: only `level` can tell this row from line 2",
+        ),
         (CLEAN.replace("median", "cycles"), "--values median"),
         ("scheme,keygen,encaps\nS,3.5,3.1", "--values median"),
         ("scheme,operation,median,Median\nS,sign,1,2", "both give the median"),
@@ -138,12 +141,10 @@ def test_too_many_rows_or_schemes_are_refused(imported):
 
 
 def test_defaults_and_omissions_are_reported(imported):
-    run = imported(
-        "scheme,operation,median,colour\nS,sign,5,red\nS,verify,n/a,\nS,keygen,0,", scheme="T"
-    )
+    run = imported("scheme,operation,median,colour\nS,sign,5,red\nS,verify,n/a,7\nS,keygen,0,")
     row = run.row()
     assert (row["scheme"], row["variant"], row["unit"]) == ("S", "unnamed", "cycles")
-    for told in ("taken as cycles", "no variant", "`colour`", "from line 3", "of 0", "--scheme"):
+    for told in ("taken as cycles", "no variant", "`colour`", "line 3 to 4", "of 0"):
         assert told in run.notices
 
 

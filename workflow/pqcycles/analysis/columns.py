@@ -36,7 +36,7 @@ COLUMNS = Columns(
         "sizes": "scheme variant compiler public_key_bytes secret_key_bytes ciphertext_bytes "
         "signature_bytes code_bytes stack_bytes heap_bytes static_bytes wire_bytes kind libraries "
         "problem",
-        "imports": "file tool results options meaning sha256",
+        "imports": "file tool results options meaning sha256 lines_used lines_left_out left_out",
         "memory": "scheme variant compiler operation stack_bytes heap_bytes",
         "jobs": "job machine scheme number slurm_job_id cpu cpu_model clock seconds ended_by "
         "quiet_share used reason pass_name turn cpus",

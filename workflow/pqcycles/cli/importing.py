@@ -4,7 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from pathlib import Path
 
+from pqcycles.cli.import_preview import show_what_was_read
+from pqcycles.cli.terminal import say, show_results, warn
 from pqcycles.importing import store
+from pqcycles.importing.benchmark_names import FIELDS
 from pqcycles.importing.collect import collect
 from pqcycles.importing.describe import describe
 from pqcycles.importing.entries import tidy
@@ -16,15 +19,27 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import lock_run_folder, require_usable, require_writable
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.util.errors import BadInput
+from pqcycles.util.files import write_if_changed
 from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.numbers import plural
 
+Options = Mapping[str, Sequence[str]]
+_MOST_FIELDS = 5  # of a template, each of which makes it slower to match
 _MARKS = {"point": ".", "dot": ".", ".": ".", "comma": ",", ",": ","}
 
 
 def _checked(option: str, given: str) -> str:
     value = tidy(given)
+    fields = FIELDS.findall(value)
+    named = [field for field in fields if field]
+    is_template = (
+        "operation" in named and len(set(named)) == len(named) and len(fields) <= _MOST_FIELDS
+    )
     fixes = {
+        "names": (
+            value if is_template and "{" not in FIELDS.sub("", value) else "",
+            "Use {operation} once, and if you need them {scheme}, {variant} and {} for other text",
+        ),
         "unit": (known_unit(value), f"Choose from: {UNIT_CHOICES}"),
         "decimal": (_MARKS.get(value.lower()), "Give point or comma"),
         "values": (
@@ -38,11 +53,11 @@ def _checked(option: str, given: str) -> str:
     return checked
 
 
-def options_of_each(files: int, options: Mapping[str, Sequence[str]]) -> list[dict[str, str]]:
+def options_of_each(files: int, options: Options) -> list[dict[str, str]]:
     """An option is given either once for all files, or once per file in order."""
     each: list[dict[str, str]] = [{} for _ in range(files)]
     for option, values in options.items():
-        if option == "scheme" and files == 1 and values:
+        if option in ("scheme", "columns") and files == 1 and values:
             values = [",".join(values)]
         if len(values) not in (0, 1, files):
             raise BadInput(
@@ -50,7 +65,8 @@ def options_of_each(files: int, options: Mapping[str, Sequence[str]]) -> list[di
                 "Give it once for all, or once for each in their order."
             )
         for own, value in zip(each, cycle(values), strict=False):
-            own[option] = _checked(option, value)
+            if value or len(values) == 1:  # an empty one skips a file
+                own[option] = _checked(option, value)
     return each
 
 
@@ -67,55 +83,66 @@ def _earlier(folder: RunFolder) -> RunRecord | None:
     return run
 
 
-def _described(folder: RunFolder, new: Sequence[Original], title: str | None) -> RunRecord:
-    """A file that was already imported takes its new options."""
-    earlier = _earlier(folder)
-    again = {original.content for original in new}
+def _with_earlier(folder: RunFolder, new: Sequence[Original]) -> list[Original]:
+    """All files with their rows. One that was already imported takes its new options."""
+    earlier, again = _earlier(folder), {original.content for original in new}
     kept = store.kept(folder, earlier.imports) if earlier else []
-    originals = [*(original for original in kept if original.content not in again), *new]
+    return read([*(original for original in kept if original.content not in again), *new])
+
+
+def _described(folder: RunFolder, originals: Sequence[Original], title: str | None) -> RunRecord:
+    earlier = _earlier(folder)
     run = describe(
         earlier.study.name if earlier else tidy(folder.path.resolve().name) or "imported",
-        collect([read(original) for original in originals]),
-        [store.record_of(original) for original in originals],
+        collect(originals),
+        [store.files_of(original)[0] for original in originals],
         Catalogue(Path.cwd()).schemes,
     )
     title = tidy(title)[:200] if title else earlier.study.title if earlier else None
     return run.model_copy(update={"study": run.study.model_copy(update={"title": title})})
 
 
-def store_files(
-    files: Sequence[Path],
-    folder: RunFolder,
-    options: Mapping[str, Sequence[str]],
-    title: str | None,
-) -> None:
+def _originals(files: Sequence[Path], options: Options) -> list[Original]:
     if len(files) > store.MAX_FILES:
         raise BadInput(f"more than the limit of {store.MAX_FILES} files. Import a part.")
-    new = [
+    return [
         Original(str(file), store.content_of(file.expanduser()), own)
         for file, own in zip(files, options_of_each(len(files), options), strict=True)
     ]
-    before = _earlier(folder)
-    run = _described(folder, new, title)
+
+
+def store_files(
+    files: Sequence[Path], folder: RunFolder, options: Options, title: str | None
+) -> list[Original]:
+    """Returns the new files with their rows."""
+    new, before = _originals(files, options), _earlier(folder)
+    originals = _with_earlier(folder, new)
+    run = _described(folder, originals, title)
     with lock_run_folder(folder):
         if _earlier(folder) != before:  # another import came first
-            run = _described(folder, new, title)
-        store.keep(folder, new)
+            originals = _with_earlier(folder, new)
+            run = _described(folder, originals, title)
+        for original in originals:
+            for name, content in store.files_of(original)[1].items():
+                write_if_changed(folder.raw / name, content)
         run.save(folder.record_file)
+    return originals[-len(new) :]
+
+
+def preview_files(files: Sequence[Path], options: Options) -> None:
+    collected = collect(read(_originals(files, options)))
+    show_what_was_read(collected)
+    for level, text in collected.notices:
+        warn(text) if level == "warning" else say(f"Note: {text}")
+    say("Nothing was written.")
 
 
 def import_files(
-    files: Sequence[Path],
-    folder: RunFolder,
-    options: Mapping[str, Sequence[str]],
-    title: str | None,
+    files: Sequence[Path], folder: RunFolder, options: Options, title: str | None
 ) -> None:
-    store_files(files, folder, options, title)
-    from pqcycles.cli.terminal import say, show_results
+    show_what_was_read(collect(store_files(files, folder, options, title)))
     from pqcycles.results.report import write_report
 
     with lock_run_folder(folder), while_nothing_is_timed():
-        analysis = write_report(folder)
-    for row in analysis.tables["imports"].to_dict("records"):
-        say(f"{Path(row['file']).name}: {row['results']:,} results ({row['tool']})")
+        write_report(folder)
     show_results(folder)

@@ -1,18 +1,82 @@
 """Finds the scheme and the operation in the name of a benchmark, which follows no convention."""
 
 import re
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
-from pqcycles.importing.vocabulary import known_operation
+from pqcycles.importing.entries import Found, Unreadable, quoted
+from pqcycles.importing.vocabulary import OPERATION, known_operation
 
+FIELDS = re.compile(r"\{(scheme|operation|variant|)\}")
 _ARGUMENT = re.compile(r"(\w+:)?-?\d+")
 _SCHEME_THEN_WORDS = re.compile(r"(\S+(?: \d+)?) (.+)")
+_MENTION = re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z])){OPERATION}(?![a-z])")
 
 
 class Names(NamedTuple):
-    scheme: str
-    operation: str
-    argument: str  # whatever else tells benchmarks apart, such as /64
+    scheme: str = ""
+    operation: str = ""
+    argument: str = ""  # whatever else tells benchmarks apart, such as /64
+    variant: str = ""
+
+
+def split_names(found: Found, template: str) -> None:
+    """By `template` where it fits, and otherwise only where the name leaves no doubt."""
+    given = dict.fromkeys(entry.name for entry in found.entries if entry.name)
+    plain = {name: split_name(name) for name in given}
+    schemes = {own.scheme for own in plain.values() if known_operation(own.operation)}
+    names = {name: own for name, own in plain.items() if found.stored or _is_clear(own, schemes)}
+    fitted = {name: own for name in given if template and (own := _fitted(name, template))}
+    names |= fitted
+    if given and not fitted:
+        found.advice = Unreadable(
+            f"Its benchmarks are {quoted(given)}. Say how they are named, with {{}} for other text:",
+            option=f"--names {shlex.quote(_likely_template(given))}",
+        )
+    if template and not fitted:
+        raise found.advised(f"--names {template} fits no benchmark's name.")
+    if given and not names:
+        raise found.advised("its names do not show which part is the operation.")
+    if unclear := [name for name in given if name not in names]:
+        found.warnings.append(f"the names {quoted(unclear)} are not understood. Give --names.")
+    found.entries = [
+        replace(e, name="", **{k: v for k, v in names.get(e.name, Names())._asdict().items() if v})
+        for e in found.entries
+        if not e.name or e.name in names
+    ]
+
+
+def _is_clear(names: Names, schemes: set[str]) -> bool:
+    """An operation that we do not know is one, unless it is a scheme or the name has a known one."""
+    if known_operation(names.operation):
+        return True
+    is_glued = not names.scheme and re.search(r"\d\d", names.operation)
+    is_swapped = names.operation in schemes
+    return not (is_swapped or _MENTION.search(names.operation if is_glued else names.scheme))
+
+
+def _fitted(name: str, template: str) -> Names | None:
+    """A known operation decides where a scheme's name with the same separator ends."""
+    for scheme, operation in ((".+?", OPERATION), (".+", ".+")):
+        fields = {"scheme": scheme, "operation": operation, "variant": ".+"}
+        pattern = "".join(
+            re.escape(part) if at % 2 == 0 else f"(?P<{part}>{fields[part]})" if part else ".*?"
+            for at, part in enumerate(FIELDS.split(template))
+        )
+        if match := re.fullmatch(f"{pattern}(?P<argument>/.*)?", name[:100]):
+            return Names(**{key: own or "" for key, own in match.groupdict().items()})
+    return None
+
+
+def _likely_template(names: Iterable[str]) -> str:
+    """For the user to confirm: the text around the first known operation, replaced by fields."""
+    for found in filter(None, map(_MENTION.search, names)):
+        before, after = found.string[: found.start()], found.string[found.end() :]
+        after = re.sub(r"[^\W_].*", "{variant}" if before else "{scheme}", after)
+        return re.sub(r".*[^\W_]", "{scheme}", before) + "{operation}" + after
+    return "{scheme}-{operation}"
 
 
 def split_name(name: str) -> Names:

@@ -1,125 +1,54 @@
-"""Merges the files' entries and fills in missing names. It never pools measurements."""
+"""Merges the files' rows into those of one run."""
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
-from typing import Any
+from itertools import groupby
+from pathlib import Path
 
-from pqcycles.importing.entries import MAX_ENTRIES, Entry, tidy
-from pqcycles.importing.missing_names import with_schemes, with_statistic
-from pqcycles.importing.recognise import Reading
-from pqcycles.importing.tables.headings import COSTS
-from pqcycles.importing.vocabulary import base_unit, known_operation
-from pqcycles.model.names import UNKNOWN, UNNAMED, folded
-from pqcycles.model.variant import CONTROL
-from pqcycles.util.errors import BadInput
-
-MAX_NAME = 200
-MAX_REPEATS = 50
-_NAMES = ("scheme", "operation", "variant", "machine", "compiler")
-
-Notice = tuple[str, str]  # level, text
+from pqcycles.importing.entries import Entry
+from pqcycles.importing.recognise import Original
+from pqcycles.importing.repeats import numbered
+from pqcycles.importing.rows import MAX_NAME, Rows
+from pqcycles.model.names import folded
+from pqcycles.util.grouping import grouped
+from pqcycles.util.numbers import listed, plural
 
 
 @dataclass
 class Collected:
-    readings: Sequence[Reading]
+    files: list[tuple[str, Rows]]  # each with its name
     entries: list[Entry] = field(default_factory=list)
-    notices: dict[Notice, None] = field(default_factory=dict)  # an ordered set
+    warnings: list[str] = field(default_factory=list)
 
-    def add_notice(self, level: str, text: str) -> None:
-        self.notices[level, text] = None
+    @property
+    def notices(self) -> Iterator[tuple[str, str]]:
+        """Each level and text. Files that share a notice are named together."""
+        for name, rows in (file for file in self.files if file[1].left_out):
+            lines = plural(len(rows.left_out), "line")
+            where = listed(in_ranges(rows.left_out), 30)
+            yield "warning", f"{name}: no result was taken from {lines} with numbers: {where}."
+        own = [("warning", text, name) for name, rows in self.files for text in rows.warnings]
+        own += [("note", text, name) for name, rows in self.files for text in rows.notes]
+        for (level, text), alike in grouped(own, lambda notice: notice[:2]).items():
+            yield level, f"{listed(name for _, _, name in alike)}: {text}"
+        yield from (("warning", text) for text in dict.fromkeys(self.warnings))
 
 
-def collect(readings: Sequence[Reading]) -> Collected:
-    result = Collected(readings)
-    if sum(len(reading.found.entries) for reading in readings) > MAX_ENTRIES:
-        raise BadInput(f"the files hold more than the limit of {MAX_ENTRIES:,} results.")
-    sourced = [(r, entry) for r in readings for entry in _completed(r, result)]
-    entries = _spelled_alike([entry for _, entry in sourced])
+def in_ranges(places: Sequence[str]) -> Iterator[str]:
+    """Such as `line 3` and `line 7 to 9`."""
+    numbers = ((at, *place.rsplit(" ", 1)) for at, place in enumerate(places))
+    for (word, _), own in groupby(numbers, lambda n: (n[1], int(n[2]) - n[0])):
+        first, *rest = (number for _, _, number in own)
+        yield f"{word} {first} to {rest[-1]}" if rest else f"{word} {first}"
+
+
+def collect(originals: Sequence[Original]) -> Collected:
+    result = Collected([(Path(own.name).name, own.rows) for own in originals if own.rows])
+    files = [name for name, rows in result.files for _ in rows.entries]
+    entries = _spelled_alike([entry for _, rows in result.files for entry in rows.entries])
     entries = _split_by_unit(_split_by_flags(entries), result)
-    result.entries = _split_repeats(zip((r for r, _ in sourced), entries, strict=True), result)
+    result.entries = numbered(zip(files, entries, strict=True), result.warnings)
     return result
-
-
-def _completed(reading: Reading, result: Collected) -> Iterator[Entry]:
-    name, options, tool = reading.name, reading.options, reading.format
-    entries = [with_statistic(e, reading) for e in with_schemes(reading, result.readings)]
-    for level, texts in (("warning", reading.found.warnings), ("note", reading.found.notes)):
-        for text in texts:
-            result.add_notice(level, f"{name}: {text}")
-    for key in ("scheme", "variant", "machine", "compiler"):
-        if key in options and all(getattr(entry, key) for entry in reading.found.entries):
-            result.add_notice(
-                "note", f"{name} names its own {key}, so --{key} does not apply to it."
-            )
-    unit = base_unit(options.get("unit") or (tool.unit if tool else "cycles"))
-    if tool and "unit" in options and unit[1] != 1:
-        raise BadInput(f"{name}: {tool.name} does not print {options['unit']}. Leave --unit out.")
-    source = f"The output of {tool.name}" if tool else name
-    zeros, kept = [], 0
-    for entry in entries:
-        if entry.subject in ("summary", "speedups") and any(
-            value <= 0 for key, value in entry.values.items() if key in (*COSTS, "speedup")
-        ):
-            zeros.append(entry.place)
-            continue
-        if entry.subject == "summary" and "unit" not in options and not entry.unit:
-            result.add_notice(
-                "note", f"{source} does not say its unit, so it is taken as {unit[0]} (see --unit)."
-            )
-        if entry.subject == "summary" and "unit" in options and entry.unit not in ("", unit[0]):
-            result.add_notice(
-                "note", f"{name} says that it is in {entry.unit}, so --unit does not apply."
-            )
-        kept += 1
-        yield _with_defaults(entry, reading, unit[0], result)
-    if zeros and not kept:
-        raise BadInput(f"{name}: every cost is 0, so no clock was read. Measure with a counter.")
-    if zeros:
-        result.add_notice(
-            "warning", f"{name}: left out {len(zeros):,} with a cost of 0, first at {zeros[0]}."
-        )
-
-
-def _with_defaults(entry: Entry, reading: Reading, unit: str, result: Collected) -> Entry:
-    options, tool = reading.options, reading.format
-    implementation = entry.variant or options.get("variant", "")
-    if tool and not implementation and entry.subject == "sizes":
-        entry = replace(entry, flags="")
-    elif tool and not implementation:
-        implementation = tool.name
-    names: dict[str, Any] = {
-        "scheme": entry.scheme,
-        "operation": known_operation(entry.operation) or entry.operation,
-        "variant": (implementation or entry.flags) + entry.argument,
-        "machine": entry.machine or options.get("machine", ""),
-        "compiler": entry.compiler or options.get("compiler", ""),
-    }
-    names = {key: tidy(name) for key, name in names.items()}
-    if long := next((key for key, name in names.items() if len(name) > MAX_NAME), ""):
-        raise BadInput(
-            f"{reading.name}, {entry.place}: the {long} is longer than the limit of {MAX_NAME} "
-            "characters. Shorten it."
-        )
-    if folded(names["variant"]) == CONTROL:  # a control is never ranked or drawn
-        names["variant"] += " (imported)"
-    if entry.subject != "sizes":  # sizes without these names apply to every build
-        for key in ("variant", "machine"):
-            if not names[key]:
-                names[key] = UNNAMED
-                result.add_notice(
-                    "note", f"Where a file names no {key}, it is called `{UNNAMED}` (see --{key})."
-                )
-        names["compiler"] = names["compiler"] or UNKNOWN
-    return replace(
-        entry,
-        **names,
-        flags=tidy(entry.flags),
-        unit=entry.unit or unit if entry.subject == "summary" else "",
-        implementation=tidy(implementation),
-    )
 
 
 def _spelled_alike(entries: list[Entry]) -> list[Entry]:
@@ -182,49 +111,10 @@ def _split_by_unit(entries: list[Entry], result: Collected) -> list[Entry]:
         if sort == seen[0]:
             return e
         name = f"{e.machine}#{seen.index(sort) + 1}"
-        result.add_notice(
-            "warning",
+        result.warnings.append(
             f"On {e.machine}, {seen[0]} cannot be compared with {sort}. The latter are listed "
             f"under the machine {name}.",
         )
         return replace(e, machine=name)
 
     return list(map(placed, entries))
-
-
-def _agree(one: Entry, other: Entry) -> bool:
-    tolerance = max(one.rounding, other.rounding, 1e-9)
-    shared = one.values.keys() & other.values.keys()
-    return all(math.isclose(one.values[k], other.values[k], rel_tol=tolerance) for k in shared)
-
-
-def _split_repeats(sourced: Iterable[tuple[Reading, Entry]], result: Collected) -> list[Entry]:
-    """A repeated result counts once. A second measurement becomes `variant#2`."""
-    kept: dict[tuple[object, ...], tuple[Reading, Entry]] = {}
-    for reading, entry in sourced:
-        for number in count(1):
-            own = entry if number == 1 else replace(entry, variant=f"{entry.variant}#{number}")
-            key = (own.subject, *(getattr(own, name) for name in _NAMES), *own.labels.items())
-            source, earlier = kept.setdefault(key, (reading, own))
-            if _agree(earlier, own):
-                kept[key] = source, replace(earlier, values={**own.values, **earlier.values})
-                break
-            if source is reading and not reading.format and not reading.found.stored:
-                what = " ".join(filter(None, [entry.scheme, entry.operation]))
-                raise BadInput(
-                    f"{reading.name}, {entry.place}: {what} already has other numbers, at "
-                    f"{earlier.place}. Keep one row, or tell them apart in a column `variant` or "
-                    "`machine`."
-                )
-            if number == MAX_REPEATS:
-                raise BadInput(
-                    f"{reading.name}: {entry.scheme} is measured more than the limit of "
-                    f"{MAX_REPEATS} times. Import fewer runs, or name them with --variant."
-                )
-        if number > 1:
-            result.add_notice(
-                "warning",
-                f"{reading.name} repeats a measurement that was already imported. Nothing is pooled: it "
-                f"becomes the variant {own.variant}. Name each with --variant or --machine.",
-            )
-    return [entry for _, entry in kept.values()]

@@ -96,7 +96,7 @@ def describe(
     for entry in entries:
         by_scheme.setdefault(entry.scheme, []).append(entry)
     builds = _builds(entries)
-    portable = {name for r in collected.readings if r.format for name in r.format.baselines}
+    portable = {name for _, rows in collected.files for name in rows.baselines}
     variants = sorted(_unique(b.variant for b in builds), key=lambda name: name not in portable)
     study = StudyRecord(
         name=name,

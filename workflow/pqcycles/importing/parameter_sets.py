@@ -15,7 +15,9 @@ _NEARBY_LINES = 3
 class ParameterSets:
     """A new set starts where an operation comes again, or after a line that names another set."""
 
-    def __init__(self) -> None:
+    def __init__(self, own_lines: int = 0) -> None:
+        """`own_lines` of text belong to each result."""
+        self._own_lines, self._part = own_lines, 0
         self._lines: deque[str] = deque(maxlen=_NEARBY_LINES)
         self._operations: set[str] = set()
         self._position, self._name = 0, ""
@@ -27,13 +29,14 @@ class ParameterSets:
     def placed(self, entry: Entry) -> Entry:
         names = set(_NAME.findall(" ".join(self._lines)))
         name = names.pop() if len(names) == 1 else ""
+        self._part += len(self._lines) > self._own_lines
         self._lines.clear()
         if self._operations and (
             entry.operation in self._operations or name not in ("", self._name)
         ):
-            self._position += 1
+            self._position, self._part = self._position + 1, self._part + 1
             self._operations.clear()
         if not self._operations:
             self._name = name
         self._operations.add(entry.operation)
-        return replace(entry, position=self._position, likely_scheme=self._name)
+        return replace(entry, position=self._position, part=self._part, likely_scheme=self._name)

@@ -37,6 +37,8 @@ _OPERATIONS = synonyms(
     indcpa_enc="",
     indcpa_dec="",
 )
+_SPELLINGS = ("[-_ ]?".join(word) for word in sorted(_OPERATIONS, key=len, reverse=True))
+OPERATION = f"(?i:{'|'.join(_SPELLINGS)})"
 _KINDS = synonyms(kem="kems", signature="sig sign signatures dsa", encryption="pke encrypt")
 _UNITS = synonyms(
     cycles="cycle cc cpucycles clockcycles",

@@ -12,10 +12,10 @@ from pqcycles.analysis.frames import GROUP, in_groups, matched
 from pqcycles.analysis.quality import AS_GIVEN, IMPORTED
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import BUILD, summary_rows
-from pqcycles.importing.collect import Collected, collect
+from pqcycles.importing.collect import Collected, collect, in_ranges
 from pqcycles.importing.describe import described_again
 from pqcycles.importing.entries import Entry, Subject
-from pqcycles.importing.recognise import read
+from pqcycles.importing.recognise import as_typed, read
 from pqcycles.importing.store import kept
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.runfolder.folder import RunFolder
@@ -36,7 +36,7 @@ _NOT_OURS = (
 
 
 def _collected(folder: RunFolder, run: RunRecord) -> Collected:
-    return collect([read(original) for original in kept(folder, run.imports)])
+    return collect(read(kept(folder, run.imports)))
 
 
 def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
@@ -161,13 +161,15 @@ def _sizes(given: Iterable[Row], run: RunRecord) -> Iterator[Row]:
 
 
 def _imports(run: RunRecord, collected: Collected) -> Iterator[Row]:
-    for record, reading in zip(run.imports, collected.readings, strict=True):
-        tool = reading.format
+    for record, (_, rows) in zip(run.imports, collected.files, strict=True):
         yield {
             "file": f"raw/{record.file}",
-            "tool": tool.name if tool else "table",
-            "results": len(reading.found.entries),
-            "options": " ".join(f"--{key} {value}" for key, value in record.options.items()),
-            "meaning": tool.meaning if tool else "",
+            "tool": rows.tool,
+            "results": len(rows.entries),
+            "options": as_typed(record.options),
+            "meaning": rows.meaning,
             "sha256": record.sha256,
+            "lines_used": rows.used,
+            "lines_left_out": len(rows.left_out),
+            "left_out": ", ".join(in_ranges(rows.left_out)),
         }

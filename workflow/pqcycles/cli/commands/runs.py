@@ -170,16 +170,32 @@ def import_(
         list[str] | None, _each("What columns such as `keygen` hold: median, mean or A_over_B.")
     ] = None,
     decimal: Annotated[list[str] | None, _each("A table's decimal mark: point or comma.")] = None,
+    columns: Annotated[
+        list[str] | None, _each("What headings mean, as in 'scheme=Params,median=Latency (ms)'.")
+    ] = None,
+    names: Annotated[
+        list[str] | None, _each("How benchmarks are named, as in '{scheme}-{operation}'.")
+    ] = None,
+    transpose: Annotated[
+        bool, typer.Option("--transpose", help="The tables have a column for each scheme.")
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be read, and write nothing.")
+    ] = False,
     title: Annotated[str | None, typer.Option(help="The paper's title.")] = None,
 ) -> None:
     """Make a run folder of other tools' results, with its tables, figures and paper."""
-    from pqcycles.cli.importing import import_files
+    from pqcycles.cli.importing import import_files, preview_files
     from pqcycles.model.runfolder.folder import RunFolder
 
     given = {"scheme": scheme, "variant": variant, "machine": machine, "compiler": compiler}
     given |= {"unit": unit, "values": values, "decimal": decimal}
+    given |= {"columns": columns, "names": names, "transpose": ["yes"] if transpose else None}
     options = {key: value or [] for key, value in given.items()}
-    import_files(files, RunFolder(out.expanduser()), options, title)
+    if dry_run:
+        preview_files(files, options)
+    else:
+        import_files(files, RunFolder(out.expanduser()), options, title)
 
 
 @commands.command()

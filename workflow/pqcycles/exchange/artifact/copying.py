@@ -112,7 +112,13 @@ class Copier:
             name = self._import_name(own.file, number)
             content = self._content(self._folder.raw / own.file)
             write_atomically(copy.raw / name, content)
-            imports.append(self._record(own, file=name, sha256=sha256_bytes(content)))
+            fields = {"file": name, "sha256": sha256_bytes(content)}
+            if own.rows:
+                rows = self._content(self._folder.raw / own.rows)
+                place = str(Path(name).with_name(Path(own.rows).name))
+                write_atomically(copy.raw / place, rows)
+                fields |= {"rows": place, "rows_sha256": sha256_bytes(rows)}
+            imports.append(self._record(own, **fields))
         return self._study(self._run).model_copy(update={"imports": imports})
 
     def _copy_job(self, job: JobRecord, place: int, copy: RunFolder) -> None:

@@ -38,9 +38,8 @@ class Hashes:
         return wrong
 
     def of_raw(self, skipped_jobs: Collection[str] = ()) -> dict[str, str]:
-        wrong = self._against(
-            "run.json", {f"raw/{own.file}": own.sha256 for own in self._folder.record().imports}
-        )
+        imported = (pair for own in self._folder.record().imports for pair in own.files.items())
+        wrong = self._against("run.json", {f"raw/{name}": digest for name, digest in imported})
         for job in (job for job in self._folder.jobs() if job.name not in skipped_jobs):
             files = {f"raw/{job.name}/{name}": digest for name, digest in job.files.items()}
             wrong |= self._against("its job.json", files)

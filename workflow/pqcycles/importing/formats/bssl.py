@@ -1,24 +1,17 @@
 """`bssl speed`, of BoringSSL and AWS-LC."""
 
 import re
-from dataclasses import replace
 
-from pqcycles.importing.benchmark_names import split_name
 from pqcycles.importing.entries import Entry, Format, Found, numbered_lines
 
 _ROW = r"Did ([1-9]\d{0,17}) (.{1,300}?) operations in (\d{1,18})us \("
 
 
-def _read(text: str) -> Found:
-    found = Found()
+def _read(text: str, found: Found) -> None:
     for place, line in numbered_lines(text):
         if (row := re.match(_ROW, line)) and not line.endswith("MB/s"):
             mean = 1000 * float(row[3]) / float(row[1])
-            entry = Entry("summary", place, {"mean": mean}, unit="ns")
-            found.add(replace(entry, **split_name(row[2])._asdict()))
-    if "MB/s" in text:
-        found.notes.append("the throughput of symmetric primitives is left out.")
-    return found
+            found.add(Entry("summary", place, {"mean": mean}, unit="ns", name=row[2]))
 
 
 BSSL = Format(

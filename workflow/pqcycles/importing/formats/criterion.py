@@ -1,9 +1,7 @@
 """The console output of Criterion.rs."""
 
 import re
-from dataclasses import replace
 
-from pqcycles.importing.benchmark_names import split_name
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable, numbered_lines
 from pqcycles.importing.vocabulary import as_cost, known_unit
 
@@ -11,21 +9,18 @@ _TIME = r"(\d{1,15}(?:\.\d{1,9})?) +([^\s\]%]{1,12})"
 _ROW = rf"(.{{0,300}}?)time: +\[{_TIME} +{_TIME} +{_TIME}\]"
 
 
-def _read(text: str) -> Found:
+def _read(text: str, found: Found) -> None:
     """The estimate stands between the ends of its interval. A long name has the line above."""
-    found, above = Found(), ""
+    above = ""
     for place, line in numbered_lines(text):
         if row := re.fullmatch(_ROW, line):
             if not (unit := known_unit(row[5])):
                 raise Unreadable(f"`{row[5]}` is not a unit of time. Time by the clock.", place)
             # Its plug-ins that print `cycles` read the time-stamp counter.
             mean, unit = as_cost(float(row[4]), "ticks" if unit == "cycles" else unit)
-            names = split_name(row[1].strip() or above)
-            found.add(
-                replace(Entry("summary", place, {"mean": mean}, unit=unit), **names._asdict())
-            )
+            name = row[1].strip() or above
+            found.add(Entry("summary", place, {"mean": mean}, unit=unit, name=name))
         above = line
-    return found
 
 
 CRITERION = Format(

@@ -1,16 +1,17 @@
 """data.js, the history that github-action-benchmark keeps."""
 
+import json
 import re
 from dataclasses import replace
+from typing import Any
 
 from pydantic import BaseModel
 
 from pqcycles.importing.entries import UNSTATED, Entry, Format, Found
 from pqcycles.importing.formats.go_testing import without_cpus
-from pqcycles.importing.formats.google_benchmark import names_of
-from pqcycles.importing.formats.json_document import first_object, validated
+from pqcycles.importing.formats.google_benchmark import without_settings
+from pqcycles.importing.formats.json_document import json_objects, places_of, validated
 from pqcycles.importing.vocabulary import as_cost, known_unit
-from pqcycles.util.numbers import listed
 
 
 class _Bench(BaseModel, allow_inf_nan=False):
@@ -25,7 +26,7 @@ class _Commit(BaseModel):
 
 
 class _History(BaseModel):
-    entries: dict[str, list[object]]
+    entries: dict[str, list[dict[str, Any]]]
 
 
 def _names(commit: _Commit) -> list[str]:
@@ -37,28 +38,21 @@ def _names(commit: _Commit) -> list[str]:
     )
 
 
-def _read(text: str) -> Found:
-    history = validated(_History, first_object(text, "Import data.js unedited"))
-    found, left_out = Found(), []
-    for suite, commits in history.entries.items():
-        if not commits:
-            continue
-        place = f"`{suite[:100]}`"
-        commit = validated(_Commit, commits[-1], place)
+def _read(text: str, found: Found) -> None:
+    places = places_of("value", text)
+    histories = (validated(_History, own) for own in json_objects(text, "Import data.js unedited"))
+    for suite, commits in (pair for own in histories for pair in own.entries.items() if pair[1]):
+        for _ in range(json.dumps(commits[:-1]).count('"value":')):
+            next(places, "")
+        commit = validated(_Commit, commits[-1], f"`{suite[:100]}`")
         statistic = "mean" if commit.tool in ("go", "googlecpp") else UNSTATED
-        for name, bench in zip(_names(commit), commit.benches, strict=True):
+        for name, bench, place in zip(_names(commit), commit.benches, places, strict=False):
             unit = known_unit(bench.unit)
-            if not unit or re.search(r"_(stddev|cv|mean|median)$|/threads:(?!1\b)", name):
-                left_out.append(f"{bench.name[:60]} ({bench.unit[:20]})")
-                continue
-            cost, unit = as_cost(bench.value, unit)
-            entry = Entry("summary", place, {statistic: cost}, machine=suite, unit=unit)
-            found.add(replace(entry, **names_of(name)._asdict()))
-        if len(commits) > 1:
-            found.notes.append(f"of {len(commits):,} commits of {place}, only the last is read.")
-    if left_out:
-        found.notes.append(f"left out, as not the cost of one call: {listed(left_out)}.")
-    return found
+            if unit and not re.search(r"_(stddev|cv|mean|median)$|/threads:(?!1\b)", name):
+                cost, unit = as_cost(bench.value, unit)
+                entry = Entry("summary", place, {statistic: cost}, machine=suite, unit=unit)
+                found.add(replace(entry, name=without_settings(name)))
+    found.notes.append("only the costs of one call in each suite's last commit are read.")
 
 
 GITHUB_ACTION = Format(
@@ -66,4 +60,5 @@ GITHUB_ACTION = Format(
     "whatever the project's own benchmark reported for its latest commit, in the unit that it names",
     r"window\.BENCHMARK_DATA\s*=",
     _read,
+    measurement=re.compile(r'"value"\s*:'),
 )

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import replace
+from itertools import groupby
 
-from pqcycles.importing.benchmark_names import split_name
-from pqcycles.importing.entries import Entry, Format, Found, numbered_lines, of_repetitions
+from pqcycles.importing.entries import Format, Found, numbered_lines, of_repetitions
 
 _ROW = r"Benchmark(\S{1,300})\s+\d{1,15}\s+(\d{1,18}(?:\.\d{1,9})?) ns/op"
 # The ends of names such as ML-DSA-44, HQC-128 and Falcon-512, which are not numbers of CPUs.
@@ -21,24 +21,21 @@ def without_cpus(names: list[str]) -> list[str]:
     return [name.rpartition("-")[0] for name in names]
 
 
-def _read(text: str) -> Found:
-    package = ""
-    runs: dict[tuple[str, str], tuple[str, list[float]]] = {}
+def _read(text: str, found: Found) -> None:
+    """With -count, a benchmark's repetitions follow each other directly."""
+    runs: list[tuple[str, list[tuple[str, str, float]]]] = [("", [])]  # each of one package
     for place, line in numbered_lines(text):
-        if line.startswith("pkg: "):
-            package = line
-        elif row := re.match(_ROW, line):
-            runs.setdefault((package, row[1]), (place, []))[1].append(float(row[2]))
-    found = Found()
-    unnamed: dict[str, int] = {}  # the packages whose benchmarks do not name a scheme
-    for name, ((package, _), (place, means)) in zip(
-        without_cpus([name for _, name in runs]), runs.items(), strict=True
-    ):
-        names, (values, samples) = split_name(name.removeprefix("_")), of_repetitions(means)
-        position = 0 if names.scheme else unnamed.setdefault(package, len(unnamed))
-        entry = Entry("summary", place, values, unit="ns", samples=samples, position=position)
-        found.add(replace(entry, **names._asdict()))
-    return found
+        if row := re.match(_ROW, line):
+            runs[-1][1].append((row[1], place, float(row[2])))
+        elif re.match("pkg: |goos: |PASS$|ok ", line):
+            runs.append((line if line.startswith("pkg: ") else runs[-1][0], []))
+    packages = {package: at for at, (package, _) in enumerate(runs)}
+    for package, rows in runs:
+        names = without_cpus([name.removeprefix("_") for name, _, _ in rows])
+        for name, own in groupby(zip(names, rows, strict=True), key=lambda pair: pair[0]):
+            _, places, means = zip(*(row for _, row in own), strict=True)
+            entry = of_repetitions(name, places, means)
+            found.add(replace(entry, position=packages[package]))
 
 
 GO_TESTING = Format(

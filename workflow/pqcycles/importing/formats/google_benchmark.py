@@ -1,21 +1,19 @@
 """Google Benchmark's JSON, and its console output."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel
 
-from pqcycles.importing.benchmark_names import Names, split_name
 from pqcycles.importing.entries import (
-    Entry,
+    MEASUREMENT,
     Format,
     Found,
     Unreadable,
     numbered_lines,
     of_repetitions,
 )
-from pqcycles.importing.formats.json_document import first_object, validated
+from pqcycles.importing.formats.json_document import json_objects, places_of, validated
 from pqcycles.importing.vocabulary import base_unit, known_unit
 
 # What the library itself appends to a name.
@@ -23,6 +21,7 @@ _SETTING = re.compile(r"(min_time|min_warmup_time|iterations|repeats):.*|\w+_tim
 _TIME = r"(\d{1,15}(?:\.\d{1,9})?(?:e[+-]\d\d)?) ([num]?s)"
 _CONSOLE_ROW = re.compile(rf"(\S.{{0,300}}?) +{_TIME} +{_TIME}(?: .*)?")
 _AGGREGATE = re.compile(r"(.+?)(?:_(mean|median|stddev|cv|min|max))?")
+_HEADING = r"Benchmark +Time +CPU +Iterations"
 _WRITE_JSON = "Write it with --benchmark_out=FILE"
 
 
@@ -42,72 +41,68 @@ class _Result(BaseModel, allow_inf_nan=False):
         return self.real_time * scale
 
 
-def names_of(run_name: str) -> Names:
+def without_settings(run_name: str) -> str:
     parts = run_name.removeprefix("BM_").split("/")
-    return split_name("/".join(part for part in parts if not _SETTING.fullmatch(part)))
+    return "/".join(part for part in parts if not _SETTING.fullmatch(part))
 
 
-def _values(results: list[_Result]) -> tuple[dict[str, float], Sequence[float]]:
-    if means := [result.nanoseconds for result in results if not result.aggregate_name]:
-        return of_repetitions(means)
-    return {r.aggregate_name: r.nanoseconds for r in results}, ()
+def _add_run(results: list[tuple[str, _Result]], machine: str, found: Found) -> None:
+    """Repetitions are followed by their aggregates. Without those, each row is a result."""
+    groups: list[list[tuple[str, _Result]]] = []
+    for place, result in results:
+        if result.threads > 1 or result.aggregate_name not in ("", "mean", "median"):
+            continue
+        last = groups[-1][-1][1] if groups else None
+        is_same = last and (last.run_name or last.name) == (result.run_name or result.name)
+        if not (last and is_same and last.aggregate_name < (result.aggregate_name or " ")):
+            groups.append([])
+        groups[-1].append((place, result))
+    for group in groups:
+        for own in [group] if group[-1][1].aggregate_name else [[row] for row in group]:
+            name = without_settings(own[0][1].run_name or own[0][1].name)
+            means = [result.nanoseconds for _, result in own if not result.aggregate_name]
+            entry = of_repetitions(name, [place for place, _ in own], means or [0])
+            values = entry.values if means else {r.aggregate_name: r.nanoseconds for _, r in own}
+            found.add(replace(entry, values=values, machine=machine))
 
 
-def _found(results: list[_Result], left_out: list[str], machine: str) -> Found:
-    found = Found()
-    runs: dict[str, list[_Result]] = {}
-    for result in results:
-        if result.threads > 1:
-            left_out.append(result.name)
-        else:
-            runs.setdefault(result.run_name or result.name, []).append(result)
-    for name, own in runs.items():
-        values, samples = _values(own)
-        entry = Entry("summary", f"`{name[:100]}`", values, machine=machine, unit="ns")
-        found.add(replace(entry, samples=samples, **names_of(name)._asdict()))
-    if left_out:
-        found.warnings.append(
-            f"{len(left_out)} results that failed, were skipped or used several threads are left "
-            f"out, such as {left_out[0][:100]}."
-        )
-    return found
+def _read_json(text: str, found: Found) -> None:
+    places = places_of("name", text)
+    for document in json_objects(text, _WRITE_JSON):
+        if not isinstance(document.get("benchmarks"), list):
+            raise Unreadable(f"it has no list of `benchmarks`. {_WRITE_JSON}.")
+        context = document.get("context")
+        machine = str(context.get("host_name") or "") if isinstance(context, dict) else ""
+        results = []
+        for item in document["benchmarks"]:
+            place, keys = next(places, ""), item if isinstance(item, dict) else {}
+            is_cost = keys.get("aggregate_name") in (None, "mean", "median")
+            if keys.get("error_occurred") or keys.get("skipped") or keys.get("threads", 1) != 1:
+                found.warnings.append("results that failed or used several threads are left out.")
+            elif is_cost:
+                results.append((place, validated(_Result, item, place)))
+        _add_run(results, machine, found)
 
 
-def _read_json(text: str) -> Found:
-    document = first_object(text, _WRITE_JSON)
-    if not isinstance(document, dict) or not isinstance(document.get("benchmarks"), list):
-        raise Unreadable(f"it has no list of `benchmarks`. {_WRITE_JSON}.")
-    context = document.get("context")
-    machine = str(context.get("host_name") or "") if isinstance(context, dict) else ""
-    results, left_out = [], []
-    for number, item in enumerate(document["benchmarks"], start=1):
-        if isinstance(item, dict) and (item.get("error_occurred") or item.get("skipped")):
-            left_out.append(str(item.get("name")))
-        elif not isinstance(item, dict) or item.get("aggregate_name") in (None, "mean", "median"):
-            results.append(validated(_Result, item, f"benchmark {number}"))
-    return _found(results, left_out, machine)
-
-
-def _read_console(text: str) -> Found:
-    results, left_out = [], []
-    for _, line in numbered_lines(text):
-        if re.search(r"\s(ERROR OCCURRED|SKIPPED): ", line):
-            left_out.append(line.split()[0])
+def _read_console(text: str, found: Found) -> None:
+    runs: list[list[tuple[str, _Result]]] = [[]]
+    for place, line in numbered_lines(text):
+        if re.match(_HEADING, line):
+            runs.append([])
         elif (row := _CONSOLE_ROW.fullmatch(line[:2000])) and (
             name := _AGGREGATE.fullmatch(row[1])
         ):
             threads = re.search(r"/threads:(\d{1,6})", name[1])
-            if name[2] in (None, "mean", "median"):
-                results.append(
-                    _Result(
-                        name=name[1],
-                        aggregate_name=name[2] or "",
-                        threads=int(threads[1]) if threads else 1,
-                        real_time=float(row[2]),
-                        time_unit=row[3],
-                    )
-                )
-    return _found(results, left_out, "")
+            result = _Result(
+                name=name[1],
+                aggregate_name=name[2] or "",
+                threads=int(threads[1]) if threads else 1,
+                real_time=float(row[2]),
+                time_unit=row[3],
+            )
+            runs[-1].append((place, result))
+    for results in runs:
+        _add_run(results, "", found)
 
 
 GOOGLE_BENCHMARK = Format(
@@ -117,7 +112,8 @@ GOOGLE_BENCHMARK = Format(
     r'(.*[{,]\s*)?"benchmarks"\s*:',
     _read_json,
     unit="ns",
+    measurement=re.compile(r'"name"\s*:'),
 )
 GOOGLE_BENCHMARK_CONSOLE = replace(
-    GOOGLE_BENCHMARK, pattern=r"Benchmark +Time +CPU +Iterations", read=_read_console
+    GOOGLE_BENCHMARK, pattern=_HEADING, read=_read_console, measurement=MEASUREMENT
 )

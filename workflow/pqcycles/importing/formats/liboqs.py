@@ -23,8 +23,8 @@ def _provider(of_sha3: str) -> str:
     return of_sha3 if of_sha3 == "OpenSSL" else f"liboqs' SHA-3 ({of_sha3})"
 
 
-def _read(text: str) -> Found:
-    found, build, platform = Found(), Entry("summary", "", {}), ""
+def _read(text: str, found: Found) -> None:
+    build, platform = Entry("summary", "", {}), ""
     for place, line in numbered_lines(text):
         key, _, value = (part.strip() for part in line.partition(":"))
         cells = [cell.strip() for cell in line.split("|")]
@@ -56,7 +56,6 @@ def _read(text: str) -> Found:
             found.add(replace(build, place=place, operation=cells[0], values=values))
         else:
             raise Unreadable("liboqs prints whole numbers here. Import its output unedited.", place)
-    return found
 
 
 LIBOQS = Format(

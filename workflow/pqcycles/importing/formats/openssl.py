@@ -24,9 +24,9 @@ def _entry(place: str, scheme: str, operation: str, calls: float, seconds: float
     return Entry("summary", place, {"mean": mean}, scheme, operation, unit="ns", rounding=rounding)
 
 
-def _read(text: str) -> Found:
+def _read(text: str, found: Found) -> None:
     """Reads the rates, since the times beside them are rounded to microseconds."""
-    found, position = Found(), 0
+    position = 0
     operations: tuple[str, ...] = ()
     for place, line in numbered_lines(text):
         if heading := re.match(_HEADING, line):
@@ -50,11 +50,11 @@ def _read(text: str) -> Found:
         elif re.match(
             r"Doing .* (keygen|encaps|decaps|signs|verify) ops for|\+R(1[5-9]|20):", line
         ):
-            found.warnings.append(f"{place} is incomplete, and is left out.")
+            found.measured.append(place)  # it is incomplete
     # With both streams in one file, the progress lines have every result, and name their schemes.
     if position and any(entry.scheme for entry in found.entries):
+        found.repeated += [entry.place for entry in found.entries if not entry.scheme]
         found.entries = [entry for entry in found.entries if entry.scheme]
-    return found
 
 
 OPENSSL = Format(

@@ -5,34 +5,41 @@ import re
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable, numbered_lines
 from pqcycles.importing.parameter_sets import ParameterSets
 
-_RESULT = re.compile(r"(\S{1,200})\s+cycles\s*(\(avg\)\s*)?=\s*(.*)")
+_RESULT = re.compile(r"(?<!\S)(\S{1,200})\s+cycles\s*(\(avg\)\s*)?=\s*(.*)")
 _PERCENTILES = re.compile(r"(\S{1,200})\s+percentiles:([\d\s]{1,300})")
 _KEPT = {"p50": "median", "p90": "p90", "p99": "p99"}
 _TICKS = "On x86 with CYCLES=PMU its \u2018cycles\u2019 are ticks of the time-stamp counter"
 
 
-def _read(text: str) -> Found:
+def _read(text: str, found: Found) -> None:
     """The percentiles are deciles and the 99th, so there are no quartiles."""
-    found, sets = Found(), ParameterSets()
-    values: dict[str, dict[str, float]] = {}  # of the latest result of each operation
-    columns: list[str] = []
+    sets, columns = ParameterSets(), list[str]()
+    latest: dict[str, tuple[dict[str, float], list[str]]] = {}  # the values and lines of each
     for place, line in numbered_lines(text):
-        if match := _RESULT.fullmatch(line):
+        if match := _RESULT.search(line[:1000]):
             if not re.fullmatch(r"\d{1,20}", match[3]):
+                if match.start():
+                    continue  # other text, which is listed as left out
                 raise Unreadable("expected a whole number. Import the output unedited.", place)
-            values[match[1]] = {"mean" if match[2] else "median": float(match[3])}
-            found.add(sets.placed(Entry("summary", place, values[match[1]], operation=match[1])))
+            if match.start():  # the test script's own line runs into the first result
+                sets.note(line[: match.start()])
+            values, lines = latest[match[1]] = (
+                {"mean" if match[2] else "median": float(match[3])},
+                [place],
+            )
+            found.add(sets.placed(Entry("summary", place, values, operation=match[1], lines=lines)))
         elif line.startswith("percentile "):
             columns = [f"p{word}" for word in line.split()[1:]]
-        elif (match := _PERCENTILES.fullmatch(line)) and match[1] in values:
-            cells = match[2].split()
-            if len(cells) == len(columns):  # long numbers run into each other
+            found.repeated.append(place)
+        elif (match := _PERCENTILES.fullmatch(line)) and match[1] in latest:
+            values, lines = latest.pop(match[1])
+            if len(cells := match[2].split()) == len(columns):  # long numbers run into each other
+                lines.append(place)
                 for column, cell in zip(columns, cells, strict=True):
                     if column in _KEPT:
-                        values[match[1]].setdefault(_KEPT[column], float(cell))
+                        values.setdefault(_KEPT[column], float(cell))
         else:
             sets.note(line)
-    return found
 
 
 MLKEM_NATIVE = Format(

@@ -9,12 +9,12 @@ _STATISTIC = re.compile(r"(median|average):\s*(.*)")
 _WRAPPED = 2**63  # it subtracts the clock's overhead from unsigned numbers
 
 
-def _read(text: str) -> Found:
-    found, sets, name = Found(), ParameterSets(), ""
+def _read(text: str, found: Found) -> None:
+    sets, name, lines = ParameterSets(own_lines=1), "", list[str]()
     values: dict[str, float] = {}
     for place, line in numbered_lines(text):
         if not (match := _STATISTIC.fullmatch(line)):
-            name, values = line.rstrip(": "), {}
+            name, values, lines = line.rstrip(": "), {}, []
             sets.note(line)
             continue
         column = "median" if match[1] == "median" else "mean"
@@ -26,9 +26,9 @@ def _read(text: str) -> Found:
                 place,
             )
         if not values:
-            found.add(sets.placed(Entry("summary", place, values, operation=name)))
+            found.add(sets.placed(Entry("summary", place, values, operation=name, lines=lines)))
+        lines.append(place)
         values[column] = float(number[1]) if int(number[1]) < _WRAPPED else 0
-    return found
 
 
 PQ_CRYSTALS = Format(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pqcycles.importing.entries import Entry, Format, Found, Unreadable
 from pqcycles.importing.tables.delimited import text_grid
-from pqcycles.importing.tables.grid import Line
+from pqcycles.importing.tables.grid import Line, is_number
 from pqcycles.importing.tables.numerals import whole_number
 
 _HEADING = re.compile(r"(?i)(.+?) \[(cycles|bytes)\](?: \((mean)\))?")
@@ -43,8 +43,8 @@ def _entries(headings: list[str], line: Line) -> Iterator[Entry]:
         yield replace(build, subject="sizes", values=values)
 
 
-def read_grid(lines: list[Line]) -> Found:
-    found = Found()
+def read_grid(lines: list[Line], found: Found) -> None:
+    found.measured += [line.place for line in lines if any(map(is_number, line.cells))]
     headings: list[str] = []
     for line in lines:
         if str(line.cells[0]).lower() == "scheme":
@@ -58,7 +58,6 @@ def read_grid(lines: list[Line]) -> Found:
                 raise Unreadable("this row has more cells than its heading.", line.place)
             for entry in _entries(headings, line):
                 found.add(entry)
-    return found
 
 
 PQM4 = Format(
@@ -66,6 +65,6 @@ PQM4 = Format(
     "the mean core cycles of a few calls on a Cortex-M4, the stack that each call used, and the "
     "size of the code",
     r"(?i:.{0,4}scheme.{1,6}implementation.{1,6}(key generation|\.text) \[(cycles|bytes)\])",
-    lambda text: read_grid(text_grid(text).lines),
+    lambda text, found: read_grid(text_grid(text, {}).lines, found),
     baselines=["ref", "clean"],
 )

@@ -37,6 +37,7 @@ class _Measurement:
     build: Entry
     sizes: dict[str, float] = field(default_factory=dict)
     samples: dict[str, list[float]] = field(default_factory=dict)
+    lines: dict[str, list[str]] = field(default_factory=dict)
 
 
 def _samples(words: list[str], place: str) -> list[float]:
@@ -63,20 +64,17 @@ def _take(own: _Measurement, key: str, words: list[str], place: str) -> None:
         own.build = replace(own.build, compiler=compiler, flags=" ".join(flags))
     elif operation and words[0] in ("-", _MESSAGE_BYTES):
         own.samples.setdefault(operation, []).extend(_samples(words[1:], place))
+        own.lines.setdefault(operation, []).append(place)
 
 
-def _read(text: str) -> Found:
-    found, others = Found(), set()
+def _read(text: str, found: Found) -> None:
     measurements: list[_Measurement] = []
     current: dict[tuple[str, ...], _Measurement] = {}
     for place, line in numbered_lines(text):
         words = line.split()
-        if len(words) < 8 or not words[4].startswith("crypto_"):
+        if len(words) < 8 or words[4] not in _KINDS:
             continue
         run, (key, *rest) = tuple(words[:6]), words[6:]
-        if words[4] not in _KINDS:
-            others.add(words[4])
-            continue
         if key == "implementation" or (key.endswith("cycles") and run not in current):
             build = Entry(
                 "summary",
@@ -93,15 +91,10 @@ def _read(text: str) -> Found:
             _take(current[run], key, rest, place)
     for own in measurements:
         for operation, samples in own.samples.items():
-            values = statistics_of(samples)
-            found.add(replace(own.build, operation=operation, values=values, samples=samples))
+            entry = replace(own.build, operation=operation, lines=own.lines[operation])
+            found.add(replace(entry, values=statistics_of(samples), samples=samples))
         if own.sizes:
             found.add(replace(own.build, subject="sizes", values=own.sizes))
-    if others:
-        found.notes.append(
-            f"{', '.join(sorted(others))} left out: no KEM, signature or encryption."
-        )
-    return found
 
 
 SUPERCOP = Format(
@@ -112,4 +105,5 @@ SUPERCOP = Format(
     _read,
     unit="ticks",
     baselines=["ref"],
+    measurement=re.compile(r"cycles \S+ \d| try "),
 )

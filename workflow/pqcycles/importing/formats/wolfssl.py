@@ -17,16 +17,14 @@ def _scheme(algorithm: str, strength: str) -> str:
     return "-".join(words if re.search(r"\d{3}", algorithm) else [*words, strength])
 
 
-def _read(text: str) -> Found:
+def _read(text: str, found: Found) -> None:
     """Reads the rates, since the times beside them are rounded to microseconds."""
-    found = Found()
     for place, line in numbered_lines(text):
         if row := re.match(_ROW, line):
             mean, unit = as_cost(float(row[4]), RATE)
             found.add(
                 Entry("summary", place, {"mean": mean}, _scheme(row[1], row[2]), row[3], unit=unit)
             )
-    return found
 
 
 WOLFSSL = Format(

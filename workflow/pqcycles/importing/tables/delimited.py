@@ -3,22 +3,23 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from pqcycles.importing.entries import Unreadable
-from pqcycles.importing.tables.grid import Cell, Grid, Line, filled_lines
+from pqcycles.importing.tables.grid import Cell, Grid, Line, filled_lines, headed_blocks
 from pqcycles.importing.tables.headings import MAY_BE_HEADING, known_columns
 
 ALIGNED, SPACED = "  ", " "  # columns that several spaces separate, or a single one
-_DELIMITERS = ("|", "\t", ";", ",", ALIGNED, SPACED)
+_DELIMITERS = ("|", "\t", ";", ",", ALIGNED)
 _CELL = {ALIGNED: re.compile(r"\S+(?: \S+)*"), SPACED: re.compile(r"\S+")}
-_MOST_CANDIDATES = 500
+_MOST_CANDIDATES, _MOST_SEARCHED = 500, 200_000  # lines, and characters
 
 
-def text_grid(text: str) -> Grid:
-    delimiter = _delimiter(text)
-    return Grid(filled_lines(_rows(text, delimiter)), delimiter)
+def text_grid(text: str, meanings: Mapping[str, str]) -> Grid:
+    delimiter = _delimiter(text, meanings)
+    return Grid(filled_lines(_rows(text, delimiter), meanings), delimiter)
 
 
 def _rows(text: str, delimiter: str) -> Iterator[tuple[str, Iterable[object]]]:
@@ -42,18 +43,27 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[str, Iterable[object]]]:
         raise Unreadable(f"{error}. Is a quote left open?", f"line {reader.line_num}") from None
 
 
-def _delimiter(text: str) -> str:
-    """Prose that happens to be a heading when it is split into words loses to any other heading."""
+def _delimiter(text: str, meanings: Mapping[str, str]) -> str:
+    """That of the first heading that we know, or else that which gives the longest table."""
     if declared := re.match(r'"?sep=([,;\t|])', text):
         return declared[1]
     lines = [line[:4000] for line in text.split("\n") if MAY_BE_HEADING.search(line[:4000])]
-    for delimiters in (_DELIMITERS[:-1], _DELIMITERS[-1:]):
-        for line in lines[:_MOST_CANDIDATES]:
-            known = {d: sum(map(known_columns, filled_lines(_rows(line, d)))) for d in delimiters}
-            if known[best := max(known, key=known.__getitem__)]:
-                # Several tabs in a row line the columns up, and do not mark empty cells.
-                return ALIGNED if best == "\t" and "\t\t" in line.strip() else best
-    return ","
+
+    def known(line: str, delimiter: str) -> int:
+        return sum(map(known_columns, filled_lines(_rows(line, delimiter), meanings)))
+
+    for line in lines[:_MOST_CANDIDATES]:
+        if known(line, best := max(_DELIMITERS, key=lambda own: known(line, own))):
+            # Several tabs in a row line the columns up, and do not mark empty cells.
+            return ALIGNED if best == "\t" and "\t\t" in line.strip() else best
+    sizes = {",": 0}
+    for delimiter in _DELIMITERS:
+        with suppress(Unreadable):
+            blocks = headed_blocks(filled_lines(_rows(text[:_MOST_SEARCHED], delimiter), {}))
+            sizes[delimiter] = max((len(own) * len(own[0].cells) for own in blocks), default=0)
+    if any(known(line, SPACED) for line in lines[:_MOST_CANDIDATES]):
+        return SPACED
+    return max(sizes, key=sizes.__getitem__)
 
 
 def under_headings(line: Line, heading: Line) -> Line | None:

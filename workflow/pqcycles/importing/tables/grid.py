@@ -4,17 +4,23 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import islice, takewhile
 
 from pqcycles.importing.entries import MAX_ENTRIES, Unreadable, tidy
+from pqcycles.importing.vocabulary import known_unit
+from pqcycles.model.names import folded
 
 MAX_COLUMNS = 200
 MAX_UNPACKED = 64 * 2**20
 MAX_LINES = 10 * MAX_ENTRIES
 
 Cell = str | float
+_NUMBER = re.compile(
+    r"~*[-+]?[.,]?\d[\d.,' ]*(?:e[-+]?\d+)? ?(?:[^\W\d][\w/]{0,8}|%)?(?: ?[\u00b1(].*)?~*", re.I
+)
+_UNIT_OF_A_COLUMN = re.compile(r"(.+?) ?[(\[]([^()]+)[)\]]")
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,11 @@ class Line:
     cells: list[Cell]
     after_gap: bool = False  # it follows a blank line
     spans: tuple[tuple[int, int], ...] = ()  # in aligned text, where each cell starts and ends
+    meanings: Mapping[str, str] = field(default_factory=dict)  # of headings, from --columns
+    places: tuple[str, ...] = ()  # of each cell, if the table was transposed
+
+    def place_of(self, at: int) -> str:
+        return self.places[at] if self.places else self.place
 
     @property
     def text(self) -> str:
@@ -35,7 +46,9 @@ class Grid:
     delimiter: str = ""
 
 
-def filled_lines(rows: Iterable[tuple[str, Iterable[object]]]) -> list[Line]:
+def filled_lines(
+    rows: Iterable[tuple[str, Iterable[object]]], meanings: Mapping[str, str]
+) -> list[Line]:
     """In aligned text, each cell is the match that found it."""
     lines, after_gap = [], False
     for count, (place, row) in enumerate(rows):
@@ -45,7 +58,7 @@ def filled_lines(rows: Iterable[tuple[str, Iterable[object]]]) -> list[Line]:
         spans = tuple(value.span() for value in values if isinstance(value, re.Match))
         cells = [_cell(value[0] if isinstance(value, re.Match) else value) for value in values]
         if is_filled := any(cell != "" for cell in cells):
-            lines.append(Line(place, cells, after_gap, spans))
+            lines.append(Line(place, cells, after_gap, spans, meanings))
         after_gap = not is_filled
     return lines
 
@@ -59,11 +72,57 @@ def _cell(value: object) -> Cell:
     return (quoted[1] or quoted[2] or "") if quoted else text
 
 
+def is_number(cell: Cell) -> bool:
+    return isinstance(cell, float) or bool(_NUMBER.fullmatch(cell[:100]))
+
+
+def heads_a_table(line: Line, following: Line) -> bool:
+    """By its shape alone: words, and as many cells below them, of which one is a number."""
+    is_words = sum(cell != "" for cell in line.cells) > 1 and not any(map(is_number, line.cells))
+    is_alike = len(line.cells) == len(following.cells) and not following.after_gap
+    return is_words and is_alike and any(map(is_number, following.cells))
+
+
+def headed_blocks(lines: list[Line]) -> Iterator[list[Line]]:
+    """The lines of each table that has this shape."""
+    at = 0
+    while at + 1 < len(lines):
+        block = [lines[at]]
+        if heads_a_table(lines[at], lines[at + 1]):
+            rest = (lines[later] for later in range(at + 1, len(lines)))
+            width = len(block[0].cells)
+            block += takewhile(lambda own, n=width: len(own.cells) == n and not own.after_gap, rest)
+            yield block
+        at += len(block)
+
+
+def transposed(lines: list[Line]) -> list[Line]:
+    """Each table's columns become rows of schemes. Its corner becomes a title, for any unit in it."""
+    result = {line.place: [line] for line in lines}
+    for head, *rows in headed_blocks(lines):
+        result |= {row.place: [] for row in rows}
+        columns = zip(*(line.cells for line in (head, *rows)), strict=True)
+        (corner, *labels), *others = columns
+        places = (head.place, *(row.place for row in rows))
+        own = [
+            Line(head.place, [corner or "table"]),
+            replace(head, cells=["scheme", *labels], spans=()),
+        ]
+        for name, *cells in (column for column in others if column[0] != ""):
+            named = _UNIT_OF_A_COLUMN.fullmatch(str(name))
+            if named and known_unit(named[2]):
+                name, cells = named[1], [f"{c} {named[2]}" if is_number(c) else c for c in cells]
+            if head.meanings.get(folded(str(name))) != "ignore":
+                own.append(Line(head.place, [name, *cells], places=places))
+        result[head.place] = own
+    return [line for own in result.values() for line in own]
+
+
 def is_workbook(content: bytes) -> bool:
     return content.startswith(b"PK\x03\x04")
 
 
-def workbook_grids(content: bytes) -> dict[str, Grid]:
+def workbook_grids(content: bytes, meanings: Mapping[str, str]) -> dict[str, Grid]:
     """Returns the visible sheets by name. A formula gives the value that was saved with it."""
     from openpyxl import load_workbook
 
@@ -78,7 +137,7 @@ def workbook_grids(content: bytes) -> dict[str, Grid]:
                     sheet.reset_dimensions()  # some programs store wrong ones
                     rows = enumerate(sheet.iter_rows(values_only=True), start=1)
                     filled = ((f"sheet {sheet.title}, row {n}", r) for n, r in rows if any(r))
-                    grids[sheet.title] = Grid(filled_lines(filled))
+                    grids[sheet.title] = Grid(filled_lines(filled, meanings))
     except Unreadable:
         raise
     except Exception:  # a damaged workbook fails in many ways, in zipfile, XML and openpyxl

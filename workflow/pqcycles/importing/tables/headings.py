@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from pqcycles.importing.entries import Subject, Unreadable
+from pqcycles.importing.entries import COSTS, Subject, Unreadable
 from pqcycles.importing.tables.grid import Line
 from pqcycles.importing.vocabulary import (
     PER_SECOND,
@@ -31,8 +31,9 @@ NAMES = synonyms(
     threads="",
     placement="",
     trial="run rep repetition iteration iter sample round",
+    benchmark="",
+    ignore="",
 )
-COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2")
 NUMBERS: dict[Subject, dict[str, str]] = {
     "summary": synonyms(
         q1="p25 firstquartile lowerquartile",
@@ -72,6 +73,11 @@ class Column:
     unit: str = ""
     operation: str = ""  # in a table with one column per operation
     pair: tuple[str, str] | None = None  # baseline and variant, of a heading `A_over_B`
+    is_mapped: bool = False  # by --columns
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.holds or self.operation or self.unit)
 
 
 def column(at: int, heading: str) -> Column:
@@ -81,17 +87,25 @@ def column(at: int, heading: str) -> Column:
         return Column(at, heading, holds)
     if ratio := _RATIO.fullmatch(heading):
         return Column(at, heading, "speedup", pair=(ratio[1], ratio[2]))
-    words, unit = _without_unit(heading[:200])
-    words = [word for word in words if word.lower() not in ("time", "in", "of")]
-    statistics = [word for word in words if _HOLDS.get(word.lower()) in COSTS]
-    rest = "".join(word for word in words if word not in statistics[:1])
-    holds = _HOLDS[statistics[0].lower()] if statistics else ""
-    if operation := known_operation(rest):
+    holds, unit, rest = _parts(heading)
+    # On its own, `Signature` is more often a size.
+    if operation := known_operation(
+        "sign" if folded(rest) == "signature" and (holds or unit) else rest
+    ):
         return Column(at, heading, holds, unit, operation)
     if not rest:
         return Column(at, heading, holds, unit)
     holds = _HOLDS.get(folded(rest), "")
     return Column(at, heading, holds, unit) if holds in COSTS else Column(at, heading)
+
+
+def _parts(heading: str) -> tuple[str, str, str]:
+    """Its statistic, its unit, and what else it says."""
+    words, unit = _without_unit(heading[:200])
+    words = [word for word in words if word.lower() not in ("time", "latency", "in", "of")]
+    statistics = [word for word in words if _HOLDS.get(word.lower()) in COSTS]
+    rest = "".join(word for word in words if word not in statistics[:1])
+    return _HOLDS[statistics[0].lower()] if statistics else "", unit, rest
 
 
 def _without_unit(heading: str) -> tuple[list[str], str]:
@@ -108,16 +122,52 @@ def _without_unit(heading: str) -> tuple[list[str], str]:
     return words, ""
 
 
+def column_meanings(option: str) -> dict[str, str]:
+    """What --columns says that each heading means. A heading may have commas in it."""
+    meanings = {}
+    for item in filter(None, re.split(r",(?=[^,=]*=)", option)):
+        meaning, _, heading = (part.strip() for part in item.partition("="))
+        if not heading or not column(0, meaning).is_known:
+            raise Unreadable(
+                f"--columns: `{item[:60]}` is not valid. Write MEANING=HEADING, where MEANING is an "
+                f"operation, a statistic such as median, or one of {', '.join(dict.fromkeys(NAMES.values()))}."
+            )
+        meanings[folded(heading)] = meaning
+    return meanings
+
+
 def columns_of(line: Line) -> list[Column]:
-    return [column(at, str(cell)) for at, cell in enumerate(line.cells)]
+    columns = []
+    for at, heading in enumerate(map(str, line.cells)):
+        meaning = line.meanings.get(folded(heading)) or line.meanings.get(f"#{at + 1}")
+        columns.append(_mapped(at, heading, meaning) if meaning else column(at, heading))
+    return columns
+
+
+def _mapped(at: int, heading: str, meaning: str) -> Column:
+    """It keeps the statistic and the unit that its heading states."""
+    meant = replace(column(at, meaning), heading=heading, is_mapped=True)
+    if meant.holds not in ("", *COSTS):
+        return meant
+    holds, unit, _ = _parts(heading)
+    if any(
+        ours and own and ours != own for ours, own in ((meant.holds, holds), (meant.unit, unit))
+    ):
+        raise Unreadable(
+            f"--columns calls `{heading}` {meaning}, which contradicts it. Correct that."
+        )
+    return replace(meant, holds=meant.holds or holds, unit=meant.unit or unit)
 
 
 def known_columns(line: Line) -> int:
     """0 unless it is a heading, which has two known columns and names the scheme or operation."""
-    if not any(isinstance(cell, str) and folded(cell) in _NAMING for cell in line.cells):
+    words = (folded(cell) for cell in line.cells if isinstance(cell, str))
+    if not any(word in _NAMING or word in line.meanings for word in words):
         return 0
-    known = sum(bool(c.holds or c.operation or c.unit) for c in columns_of(line))
-    return known if known > 1 else 0
+    known = sum(one.is_known for one in columns_of(line))
+    # Split at every space, a sentence has a few such words too.
+    is_spaced = line.spans and all(a[1] + 1 == b[0] for a, b in pairwise(line.spans))
+    return known if known > (len(line.cells) / 2 if is_spaced else 1) else 0
 
 
 def continues_heading(line: Line) -> bool:
@@ -136,21 +186,24 @@ def joined(first: Line, second: Line) -> Line:
 
 
 def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
-    """Keeps one column per quantity: that of our own name, or else that in the `unit` asked for."""
+    """Keeps one column per quantity: the mapped one, that of our own name, or that in the `unit` asked for."""
     candidates: dict[object, list[Column]] = {}
     for one in columns:
         if one.holds:
             candidates.setdefault((one.holds, one.operation, one.pair), []).append(one)
     kept = []
     for alike in candidates.values():
-        alike = [one for one in alike if folded(one.heading) == folded(one.holds)] or alike
+        mapped = [one for one in alike if one.is_mapped]
+        alike = mapped or [c for c in alike if folded(c.heading) == folded(c.holds)] or alike
         if len(alike) > 1 and unit:
             alike = _in_unit(alike, unit) or alike
-        if len(alike) > 1 and alike[0].holds != "trial":
-            fix = "choose one with --unit" if len({one.unit for one in alike}) > 1 else "rename one"
+        if len(alike) > 1 and not (
+            alike[0].holds == "trial" or (mapped and alike[0].holds in NAMES.values())
+        ):
+            fix = "--unit" if len({one.unit for one in alike}) > 1 else "--columns MEANING=HEADING"
             raise Unreadable(
                 f"the columns `{alike[0].heading}` and `{alike[1].heading}` both give the "
-                f"{alike[0].holds}. Keep one, or {fix}.",
+                f"{alike[0].holds}. Choose one with {fix}.",
                 place,
             )
         kept += alike

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pqcycles.importing.entries import Entry, Subject, Unreadable
+from pqcycles.importing.entries import COSTS, Entry, Subject, Unreadable
 from pqcycles.importing.tables.grid import Cell, Line
-from pqcycles.importing.tables.headings import COSTS, NAMES, NUMBERS, OPERATIONS_PER_WHAT, Column
+from pqcycles.importing.tables.headings import NAMES, NUMBERS, OPERATIONS_PER_WHAT, Column
 from pqcycles.importing.tables.numerals import Numerals, is_absent
 from pqcycles.importing.vocabulary import RATE, UNIT_CHOICES, as_cost, known_kind, known_unit
 from pqcycles.model.names import folded
@@ -23,6 +23,7 @@ _NEEDED: dict[Subject, tuple[str, ...]] = {
 }
 _EXPERIMENTS = {"fall": "all", "fdec": "single"}  # Drucker and Gueron's names
 _WITH_UNIT = re.compile(r"(.*\d) ?([^\W\d]{1,12}(?:/\w{1,9})?)")
+_SPREAD = re.compile(r"(?<=s) ?\u00b1.*| ?\u00b1 ?[\d.,]+%?")
 # A high rate is a low cost. The other percentiles of a rate have no counterpart among ours.
 _OF_A_RATE = {"q1": "q3", "q3": "q1", "median": "median", "mean": "mean"}
 
@@ -36,7 +37,8 @@ def is_struck(cell: Cell) -> bool:
 
 
 def split_unit(cell: Cell) -> tuple[Cell, str]:
-    """Splits `12.5 us` into its number and its unit."""
+    """Splits `12.5 us` or `12.5 \u00b1 0.1 us` into its number and its unit."""
+    cell = _SPREAD.sub("", cell) if isinstance(cell, str) else cell
     match = _WITH_UNIT.fullmatch(cell[:80]) if isinstance(cell, str) else None
     return (match[1], unit) if match and (unit := known_unit(match[2])) else (cell, "")
 
@@ -50,7 +52,7 @@ def names_in(line: Line, columns: list[Column], above: Mapping[str, str]) -> dic
             cell = cell_at(line, one)
             text = cell if isinstance(cell, str) else f"{cell:.15g}"
             text = above.get(one.holds, "") if one.at < first else text
-            # Only trials can have several columns, such as a run and an iteration within it.
+            # Several columns may give one name, such as a run and an iteration within it.
             names[one.holds] = f"{names.get(one.holds, '')} {text}".strip()
     return names
 
@@ -65,11 +67,13 @@ class RowReader:
     def entries(self, line: Line, names: Mapping[str, str]) -> Iterator[Entry]:
         rows: dict[tuple[Subject, str, tuple[str, str] | None], dict[str, float]] = {}
         units: set[str] = set()
+        lines: dict[object, list[str]] = {}
         for one in self.numeric:
             cell, unit = split_unit(cell_at(line, one))
             if is_absent(cell) or is_struck(cell):
                 continue
-            subject, place = SUBJECTS[one.holds], f"{line.place}, `{one.heading}`"
+            subject, place = SUBJECTS[one.holds], f"{line.place_of(one.at)}, `{one.heading}`"
+            lines.setdefault((subject, one.operation, one.pair), []).append(line.place_of(one.at))
             own = rows.setdefault((subject, one.operation, one.pair), {})
             if one.holds not in COSTS:
                 counts = subject == "sizes" or one.holds == "samples"
@@ -88,7 +92,8 @@ class RowReader:
             if subject != "summary" or values.keys() & {"median", "mean"}:
                 named = {**names, **dict(zip(("baseline", "variant"), pair or (), strict=False))}
                 named["operation"] = operation or names.get("operation", "")
-                yield _entry(subject, line.place, values, named, max(units, default=""))
+                places = list(dict.fromkeys(lines[subject, operation, pair]))
+                yield _entry(subject, places, values, named, max(units, default=""))
 
     def _unit(self, one: Column, of_row: str, place: str) -> str:
         if one.unit == OPERATIONS_PER_WHAT:
@@ -105,11 +110,16 @@ class RowReader:
 
 
 def _entry(
-    subject: Subject, place: str, values: dict[str, float], names: Mapping[str, str], unit: str
+    subject: Subject,
+    places: list[str],
+    values: dict[str, float],
+    names: Mapping[str, str],
+    unit: str,
 ) -> Entry:
+    place, name = places[0], "" if names["operation"] else names.get("benchmark", "")
     for needed in _NEEDED.get(subject, ()):
-        if not names.get(needed):
-            raise Unreadable(f"this row has no `{needed}`. Add it in a column of that name.", place)
+        if not names.get(needed) and not (name and needed == "operation"):
+            raise Unreadable(f"this row has no `{needed}`.", place, option="--columns")
     labels = {name: names[name] for name in _LABELS.get(subject, ()) if names.get(name)}
     if experiment := labels.get("experiment"):
         labels["experiment"] = _EXPERIMENTS.get(folded(experiment), experiment)
@@ -128,4 +138,6 @@ def _entry(
         unit=unit,
         kind=known_kind(names.get("kind", "")),
         labels=labels,
+        lines=places,
+        name=name if subject in _NEEDED else "",
     )

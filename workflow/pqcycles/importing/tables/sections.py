@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from pqcycles.importing.tables.delimited import under_headings
-from pqcycles.importing.tables.grid import Line
-from pqcycles.importing.tables.headings import continues_heading, joined, known_columns
+from pqcycles.importing.tables.grid import Line, heads_a_table
+from pqcycles.importing.tables.headings import columns_of, continues_heading, joined, known_columns
 from pqcycles.importing.tables.numerals import is_absent
 
 _NUMBER = re.compile(r"~*[-+]?[.,]?\d")
@@ -22,16 +23,23 @@ class Section:
 
 
 def sections_of(lines: list[Line]) -> list[Section]:
+    """If no heading names a scheme or an operation, one that has operations as columns will do."""
+    shaped = {id(line) for line, following in pairwise(lines) if heads_a_table(line, following)}
+    headings = {id(line) for line in lines if known_columns(line)} or {
+        id(line) for line in lines if id(line) in shaped and _has_operations(line)
+    }
     sections: list[Section] = []
     remarks: list[Line] = []
     for line in lines:
         last = sections[-1] if sections else None
-        if known_columns(line):
+        if id(line) in headings:
             if not last or remarks or last.foreign or line.cells != last.heading.cells:
                 sections.append(Section(line, remarks))
                 remarks = []
         elif last and not last.rows and not remarks and (second := _second_heading(line, last)):
             last.heading = joined(last.heading, second)
+        elif last and last.rows and id(line) in shaped and _is_filled(line):
+            last.foreign.append(line)
         elif not last or _is_remark(line, last.heading):
             remarks.append(line)
         elif last.foreign or ((remarks or line.after_gap) and _has_only_words(line)):
@@ -43,6 +51,15 @@ def sections_of(lines: list[Line]) -> list[Section]:
     if sections:
         sections[-1].below = remarks
     return sections
+
+
+def _has_operations(line: Line) -> bool:
+    known = [one for one in columns_of(line) if one.is_known]
+    return len(known) > 1 and any(one.operation or one.holds == "benchmark" for one in known)
+
+
+def _is_filled(line: Line) -> bool:
+    return not any(map(is_absent, line.cells[1:-1])) and _has_only_words(line)
 
 
 def _second_heading(line: Line, section: Section) -> Line | None:

@@ -1,12 +1,13 @@
 """Reads one table: chooses its columns and its unit, and goes through its rows."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from pqcycles.importing.entries import Entry, Found, Unreadable
+from pqcycles.importing.entries import COSTS, Entry, Found, Unreadable, quoted
+from pqcycles.importing.repeats import agree
 from pqcycles.importing.tables.delimited import SPACED, under_headings
 from pqcycles.importing.tables.grid import Line
-from pqcycles.importing.tables.headings import COSTS, NUMBERS, Column, chosen, column, columns_of
+from pqcycles.importing.tables.headings import NUMBERS, Column, chosen, column, columns_of
 from pqcycles.importing.tables.numerals import Numerals
 from pqcycles.importing.tables.rows import (
     SUBJECTS,
@@ -19,7 +20,7 @@ from pqcycles.importing.tables.rows import (
 from pqcycles.importing.tables.sections import Section
 from pqcycles.importing.tables.stated_units import Stated, stated_scale, stated_unit
 from pqcycles.importing.tables.trials import Trial, pooled
-from pqcycles.importing.vocabulary import RATE, base_unit
+from pqcycles.importing.vocabulary import RATE, base_unit, known_unit
 from pqcycles.model.names import folded
 from pqcycles.util.numbers import listed
 
@@ -35,22 +36,18 @@ class File:
     decimal_marks: set[str] = field(default_factory=set)
 
 
-def read_table(
-    section: Section,
-    file: File,
-    options: Mapping[str, str],
-    found: Found,
-) -> Iterator[Entry]:
+def read_table(section: Section, file: File, found: Found) -> Iterator[Entry]:
     """Notes and warnings go to `found`."""
-    head, option = section.heading, options.get("unit", "")
-    every = columns_of(head)
+    head, options, option = section.heading, found.options, found.options.get("unit", "")
+    every = _with_benchmarks(columns_of(head)) if "names" in options else columns_of(head)
     has_trials = any(one.holds == "trial" for one in every)
     single_calls = has_trials and not any(one.holds in COSTS for one in every)
     values = options.get("values") or "mean" * single_calls
     columns = chosen(_with_values(every, values, head.place, found), head.place, option)
     used = {one.at for one in columns}
-    if unused := [f"`{one.heading}`" for one in every if one.heading and one.at not in used]:
-        found.notes.append(f"columns left out: {', '.join(unused)[:300]}.")
+    if unused := [one for one in every if one.heading and one.at not in used]:
+        headings = quoted((one.heading for one in unused), 20)
+        found.notes.append(f"columns left out: {headings}. To read one, give --columns.")
 
     rows = list(_placed_rows(section, file.delimiter, found))
     numeric = [one for one in columns if one.holds in SUBJECTS]
@@ -63,6 +60,12 @@ def read_table(
         for one, cell, own in cells
     ):
         unit = stated_unit(section, file.remarks, option, found)
+    units = [
+        own or one.unit or unit.unit for one, cell, own in cells if one.holds in COSTS and cell
+    ]
+    units = units if "unit" not in (one.holds for one in columns) else _row_units(rows, columns)
+    if base_unit(option) != (unit.unit, scale.scale):
+        found.states("unit", ["" if own == "ops" else own for own in units])
     if unit.unit:
         found.notes.append(f"the unit {unit.unit} is taken from {unit.place}.")
     if scale.place:
@@ -75,26 +78,41 @@ def read_table(
     )
     reader = RowReader(numeric, numerals, unit.unit or option, scale.scale)
 
-    trials = _trials(rows, columns, reader, section, found)
+    trials = list(_trials(rows, columns, unused, reader, found))
     if has_trials:
-        return pooled(list(trials), single_calls=single_calls and not options.get("values"))
+        return pooled(trials, single_calls=single_calls and not options.get("values"))
     return (entry for _, entry in trials)
 
 
+def _with_benchmarks(columns: list[Column]) -> list[Column]:
+    """--names splits the one column that has both the scheme and the operation in it."""
+    naming = [one for one in columns if one.holds in ("scheme", "operation")]
+    return [replace(one, holds="benchmark") if [one] == naming else one for one in columns]
+
+
+def _row_units(rows: list[Line], columns: list[Column]) -> list[str]:
+    cells = (cell_at(line, one) for one in columns if one.holds == "unit" for line in rows)
+    return [known_unit(str(cell)) or "" for cell in cells]
+
+
 def _trials(
-    rows: list[Line], columns: list[Column], reader: RowReader, section: Section, found: Found
+    rows: list[Line], columns: list[Column], unused: list[Column], reader: RowReader, found: Found
 ) -> Iterator[Trial]:
-    skipped = [line.place for line in (*section.among, *section.foreign, *section.below)]
     names: dict[str, str] = {}
+    first: dict[object, tuple[Line, Entry]] = {}
     for line in rows:
         names = names_in(line, columns, names)
-        is_sum = folded(str(line.cells[0])) in _SUMS or folded(names.get("trial", "")) in _SUMS
-        is_void = is_sum or any(map(is_struck, names.values()))
-        entries = [] if is_void else list(reader.entries(line, names))
-        skipped += [line.place] * (not entries)
-        yield from ((names.get("trial", ""), entry) for entry in entries)
-    if skipped:
-        found.warnings.append(f"no result was taken from {listed(skipped)}.")
+        trial = names.get("trial", "")
+        is_sum = folded(str(line.cells[0])) in _SUMS or folded(trial) in _SUMS
+        if is_sum or any(map(is_struck, names.values())):
+            continue
+        for entry in reader.entries(line, names):
+            above, earlier = first.setdefault((entry.key, entry.unit, trial), (line, entry))
+            differing = (c.heading for c in unused if cell_at(line, c) != cell_at(above, c))
+            if not agree(earlier, entry) and not found.stored and (headings := quoted(differing)):
+                problem = f"only {headings} can tell this row from {above.place}."
+                raise found.advised(problem, line.place)
+            yield trial, entry
     if struck := [line.place for line in rows if any(map(is_struck, line.cells))]:
         found.notes.append(f"what is struck out in {listed(struck)} is left out.")
 
@@ -123,7 +141,8 @@ def _placed_rows(section: Section, delimiter: str, found: Found) -> Iterator[Lin
 
 def _with_values(columns: list[Column], values: str, place: str, found: Found) -> list[Column]:
     """Columns such as `keygen` or `cycles` do not say what they hold, so --values must."""
-    if any(one.holds in ("median", "mean") for one in columns):
+    if stated := [one.holds for one in columns if one.holds in ("median", "mean")]:
+        found.states("values", stated)
         return columns
     vague = [one for one in columns if not one.holds and (one.operation or one.unit)]
     meant = column(0, values)
@@ -136,9 +155,8 @@ def _with_values(columns: list[Column], values: str, place: str, found: Found) -
         summary = NUMBERS["summary"].values()
         return [replace(one, holds="") if one.holds in summary else one for one in columns]
     if not vague:
-        raise Unreadable(
-            "it has no column `median` or `mean`. Give a column one of those names.", place
-        )
+        raise found.advised("it has no column `median` or `mean`.", place)
+    found.states("values", [""])
     if not meant.holds:
         raise Unreadable(
             f"it does not say what the numbers under `{vague[0].heading}` are. Give --values "

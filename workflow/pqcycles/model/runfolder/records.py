@@ -128,11 +128,18 @@ class ClaimRecord(Record):
 
 
 class ImportRecord(Record):
-    """Another tool's file, stored unchanged, and the options that it was imported with."""
+    """Another tool's file, stored unchanged, the options that it was imported with, and its rows."""
 
     file: str  # within raw/
     sha256: str
     options: dict[str, str] = {}
+    rows: str = ""  # the file of what was read from it, within raw/
+    rows_sha256: str = ""
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The SHA-256 of each."""
+        return {self.file: self.sha256} | ({self.rows: self.rows_sha256} if self.rows else {})
 
 
 class RunRecord(Record):
