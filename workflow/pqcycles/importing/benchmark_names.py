@@ -33,7 +33,7 @@ def split_names(found: Found, template: str) -> None:
     if given and not fitted:
         found.advice = Unreadable(
             f"Its benchmarks are {quoted(given)}. Say how they are named, with {{}} for other text:",
-            option=f"--names {shlex.quote(_likely_template(given))}",
+            option=_likely_options(given),
         )
     if template and not fitted:
         raise found.advised(f"--names {template} fits no benchmark's name.")
@@ -70,13 +70,15 @@ def _fitted(name: str, template: str) -> Names | None:
     return None
 
 
-def _likely_template(names: Iterable[str]) -> str:
+def _likely_options(names: Iterable[str]) -> str:
     """For the user to confirm: the text around the first known operation, replaced by fields."""
     for found in filter(None, map(_MENTION.search, names)):
         before, after = found.string[: found.start()], found.string[found.end() :]
-        after = re.sub(r"[^\W_].*", "{variant}" if before else "{scheme}", after)
-        return re.sub(r".*[^\W_]", "{scheme}", before) + "{operation}" + after
-    return "{scheme}-{operation}"
+        fields = ("{scheme}", "{variant}") if re.search(r"\d", before) else ("{}", "{scheme}")
+        start, end = re.sub(r".*[^\W_]", fields[0], before), re.sub(r"[^\W_].*", fields[1], after)
+        option = f"--names {shlex.quote(start + '{operation}' + end)}"
+        return f"{option} --scheme NAME,NAME" if after.isdigit() else option
+    return "--names '{scheme}-{operation}'"
 
 
 def split_name(name: str) -> Names:

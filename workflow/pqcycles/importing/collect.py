@@ -25,7 +25,7 @@ class Collected:
         """Each level and text. Files that share a notice are named together."""
         for name, rows in (file for file in self.files if file[1].left_out):
             lines = plural(len(rows.left_out), "line")
-            where = listed(in_ranges(rows.left_out), 30)
+            where = listed(in_ranges(rows.left_out), 15)
             yield "warning", f"{name}: no result was taken from {lines} with numbers: {where}."
         own = [("warning", text, name) for name, rows in self.files for text in rows.warnings]
         own += [("note", text, name) for name, rows in self.files for text in rows.notes]

@@ -41,7 +41,7 @@ class Entry:
 
     subject: Subject
     place: str  # such as "line 3"
-    values: Mapping[str, float]  # by column
+    values: Mapping[str, int | float]  # by column
     scheme: str = ""
     operation: str = ""
     variant: str = ""

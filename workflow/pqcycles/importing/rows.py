@@ -24,7 +24,7 @@ class Rows(Record):
 
     tool: str = "table"
     meaning: str = ""
-    baselines: list[str] = []
+    baselines: Sequence[str] = ()
     entries: list[Entry] = []
     used: int = 0  # lines
     left_out: list[str] = []  # the places of the other lines that hold a measurement
@@ -39,6 +39,7 @@ def completed(found: Found, tool: Format | None, others: Sequence[Entry]) -> Row
     name_schemes(found, options.get("scheme", ""), others)
     for key in ("variant", "machine", "compiler"):
         found.states(key, [getattr(entry, key) for entry in found.entries])
+    found.states("operation", [entry.operation for entry in found.entries if entry.operation])
     unit, scale = base_unit(options.get("unit") or (tool.unit if tool else "cycles"))
     if tool and scale != 1:
         raise Unreadable(f"{tool.name} does not print {options['unit']}. Leave --unit out.")

@@ -5,7 +5,8 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pqcycles.importing.entries import Entry, Found, Unreadable, quoted, tidy
+from pqcycles.importing.entries import Entry, Found, Unreadable, tidy
+from pqcycles.util.numbers import listed
 
 
 def name_schemes(found: Found, option: str, others: Sequence[Entry]) -> None:
@@ -69,8 +70,8 @@ def _numbered(found: Found, sets: dict[tuple[str, int], str], given: list[str]) 
     """Refuses a new import. A stored run must still open, so its sets are numbered."""
     problem = "it does not name its scheme. Give it with --scheme, such as --scheme ML-KEM-768."
     if len(sets) > 1:
-        numbers = [number for number, _ in sets if number]
-        known = f", which it calls {quoted(numbers)}" if numbers else ""
+        starts = {(e.scheme, e.position): e.scheme or e.place for e in reversed(found.entries)}
+        known = f" ({listed((starts[own] for own in sets), 12)})"
         problem = (
             f"it does not name its {len(sets)} schemes{known}. Give them in order, as in --scheme "
             "ML-KEM-512,ML-KEM-768, and repeat a name for another run of one scheme."
@@ -78,6 +79,6 @@ def _numbered(found: Found, sets: dict[tuple[str, int], str], given: list[str]) 
     elif given:
         problem = f"it shows one scheme, and --scheme names {len(given)}. Give one name."
     if not found.stored:
-        raise found.advised(problem) if not given else Unreadable(problem)
+        raise Unreadable(problem) if given or len(sets) > 1 else found.advised(problem)
     found.warnings.append(f"{problem} Until it is imported again, they are numbered.")
     return [f"{found.name} set {number}" for number in range(1, len(sets) + 1)]

@@ -162,6 +162,7 @@ def import_(
         Path, typer.Option(help="The run folder. Earlier imports in it are kept.")
     ] = Path("results/imported"),
     scheme: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    operation: Annotated[list[str] | None, _each("Used if a table names none.")] = None,
     variant: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
     machine: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
     compiler: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
@@ -189,7 +190,7 @@ def import_(
     from pqcycles.model.runfolder.folder import RunFolder
 
     given = {"scheme": scheme, "variant": variant, "machine": machine, "compiler": compiler}
-    given |= {"unit": unit, "values": values, "decimal": decimal}
+    given |= {"unit": unit, "values": values, "decimal": decimal, "operation": operation}
     given |= {"columns": columns, "names": names, "transpose": ["yes"] if transpose else None}
     options = {key: value or [] for key, value in given.items()}
     if dry_run:

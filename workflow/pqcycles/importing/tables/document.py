@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from pqcycles.importing.entries import COSTS, MEASUREMENT, Found, Unreadable, quoted
+from pqcycles.importing.entries import MEASUREMENT, Found, Unreadable, quoted
 from pqcycles.importing.tables.grid import Grid, Line, headed_blocks, is_number, transposed
 from pqcycles.importing.tables.headings import NAMES, column, column_meanings, columns_of
 from pqcycles.importing.tables.sections import Section, sections_of
 from pqcycles.importing.tables.stated_units import telling_remarks
 from pqcycles.importing.tables.table import File, read_table
-from pqcycles.importing.vocabulary import known_operation
 from pqcycles.model.names import folded
 
 _LONGEST_TITLE = 60
@@ -19,7 +18,7 @@ def read_tables(grids: Mapping[str, Grid], found: Found) -> None:
     """`grids` are by sheet."""
     blocks = [block for grid in grids.values() for block in headed_blocks(grid.lines)]
     if blocks:
-        found.advice = _advice_on(max(blocks, key=_promise))
+        found.advice = _advice_on(max(blocks, key=_has_operations), found.options)
     part, headings = 0, set()
     for sheet, grid in grids.items():
         sections = sections_of(
@@ -47,25 +46,43 @@ def read_tables(grids: Mapping[str, Grid], found: Found) -> None:
         raise found.advised("its table is not understood.")
 
 
-def _promise(block: list[Line]) -> tuple[bool, int]:
+def _has_operations(block: list[Line]) -> bool:
     cells = [*block[0].cells, *(line.cells[0] for line in block)]
-    return any(known_operation(word) for cell in cells for word in str(cell).split()), len(block)
+    return any(column(0, str(cell)).operation for cell in cells)
 
 
-def _advice_on(block: list[Line]) -> Unreadable:
-    """The options are a likely start, which the user confirms or corrects."""
+def _advice_on(block: list[Line], options: Mapping[str, str]) -> Unreadable:
+    """Every option that the table seems to need, so that one more command is enough."""
     heading, *rows = block
-    columns = columns_of(heading)
-    text = f"The headings at {heading.place} are {quoted(filter(None, heading.cells), 20)}."
-    has_costs = any(one.operation or one.holds in COSTS for one in columns)
-    if not has_costs and sum(bool(column(0, str(row.cells[0])).operation) for row in rows) > 1:
-        return Unreadable(f"{text} If the schemes are in columns:", option="--transpose")
-    held = {"operation" if one.operation else one.holds for one in columns}
+    headings = (cell or f"#{at}" for at, cell in enumerate(heading.cells, 1) if cell or at == 1)
+    text = f"The headings at {heading.place} are {quoted(headings, 20)}."
+    columns, labels = columns_of(heading), [column(0, str(row.cells[0])) for row in rows]
+    needed = []
+    if sum(bool(one.operation) for one in labels) > 1 and not any(c.is_known for c in columns[1:]):
+        columns, needed = [column(0, "scheme"), *labels], ["--transpose"]
+    held = {
+        *options,
+        *(one.holds for one in columns),
+        *("operation" for c in columns if c.operation),
+    }
     lacking = [name for name in ("scheme", "operation") if name not in held]
-    lacking += [] if has_costs or any(one.unit for one in columns) else ["median"]
-    option = ",".join(f"{name}=HEADING" for name in lacking) or "MEANING=HEADING"
-    meanings = "scheme, operation, variant, machine, trial, median, mean, keygen, sign or ignore"
-    return Unreadable(f"{text} Say which is which ({meanings}):", option=f"--columns '{option}'")
+    if held.isdisjoint(["median", "mean"]) and not any(c.operation or c.unit for c in columns):
+        lacking.append("median")
+    elif held.isdisjoint(["median", "mean", "values", "trial"]):
+        needed.append("--values STATISTIC")
+    if (
+        "scheme" in lacking
+        and all(is_number(row.cells[0]) for row in rows)
+        and not columns[0].holds
+    ):
+        needed.append("--scheme NAME,NAME")
+    if lacking or not needed:
+        needed.append(f"--columns '{','.join(f'{n}=HEADING' for n in lacking or ['MEANING'])}'")
+        text += (
+            " --columns says which is the scheme, operation, variant, machine, trial, median, mean "
+            "or keygen, or to ignore. Give --scheme or --operation if no column has it."
+        )
+    return Unreadable(f"{text} Complete this:", option=" ".join(needed))
 
 
 def _has_results(section: Section) -> bool:
@@ -74,5 +91,6 @@ def _has_results(section: Section) -> bool:
 
 
 def _title(section: Section) -> str:
-    headings = [line for line in section.above if line.text.startswith("#")] or section.above
+    remarks = [line for line in section.above if any(map(str.isalnum, line.text))]
+    headings = [line for line in remarks if line.text.startswith("#")] or remarks
     return headings[-1].text.strip("# ")[:_LONGEST_TITLE] if headings else ""

@@ -194,7 +194,11 @@ def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
     kept = []
     for alike in candidates.values():
         mapped = [one for one in alike if one.is_mapped]
-        alike = mapped or [c for c in alike if folded(c.heading) == folded(c.holds)] or alike
+        alike = (
+            mapped
+            or [c for c in alike if folded(c.heading) == folded(c.operation or c.holds)]
+            or alike
+        )
         if len(alike) > 1 and unit:
             alike = _in_unit(alike, unit) or alike
         if len(alike) > 1 and not (

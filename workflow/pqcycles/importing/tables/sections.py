@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from pqcycles.importing.entries import COSTS
 from pqcycles.importing.tables.delimited import under_headings
 from pqcycles.importing.tables.grid import Line, heads_a_table
 from pqcycles.importing.tables.headings import columns_of, continues_heading, joined, known_columns
@@ -23,11 +24,11 @@ class Section:
 
 
 def sections_of(lines: list[Line]) -> list[Section]:
-    """If no heading names a scheme or an operation, one that has operations as columns will do."""
+    """If no heading names a scheme or an operation, one that has costs will do."""
     shaped = {id(line) for line, following in pairwise(lines) if heads_a_table(line, following)}
-    headings = {id(line) for line in lines if known_columns(line)} or {
-        id(line) for line in lines if id(line) in shaped and _has_operations(line)
-    }
+    headings = {id(line) for line in lines if known_columns(line)}
+    if not headings or any(name.startswith("#") for name in lines[0].meanings):
+        headings |= {id(line) for line in lines if id(line) in shaped and _has_costs(line)}
     sections: list[Section] = []
     remarks: list[Line] = []
     for line in lines:
@@ -53,9 +54,9 @@ def sections_of(lines: list[Line]) -> list[Section]:
     return sections
 
 
-def _has_operations(line: Line) -> bool:
+def _has_costs(line: Line) -> bool:
     known = [one for one in columns_of(line) if one.is_known]
-    return len(known) > 1 and any(one.operation or one.holds == "benchmark" for one in known)
+    return len(known) > 1 and any(c.operation or c.unit or c.holds in COSTS for c in known)
 
 
 def _is_filled(line: Line) -> bool:

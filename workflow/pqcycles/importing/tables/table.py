@@ -102,11 +102,11 @@ def _trials(
     first: dict[object, tuple[Line, Entry]] = {}
     for line in rows:
         names = names_in(line, columns, names)
-        trial = names.get("trial", "")
+        trial, supplied = names.get("trial", ""), {"operation": found.options.get("operation", "")}
         is_sum = folded(str(line.cells[0])) in _SUMS or folded(trial) in _SUMS
         if is_sum or any(map(is_struck, names.values())):
             continue
-        for entry in reader.entries(line, names):
+        for entry in reader.entries(line, supplied | names):
             above, earlier = first.setdefault((entry.key, entry.unit, trial), (line, entry))
             differing = (c.heading for c in unused if cell_at(line, c) != cell_at(above, c))
             if not agree(earlier, entry) and not found.stored and (headings := quoted(differing)):
@@ -158,7 +158,7 @@ def _with_values(columns: list[Column], values: str, place: str, found: Found) -
         raise found.advised("it has no column `median` or `mean`.", place)
     found.states("values", [""])
     if not meant.holds:
-        raise Unreadable(
+        raise found.advised(
             f"it does not say what the numbers under `{vague[0].heading}` are. Give --values "
             "median, --values mean or, for ratios of costs, --values A_over_B.",
             place,
