@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from pqcycles.analysis import conditions
 from pqcycles.features import registry
 from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Section
@@ -90,6 +91,7 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
         "compared": compared,
         "controlled": not view.control.empty,
         "checked-for-leaks": any(section.topic == "leaks" for section in sections),
+        "ran-threads": any(section.topic == "threads" for section in sections),
         "virtual": any(jobs[0].virtual for jobs in view.analysis.machines.values()),
         "units": sorted(set(view.costs["unit"])),
         "checks": "; ".join(shared_checks(list(passed["checks"]))),
@@ -100,6 +102,9 @@ def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str
         "precision": f"{run.study.precision * 100:g}%",
         "budget": f"{run.study.budget:g}",
         "seed": str(run.method.seed),
+        "unseeded": edit(conditions.unseeded_builds(view.analysis.machines)),
+        "perhaps-unseeded": edit(conditions.builds_not_known_to_be_seeded(view.analysis.machines)),
+        "threaded": edit(conditions.threaded_builds(view.analysis.machines)),
         "draws": f"{DRAWS:,}",
         "same-within": f"{SAME_WITHIN * 100:g}%",
         "alpha": f"{ALPHA:g}",
