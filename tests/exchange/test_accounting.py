@@ -9,9 +9,9 @@ import pandas as pd
 import pytest
 
 from pqcycles.cli.importing import options_of_each
-from pqcycles.importing import recognise
+from pqcycles.importing import originals
 from pqcycles.importing.collect import collect
-from pqcycles.importing.recognise import Original, read
+from pqcycles.importing.originals import Original, read
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput
@@ -202,7 +202,7 @@ def test_nothing_is_invented(text, options, message):
 
 def test_a_stored_run_never_meets_the_readers_again(imported, monkeypatch):
     run = imported(GBENCH.format(200))
-    monkeypatch.setattr(recognise, "_read", pytest.fail)
+    monkeypatch.setattr(originals, "read_content", pytest.fail)
     assert analyse(run.folder).tables["summary"].equals(run.analysis.tables["summary"])
     rows = run.folder.raw / run.folder.record().imports[0].rows
     rows.write_text(rows.read_text().replace("200000", "100000"))

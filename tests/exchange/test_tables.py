@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from pqcycles.importing.collect import collect
 from pqcycles.importing.entries import MAX_ENTRIES
-from pqcycles.importing.recognise import Original, read
+from pqcycles.importing.originals import Original, read
 from pqcycles.importing.tables.numerals import Numerals
 from pqcycles.report.cells import csv_bytes
 from pqcycles.util.errors import BadInput

@@ -11,7 +11,7 @@ from pqcycles.importing.benchmark_names import FIELDS
 from pqcycles.importing.collect import collect
 from pqcycles.importing.describe import describe
 from pqcycles.importing.entries import tidy
-from pqcycles.importing.recognise import Original, read
+from pqcycles.importing.originals import Original, read
 from pqcycles.importing.tables.headings import column
 from pqcycles.importing.vocabulary import UNIT_CHOICES, known_unit
 from pqcycles.model.catalogue import Catalogue

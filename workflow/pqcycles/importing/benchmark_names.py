@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from pqcycles.importing.entries import Found, Unreadable, quoted
+from pqcycles.importing.entries import Found, NotUnderstood, quoted
 from pqcycles.importing.vocabulary import OPERATION, known_operation
 
 FIELDS = re.compile(r"\{(scheme|operation|variant|)\}")
@@ -31,14 +31,12 @@ def split_names(found: Found, template: str) -> None:
     fitted = {name: own for name in given if template and (own := _fitted(name, template))}
     names |= fitted
     if given and not fitted:
-        found.advice = Unreadable(
-            f"Its benchmarks are {quoted(given)}. Say how they are named, with {{}} for other text:",
-            option=_likely_options(given),
-        )
+        shown = f"Its benchmarks are {quoted(given)}. In --names, {{}} stands for any other text."
+        found.advice = shown, _likely_options(given)
     if template and not fitted:
-        raise found.advised(f"--names {template} fits no benchmark's name.")
+        raise NotUnderstood(f"--names {template} fits no benchmark's name.")
     if given and not names:
-        raise found.advised("its names do not show which part is the operation.")
+        raise NotUnderstood("its names do not show which part is the operation.")
     if unclear := [name for name in given if name not in names]:
         found.warnings.append(f"the names {quoted(unclear)} are not understood. Give --names.")
     found.entries = [

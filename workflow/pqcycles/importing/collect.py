@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from pqcycles.importing.entries import Entry
-from pqcycles.importing.recognise import Original
+from pqcycles.importing.originals import Original
 from pqcycles.importing.repeats import numbered
 from pqcycles.importing.rows import MAX_NAME, Rows
 from pqcycles.model.names import folded
@@ -36,9 +36,9 @@ class Collected:
 
 def in_ranges(places: Sequence[str]) -> Iterator[str]:
     """Such as `line 3` and `line 7 to 9`."""
-    numbers = ((at, *place.rsplit(" ", 1)) for at, place in enumerate(places))
-    for (word, _), own in groupby(numbers, lambda n: (n[1], int(n[2]) - n[0])):
-        first, *rest = (number for _, _, number in own)
+    split = enumerate(place.rpartition(" ") for place in places)
+    for (word, _), own in groupby(split, lambda n: (n[1][0], int(n[1][2]) - n[0])):
+        first, *rest = (number for _, (_, _, number) in own)
         yield f"{word} {first} to {rest[-1]}" if rest else f"{word} {first}"
 
 

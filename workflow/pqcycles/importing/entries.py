@@ -30,9 +30,13 @@ Subject = Literal["summary", "sizes", "memory", "speedups", "balance", "threads"
 class Unreadable(Exception):
     """The message gives the cause and the fix. The caller adds the file's name."""
 
-    def __init__(self, message: str, place: str = "", option: str = "") -> None:
+    def __init__(self, message: str, place: str = "") -> None:
         super().__init__(message)
-        self.place, self.option = place, option  # which the user is to complete
+        self.place = place
+
+
+class NotUnderstood(Unreadable):
+    """The caller also adds the file's headings or names, and the command to complete."""
 
 
 @dataclass(frozen=True)
@@ -85,15 +89,12 @@ class Found:
     stated: dict[str, dict[str, None]] = field(default_factory=dict)  # by option
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    advice: Unreadable | None = None  # its headings or names, and the option that explains them
+    advice: tuple[str, str] | None = None  # its headings or names, and the options that they need
+    tool: "Format | None" = None  # None for a plain table
 
     def states(self, option: str, values: Sequence[str]) -> None:
         """An empty value is one that the file leaves to the option."""
         self.stated.setdefault(option, {}).update(dict.fromkeys(values))
-
-    def advised(self, message: str, place: str = "") -> Unreadable:
-        advice = self.advice or Unreadable("")
-        return Unreadable(f"{message} {advice}".rstrip(), place, advice.option)
 
     def doubt(self, message: str, place: str) -> None:
         """Refuses a new import. A stored run gets a warning instead."""

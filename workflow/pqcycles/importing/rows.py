@@ -1,12 +1,14 @@
 """Completes what a reader found with the options. The result is what a run stores."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from pqcycles.importing.benchmark_names import split_names
-from pqcycles.importing.entries import COSTS, UNSTATED, Entry, Format, Found, Unreadable, tidy
+from pqcycles.importing.entries import COSTS, UNSTATED, Entry, Found, Unreadable, tidy
 from pqcycles.importing.repeats import tell_tables_apart
 from pqcycles.importing.schemes import name_schemes
 from pqcycles.importing.tables.headings import column
@@ -16,6 +18,7 @@ from pqcycles.model.variant import CONTROL
 from pqcycles.util.record import Record
 
 MAX_NAME = 200
+Place = Annotated[str, Field(pattern=r" [0-9]{1,9}$")]
 _ROW_NUMBER = re.compile(r"^\d{1,4}[.)] +")
 
 
@@ -27,13 +30,13 @@ class Rows(Record):
     baselines: Sequence[str] = ()
     entries: list[Entry] = []
     used: int = 0  # lines
-    left_out: list[str] = []  # the places of the other lines that hold a measurement
+    left_out: list[Place] = []  # the other lines that hold a measurement
     warnings: list[str] = []
     notes: list[str] = []
 
 
-def completed(found: Found, tool: Format | None, others: Sequence[Entry]) -> Rows:
-    options = found.options
+def completed(found: Found, others: Sequence[Entry]) -> Rows:
+    options, tool = found.options, found.tool
     split_names(found, options.get("names", ""))
     tell_tables_apart(found)
     name_schemes(found, options.get("scheme", ""), others)
@@ -48,7 +51,7 @@ def completed(found: Found, tool: Format | None, others: Sequence[Entry]) -> Row
         found.states("unit", units)
     if "" in units and "unit" not in options:
         found.notes.append(f"it does not say its unit, so it is taken as {unit} (see --unit).")
-    entries = [_with_defaults(entry, found, tool, unit) for entry in _with_costs(found)]
+    entries = [_with_defaults(entry, found, unit) for entry in _with_costs(found)]
     used = {*found.repeated, *(place for e in entries for place in e.lines or [e.place])}
     rows = Rows(
         entries=entries,
@@ -81,8 +84,8 @@ def _with_costs(found: Found) -> Iterator[Entry]:
         found.warnings.append(f"left out {zeros:,} with a cost of 0.")
 
 
-def _with_defaults(entry: Entry, found: Found, tool: Format | None, unit: str) -> Entry:
-    options: Mapping[str, str] = found.options
+def _with_defaults(entry: Entry, found: Found, unit: str) -> Entry:
+    options, tool = found.options, found.tool
     implementation = entry.variant or options.get("variant", "")
     if tool and not implementation and entry.subject == "sizes":
         entry = replace(entry, flags="")
@@ -108,5 +111,5 @@ def _with_defaults(entry: Entry, found: Found, tool: Format | None, unit: str) -
             found.notes.append(f"where no {key} is named, it is called `{UNNAMED}` (see --{key}).")
         names["compiler"] = names["compiler"] or UNKNOWN
     unit = entry.unit or unit if entry.subject == "summary" else ""
-    own = {"flags": tidy(entry.flags), "unit": unit, "implementation": tidy(implementation)}
-    return replace(entry, **names | own)
+    flags, implementation = tidy(entry.flags), tidy(implementation)
+    return replace(entry, **names, flags=flags, unit=unit, implementation=implementation)

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pqcycles.importing.entries import Entry, Found, Unreadable, tidy
+from pqcycles.importing.entries import Entry, Found, NotUnderstood, Unreadable, tidy
 from pqcycles.util.numbers import listed
 
 
@@ -79,6 +79,6 @@ def _numbered(found: Found, sets: dict[tuple[str, int], str], given: list[str]) 
     elif given:
         problem = f"it shows one scheme, and --scheme names {len(given)}. Give one name."
     if not found.stored:
-        raise Unreadable(problem) if given or len(sets) > 1 else found.advised(problem)
+        raise Unreadable(problem) if given or len(sets) > 1 else NotUnderstood(problem)
     found.warnings.append(f"{problem} Until it is imported again, they are numbered.")
     return [f"{found.name} set {number}" for number in range(1, len(sets) + 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
-from pqcycles.importing.recognise import Original
+from pqcycles.importing.originals import Original
 from pqcycles.importing.rows import Rows
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import ImportRecord

@@ -15,7 +15,7 @@ from pqcycles.analysis.summary_rows import BUILD, summary_rows
 from pqcycles.importing.collect import Collected, collect, in_ranges
 from pqcycles.importing.describe import described_again
 from pqcycles.importing.entries import Entry, Subject
-from pqcycles.importing.recognise import as_typed, read
+from pqcycles.importing.originals import as_typed, read
 from pqcycles.importing.store import kept
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.runfolder.folder import RunFolder

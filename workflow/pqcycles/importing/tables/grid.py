@@ -6,7 +6,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
+from itertools import islice, pairwise
 
 from pqcycles.importing.entries import MAX_ENTRIES, Unreadable, tidy
 from pqcycles.importing.vocabulary import known_unit
@@ -85,15 +85,17 @@ def heads_a_table(line: Line, following: Line) -> bool:
 
 def headed_blocks(lines: list[Line]) -> Iterator[list[Line]]:
     """The lines of each table that has this shape."""
-    at = 0
-    while at + 1 < len(lines):
-        block = [lines[at]]
-        if heads_a_table(lines[at], lines[at + 1]):
-            rest = (lines[later] for later in range(at + 1, len(lines)))
-            width = len(block[0].cells)
-            block += takewhile(lambda own, n=width: len(own.cells) == n and not own.after_gap, rest)
+    block: list[Line] = []
+    for line, following in pairwise(lines):
+        if not block and heads_a_table(line, following):
+            block = [line]
+        if block and len(following.cells) == len(line.cells) and not following.after_gap:
+            block.append(following)
+        elif block:
             yield block
-        at += len(block)
+            block = []
+    if block:
+        yield block
 
 
 def transposed(lines: list[Line]) -> list[Line]:

@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from pqcycles.importing.entries import COSTS, Entry, Subject, Unreadable
+from pqcycles.importing.entries import COSTS, Entry, Found, NotUnderstood, Subject, Unreadable
 from pqcycles.importing.tables.grid import Cell, Line
 from pqcycles.importing.tables.headings import NAMES, NUMBERS, OPERATIONS_PER_WHAT, Column
 from pqcycles.importing.tables.numerals import Numerals, is_absent
-from pqcycles.importing.vocabulary import RATE, UNIT_CHOICES, as_cost, known_kind, known_unit
+from pqcycles.importing.vocabulary import (
+    RATE,
+    UNIT_CHOICES,
+    as_cost,
+    base_unit,
+    known_kind,
+    known_unit,
+)
 from pqcycles.model.names import folded
 
 SUBJECTS = {name: subject for subject, words in NUMBERS.items() for name in words.values()}
@@ -63,6 +70,7 @@ class RowReader:
     numerals: Numerals
     unit: str  # of the costs whose cell, column and row give none
     scale: float
+    found: Found
 
     def entries(self, line: Line, names: Mapping[str, str]) -> Iterator[Entry]:
         rows: dict[tuple[Subject, str, tuple[str, str] | None], dict[str, float]] = {}
@@ -80,6 +88,13 @@ class RowReader:
                 own[one.holds] = self.numerals.read(cell, place, counts=counts)
                 continue
             unit = unit or self._unit(one, names.get("unit", ""), place)
+            option = self.found.options.get("unit", "")
+            if self.scale == 1 or base_unit(option) != (
+                unit,
+                self.scale,
+            ):  # kcycles agrees with `in thousands`
+                self.found.states("unit", [unit])
+            unit = unit or option
             scale = self.scale if unit in ("", "cycles", "ticks", RATE) else 1
             counts = unit in ("", "cycles", "ticks") and scale == 1
             cost, base = as_cost(scale * self.numerals.read(cell, place, counts=counts), unit)
@@ -97,7 +112,7 @@ class RowReader:
 
     def _unit(self, one: Column, of_row: str, place: str) -> str:
         if one.unit == OPERATIONS_PER_WHAT:
-            if self.unit != RATE:
+            if (self.unit or self.found.options.get("unit")) != RATE:
                 raise Unreadable(
                     "it counts operations, and does not say in what time. If it is a second, give "
                     f"--unit {RATE}.",
@@ -119,7 +134,7 @@ def _entry(
     place, name = places[0], "" if names["operation"] else names.get("benchmark", "")
     for needed in _NEEDED.get(subject, ()):
         if not names.get(needed) and not (name and needed == "operation"):
-            raise Unreadable(f"this row has no `{needed}`.", place, option="--columns")
+            raise NotUnderstood(f"this row has no `{needed}`.", place)
     labels = {name: names[name] for name in _LABELS.get(subject, ()) if names.get(name)}
     if experiment := labels.get("experiment"):
         labels["experiment"] = _EXPERIMENTS.get(folded(experiment), experiment)

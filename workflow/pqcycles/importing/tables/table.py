@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from pqcycles.importing.entries import COSTS, Entry, Found, Unreadable, quoted
+from pqcycles.importing.entries import COSTS, Entry, Found, NotUnderstood, Unreadable, quoted
 from pqcycles.importing.repeats import agree
 from pqcycles.importing.tables.delimited import SPACED, under_headings
 from pqcycles.importing.tables.grid import Line
@@ -20,7 +20,7 @@ from pqcycles.importing.tables.rows import (
 from pqcycles.importing.tables.sections import Section
 from pqcycles.importing.tables.stated_units import Stated, stated_scale, stated_unit
 from pqcycles.importing.tables.trials import Trial, pooled
-from pqcycles.importing.vocabulary import RATE, base_unit, known_unit
+from pqcycles.importing.vocabulary import RATE, base_unit
 from pqcycles.model.names import folded
 from pqcycles.util.numbers import listed
 
@@ -60,12 +60,6 @@ def read_table(section: Section, file: File, found: Found) -> Iterator[Entry]:
         for one, cell, own in cells
     ):
         unit = stated_unit(section, file.remarks, option, found)
-    units = [
-        own or one.unit or unit.unit for one, cell, own in cells if one.holds in COSTS and cell
-    ]
-    units = units if "unit" not in (one.holds for one in columns) else _row_units(rows, columns)
-    if base_unit(option) != (unit.unit, scale.scale):
-        found.states("unit", ["" if own == "ops" else own for own in units])
     if unit.unit:
         found.notes.append(f"the unit {unit.unit} is taken from {unit.place}.")
     if scale.place:
@@ -76,7 +70,7 @@ def read_table(section: Section, file: File, found: Found) -> Iterator[Entry]:
         options.get("decimal", ""),
         file.decimal_marks,
     )
-    reader = RowReader(numeric, numerals, unit.unit or option, scale.scale)
+    reader = RowReader(numeric, numerals, unit.unit, scale.scale, found)
 
     trials = list(_trials(rows, columns, unused, reader, found))
     if has_trials:
@@ -88,11 +82,6 @@ def _with_benchmarks(columns: list[Column]) -> list[Column]:
     """--names splits the one column that has both the scheme and the operation in it."""
     naming = [one for one in columns if one.holds in ("scheme", "operation")]
     return [replace(one, holds="benchmark") if [one] == naming else one for one in columns]
-
-
-def _row_units(rows: list[Line], columns: list[Column]) -> list[str]:
-    cells = (cell_at(line, one) for one in columns if one.holds == "unit" for line in rows)
-    return [known_unit(str(cell)) or "" for cell in cells]
 
 
 def _trials(
@@ -111,7 +100,7 @@ def _trials(
             differing = (c.heading for c in unused if cell_at(line, c) != cell_at(above, c))
             if not agree(earlier, entry) and not found.stored and (headings := quoted(differing)):
                 problem = f"only {headings} can tell this row from {above.place}."
-                raise found.advised(problem, line.place)
+                raise NotUnderstood(problem, line.place)
             yield trial, entry
     if struck := [line.place for line in rows if any(map(is_struck, line.cells))]:
         found.notes.append(f"what is struck out in {listed(struck)} is left out.")
@@ -155,10 +144,10 @@ def _with_values(columns: list[Column], values: str, place: str, found: Found) -
         summary = NUMBERS["summary"].values()
         return [replace(one, holds="") if one.holds in summary else one for one in columns]
     if not vague:
-        raise found.advised("it has no column `median` or `mean`.", place)
+        raise NotUnderstood("it has no column `median` or `mean`.", place)
     found.states("values", [""])
     if not meant.holds:
-        raise found.advised(
+        raise NotUnderstood(
             f"it does not say what the numbers under `{vague[0].heading}` are. Give --values "
             "median, --values mean or, for ratios of costs, --values A_over_B.",
             place,
