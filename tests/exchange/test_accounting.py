@@ -168,7 +168,7 @@ def test_columns_are_mapped_joined_and_ignored():
 
 
 def test_a_transposed_table_keeps_its_units_and_lines():
-    text = "|Time|A (ms)|B (us)|Gain|\n|-|-|-|-|\n|sign median|2|3|9x|\n|Key size|5|6|1x|\n"
+    text = "Time,A (ms),B (us),Gain,Note\nsign median,2,3,9x,good\n\nKey size,5,6,1x,large\n"
     result = collected(text, transpose="yes", columns="ignore=Gain")
     assert [(e.scheme, e.values["median"]) for e in result.entries] == [("A", 2e6), ("B", 3e3)]
     assert result.files[0][1].left_out == ["line 4"]
@@ -190,6 +190,7 @@ def test_names_split_a_tables_column_and_those_not_understood_are_listed():
         ("prose_as_table.md", {}, "it has no table"),
         ("It has keygen, sign, verify, and more\nthan 3, 4, or 5 sets\n", {}, "it has no table"),
         ("scheme,sign median\n512,1\n768,2\n", {}, r"its 2 schemes \(512 and 768\)"),
+        ("x,A,B\n-,ms,ms\nsign,1,2\n", {"transpose": "yes"}, "line 2: this row has no scheme"),
         ("encaps cycles = 5\n", {"scheme": "A,B"}, "one scheme, and --scheme names 2"),
         (GBENCH.format(1), {"names": "{scheme}+{operation}"}, "fits no benchmark.*`S/sign`"),
         (GBENCH.format(1), {"names": "{scheme}"}, "Use {operation} once"),

@@ -57,7 +57,9 @@ def _refusing(found: Found) -> Iterator[None]:
             return
         if isinstance(error, NotUnderstood) and found.advice:
             shown, needed = found.advice
-            given = as_typed({k: v for k, v in found.options.items() if f"--{k} " not in needed})
+            given = as_typed(
+                {k: v for k, v in found.options.items() if f"--{k} " not in f"{needed} "}
+            )
             words = filter(None, ["pqcycles import", shlex.quote(found.name), given, needed])
             message += f" {shown} Complete this command:\n  {' '.join(words)}"
         raise BadInput(message) from None

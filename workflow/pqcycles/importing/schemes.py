@@ -1,6 +1,5 @@
 """Names the schemes that a file leaves to --scheme."""
 
-import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,9 +12,7 @@ def name_schemes(found: Found, option: str, others: Sequence[Entry]) -> None:
     """A mere number is no name. `others` are the entries of all files."""
 
     def is_nameless(entry: Entry) -> bool:
-        return not entry.scheme or (
-            not found.stored and bool(re.fullmatch(r"[\d.,]+", entry.scheme))
-        )
+        return not entry.scheme or (not found.stored and not any(map(str.isalpha, entry.scheme)))
 
     if not (nameless := list(filter(is_nameless, found.entries))):
         found.states("scheme", [entry.scheme for entry in found.entries])

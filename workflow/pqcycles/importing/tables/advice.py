@@ -13,7 +13,10 @@ def advice_on(tables: Sequence[list[Line]], given: Collection[str]) -> tuple[str
     headings = (cell or f"#{at}" for at, cell in enumerate(heading.cells, 1) if cell or at == 1)
     text, needed = f"The headings at {heading.place} are {quoted(headings, 20)}.", []
     columns, labels = columns_of(heading), [column(0, str(row.cells[0])) for row in rows]
-    if sum(bool(one.operation) for one in labels) > 1 and not any(c.is_known for c in columns[1:]):
+    is_turned = sum(bool(c.operation) for c in labels) > 1 and not any(
+        c.is_known for c in columns[1:]
+    )
+    if is_turned or "transpose" in given:
         columns, needed = [column(0, "scheme"), *labels], ["--transpose"]
     held = {*given, *(c.holds for c in columns), *("operation" for c in columns if c.operation)}
     lacking = [name for name in ("scheme", "operation") if name not in held]

@@ -79,7 +79,7 @@ def is_number(cell: Cell) -> bool:
 def heads_a_table(line: Line, following: Line) -> bool:
     """By its shape alone: words, and as many cells below them, of which one is a number."""
     is_words = sum(cell != "" for cell in line.cells) > 1 and not any(map(is_number, line.cells))
-    is_alike = len(line.cells) == len(following.cells) and not following.after_gap
+    is_alike = len(line.cells) == len(following.cells)
     return is_words and is_alike and any(map(is_number, following.cells))
 
 
@@ -89,7 +89,8 @@ def headed_blocks(lines: list[Line]) -> Iterator[list[Line]]:
     for line, following in pairwise(lines):
         if not block and heads_a_table(line, following):
             block = [line]
-        if block and len(following.cells) == len(line.cells) and not following.after_gap:
+        goes_on = not following.after_gap or any(map(is_number, following.cells))
+        if block and goes_on and len(following.cells) == len(line.cells):
             block.append(following)
         elif block:
             yield block
@@ -110,7 +111,9 @@ def transposed(lines: list[Line]) -> list[Line]:
             Line(head.place, [corner or "table"]),
             replace(head, cells=["scheme", *labels], spans=()),
         ]
-        for name, *cells in (column for column in others if column[0] != ""):
+        for name, *cells in (one for one in others if any(map(is_number, one[1:]))):
+            if known_unit(str(name).strip("()[]")) or not any(map(str.isalnum, str(name))):
+                raise Unreadable("this row has no scheme above each column. Add them.", head.place)
             named = _UNIT_OF_A_COLUMN.fullmatch(str(name))
             if named and known_unit(named[2]):
                 name, cells = named[1], [f"{c} {named[2]}" if is_number(c) else c for c in cells]
