@@ -7,7 +7,7 @@ from pathlib import Path
 def add_implicit_kem(project, defines, security="IND-CCA", **keys):
     """The scheme Implicit, with an implementation and a variant for each key of `defines`."""
     shutil.copy(Path(__file__).with_suffix(".c"), project.path / "toy")
-    code = {"name": "toy", "files": "implicit.c", "includes": "."}
+    code = {"name": "toy", "files": "implicit.c", "includes": ".", "flags": "-Wall -Wextra -Werror"}
     manifest = {
         "family": "Implicit",
         "kind": "kem",

@@ -122,12 +122,10 @@ class Version:
     def _copy(self, folder: Path) -> Path:
         for copied, place in self._copies.items():
             # The checkout may have lost the folder. A repository within it has its own revisions.
-            is_part = folder.is_relative_to(copied) and top_folder(folder) in (
-                None,
-                top_folder(copied),
-            )
-            if is_part and (place / folder.relative_to(copied)).is_dir():
-                return place / folder.relative_to(copied)
+            if folder.is_relative_to(copied) and top_folder(folder) in (None, top_folder(copied)):
+                within = place / folder.relative_to(copied)
+                if within.is_dir():
+                    return within
         into = self.scratch / str(len(self._copies)) / folder.name
         self._copies[folder] = copy_revision(folder, self._commit(folder), into)
         return self._copies[folder]
