@@ -59,6 +59,14 @@ def gbench_json(time):
             1,
             [2],
         ),
+        (
+            "|scheme|op|median|\n|-|-|-|\n|S|sign|1|\n# Sizes\n|K|a 512|768|\n|-|-|-|\n|pk|b|9|\n",
+            1,
+            [5, 7],
+        ),
+        (TABLE.format(1) + "Sizes\nKyber,512,768\npk,800,1184\n", 1, [4, 5]),
+        (TABLE.format(1) + "Keygen took 1.5 s\nVerify took 12 milliseconds\n", 1, [3, 4]),
+        ("BenchmarkS/Sign 1 5 ns/op\nBenchmarkS/Sign-4 1 5 ns/op\n", 1, [2]),
         (TABLE.format(1) + "Total,,9\nOn the board it takes 40 ms.\n", 1, [3, 4]),
         (gbench_json(1).replace("[", '[{"name": "S/verify", "skipped": true},'), 1, [2]),
     ],
@@ -79,6 +87,7 @@ def test_each_line_with_a_measurement_is_used_or_listed(text, used, left_out):
         TABLE.format,
         "scheme,operation,trial,us\nS,sign,1,{0}\nS,sign,2,{0}\n".format,
         "goos: linux\nBenchmarkSign/S-{0} 10 {0}000 ns/op\nPASS\n".format,
+        "On another machine:\nBenchmarkSign/S 10 {}000 ns/op\n".format,
         "S/sign  time: [1 us {} us 9999 us]\n".format,
         "Did 1 S sign operations in {}us (1 ops/sec)\n".format,
         "S 123 sign 9 ops took 1.0 sec, avg 1.0 ms, {:.9f} ops/sec\n".format,
@@ -114,6 +123,7 @@ def test_rows_of_google_benchmark_are_samples_only_with_their_aggregates():
         (TABLE.format(1), {"columns": "mean=median_us"}),
         ("scheme,machine,sign median\nS,pi,1\n", {"machine": "laptop"}),
         ("native_two_sets.txt", {"scheme": "Other"}),
+        ("native_two_sets.txt", {"scheme": "ML-KEM-768,ML-KEM-512"}),
     ],
 )
 def test_an_option_that_contradicts_the_file_is_an_error(text, options):
@@ -167,6 +177,18 @@ def test_columns_are_mapped_joined_and_ignored():
         collected(text, columns="colour=Params")
 
 
+def test_a_mapped_column_keeps_its_scale_and_a_stack_belongs_to_its_operation():
+    for heading, cost in (("Mean (x1000 cycles)", 2e4), ("mean (million cycles)", 2e7)):
+        table = f"scheme,operation,{heading}\nS,sign,20\n"
+        assert costs(table, columns=f"mean={heading}") == [("S", "sign", cost)]
+    table = "scheme,operation,median,stack_bytes\nS,sign,10,500\nS,verify,5,300\n"
+    memory = [e for e in collected(table).entries if e.subject == "memory"]
+    assert [(e.operation, e.values["stack_bytes"]) for e in memory] == [
+        ("sign", 500),
+        ("verify", 300),
+    ]
+
+
 def test_a_transposed_table_keeps_its_units_and_lines():
     text = "Time,A (ms),B (us),Gain,Note\nsign median,2,3,9x,good\n\nKey size,5,6,1x,large\n"
     result = collected(text, transpose="yes", columns="ignore=Gain")
@@ -191,6 +213,13 @@ def test_names_split_a_tables_column_and_those_not_understood_are_listed():
         ("It has keygen, sign, verify, and more\nthan 3, 4, or 5 sets\n", {}, "it has no table"),
         ("scheme,sign median\n512,1\n768,2\n", {}, r"its 2 schemes \(512 and 768\)"),
         ("x,A,B\n-,ms,ms\nsign,1,2\n", {"transpose": "yes"}, "line 2: this row has no scheme"),
+        (
+            "scheme,op,cpu,run,us\nS,sign,x86,1,2\nS,sign,arm,2,18\n",
+            {},
+            "`cpu` may tell these trials",
+        ),
+        ("scheme,keygen (ms),sign\nS,1.5,2.5\n", {"values": "mean"}, "Give --unit for the rest"),
+        ("scheme,op,kops/s\nS,sign,2\n", {"columns": "mean=kops/s"}, "unit of `kops/s` is unknown"),
         ("encaps cycles = 5\n", {"scheme": "A,B"}, "one scheme, and --scheme names 2"),
         (GBENCH.format(1), {"names": "{scheme}+{operation}"}, "fits no benchmark.*`S/sign`"),
         (GBENCH.format(1), {"names": "{scheme}"}, "Use {operation} once"),

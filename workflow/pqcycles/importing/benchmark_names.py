@@ -50,8 +50,8 @@ def _is_clear(names: Names, schemes: set[str]) -> bool:
     """An operation that we do not know is one, unless it is a scheme or the name has a known one."""
     if known_operation(names.operation):
         return True
-    is_glued = not names.scheme and re.search(r"\d\d", names.operation)
-    is_swapped = names.operation in schemes
+    is_glued = re.search(r"-\d+$" if names.scheme else r"\d\d", names.operation)
+    is_swapped = names.operation in schemes or re.fullmatch(r"[A-Z]+-\d+", names.operation)
     return not (is_swapped or _MENTION.search(names.operation if is_glued else names.scheme))
 
 
@@ -75,7 +75,7 @@ def _likely_options(names: Iterable[str]) -> str:
         fields = ("{scheme}", "{variant}") if re.search(r"\d", before) else ("{}", "{scheme}")
         start, end = re.sub(r".*[^\W_]", fields[0], before), re.sub(r"[^\W_].*", fields[1], after)
         option = f"--names {shlex.quote(start + '{operation}' + end)}"
-        return f"{option} --scheme NAME,NAME" if after.isdigit() else option
+        return f"{option} --scheme NAME,NAME" if re.match(r"\d+(/|$)", after) else option
     return "--names '{scheme}-{operation}'"
 
 

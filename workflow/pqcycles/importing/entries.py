@@ -21,8 +21,8 @@ UNSTATED = "value"  # the column of a cost whose statistic --values must give
 COSTS = ("q1", "median", "q3", "mean", "p90", "p99", "stq2")
 # A number with a unit, or two numbers side by side.
 MEASUREMENT = re.compile(
-    r"(?i)\d ?(?:k?cycles|ticks|[pnmu\u00b5\u03bc]s|[mu]?secs?|ops|[kmg]i?b/s)\b|\ds +\d"
-    r"|(?:cycles|ticks)[^=:\d]{0,12}[=:]\s*\d|(?<![^\s|])\d[\d.]*[\s|]+\d[\d.]*(?![^\s|])"
+    r"(?i)\d ?(?:k?cycles|ticks|[pnmu\u00b5\u03bc]s|[mu]?secs?|[a-z]{0,5}seconds?|ops|[kmg]i?b/s)\b"
+    r"|\ds +\d|\d s\b|(?:cycles|ticks)[^=:\d]{0,12}[=:]\s*\d|(?<![^\s|])\d[\d.]*[\s|]+\d[\d.]*(?![^\s|])"
 )
 Subject = Literal["summary", "sizes", "memory", "speedups", "balance", "threads"]
 
@@ -100,7 +100,7 @@ class Found:
         """Refuses a new import. A stored run gets a warning instead."""
         if not self.stored:
             raise Unreadable(message, place)
-        self.warnings.append(f"{place}: {message}")
+        self.warnings.append(": ".join(filter(None, [place, message])))
 
     def add(self, entry: Entry) -> None:
         if len(self.entries) >= MAX_ENTRIES:

@@ -12,6 +12,16 @@ _NAME = re.compile(
 _NEARBY_LINES = 3
 
 
+def are_other_sets(one: str, other: str) -> bool:
+    """Whether both are names that a log may mention, and neither is the other's successor."""
+
+    def number(name: str) -> str:
+        digits = re.findall(r"\d+", name)[0]
+        return {"2": "44", "3": "65", "5": "87"}.get(digits, digits)
+
+    return bool(_NAME.fullmatch(one) and _NAME.fullmatch(other)) and number(one) != number(other)
+
+
 class ParameterSets:
     """A new set starts where an operation comes again, or after a line that names another set."""
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pqcycles.importing.entries import Entry, Found, NotUnderstood, Unreadable, tidy
+from pqcycles.importing.parameter_sets import are_other_sets
 from pqcycles.util.numbers import listed
 
 
@@ -43,6 +44,9 @@ def _names(found: Found, mentioned: list[str], given: list[str]) -> list[str]:
     if found.stored and len(mentioned) == 1 and given:
         return [",".join(given)]
     if len(given) == len(mentioned) and all(given):
+        for ours, own in zip(given, mentioned, strict=True):
+            if are_other_sets(ours, own):
+                found.doubt(f"it names {own}, which --scheme {ours} contradicts. Correct that.", "")
         return given
     if not all(mentioned) or given[1:]:
         return []

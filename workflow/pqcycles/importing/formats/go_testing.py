@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
-from pqcycles.importing.entries import Format, Found, numbered_lines, of_repetitions
+from pqcycles.importing.entries import Format, Found, of_repetitions
 
 _ROW = r"Benchmark(\S{1,300})\s+\d{1,15}\s+(\d{1,18}(?:\.\d{1,9})?) ns/op"
 # The ends of names such as ML-DSA-44, HQC-128 and Falcon-512, which are not numbers of CPUs.
@@ -23,19 +23,19 @@ def without_cpus(names: list[str]) -> list[str]:
 
 def _read(text: str, found: Found) -> None:
     """With -count, a benchmark's repetitions follow each other directly."""
-    runs: list[tuple[str, list[tuple[str, str, float]]]] = [("", [])]  # each of one package
-    for place, line in numbered_lines(text):
-        if row := re.match(_ROW, line):
-            runs[-1][1].append((row[1], place, float(row[2])))
-        elif re.match("pkg: |goos: |PASS$|ok ", line):
-            runs.append((line if line.startswith("pkg: ") else runs[-1][0], []))
-    packages = {package: at for at, (package, _) in enumerate(runs)}
-    for package, rows in runs:
-        names = without_cpus([name.removeprefix("_") for name, _, _ in rows])
+    package, packages = "", {"": 0}
+    lines = ((f"line {at}", own.strip()) for at, own in enumerate(text.split("\n"), start=1))
+    matched = ((place, line, re.match(_ROW, line)) for place, line in lines)
+    for _, stretch in groupby(matched, key=lambda own: own[2] is None):
+        rows = []
+        for place, line, row in stretch:
+            package = line if line.startswith("pkg: ") else package
+            rows += [(row[1].removeprefix("_"), place, float(row[2]))] if row else []
+        names = without_cpus([name for name, _, _ in rows])
         for name, own in groupby(zip(names, rows, strict=True), key=lambda pair: pair[0]):
             _, places, means = zip(*(row for _, row in own), strict=True)
-            entry = of_repetitions(name, places, means)
-            found.add(replace(entry, position=packages[package]))
+            position = packages.setdefault(package, len(packages))
+            found.add(replace(of_repetitions(name, places, means), position=position))
 
 
 GO_TESTING = Format(

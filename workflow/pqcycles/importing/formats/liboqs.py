@@ -46,6 +46,8 @@ def _read(text: str, found: Found) -> None:
         elif len(cells) == 1 or cells[0].startswith("-"):
             continue
         elif len(cells) != _CELLS:
+            if cells[1] and not _COUNT.fullmatch(cells[1]):
+                continue  # other text, such as a shell's pipe
             raise Unreadable("this row of liboqs' table is cut short. Remove it.", place)
         elif cells[0] == "Operation":
             build = replace(build, unit="ns" if "(ns)" in cells[5] else _counter(platform))

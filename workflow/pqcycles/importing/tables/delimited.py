@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pqcycles.importing.entries import Unreadable
-from pqcycles.importing.tables.grid import Cell, Grid, Line, filled_lines, headed_blocks
+from pqcycles.importing.tables.grid import RULE, Cell, Grid, Line, filled_lines, headed_blocks
 from pqcycles.importing.tables.headings import MAY_BE_HEADING, known_columns
 
 ALIGNED, SPACED = "  ", " "  # columns that several spaces separate, or a single one
@@ -27,8 +27,8 @@ def _rows(text: str, delimiter: str) -> Iterator[tuple[str, Iterable[object]]]:
         # Markdown and aligned text quote nothing, and have rules between their rows.
         for number, line in enumerate(io.StringIO(text), start=1):
             if line.strip() and not line.strip("|+-=: \t\n"):
-                continue
-            if delimiter == "|":
+                yield RULE, ()
+            elif delimiter == "|":
                 yield f"line {number}", line.strip().removeprefix("|").split("|")
             else:
                 yield (

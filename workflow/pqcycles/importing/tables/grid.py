@@ -16,6 +16,7 @@ MAX_COLUMNS = 200
 MAX_UNPACKED = 64 * 2**20
 MAX_LINES = 10 * MAX_ENTRIES
 
+RULE = "rule"  # the place of a line of dashes
 Cell = str | float
 _NUMBER = re.compile(
     r"~*[-+]?[.,]?\d[\d.,' ]*(?:e[-+]?\d+)? ?(?:[^\W\d][\w/]{0,8}|%)?(?: ?[\u00b1(].*)?~*", re.I
@@ -31,6 +32,7 @@ class Line:
     spans: tuple[tuple[int, int], ...] = ()  # in aligned text, where each cell starts and ends
     meanings: Mapping[str, str] = field(default_factory=dict)  # of headings, from --columns
     places: tuple[str, ...] = ()  # of each cell, if the table was transposed
+    is_underlined: bool = False
 
     def place_of(self, at: int) -> str:
         return self.places[at] if self.places else self.place
@@ -50,10 +52,13 @@ def filled_lines(
     rows: Iterable[tuple[str, Iterable[object]]], meanings: Mapping[str, str]
 ) -> list[Line]:
     """In aligned text, each cell is the match that found it."""
-    lines, after_gap = [], False
+    lines, after_gap = list[Line](), False
     for count, (place, row) in enumerate(rows):
         if count > MAX_LINES:
             raise Unreadable(f"more than the limit of {MAX_LINES:,} rows. Import a part.")
+        if place == RULE:
+            lines[-1:] = [replace(line, is_underlined=not after_gap) for line in lines[-1:]]
+            continue
         values = list(islice(row, MAX_COLUMNS))
         spans = tuple(value.span() for value in values if isinstance(value, re.Match))
         cells = [_cell(value[0] if isinstance(value, re.Match) else value) for value in values]

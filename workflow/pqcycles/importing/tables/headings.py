@@ -9,6 +9,7 @@ from pqcycles.importing.tables.grid import Line
 from pqcycles.importing.vocabulary import (
     PER_SECOND,
     RATE,
+    UNIT_CHOICES,
     base_unit,
     known_operation,
     known_unit,
@@ -60,6 +61,10 @@ NUMBERS: dict[Subject, dict[str, str]] = {
 }
 _HOLDS = NAMES | {word: name for words in NUMBERS.values() for word, name in words.items()}
 _RATIO = re.compile(r"(.{1,100}?)[_ ]over[_ ](.{1,100})", re.IGNORECASE)
+_SCALE = re.compile(
+    r"(?i)(?P<mcycles>million|10\^6|1e6|1,?000,?000|\bM\b)|(?P<kcycles>thousand|10\^3|1e3|1,?000\b|\bk\b)"
+    r"|billion|10\^|\b[kmg]ops|/ ?(?:[mun]s|min)\b"
+)
 _NAMING = {word for word, name in NAMES.items() if name in ("scheme", "operation")}
 MAY_BE_HEADING = re.compile(r"(?i)(?<![a-z])(scheme|alg|primitive|parameter|op|function)")
 OPERATIONS_PER_WHAT = "ops"  # the unit of a heading such as `mean_ops`
@@ -150,6 +155,10 @@ def _mapped(at: int, heading: str, meaning: str) -> Column:
     if meant.holds not in ("", *COSTS):
         return meant
     holds, unit, _ = _parts(heading)
+    if scale := _SCALE.search(heading):
+        if unit != "cycles" or not scale.lastgroup:
+            raise Unreadable(f"the unit of `{heading}` is unknown. Convert it to {UNIT_CHOICES}.")
+        unit = scale.lastgroup
     if any(
         ours and own and ours != own for ours, own in ((meant.holds, holds), (meant.unit, unit))
     ):
@@ -194,11 +203,7 @@ def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
     kept = []
     for alike in candidates.values():
         mapped = [one for one in alike if one.is_mapped]
-        alike = (
-            mapped
-            or [c for c in alike if folded(c.heading) == folded(c.operation or c.holds)]
-            or alike
-        )
+        alike = mapped or [c for c in alike if _is_plain(c)] or alike
         if len(alike) > 1 and unit:
             alike = _in_unit(alike, unit) or alike
         if len(alike) > 1 and not (
@@ -212,6 +217,10 @@ def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
             )
         kept += alike
     return kept
+
+
+def _is_plain(one: Column) -> bool:
+    return folded(one.heading) == folded(one.holds) or bool(known_operation(one.heading))
 
 
 def _in_unit(alike: list[Column], unit: str) -> list[Column]:

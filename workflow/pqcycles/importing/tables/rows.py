@@ -81,6 +81,8 @@ class RowReader:
             if is_absent(cell) or is_struck(cell):
                 continue
             subject, place = SUBJECTS[one.holds], f"{line.place_of(one.at)}, `{one.heading}`"
+            if one.holds in ("stack_bytes", "heap_bytes") and names.get("operation"):
+                subject = subject if self.found.stored else "memory"
             lines.setdefault((subject, one.operation, one.pair), []).append(line.place_of(one.at))
             own = rows.setdefault((subject, one.operation, one.pair), {})
             if one.holds not in COSTS:
@@ -101,6 +103,10 @@ class RowReader:
             units.add(base)
             if statistic := _OF_A_RATE.get(one.holds) if unit == RATE else one.holds:
                 own[statistic] = cost
+        if units >= {"", "ns"}:
+            self.found.doubt(
+                "only some of its costs have a unit. Give --unit for the rest.", line.place
+            )
         if len(units - {""}) > 1:
             raise Unreadable(f"this row mixes {' and '.join(sorted(units - {''}))}.", line.place)
         for (subject, operation, pair), values in rows.items():

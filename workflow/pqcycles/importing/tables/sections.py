@@ -43,7 +43,7 @@ def sections_of(lines: list[Line]) -> list[Section]:
             last.foreign.append(line)
         elif not last or _is_remark(line, last.heading):
             remarks.append(line)
-        elif last.foreign or ((remarks or line.after_gap) and _has_only_words(line)):
+        elif last.foreign or ((remarks or line.after_gap) and _may_be_heading(line)):
             last.foreign.append(line)
         else:
             last.among += remarks
@@ -57,6 +57,10 @@ def sections_of(lines: list[Line]) -> list[Section]:
 def _has_costs(line: Line) -> bool:
     known = [one for one in columns_of(line) if one.is_known]
     return len(known) > 1 and any(c.operation or c.unit or c.holds in COSTS for c in known)
+
+
+def _may_be_heading(line: Line) -> bool:
+    return line.is_underlined or _has_only_words(line)
 
 
 def _is_filled(line: Line) -> bool:

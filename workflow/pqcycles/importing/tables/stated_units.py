@@ -89,11 +89,12 @@ def stated_scale(section: Section, remarks: Sequence[Line], option: str, found: 
 def stated_unit(section: Section, remarks: Sequence[Line], option: str, found: Found) -> Stated:
     """For a table whose columns give no unit. Only a title or footnote that is clear counts."""
     near = _units_in(nearby_remarks(section))
+    among = set(map(id, section.among))
     declared = {
         unit: line.place
         for unit, lines in near.items()
         for line in reversed(lines)
-        if _declares(line, unit) and line not in section.among
+        if _declares(line, unit) and id(line) not in among
     }
     is_interrupted = any(_mentions(line) for line in section.among)
     if len(declared) == 1 and (len(near) == 1 or not is_interrupted):

@@ -89,11 +89,12 @@ def _trials(
 ) -> Iterator[Trial]:
     names: dict[str, str] = {}
     first: dict[object, tuple[Line, Entry]] = {}
+    results: dict[object, list[Line]] = {}
     for line in rows:
         names = names_in(line, columns, names)
         trial, supplied = names.get("trial", ""), {"operation": found.options.get("operation", "")}
         is_sum = folded(str(line.cells[0])) in _SUMS or folded(trial) in _SUMS
-        if is_sum or any(map(is_struck, names.values())):
+        if is_sum or names.get("operation", "").isdigit() or any(map(is_struck, names.values())):
             continue
         for entry in reader.entries(line, supplied | names):
             above, earlier = first.setdefault((entry.key, entry.unit, trial), (line, entry))
@@ -101,9 +102,20 @@ def _trials(
             if not agree(earlier, entry) and not found.stored and (headings := quoted(differing)):
                 problem = f"only {headings} can tell this row from {above.place}."
                 raise NotUnderstood(problem, line.place)
+            results.setdefault((entry.key, entry.unit), []).append(line)
             yield trial, entry
+    for lines in results.values() if "trial" in names and not found.stored else ():
+        if headings := quoted(one.heading for one in unused if _tells_apart(one, lines)):
+            problem = f"{headings} may tell these trials apart, so they are not pooled."
+            raise NotUnderstood(problem, lines[0].place)
     if struck := [line.place for line in rows if any(map(is_struck, line.cells))]:
         found.notes.append(f"what is struck out in {listed(struck)} is left out.")
+
+
+def _tells_apart(one: Column, trials: list[Line]) -> bool:
+    """A few different words, unlike a number, a time or an identifier for each trial."""
+    words = {cell for line in trials if (cell := str(cell_at(line, one)))[:1].isalpha()}
+    return 1 < len(words) <= max(2, len(trials) // 2)
 
 
 def _placed_rows(section: Section, delimiter: str, found: Found) -> Iterator[Line]:
