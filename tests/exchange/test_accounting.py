@@ -194,6 +194,10 @@ def test_a_transposed_table_keeps_its_units_and_lines():
     result = collected(text, transpose="yes", columns="ignore=Gain")
     assert [(e.scheme, e.values["median"]) for e in result.entries] == [("A", 2e6), ("B", 3e3)]
     assert result.files[0][1].left_out == ["line 4"]
+    variants = collected(
+        text, transpose="yes", columns="ignore=Gain,variant=#1", scheme="S"
+    ).entries
+    assert [(e.scheme, e.variant) for e in variants] == [("S", "A"), ("S", "B")]
 
 
 def test_names_split_a_tables_column_and_those_not_understood_are_listed():

@@ -18,6 +18,7 @@ def advice_on(tables: Sequence[list[Line]], given: Collection[str]) -> tuple[str
     )
     if is_turned or "transpose" in given:
         columns, needed = [column(0, "scheme"), *labels], ["--transpose"]
+        text += " If they are implementations, add --columns 'variant=#1' and --scheme."
     held = {*given, *(c.holds for c in columns), *("operation" for c in columns if c.operation)}
     lacking = [name for name in ("scheme", "operation") if name not in held]
     if held.isdisjoint(["median", "mean"]) and not any(c.operation or c.unit for c in columns):
