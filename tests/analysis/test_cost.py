@@ -121,7 +121,7 @@ def test_diff_fails_when_only_the_slow_calls_become_slower(tmp_path):
     analysis = analyse(tailed_run(tmp_path, truth, tails))
     result = compared_versions(analysis, Identity(), {"base": "a", "new": "b"}, Check(0.01))
     [row] = result.ratios
-    assert summary(result, Identity(), 1).startswith("Failed") and row["statistic"] == "mean"
+    assert summary(result, Identity()).startswith("Failed") and row["statistic"] == "mean"
     assert row["other_cost"] / row["baseline_cost"] == pytest.approx(1.48, abs=0.06)
     assert row["ratio"] == pytest.approx(row["baseline_cost"] / row["other_cost"])
 

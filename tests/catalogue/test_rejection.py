@@ -25,7 +25,7 @@ def test_variants_must_agree_with_ref_and_with_a_recorded_rejection(project):
 
     add_implicit_kem(project, FAULTS, known_rejection=rows["ref"]["rejection"])
     rows = gate(project, FAULTS, 1)
-    assert "tampering with 32 bytes; known rejection" in rows["ref"]["checks"]
+    assert "tampering; known rejection" in rows["ref"]["checks"]
     assert all(
         "the manifest's `known_rejection`" in rows[name]["reason"] for name in ("never", "short")
     )

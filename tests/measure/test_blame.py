@@ -13,10 +13,12 @@ MISMATCH = Answer([], Fault(0, "wrong", "encaps gave another output for the same
 
 
 def build(variant, trips="ab", inner=None):
-    findings = SimpleNamespace(sizes=1, repeatable=True, trips=list(trips), inner=inner)
+    findings = SimpleNamespace(
+        sizes=1, repeatable=True, trips=list(trips), tampered=[], inner=inner
+    )
     return Candidate(
         SimpleNamespace(variant=variant, compiler="gcc"),
-        SimpleNamespace(output_group=""),
+        SimpleNamespace(output_group="", is_reference=False),
         None,
         findings=findings,
     )

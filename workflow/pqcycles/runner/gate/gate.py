@@ -152,10 +152,9 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
     except WrongAnswer as wrong:
         candidate.refuse("wrong", str(wrong), answer.printed)
         raise _Refused from None
-    tampered_bytes = max((int(line.split()[0]) for line in answer.all("tampered")), default=0)
     checks = {
         f"{len(answer.all('trip')) + has_answers} round trips": True,
-        f"tampering with {tampered_bytes} bytes": recipe.tamper_proof,
+        "tampering": recipe.tamper_proof,
         known: has_answers,
         CHECKSUM: bool(recipe.checksum_small),
         "inner operations": bool(answer.all("inner")),
