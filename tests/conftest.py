@@ -1,11 +1,16 @@
 import os
+from functools import cache
+from itertools import count
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from pqcycles.util.places import cache_folder
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.util.places import ROOT, cache_folder
+from support.importing import Imported
 from support.project import Project
+from support.shapes import SHAPES
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,3 +22,26 @@ os.environ["PQCYCLES_CACHE"] = str(cache_folder())
 @pytest.fixture
 def project(tmp_path: Path) -> Project:
     return Project(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def catalogue():
+    return Catalogue(ROOT)
+
+
+@pytest.fixture
+def imported(tmp_path, monkeypatch, catalogue):
+    """Imports into a new folder each time, and reads the manifests only once."""
+    monkeypatch.setattr("pqcycles.cli.importing.Catalogue", lambda _: catalogue)
+    numbers = count(1)
+
+    def make(*files, into=None, **options):
+        return Imported(tmp_path / (into or f"run{next(numbers)}"), *files, **options)
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def analysis_of(tmp_path_factory):
+    """The analysis of a named shape, made once."""
+    return cache(lambda shape: SHAPES[shape](tmp_path_factory.mktemp(shape)))

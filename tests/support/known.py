@@ -1,11 +1,11 @@
-"""The scheme of tests/instructions/known, whose instructions and calls are known."""
+"""The scheme of tests/features/instructions/known, whose instructions and calls are known."""
 
 import shutil
 
 from pqcycles.util.places import ROOT
 from support.project import TOY
 
-KNOWN = ROOT / "tests" / "instructions" / "known"
+KNOWN = ROOT / "tests" / "features" / "instructions" / "known"
 KERNEL = 505
 
 

@@ -1,6 +1,6 @@
 """Changes to Snakemake's SLURM executor that none of its settings can make.
 
-tests/cluster/test_patches.py shows that each is still needed, and pyproject.toml pins the packages.
+tests/slurm/test_patches.py shows that each is still needed, and pyproject.toml pins the packages.
 """
 
 import asyncio

@@ -17,7 +17,7 @@ from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import write_atomically
 
-OLD_RUN = Path(__file__).parents[1] / "data" / "format-1"
+OLD_RUN = Path(__file__).parents[2] / "data" / "format-1"
 JOB = "raw/" + next(OLD_RUN.glob("raw/*")).name
 
 

@@ -19,7 +19,7 @@ from pqcycles.results.report import tables_and_document
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_bytes
 
-RUN = Path(__file__).parents[1] / "data" / "format-1"
+RUN = Path(__file__).parents[2] / "data" / "format-1"
 [JOB] = (path.relative_to(RUN) for path in RUN.glob("raw/*"))
 ROWS = pd.read_parquet(RUN / JOB / SAMPLES)
 RECORDS = ["run.json", f"{JOB}/job.json", "builds/ML-KEM-512/ref-386f1213242508a4.json"]

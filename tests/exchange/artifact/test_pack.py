@@ -45,7 +45,7 @@ pytestmark = pytest.mark.slow
 USER, HOST, LAB, ACCOUNT = "qzuser", "qzhost7", "qzlab", "qzgrant"
 PAIR = {"variant": "ref", "baseline": "refo0"}
 TRUE, FALSE = PAIR | {"speedup": "at most 1000000"}, PAIR | {"speedup": "at least 1000000"}
-OLD_RUN = Path(__file__).parents[1] / "data" / "format-1"
+OLD_RUN = Path(__file__).parents[2] / "data" / "format-1"
 
 
 @pytest.fixture(scope="module")
