@@ -8,8 +8,9 @@ from benchmarks.accuracy import known_chains
 from benchmarks.costs import growth, warm_run
 from benchmarks.daily import daily_times, diff_trials
 from benchmarks.decisions import known_verdicts
-from benchmarks.findings import FULL, QUICK, markdown
+from benchmarks.findings import FULL, QUICK
 from benchmarks.imports import large_import
+from benchmarks.page import PAGE, publish, table
 from benchmarks.peers import against_peers
 from benchmarks.placement import moved_code
 from benchmarks.recording import recording
@@ -17,8 +18,11 @@ from benchmarks.rig import Rig
 from benchmarks.signing import signing
 from benchmarks.simulation.samplers import simulated_neighbour
 from benchmarks.study import default_study, survey
+from pqcycles.model.processor import processor_name
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.util.errors import Failure
+from pqcycles.util.places import ROOT
+from pqcycles.util.programs import require
 
 PARTS = {
     "peers": against_peers,
@@ -48,6 +52,9 @@ def main() -> int:
     parser.add_argument(
         "--only", action="append", choices=PARTS, help="just this part; may be repeated"
     )
+    parser.add_argument(
+        "--skip", action="append", choices=PARTS, default=[], help="not this part; may be repeated"
+    )
     parser.add_argument("--study-runs", type=int, help="repetitions of the default study")
     parser.add_argument("--trials", type=int, help="of the verdicts, and of diff")
     parser.add_argument(
@@ -66,10 +73,13 @@ def main() -> int:
         recording=options.recording,
     )
 
+    commit = require(
+        "read the commit", ["git", "describe", "--always", "--dirty"], cwd=ROOT
+    ).strip()
     home = Path("results", f"benchmark-{time.strftime('%Y%m%d-%H%M%S')}").absolute()
     home.mkdir(parents=True)
     rig, findings = Rig(home), []
-    for name in options.only or PARTS:
+    for name in (name for name in options.only or PARTS if name not in options.skip):
         started = time.monotonic()
         for finding in PARTS[name](rig, effort):
             findings.append(finding)
@@ -78,9 +88,13 @@ def main() -> int:
                 file=sys.stderr,
             )
     cpus = granted_cpus()
-    table = f"{Machine().model(cpus[-1])}, {len(cpus)} CPUs\n\n{markdown(findings)}\n"
-    (home / "table.md").write_text(table)
-    print(f"{table}\nEvery run is kept in {home}")
+    host = f"{processor_name(Machine().model(cpus[-1]))} with {len(cpus)} CPUs"
+    (home / "table.md").write_text(f"{host}\n\n{table(findings)}\n")
+    print(f"{host}\n\n{table(findings)}\n\nEvery run is kept in {home}")
+    if not (options.quick or options.only):
+        skipped = f" These parts were not run: {', '.join(options.skip)}." if options.skip else ""
+        publish(ROOT, findings, host, f"All figures are from commit {commit} on one host.{skipped}")
+        print(f"Wrote {PAGE}, and the headline in README.md")
     return int(not all(finding.met for finding in findings))
 
 

@@ -35,7 +35,7 @@ def known_chains(rig: Rig, _: Effort) -> Iterator[Finding]:
     for (name, lengths), statistic in product(_GROUPS, ("median", "mean")):
         rows = [read[f"chain_{cycles}"] for cycles in lengths]
         errors = [row[statistic] / cycles - 1 for row, cycles in zip(rows, lengths, strict=True)]
-        noisy = [" (noisy)" * (row["quality"] != "ok") for row in rows]
+        noisy = ["" if row["quality"] == "ok" else " (noisy)" for row in rows]
         yield Finding(
             f"Error of the {statistic} on chains of {name} cycles",
             ", ".join(f"{error:+.2%}{mark}" for error, mark in zip(errors, noisy, strict=True)),

@@ -1,6 +1,6 @@
 """What a benchmark reports."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ class Finding:
     result: str
     target: str
     met: bool
+    headline: str = ""  # a sentence for the README
 
 
 @dataclass(frozen=True)
@@ -33,11 +34,3 @@ QUICK = Effort(4, 3, 15, ("ML-KEM-512",))
 def variation(values: Sequence[float]) -> float:
     """The coefficient of variation."""
     return float(np.std(values, ddof=1) / np.mean(values))
-
-
-def markdown(findings: Iterable[Finding]) -> str:
-    rows = [
-        f"| {f.measure} | {f.result} | {f.target} | {('yes' if f.met else '**no**') * bool(f.target)} |"
-        for f in findings
-    ]
-    return "\n".join(["| Measure | Result | Target | Met |", "|---|---|---|---|", *rows])

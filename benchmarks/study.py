@@ -17,7 +17,7 @@ _CALM_QUIET_SHARE, _SECONDS_IF_CALM, _SECONDS_IF_BUSY = 0.7, 25, 60
 _PM = "\N{PLUS-MINUS SIGN}"
 
 
-def _variation(condition: str, rows: pd.DataFrame) -> Finding:
+def _variation(condition: str, rows: pd.DataFrame, quiet: float) -> Finding:
     medians = rows.groupby(_ARM)["median"]
     spread = medians.std() / medians.mean()
     close, near = (spread <= 0.005).mean(), (spread <= 0.02).mean()
@@ -27,6 +27,8 @@ def _variation(condition: str, rows: pd.DataFrame) -> Finding:
         f"{spread.max():.2%}; {(rows['quality'] == 'noisy').mean():.1%} noisy",
         "90% and 99%",
         bool(close >= 0.9 and near >= 0.99),
+        f"{close:.0%} of the default study's {len(spread)} costs repeat to within 0.5%, and "
+        f"{near:.0%} to within 2%, with the core quiet {quiet:.0%} of the time ({condition}).",
     )
 
 
@@ -66,11 +68,11 @@ def default_study(rig: Rig, effort: Effort) -> Iterator[Finding]:
         summaries = (run.tables["summary"].assign(run=n) for n, run in enumerate(runs))
         rows = pd.concat(summaries, ignore_index=True)
         rows.to_csv(rig.home / f"study-{number}.csv", index=False)
-        yield _variation(condition, rows)
+        quiet = pd.concat(run.tables["jobs"] for run in runs)["quiet_share"].median()
+        yield _variation(condition, rows, quiet)
         yield _coverage(condition, rows)
         yield _same_code(condition, rows)
         seconds = [measuring_seconds(run) for run in runs]
-        quiet = pd.concat(run.tables["jobs"] for run in runs)["quiet_share"].median()
         allowed = _SECONDS_IF_CALM if quiet >= _CALM_QUIET_SHARE else _SECONDS_IF_BUSY
         yield Finding(
             f"Measuring time, {condition}",
