@@ -7,8 +7,6 @@
 #include "random.h"
 #include "report.h"
 
-enum { LOAD_STREAM = 3 << 20 };
-
 size_t inner_slot_bytes(const struct pqc_inner *inner) { return (inner->bytes + 63) / 64 * 64; }
 
 static void find_operation(struct arm *arm)

@@ -16,7 +16,7 @@
 #include "sample.h"
 #include "tasks.h"
 
-enum { ORDER_STREAM = 4 << 20, EMPTY_WINDOWS = 5, TRIAL_LOOPS = 100000 };
+enum { EMPTY_WINDOWS = 5, TRIAL_LOOPS = 100000 };
 
 /* What a read of the group gives. It was multiplexed if it ran for less time than it was enabled. */
 struct reading {

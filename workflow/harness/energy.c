@@ -11,7 +11,7 @@
 #include "sample.h"
 #include "tasks.h"
 
-enum { ORDER_STREAM = 4 << 20, SETTLING = 5 /* a window is this many times its run-in */ };
+enum { SETTLING = 5 /* a window is this many times its run-in */ };
 enum activity { IDLE, STAGING, CALLS };
 
 struct reading {

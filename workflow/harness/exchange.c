@@ -5,7 +5,7 @@
 #include "random.h"
 #include "report.h"
 
-enum { LINE = 64, GUARD = 0xa5, BUFFERS = 5 };
+enum { GUARD = 0xa5, BUFFERS = 5 };
 
 const char *step_name(const struct pqc_scheme *scheme, enum step step)
 {

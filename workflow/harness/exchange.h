@@ -6,6 +6,7 @@
 
 #include "adapter/scheme.h"
 
+enum { LINE = 64 }; /* the bytes of a cache line */
 enum step { KEYGEN, SEAL, OPEN, STEPS };
 
 struct exchange {

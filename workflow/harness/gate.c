@@ -12,7 +12,7 @@
 #include "tamper.h"
 #include "tasks.h"
 
-enum { TRIPS_PER_KEY = 4, INNER_SEEDS = 16, KEY_STREAMS = 1 << 20 };
+enum { TRIPS_PER_KEY = 4, INNER_SEEDS = 16 };
 
 static uint64_t digest;
 

@@ -8,7 +8,7 @@
 #include "report.h"
 #include "tasks.h"
 
-enum { MAX_CPUS = 8192 };
+enum { MAX_CPUS = MAX_CPU_NUMBER + 1 };
 
 static const struct request *read_request(void)
 {

@@ -10,7 +10,7 @@
 #include "sorting.h"
 #include "tasks.h"
 
-enum { PAGE = 4096, LINE = 64, ORDER_STREAM = 4 << 20, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
+enum { PAGE = 4096, STRETCH_NS = 2000000, LEAD_IN_NS = 6000000 };
 enum { QUIET_IN_A_ROW = 4, QUIET_IN_A_ROW_TO_START = 16 };
 enum { TAKES_AGAIN = 2 }; /* of a slow input: interrupts come in bursts, and can hit it twice */
 enum { FRESH_PROBE_NS = 8000 }; /* a probe this recent also serves the next sample */

@@ -8,8 +8,6 @@
 #include "random.h"
 #include "report.h"
 
-enum { KEY_STREAMS = 1 << 20, INPUT_STREAMS = 2 << 20, KEPT_KEY_STREAMS = 5 << 20 };
-
 static void run_checked(struct exchange *x, enum step step)
 {
     step_runners[step](x);

@@ -7,6 +7,15 @@
 
 uint64_t random_next(uint64_t *state);
 
+/* The first index for each purpose, far enough apart that no two share a stream. */
+enum {
+    KEY_STREAMS = 1 << 20,
+    INPUT_STREAMS = 2 << 20,
+    LOAD_STREAM = 3 << 20,
+    ORDER_STREAM = 4 << 20,
+    KEPT_KEY_STREAMS = 5 << 20
+};
+
 /* The seed of the index-th stream under `seed`. */
 uint64_t random_derive(uint64_t seed, uint64_t index);
 
