@@ -22,3 +22,10 @@ def test_our_files_are_not_counted_and_a_namesake_of_the_schemes_is(tmp_path):
     for damaged in (b"", b"text", whole[:40], whole[:-100]):
         (tmp_path / "build.so").write_bytes(damaged)
         assert section_sizes(tmp_path / "build.so", has_inner=True) is None
+
+
+def test_a_constant_table_of_pointers_is_not_static_data(tmp_path):
+    (tmp_path / "a.c").write_text("char state[5000]; char *const pointers[1000] = {state};")
+    subprocess.run(["cc", "-shared", "-fPIC", "a.c", "-o", "build.so"], cwd=tmp_path, check=True)
+    sizes = section_sizes(tmp_path / "build.so", has_inner=False)
+    assert 8000 <= sizes.code_bytes < 9000 and 5000 <= sizes.static_bytes < 5100

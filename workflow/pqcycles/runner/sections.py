@@ -1,18 +1,14 @@
 """Reads a build's ELF file: the size of its code and static data, and the names of that data."""
 
 import re
-import struct
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-_LITTLE_ENDIAN_ELF64 = b"\x7fELF\x02\x01"
-_HEADER = struct.Struct("<40xQ12xHH")  # where the sections are, how many, and which has the names
-_SECTION = struct.Struct("<I20xQQI20x")  # name, offset, size, link
-_SYMBOL = struct.Struct("<IBxHQQ")  # name, info, section, address, size
-_UNTYPED_SYMBOL, _DATA_SYMBOL, _FILE_SYMBOL = 0, 1, 4
+from elftools.common.exceptions import ELFError
+from elftools.elf.elffile import ELFFile
+
 _CODE = (".text", ".rodata", ".data.rel.ro")
 _STATIC = (".data", ".bss", ".tdata", ".tbss")
 _OUR_PREFIX = "pqc_"
@@ -23,76 +19,46 @@ class SectionSizes(NamedTuple):
     static_bytes: int  # writable data
 
 
-class _Section(NamedTuple):
-    name: str
-    offset: int
-    size: int
-    link: int
-
-
 class _Symbol(NamedTuple):
     name: str
-    kind: int
-    section: int
+    kind: str
+    section: str
     address: int
     size: int
 
 
 def section_sizes(binary: Path, *, has_inner: bool) -> SectionSizes | None:
-    """Less our adapter's. None for a file that cannot be read as 64-bit little-endian ELF."""
-    our_files = {"adapter.c", "randombytes.c"} | ({"inner.c"} if has_inner else set())
+    """Less our adapter's. None for a file that cannot be read as ELF."""
     try:
-        image = binary.read_bytes()
-        if not image.startswith(_LITTLE_ENDIAN_ELF64):
-            return None
-        sections = _sections(image)
-        sizes = [section.size for section in sections]
-        for section, size in _our_symbols(image, sections, our_files):
-            sizes[section] -= size
-    except (OSError, ValueError, IndexError, struct.error):
+        sizes, files = _read(binary)
+    except (OSError, ELFError):
         return None
-    code = static = 0
-    for (name, *_), size in zip(sections, sizes, strict=True):
-        if name.startswith(_CODE):
-            code += size
-        elif name.startswith(_STATIC):
-            static += size
-    return SectionSizes(code, static)
+    last = dict(files)  # ours are linked last, so they replace a scheme's file of the same name
+    our_files = ["adapter.c", "randombytes.c", *(["inner.c"] if has_inner else [])]
+    ours = {symbol for file in our_files for symbol in last.get(file, [])}
+    ours |= {own for _, symbols in files for own in symbols if own.name.startswith(_OUR_PREFIX)}
+    sizes += [(symbol.section, -symbol.size) for symbol in ours]
+    code = sum(size for name, size in sizes if name.startswith(_CODE))
+    data = (size for name, size in sizes if name.startswith(_STATIC) and not name.startswith(_CODE))
+    return SectionSizes(code, sum(data))
 
 
-def _text(image: bytes, at: int) -> str:
-    return image[at : image.index(0, at)].decode(errors="replace")
-
-
-def _sections(image: bytes) -> list[_Section]:
-    start, count, names = _HEADER.unpack_from(image)
-    headers = list(_SECTION.iter_unpack(image[start : start + count * _SECTION.size]))
-    return [_Section(_text(image, headers[names][1] + name), *rest) for name, *rest in headers]
-
-
-def _our_symbols(
-    image: bytes, sections: list[_Section], our_files: set[str]
-) -> Iterator[tuple[int, int]]:
-    """The section and size of each. Local symbols follow the name of their source file."""
-    by_file: dict[str, list[tuple[int, int]]] = {}
-    current: list[tuple[int, int]] = []
-    for name, kind, section, _, size in _symbols(image, sections):
-        if kind == _FILE_SYMBOL:
-            # Ours are linked last, so they replace a scheme's file of the same name.
-            current = by_file[Path(name).name] = []
-        elif 0 < section < len(sections) and name.startswith(_OUR_PREFIX):
-            yield section, size
-        elif 0 < section < len(sections):
-            current.append((section, size))
-    for file in our_files:
-        yield from by_file.get(file, [])
-
-
-def _symbols(image: bytes, sections: list[_Section]) -> Iterator[_Symbol]:
-    for table in (section for section in sections if section.name == ".symtab"):
-        names = sections[table.link].offset
-        for at, info, *rest in _SYMBOL.iter_unpack(image[table.offset : table.offset + table.size]):
-            yield _Symbol(_text(image, names + at), info & 0xF, *rest)
+def _read(binary: Path) -> tuple[list[tuple[str, int]], list[tuple[str, list[_Symbol]]]]:
+    """Each section's name and size, and each source file's name with the symbols that follow it."""
+    files: list[tuple[str, list[_Symbol]]] = [("", [])]
+    with binary.open("rb") as file:
+        elf: Any = ELFFile(file)
+        sizes = [(section.name, section["sh_size"]) for section in elf.iter_sections()]
+        for own in (
+            own for table in elf.iter_sections("SHT_SYMTAB") for own in table.iter_symbols()
+        ):
+            kind, section = own["st_info"]["type"], own["st_shndx"]
+            if kind == "STT_FILE":
+                files.append((Path(own.name).name, []))
+            elif isinstance(section, int):  # it is neither undefined nor absolute
+                place = sizes[section][0], own["st_value"], own["st_size"]
+                files[-1][1].append(_Symbol(own.name, kind, *place))
+    return sizes, files
 
 
 def symbols_at(binary: Path, ranges: Sequence[tuple[int, int]]) -> list[str]:
@@ -108,23 +74,16 @@ def symbols_at(binary: Path, ranges: Sequence[tuple[int, int]]) -> list[str]:
         # A label in assembly has no size, and reaches to the next.
         own = [name for address, length, name in near if not length or first < address + length]
         names += own
-        unnamed += [first] * (not own)
+        if not own:
+            unnamed.append(first)
     return [*dict.fromkeys(names), *(f"unnamed data at {address:#x}" for address in unnamed[:1])]
 
 
 def _static_data(binary: Path) -> Iterator[tuple[int, int, str]]:
     """The address, size and name of each, with the source file of one that is private to it."""
-    with suppress(OSError, ValueError, IndexError, struct.error):
-        image = binary.read_bytes()
-        sections, file = _sections(image), ""
-        for name, kind, section, address, size in _symbols(image, sections):
-            if kind == _FILE_SYMBOL:
-                file = Path(name).name
-            elif (
-                kind in (_UNTYPED_SYMBOL, _DATA_SYMBOL)
-                and section < len(sections)
-                and sections[section].name.startswith((".data", ".bss"))
-                and (size or not name.startswith(("$", "_")))  # the linker's own marks
-            ):
+    for file, symbols in _read(binary)[1]:
+        for name, kind, section, address, size in symbols:
+            is_data = kind in ("STT_NOTYPE", "STT_OBJECT") and section.startswith((".data", ".bss"))
+            if is_data and (size or not name.startswith(("$", "_"))):  # the linker's own marks
                 plain = re.sub(r"\.\d+$", "", name)  # GCC numbers a function's statics
                 yield address, size, f"{plain} in {file}" if file.endswith(".c") else plain
