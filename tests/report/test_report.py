@@ -1,8 +1,8 @@
 import os
 import shutil
+import signal
 import subprocess
 import sys
-import time
 from functools import partial
 
 import pytest
@@ -12,6 +12,7 @@ from pypdf import PdfReader
 from pqcycles.report import style
 from pqcycles.report.sharing import in_two_processes
 from pqcycles.results.report import write_report
+from pqcycles.util.errors import Failure
 from support.runs import wait_until
 from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run
@@ -96,20 +97,17 @@ def test_the_paper_holds_every_figure(reported):
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
-def test_drawing_is_shared_and_survives_the_second_process(tmp_path):
-    ours = os.getpid()
+def test_drawing_is_shared_and_no_failure_is_hidden(tmp_path):
+    def task(number):
+        """Each waits until both processes have taken one."""
+        (tmp_path / f"{os.getpid()}.pid").touch()
+        wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
+        return in_two_processes([lambda: number, lambda: -number]), os.getpid()
 
-    def task(number, there):
-        """Each waits until the second process has taken one."""
-        if os.getpid() != ours:
-            (tmp_path / there.__name__).touch()
-            there()
-        wait_until((tmp_path / there.__name__).exists)
-        return number, os.getpid()
-
-    for there, helped in ((time.time, True), (sys.exit, False)):
-        done = in_two_processes([partial(task, number, there) for number in range(5)])
-        assert [number for number, _ in done] == list(range(5))
-        assert any(process != ours for _, process in done) == helped
+    results, processes = zip(*in_two_processes([partial(task, n) for n in range(5)]), strict=True)
+    assert list(results) == [[number, -number] for number in range(5)]
+    assert len(set(processes)) == 2
+    with pytest.raises(Failure, match="was killed"):
+        in_two_processes([partial(os._exit, 1), signal.pause])
     with pytest.raises(ZeroDivisionError):
-        in_two_processes([lambda: 1 / 0] * 3)
+        in_two_processes([lambda: 1 / 0, signal.pause])

@@ -1,50 +1,48 @@
-"""Shares the drawing with a second process, because matplotlib can use only one core."""
+"""Shares the drawing between two processes, because matplotlib can use only one core."""
 
 import multiprocessing
 import os
 import signal
-import warnings
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
-from typing import TypeVar
+from collections.abc import Callable, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from typing import Any, TypeVar
 
+from pqcycles.util.errors import Failure
 from pqcycles.util.lifetime import end_with_parent
 
 Result = TypeVar("Result")
 
+# A worker's. Tasks are closures, which cannot be pickled, so it inherits them when it is forked.
+_tasks: list[Callable[[], Any]] = []
+
 
 def in_two_processes(tasks: Sequence[Callable[[], Result]]) -> list[Result]:
-    """If the second process fails, its tasks are repeated here, so that any error is raised here."""
-    done: dict[int, Result] = {}
-    if len(os.sched_getaffinity(0)) > 1 and not multiprocessing.current_process().daemon:
-        with suppress(OSError):
-            done = _shared(tasks)
-    return [done[number] if number in done else task() for number, task in enumerate(tasks)]
-
-
-def _shared(tasks: Sequence[Callable[[], Result]]) -> dict[int, Result]:
-    """The processes start at opposite ends. A pool would have to pickle tasks, which are closures."""
-    context = multiprocessing.get_context("fork")
-    remaining = context.Semaphore(len(tasks))
-    receiver, sender = context.Pipe(duplex=False)
-
-    def take(numbers: Iterable[int]) -> dict[int, Result]:
-        return {number: tasks[number]() for number in numbers if remaining.acquire(block=False)}
-
-    def assist() -> None:
-        end_with_parent(signal.SIGKILL)
-        with suppress(BaseException):
-            sender.send(take(reversed(range(len(tasks)))))
-
-    child = context.Process(target=assist)
-    # Python warns about forking beside Arrow's threads, which are idle.
-    with sender, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        child.start()
+    """A task's error is raised here, and ends the other tasks."""
+    if len(tasks) < 2 or len(os.sched_getaffinity(0)) < 2:
+        return [task() for task in tasks]
     try:
-        done = take(range(len(tasks)))
-        with receiver, suppress(EOFError):
-            done |= receiver.recv()
-        return done
-    finally:
-        child.kill()
-        child.join()
+        pool = ProcessPoolExecutor(2, multiprocessing.get_context("fork"), _start, (tasks,))
+    except OSError:  # a container without /dev/shm has no semaphores
+        return [task() for task in tasks]
+    others = set(multiprocessing.active_children())
+    with pool:
+        try:
+            futures = [pool.submit(_run, number) for number in range(len(tasks))]
+            return [future.result() for future in futures]
+        except BrokenExecutor:
+            raise Failure("a process of the report was killed. Check the free memory.") from None
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()  # or Ctrl-C would have to wait for its task
+            raise
+
+
+def _start(tasks: Sequence[Callable[[], Any]]) -> None:
+    end_with_parent(signal.SIGKILL)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent reports it
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    _tasks[:] = tasks
+
+
+def _run(number: int) -> Any:
+    return _tasks[number]()
