@@ -1,11 +1,9 @@
 """A manifest's `build`: how a project is built with its own build system."""
 
-import re
-import shlex
 from pathlib import PurePosixPath
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_serializer, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Flags, Texts, one_of
@@ -42,11 +40,6 @@ class Build(Typed):
             if path.is_absolute() or ".." in path.parts:
                 raise ValueError(f"`{path}` leads out of the project. Give a path within it.")
         return given
-
-    @field_serializer("options")
-    def _quoted(self, options: list[str]) -> list[str]:
-        """Reading splits them as a shell does, so an option with a space must be quoted again."""
-        return [shlex.quote(own) if re.search(r"""[\s'"\\]""", own) else own for own in options]
 
     @model_validator(mode="after")
     def _keys_of_its_system(self) -> Self:

@@ -4,7 +4,7 @@ import re
 import shlex
 from typing import Annotated, Any, get_args
 
-from pydantic import AfterValidator, BeforeValidator, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, WithJsonSchema
 
 from pqcycles.model.names import match
 from pqcycles.util.text import plain_characters
@@ -124,6 +124,11 @@ def _flags(value: object) -> list[str]:
     return flags
 
 
+def _quoted(flags: list[str]) -> list[str]:
+    """Reading splits them as a shell does, so a flag with a space must be quoted again."""
+    return [shlex.quote(own) if re.search(r"""[\s'"\\]""", own) else own for own in flags]
+
+
 def _matching(pattern: str, rule: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
@@ -153,7 +158,7 @@ WHOLE_NUMBERS = BeforeValidator(
 )  # one or several, sorted, and each once
 Names = Annotated[list[str], BeforeValidator(_names), _TEXT_OR_LIST]
 Texts = Annotated[list[str], BeforeValidator(_listed), _TEXT_OR_LIST]
-Flags = Annotated[list[str], BeforeValidator(_flags), _TEXT_OR_LIST]
+Flags = Annotated[list[str], BeforeValidator(_flags), PlainSerializer(_quoted), _TEXT_OR_LIST]
 Name = Annotated[
     str,
     _matching(
