@@ -88,13 +88,10 @@ def test_a_run_leaves_its_owner_for_plain_snakemake_too(site):
     assert contents(site.path / "results") == before
 
 
-def test_default_folders_keep_every_script(project, monkeypatch):
-    monkeypatch.chdir(project.path)
+def test_default_folders_keep_every_script():
     names = {"研究": "研究", "опыт 1": "опыт_1", "../a b+": "_a_bplus", "..": "study"}
     assert {name: default_folder(name).name for name in names} == names
     assert len(default_folder("研" * 100).name.encode()) <= 160
-    stored_run(project.path / "results/_", "研究")
-    assert [default_folder(name).name for name in ("研究", "実験")] == ["_", "実験"]
 
 
 @pytest.mark.parametrize(

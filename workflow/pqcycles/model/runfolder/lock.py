@@ -4,12 +4,11 @@ import os
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.util.errors import BadInput
-from pqcycles.util.files import slug
 from pqcycles.util.locks import locked
 from pqcycles.util.places import cache_folder
 
@@ -21,11 +20,6 @@ def folder_name(study_name: str) -> str:
 
 
 def default_folder(study_name: str) -> Path:
-    """A run that is already stored under the ASCII form of the name stays there."""
-    stored = RunFolder(Path("results", slug(study_name).lstrip(".") or "study"))
-    with suppress(BadInput, OSError):
-        if not study_name.isascii() and stored.record().study.name == study_name:
-            return stored.path
     return Path("results", folder_name(study_name))
 
 
