@@ -186,7 +186,7 @@ def test_one_layout_is_the_binary_as_linked(project):
 def test_the_gate_alone_links_no_layouts(project):
     planned = plan(project)
     compiled = compile_plan(planned, Silent())
-    [[candidate]] = gate_plan(planned, {planned.harness_toolchain: compiled.toolchain})
+    [[candidate]] = gate_plan(planned, print)
     assert not candidate.built.layouts
     assert candidate.built.binary == compiled.builds[candidate.entry.key].binary
 

@@ -8,7 +8,7 @@ from scipy import stats
 
 from pqcycles.stats import significance
 from pqcycles.stats.intervals import BETWEEN_RUNS, Estimate, PairedBootstrap, mean_estimate
-from pqcycles.stats.published import IndependentBootstrap, resampled_medians
+from pqcycles.stats.published import PublishedEstimates, resampled_medians
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import from_groups
 
@@ -87,7 +87,7 @@ def test_the_paired_interval_is_scipys_with_a_little_more():
 def test_the_published_interval_is_scipys(count):
     generator = np.random.default_rng(count)
     slow, fast = generator.lognormal(8, 0.1, count), generator.lognormal(7, 0.1, count)
-    ours = IndependentBootstrap([arm(slow), arm(fast)]).ratio(0, 1)
+    ours = PublishedEstimates([arm(slow), arm(fast)]).ratio(0, 1)
     theirs = stats.bootstrap(
         (slow, fast),
         lambda a, b, axis: np.median(a, axis=axis) / np.median(b, axis=axis),

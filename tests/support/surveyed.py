@@ -8,6 +8,7 @@ from pqcycles.analysis.cost import cost_statistic, with_cost, with_imported_cost
 from pqcycles.analysis.rows import each_row
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.manifest import OPERATIONS
+from pqcycles.model.protocols import PAIRED
 from pqcycles.model.runfolder import records
 from pqcycles.util.places import ROOT
 from support.simulated import simulated_run
@@ -22,7 +23,7 @@ def summary_of(rows):
     summary = table("summary", pd.DataFrame(rows))
     imported = each_row(with_imported_costs(summary))
     return pd.DataFrame(
-        with_cost(row, cost_statistic("paired", varies=row["varies"] is True))
+        with_cost(row, cost_statistic(PAIRED, varies=row["varies"] is True))
         if row["ci_low"] > 0
         else row
         for row in imported

@@ -35,7 +35,7 @@ class Run:
         from pqcycles.model.runfolder.samples import IDLE, read_samples
         from pqcycles.stats.readings import interpret
 
-        if self._folder.record().imports:
+        if not self._folder.record().protocol.has_samples:
             from pqcycles.results.imported import imported_samples
 
             return imported_samples(self._folder)
@@ -45,8 +45,7 @@ class Run:
         for job in self._folder.jobs():
             if job.name in machines and job.files and not job.pass_name:
                 raw = read_samples(self._folder, job)
-                paired = job.method.protocol == "paired"
-                cost = interpret(raw, job.calibration, probed=paired)["cost"]
+                cost = interpret(raw, job.calibration, probed=job.method.rules.has_probes)["cost"]
                 labelled = raw.assign(
                     machine=machines[job.name], job=job.name, unit=job.calibration.unit, cost=cost
                 )

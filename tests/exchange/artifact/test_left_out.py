@@ -7,7 +7,6 @@ import subprocess
 import pytest
 import yaml
 
-from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.exchange.artifact.archive import unpack
 from pqcycles.exchange.artifact.copying import Copier
 from pqcycles.exchange.artifact.offline import Contents, add_sources
@@ -153,12 +152,7 @@ def test_the_archive_verifies_and_builds_without_the_authors_files(packed, tmp_p
     create_private_cache(folder, plan, tmp_path / "cache")
     monkeypatch.setenv("PQCYCLES_CACHE", str(tmp_path / "cache"))
     fill_cache(folder, plan)
-    toolchains = {
-        key: provide_toolchain(own, keep_to_image=False) for key, own in plan.toolchains.items()
-    }
-    built = {
-        own.entry.key: own.built.record for builds in gate_plan(plan, toolchains) for own in builds
-    }
+    built = {own.entry.key: own.built.record for builds in gate_plan(plan, print) for own in builds}
     assert [record.status for record in built.values()] == ["ok"] * len(SCHEMES)
 
 

@@ -130,3 +130,13 @@ def test_a_run_with_any_column_changed_opens_or_is_refused(column, value, step):
     with tempfile.TemporaryDirectory() as scratch:
         rows = ROWS.assign(**{column: value})[::step]
         opens_or_is_refused(with_samples(Path(scratch, "run"), encode_samples(rows)))
+
+
+@pytest.mark.parametrize("name", RECORDS[:2])
+@pytest.mark.parametrize(
+    ("protocol", "cause"), [("x", "is unknown"), ("imported", "does not match"), ("spins", "needs")]
+)
+def test_a_protocol_that_cannot_have_made_the_run_is_refused(tmp_path, name, protocol, cause):
+    folder = changed(tmp_path / "run", name, ("method", "protocol"), protocol)
+    with pytest.raises(BadInput, match=f"{name}: it is damaged .*protocol {cause}"):
+        analyse(folder)

@@ -94,7 +94,7 @@ def adapt(
             known = dict.fromkeys(kept, f"sk + {secret}") | known
         known |= {m: f"(void *){m}" for m in standard[1:2] if m.endswith("len")}
         arguments = _arguments(function, meant, known, adapter)
-        optional = ["smlen"] * is_detached  # a signature of fixed size needs no length
+        optional = ["smlen"] if is_detached else []  # a signature of fixed size needs no length
         if absent := [meaning for meaning in standard if meaning not in meant + optional]:
             adapter.problems.append(f"{function.name} has no argument for {', '.join(absent)}")
         call = f"{name}({', '.join(arguments)})"
@@ -111,7 +111,7 @@ def adapt(
         lines += [f"static int adapted_{role}({_parameters(standard)}) {{"]
         lines += [*(f"  {line}" for line in [*body, "return failed;"]), "}"]
     if lines:
-        stops = ["#error adapt.h is unfinished"] * bool(adapter.problems)
+        stops = ["#error adapt.h is unfinished"] if adapter.problems else []
         adapter.code = "\n".join(["#include <string.h>", *stops, *lines, ""])
     if "seed" in kept:
         adapter.code = "void pqc_random(uint8_t *, size_t);\n" + adapter.code

@@ -6,8 +6,7 @@ from pathlib import Path
 import yaml
 
 from pqcycles.add.compiler import any_compiler, constants, image_compiler
-from pqcycles.build.sources.fetch import fetch_source
-from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.build.sources.fetch import fetch_written
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.variant import Variant
@@ -41,15 +40,13 @@ def compiled_sizes(scheme: Scheme, toolchain: Toolchain) -> Sizes:
     variant = Variant(implementation=implementation_names(scheme)[0], flags=[])
     implementation = find_implementation(scheme, variant)
     assert implementation
-    identifier = SourceIdentifier()
-    key = identifier.identify(implementation.source or scheme.manifest.source, scheme.path)
-    recipe = make_recipe(scheme, variant, implementation, key, "", {})
+    recipe = make_recipe(scheme, variant, implementation, "", "", {})
     files = {f"own/{name}": text for name, text in recipe.own_files.items()}
     flags = [
         *("-Iown", *(f"-Isrc/{folder}" for folder in recipe.includes)),
         *(*(f"-D{define}" for define in recipe.defines), "-includebinding.h"),
     ]
-    source = fetch_source(identifier.found[key])
+    source = fetch_written(implementation.source or scheme.manifest.source, scheme.path)
     macros = [f"PQC_{key.upper()}" for key in SIZE_KEYS]
     return constants(toolchain, source, files | {"binding.h": recipe.binding}, flags, macros)
 

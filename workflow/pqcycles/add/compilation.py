@@ -14,6 +14,7 @@ from pqcycles.add.size_macros import identity
 from pqcycles.add.stub_headers import KECCAK
 from pqcycles.add.tree import Tree, is_within
 from pqcycles.model.project import Build as ProjectBuild
+from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
 
@@ -84,6 +85,7 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
     assembly = [file for file in linked.units if file.lower().endswith(".s")]
     includes += [posixpath.dirname(file) for file in assembly]  # for the assembler's .include
     files, exclude = _patterns(tree, [f for f in linked.units if f not in randomness.wrapped])
+    common = ["-fcommon"] if linked.shares_variables else []
     is_padded = "+" in interface.api.get("secret_key_bytes", "")
     return Build(
         site=site,
@@ -97,7 +99,7 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
         prefix=interface.prefix,
         api=interface.api,
         defines=reader.defines,
-        flags=flags_for(features) + site.makefile.flags + ["-fcommon"] * linked.shares_variables,
+        flags=flags_for(features) + site.makefile.flags + common,
         libraries=linked.libraries,
         requires=features,
         is_x86=bool(features or assembly),
@@ -105,7 +107,7 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
         uses_shared_code=not all(is_within(file, site.root) for file in linked.units),
         own_randomness=randomness.own,
         checksum="" if randomness.own or is_padded else site.checksum,
-        notes=interface.notes + [slower] * (KECCAK in stubs),
+        notes=[*interface.notes, slower] if KECCAK in stubs else interface.notes,
         warnings=warnings,
         problems=linked.problems + interface.problems,
     )
@@ -113,9 +115,7 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
 
 def _patterns(tree: Tree, chosen: list[str]) -> tuple[list[str], list[str]]:
     """Returns `files` and `exclude`, with a * wherever that is shorter."""
-    groups: dict[tuple[str, str], list[str]] = {}
-    for file in sorted(chosen):
-        groups.setdefault((posixpath.dirname(file), file[-2:]), []).append(file)
+    groups = grouped(sorted(chosen), lambda file: (posixpath.dirname(file), file[-2:]))
     files, exclude = [], []
     for (folder, suffix), wanted in sorted(groups.items()):
         # Read the disk, because a * also matches the hidden files that macOS leaves in archives.

@@ -11,6 +11,7 @@ from pqcycles.build.toolchains.identify import host_toolchain, identify_toolchai
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import text_if_any
 from pqcycles.util.places import scratch_folder
 from pqcycles.util.programs import output_tail, raise_if_disk_full
 
@@ -57,10 +58,7 @@ def run_compiler(
         result = toolchain.run_script(work, {"src": source}, "\n".join([_PREAMBLE, *commands]), 120)
         if not (work / "log").exists():
             raise Failure(f"the compiler did not start: {output_tail(result)}")
-        log, text, symbols = (
-            path.read_text(errors="replace") if path.exists() else ""
-            for path in (work / "log", work / "text", work / "symbols")
-        )
+        log, text, symbols = (text_if_any(work / name) for name in ("log", "text", "symbols"))
     result.stderr = log
     raise_if_disk_full(result)
     if result.returncode == 124 or (result.returncode and _EXCEEDED.search(log)):

@@ -77,7 +77,8 @@ def draft_manifest(
     notes = []
     for index, (called, member) in enumerate(members.items()):
         facts, reasons = _set_keys(tree, member, answers)
-        reasons *= "same_as" not in given[called]
+        if "same_as" in given[called]:  # which supplies the known answer
+            reasons = []
         own = placeholders.of_set(index)
         lacks = [key for key in implementations if key not in member.builds]
         sets[called] = {

@@ -11,6 +11,7 @@ from pqcycles.add.tree import Tree, is_foreign, shared_start
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.model.names import folded
 from pqcycles.util.errors import BadInput
+from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
 MAX_SETS = 64
@@ -56,9 +57,8 @@ class Family:
 
 def find_family(tree: Tree, scope: str, name: str) -> Family:
     left_out: list[str] = []
-    groups: dict[str, list[Site]] = {}
-    for site in _sites_of_one_family(tree, scope, name, left_out):
-        groups.setdefault(site.parameter_set.lower(), []).append(site)
+    found = _sites_of_one_family(tree, scope, name, left_out)
+    groups = grouped(found, lambda site: site.parameter_set.lower())
     if len(groups) > MAX_SETS:
         raise BadInput(f"more than the limit of {MAX_SETS} parameter sets. Choose with --within.")
     order = ("ref", "avx2", "opt")
@@ -130,7 +130,8 @@ def _choices(tree: Tree, sites: list[Site]) -> list[list[str]]:
         for site, found in zip(sites, choices, strict=True)
         for choice in found.items()
     ]
-    return [list(found) * (len(set(identities)) == len(identities)) for found in choices]
+    are_distinct = len(set(identities)) == len(identities)
+    return [list(found) if are_distinct else [] for found in choices]
 
 
 def _add_build(tree: Tree, member: Member, site: Site, left_out: list[str]) -> None:
@@ -183,7 +184,7 @@ def _set_names(name: str, members: list[Member]) -> list[str]:
     by_own_name = [member.first.called for member in members]
     numbered = [str(number + 1) for number in range(len(members))]
     has_choices = any(member.choice for member in members)
-    for labels in [by_own_name] * has_choices + [by_folder, numbered]:
+    for labels in [by_own_name, by_folder, numbered] if has_choices else [by_folder, numbered]:
         parts = [re.findall(r"[A-Za-z]+|\d+|[^A-Za-z\d]", label) for label in labels]
         shared = len(shared_start(parts))
         tails = [re.sub(r"[^A-Za-z0-9+]+", "-", "".join(p[shared:])).strip("-") for p in parts]

@@ -88,7 +88,7 @@ def entry_units(reader: Reader) -> list[str]:
             return entry.file
         # One from another folder is usually an optional build of everything in a single file.
         files = sorted(
-            outer + [entry.file] * entry.file.endswith(".c"),
+            [*outer, entry.file] if entry.file.endswith(".c") else outer,
             key=lambda f: (
                 not is_within(f, site.home),
                 f == entry.file,

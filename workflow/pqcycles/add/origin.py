@@ -10,9 +10,9 @@ from urllib.parse import unquote, urlsplit
 from pqcycles.add.layout import KIND_FOLDERS
 from pqcycles.build.sources.archives import is_archive_name
 from pqcycles.build.sources.downloads import download
-from pqcycles.build.sources.fetch import fetch_source
+from pqcycles.build.sources.fetch import fetch_written
 from pqcycles.build.sources.git import resolve_commit
-from pqcycles.build.sources.identify import SourceIdentifier, source_files
+from pqcycles.build.sources.identify import source_files
 from pqcycles.model.credentials import public_url, withhold
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
@@ -66,13 +66,8 @@ def open_origin(
     if "folder" in source and not is_project:
         folder = root
     else:
-        identifier = SourceIdentifier()
-        key = identifier.identify(
-            Source.parse(source, "SOURCE"),
-            working_folder / "kems" / "new.yaml",
-            is_project=is_project,
-        )
-        folder = fetch_source(identifier.found[key])
+        manifest = working_folder / "kems" / "new.yaml"
+        folder = fetch_written(Source.parse(source, "SOURCE"), manifest, is_project=is_project)
     place = location.partition("?")[0] if is_url(location) else location
     name = root.name if "folder" in source else posixpath.basename(place.rstrip("/"))
     if name in KIND_FOLDERS and "folder" in source:

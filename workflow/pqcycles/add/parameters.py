@@ -64,7 +64,7 @@ def fixed_choice(tree: Tree, site: Site) -> str | None:
 
 def _conditions(tree: Tree, files: list[str]) -> str:
     found = (c for file in files if file in tree.files for c in _CONDITION.findall(tree.code(file)))
-    return " ; ".join("defined " * bool(is_ifdef) + text for is_ifdef, text in found)
+    return " ; ".join(f"defined {text}" if is_ifdef else text for is_ifdef, text in found)
 
 
 def _compared(conditions: str) -> dict[str, list[str]]:

@@ -92,7 +92,7 @@ class Reader:
         if file.endswith(".c"):
             # Every instruction set is allowed once the conditions are decided, because the
             # file's own intrinsics are what shows which it needs.
-            allowed = flags_for(ALL_FEATURES) * (cc.architecture == "x86_64")
+            allowed = flags_for(ALL_FEATURES) if cc.architecture == "x86_64" else []
             line = command(cc, *allowed, "-fcommon", "-xcpp-output", "-c", "text", "-o", "unit.o")
             line = f"{line} || {line} -O2"  # some intrinsics need constants to be propagated
         else:
@@ -103,12 +103,13 @@ class Reader:
 
     def _flags(self, headers: Sequence[str]) -> list[str]:
         is_vector = self.site.implementation != "ref" and self.toolchain.architecture == "x86_64"
+        has_header = any(name.endswith(".h") for name in headers)
         return [
-            *flags_for(AVX2_FEATURES * is_vector),
+            *flags_for(AVX2_FEATURES if is_vector else []),
             *("-Iown", *(f"-Isrc/{folder}" for folder in self.search_path), "-Iabsent"),
             *(f"-D{define}" for define in self.defines),
             # A header may rely on these, since the harness includes them first.
-            *("-includestddef.h", "-includestdint.h") * any(h.endswith(".h") for h in headers),
+            *(["-includestddef.h", "-includestdint.h"] if has_header else []),
             *(f"-includesrc/{header}" for header in headers),
         ]
 

@@ -86,7 +86,8 @@ def _project_keys(builds: Sequence[Build], placeholders: Placeholders) -> dict[s
 
 
 def _name(build: Build) -> str:
-    return (build.site.label or "as submitted") + ", with its assembly" * bool(build.site.switches)
+    name = build.site.label or "as submitted"
+    return f"{name}, with its assembly" if build.site.switches else name
 
 
 def _symmetric(builds: Sequence[Build]) -> str:

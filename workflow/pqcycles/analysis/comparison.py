@@ -16,8 +16,9 @@ from pqcycles.analysis.rows import Row as Row
 from pqcycles.model.runfolder.records import OWN_CODE, Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats import significance
-from pqcycles.stats.estimates import PairedEstimates, PublishedEstimates
+from pqcycles.stats.estimates import PairedEstimates
 from pqcycles.stats.intervals import Estimate
+from pqcycles.stats.published import PublishedEstimates
 from pqcycles.stats.quantiles import tail_statistics
 from pqcycles.stats.replicates import Replicates
 from pqcycles.stats.varying import cost_varies
@@ -63,7 +64,6 @@ class Terms:
 def compare(operations: Operations, control_of: BuildName | None, terms: Terms) -> Comparison:
     """Builds come in the study's order, which makes the earlier of a pair its baseline."""
     result, method = Comparison(), terms.method
-    paired = method.protocol == "paired"
     tests: dict[tuple[BuildName, BuildName], list[tuple[Row, Estimate, float]]] = defaultdict(list)
     for operation, by_build in operations.items():
         names, arms = list(by_build), list(by_build.values())
@@ -73,10 +73,10 @@ def compare(operations: Operations, control_of: BuildName | None, terms: Terms) 
         varies = cost_varies(arms, copies, declared)
         estimates = (
             PairedEstimates(arms, varies=varies, block=method.block)
-            if paired
+            if method.rules.covers_noise
             else PublishedEstimates(arms)
         )
-        statistic = cost_statistic(method.protocol, varies=varies)
+        statistic = cost_statistic(method.rules, varies=varies)
         qualities = [_quality(estimates, index) for index in range(len(arms))]
         for index, name in enumerate(names):
             row = {"operation": operation, "varies": varies, **name._asdict(), **qualities[index]}
@@ -88,7 +88,7 @@ def compare(operations: Operations, control_of: BuildName | None, terms: Terms) 
             speedup = estimates.ratio(first, second)
             if terms.differ_in_placement(originals[first], originals[second]):
                 speedup = _allowing_for_placement(speedup)
-            if method.protocol == "min-of-means":
+            if statistic == "min_of_means":
                 speedup = _of_minima(speedup, baseline, variant)
             row = {
                 "operation": operation,
@@ -99,12 +99,7 @@ def compare(operations: Operations, control_of: BuildName | None, terms: Terms) 
                 **inherited(qualities[first], qualities[second]),
             }
             result.speedups.append(row)
-            fewest = min(len(baseline.medians), len(variant.medians))
-            p_value = (
-                significance.interval_p_value(speedup, fewest)
-                if paired
-                else significance.unpaired_p_value(variant, baseline)
-            )
+            p_value = estimates.p_value(first, second, speedup)
             tests[names[first], names[second]].append((row, speedup, p_value))
     for family in tests.values():
         adjusted = significance.holm(np.array([p for _, _, p in family]))
@@ -179,7 +174,7 @@ def _summary(arm: Replicates, median: Estimate, mean: Estimate, method: Method) 
         "replicates": len(arm.medians),
         "layout_spread": arm.layout_spread if arm.quiet else np.nan,
         "samples_taken": arm.taken,
-        "min_of_means": arm.medians.min() if method.protocol == "min-of-means" else np.nan,
+        "min_of_means": arm.medians.min() if method.rules.statistic == "min_of_means" else np.nan,
     }
 
 

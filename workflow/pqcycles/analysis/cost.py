@@ -9,17 +9,16 @@ import pandas as pd
 from pqcycles.analysis.quality import MIXED
 from pqcycles.analysis.ratios import as_columns, estimate_in
 from pqcycles.analysis.rows import Row
+from pqcycles.model.protocols import Protocol
 from pqcycles.stats.intervals import Estimate
 
 CostStatistic = Literal["median", "mean", "min_of_means"]
 
 
-def cost_statistic(protocol: str, *, varies: bool) -> CostStatistic:
+def cost_statistic(protocol: Protocol, *, varies: bool) -> CostStatistic:
     """The mean where the cost varies by design, as that is what many calls cost. A published
     protocol keeps the statistic of its publication."""
-    if protocol == "min-of-means":
-        return "min_of_means"
-    return "mean" if varies and protocol == "paired" else "median"
+    return "mean" if varies and protocol.varies_inputs else protocol.statistic
 
 
 def estimate_of(row: Row, statistic: CostStatistic) -> Estimate:

@@ -38,7 +38,7 @@ class Measured:
 
 def quiet_values(folder: RunFolder, jobs: Sequence[JobRecord]) -> dict[str, float | None]:
     """The probes' quiet value for each of a machine's jobs. Jobs on one CPU share what they saw."""
-    probed = [job for job in jobs if job.files and job.method.protocol == "paired"]
+    probed = [job for job in jobs if job.files and job.method.rules.has_probes]
     own = {
         job.name: quiet_value(interpret(read_samples(folder, job), job.calibration))
         for job in probed
@@ -92,11 +92,10 @@ def read_scheme(
 
 
 def _replicates(rows: dict[str, Floats], method: Method) -> Replicates | None:
-    if method.protocol == "paired":
+    if method.rules.has_probes:
         return paired_replicates(rows)
     arm = published_replicates(rows, method)
-    # In the SIMD study, one spin is one sample.
-    return replace(arm, samples=arm.medians) if method.protocol == "spins" else arm
+    return replace(arm, samples=arm.medians)  # in the SIMD study, a whole spin is one sample
 
 
 def _judged_samples(
@@ -106,11 +105,10 @@ def _judged_samples(
     quiet: float | None,
     control_of: BuildName | None,
 ) -> pd.DataFrame:
-    paired = job.method.protocol == "paired"
-    samples = interpret(read_samples(folder, job), job.calibration, probed=paired)
-    samples = (
-        judged(samples, quiet, *place)
-        if paired
-        else numbered(samples, *place).assign(cause=load_causes(samples), loss=math.nan)
-    )
+    probed = job.method.rules.has_probes
+    samples = interpret(read_samples(folder, job), job.calibration, probed=probed)
+    if probed:
+        samples = judged(samples, quiet, *place)
+    else:
+        samples = numbered(samples, *place).assign(cause=load_causes(samples), loss=math.nan)
     return without_stale_controls(samples, control_of)

@@ -16,7 +16,7 @@ from pqcycles.stats.intervals import Estimate
 
 BUILD = ("machine", "scheme", "variant", "compiler")
 # A disturbance can move a median by 20%, and an interval of disturbed samples does not show that.
-NOISY_MARGIN = 0.25
+_MARGIN_IF_DISTURBED = 0.25
 MARGIN_WITHOUT_INTERVAL = 0.05
 
 _PREFIXES = {"median": "", "mean": "mean_", "cost": "cost_"}  # of the columns of their intervals
@@ -69,7 +69,7 @@ def _with_ranges(rows: pd.DataFrame) -> pd.DataFrame:
     rows["understates_noise"] = (rows["quality"] == "noisy") & rows["mean_ci_low"].isna()
     for name, prefix in _PREFIXES.items():
         value, low, high = rows[name], rows[f"{prefix}ci_low"], rows[f"{prefix}ci_high"]
-        margins = [NOISY_MARGIN, MARGIN_WITHOUT_INTERVAL]
+        margins = [_MARGIN_IF_DISTURBED, MARGIN_WITHOUT_INTERVAL]
         factor = 1 + np.select([rows["understates_noise"], low.isna()], margins, 0)
         rows[f"{name}_low"] = np.where(rows["upper_bound"], 0, np.fmin(low, value / factor))
         rows[f"{name}_high"] = np.where(rows["upper_bound"], value, np.fmax(high, value * factor))

@@ -70,13 +70,15 @@ class BuildCommands:
         compiled = (".c", *_CXX_SUFFIXES) if self._has_cxx else (".c",)
         sources += [f"own/{name}" for name in self.recipe.own_files if name.endswith(compiled)]
         sources += ["adapter/adapter.c", "adapter/randombytes.c"]
-        sources += ["inner.c"] * bool(self.recipe.inner_code)
+        if self.recipe.inner_code:
+            sources.append("inner.c")
         return {f"{number}.o": source for number, source in enumerate(sources)}
 
     def compile(self, source: str, output: str, *options: str) -> str:
-        search = ["-Iown", *[f"-I{PROJECT}/include"] * bool(self.recipe.project)]
+        search = ["-Iown", f"-I{PROJECT}/include"] if self.recipe.project else ["-Iown"]
         search += [f"-Isrc/{folder}" for folder in self.recipe.includes]
-        search += self.cxx_flags * source.endswith(_CXX_SUFFIXES)
+        if source.endswith(_CXX_SUFFIXES):
+            search += self.cxx_flags
         search += [f"-D{define}" for define in self.recipe.defines]
         if not source.startswith(("src/", "own/")):
             # Our files stay out of link-time optimisation, so that every operation is a real call.
@@ -93,15 +95,16 @@ class BuildCommands:
         if not (project := self.recipe.project):
             return []
         archives = [f"{PROJECT}/{archive_name(n)}" for n in range(len(project.build.outputs))]
-        archives += [self.cxx_runtime] * self._has_cxx
+        if self._has_cxx:
+            archives.append(self.cxx_runtime)
         grouped = ["-Wl,--gc-sections,--start-group", *archives, "-Wl,--end-group"]
         return [*grouped, "-lpthread", "-ldl"]
 
     @property
     def system_libraries(self) -> list[str]:
         """Those that `link` names without being asked."""
-        own = [self.cxx_runtime] * self._has_cxx + ["-lpthread", "-ldl"] * bool(self.recipe.project)
-        return [*own, "-lm"]
+        own = ["-lpthread", "-ldl", "-lm"] if self.recipe.project else ["-lm"]
+        return [self.cxx_runtime, *own] if self._has_cxx else own
 
     def script(self, *link_options: str) -> str:
         """Leaves TRACE, and a .d file that lists what each preprocessed source included."""

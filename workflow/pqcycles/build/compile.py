@@ -86,7 +86,9 @@ def _is_movable(entry: BuildEntry, toolchain: Toolchain) -> bool:
 
 def _flags(entry: BuildEntry, recipe: Recipe, toolchain: Toolchain) -> list[str]:
     flags = recipe.clang_flags if toolchain.is_clang else recipe.flags
-    return flags + inputs.FLAGS * _is_movable(entry, toolchain) + LINE_TABLES * recipe.line_tables
+    if _is_movable(entry, toolchain):
+        flags = flags + inputs.FLAGS
+    return flags + LINE_TABLES if recipe.line_tables else flags
 
 
 def prepare_build(
@@ -123,7 +125,7 @@ def _compile(
     if recipe.project:
         shutil.copyfile(links[PROJECT] / FACTS, stage / FACTS)
     movable = _is_movable(entry, toolchain)
-    keeping = inputs.keeping_options(commands.flags, is_clang=toolchain.is_clang) * movable
+    keeping = inputs.keeping_options(commands.flags, is_clang=toolchain.is_clang) if movable else []
     with scratch_folder() as work:
         (work / "binding.h").write_text(recipe.binding)
         (work / "inner.c").write_text(recipe.inner_code or "")

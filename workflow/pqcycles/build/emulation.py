@@ -12,8 +12,7 @@ from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import fingerprint
-from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import output_tail, raise_if_disk_full, require
+from pqcycles.util.programs import require
 from pqcycles.util.record import Record
 
 _LIBRARIES = ("libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0")
@@ -28,11 +27,11 @@ class Emulation(Record):
     folder: Path  # holds `harness`, and the target's C library in lib/
     loader: str
 
-    def command(self, options: Sequence[str] = (), qemu: Path | None = None) -> list[str]:
+    def command(self, options: Sequence[str] = ()) -> list[str]:
         """Returns the command without the harness's arguments. `options` go to qemu."""
         # -L and not --library-path, which would split a path at a colon.
         return [
-            *(str(qemu or self.qemu), "-cpu", self.cpu, "-L", str(self.folder), *options),
+            *(str(self.qemu), "-cpu", self.cpu, "-L", str(self.folder), *options),
             *("-U", "LD_PRELOAD", "-E", "LD_LIBRARY_PATH=/lib", str(self.folder / "harness")),
         ]
 
@@ -60,13 +59,7 @@ def prepare_emulation(toolchain: Toolchain) -> Emulation:
 
 def _copy_libraries(toolchain: Toolchain, names: list[str], folder: Path) -> None:
     compiler = shlex.quote(toolchain.compiler)
-    copies = (f'cp -L "$({compiler} -print-file-name={name})" lib' for name in names)
-    with scratch_folder() as work:
-        (work / "lib").mkdir()
-        result = toolchain.on_this_host().run_script(work, {}, "\n".join(copies), timeout=120)
-        raise_if_disk_full(result)
-        if result.returncode:
-            raise Failure(
-                f"{toolchain.record.name} has an incomplete C library: {output_tail(result)}"
-            )
-        shutil.copytree(work / "lib", folder)
+    script = "\n".join(f'cp -L "$({compiler} -print-file-name={name})" .' for name in names)
+    failure = f"{toolchain.record.name} has an incomplete C library"
+    folder.mkdir()
+    toolchain.make_files(script, {}, [folder / name for name in names], failure)

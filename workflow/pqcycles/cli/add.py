@@ -139,9 +139,8 @@ def _add_collection(request: _Request, folders: list[str]) -> None:
         _say(_summary(path, family.sets(name), draft))
         _say([f"  Left out: {text}" for text in family.left_out])
     _say([f"Could not add {folder}: {reason}" for folder, reason in failed.items()])
-    hint = " For a draft to finish by hand, add one by itself with --within." * bool(failed)
-    if failed:
-        hint = f"{hint} {_build_hint(request)}".rstrip()
+    by_hand = " For a draft to finish by hand, add one by itself with --within."
+    hint = f"{by_hand} {_build_hint(request)}".rstrip() if failed else ""
     counted = f"Added {len(added)} of {plural(len(folders), 'scheme')}."
     if not added:
         raise BadInput(counted + hint)

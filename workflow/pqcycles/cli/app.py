@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pqcycles.cli.commands import project, quick, runs, studies
-from pqcycles.util.errors import BadInput, Failure, describe_os_error
+from pqcycles.util.errors import BadInput, Failure, as_failure
 from pqcycles.version import VERSION
 
 app = typer.Typer(
@@ -44,10 +44,8 @@ def main() -> None:
     arguments = sys.argv[1:]
     split = arguments.index("--") if "--" in arguments else len(arguments)
     try:
-        try:
-            app(args=arguments[:split], obj=arguments[split + 1 :], prog_name="pqcycles")
-        except OSError as error:
-            raise describe_os_error(error) from None
-    except Failure as failure:
+        app(args=arguments[:split], obj=arguments[split + 1 :], prog_name="pqcycles")
+    except (Failure, OSError) as error:
+        failure = as_failure(error)
         print(f"pqcycles: {failure}", file=sys.stderr)
         sys.exit(failure.exit_status)

@@ -12,8 +12,8 @@ from pqcycles.exchange.compare.report.tables import across_table
 from pqcycles.exchange.compare.result import Compared, compared
 from pqcycles.exchange.compare.sides import MAX_SIDES, pairs_of, sides_of
 from pqcycles.model.names import match
-from pqcycles.model.runfolder import ownership
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.ownership import require_own_folder
 from pqcycles.model.values import parse_fraction
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
@@ -47,10 +47,6 @@ def _names(runs: Sequence[Path]) -> list[str]:
         if len(set(names)) == len(names):
             return names
     return [f"{run.resolve().name}#{number}" for number, run in enumerate(runs, start=1)]
-
-
-def require_own_folder(out: Path) -> None:
-    ownership.require_own_folder(out, "comparison")
 
 
 def show_table(table: Table) -> None:
@@ -111,8 +107,8 @@ def compare_runs(
     folders = [RunFolder(run) for run in runs]
     for folder in folders:
         folder.record()
-    require_own_folder(out)
-    chosen = variants if len(variants) == len(runs) else [*variants, ""][:1] * len(runs)
+    require_own_folder(out, "comparison")
+    chosen = variants if len(variants) == len(runs) else list(variants or [""]) * len(runs)
     with while_nothing_is_timed():
         sides = [
             sides_of(name, analyse(folder), variant)

@@ -7,7 +7,6 @@ from pathlib import Path
 import typer
 
 from pqcycles.cli.compare import (
-    require_own_folder,
     show_notices_and_files,
     show_table,
     write_comparison,
@@ -18,12 +17,13 @@ from pqcycles.exchange.compare.report.tables import change_table
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import require_writable_cache
+from pqcycles.model.runfolder.ownership import require_own_folder
 from pqcycles.util.progress import Reporter
 
 
 def diff_versions(catalogue: Catalogue, request: Request, out: Path) -> None:
     """Standard output starts with the summary. Progress goes to standard error."""
-    require_own_folder(out)
+    require_own_folder(out, "comparison")
     require_writable_cache()
     folder = RunFolder(out / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
     result = run_diff(catalogue, request, folder, Reporter(None))

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqcycles.build.toolchains.provide import provide_toolchain
-from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.cli.terminal import console, new_table, say, warn
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Plan
@@ -21,7 +19,6 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.util.errors import Failure
 from pqcycles.util.files import slug, write_atomically
-from pqcycles.util.locks import while_nothing_is_timed
 
 
 @dataclass(frozen=True)
@@ -46,9 +43,8 @@ def gate_study(study: str | None, out: Path) -> None:
     plan, out = _plan(study), out.expanduser()
     require_own_folder(out, "gate")
     require_writable_cache()
-    toolchains = _toolchains(plan)
     found: dict[str, _Row] = {}
-    for number, candidates in enumerate(gate_plan(plan, toolchains), 1):
+    for number, candidates in enumerate(gate_plan(plan, warn), 1):
         found |= {c.entry.key: _row(c, out) for c in candidates}
         outcomes = ", ".join(dict.fromkeys(f"{c.entry.variant} {c.status}" for c in candidates))
         say(f"{number}/{len(plan.run.schemes)} {candidates[0].entry.scheme}: {outcomes}", "dim")
@@ -70,15 +66,6 @@ def _plan(study: str | None) -> Plan:
         everything = ("the catalogue", {"schemes": list(catalogue.schemes)})
         return make_plan(catalogue, load_study(catalogue, everything, "gate"), everything[0])
     return plan_study_file(catalogue, catalogue.study_file(study))
-
-
-def _toolchains(plan: Plan) -> dict[str, Toolchain]:
-    with while_nothing_is_timed():
-        toolchains = {key: provide_toolchain(planned) for key, planned in plan.toolchains.items()}
-    for toolchain in toolchains.values():
-        if warning := toolchain.fallback_warning:
-            warn(warning)
-    return toolchains
 
 
 def _row(candidate: Candidate, out: Path) -> _Row:

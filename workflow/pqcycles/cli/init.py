@@ -23,5 +23,5 @@ def create_project(folder: Path) -> None:
         else:
             write_atomically(folder / name, source.read_bytes())
             say(f"Created {folder / name}")
-    enter = f"cd {shlex.quote(str(folder))} && " * (folder != Path())
+    enter = "" if folder == Path() else f"cd {shlex.quote(str(folder))} && "
     say(f"Next: {enter}pqcycles run mine", "bold")

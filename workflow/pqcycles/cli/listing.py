@@ -15,6 +15,8 @@ from pqcycles.model.names import match
 from pqcycles.model.yamlfile import read_text
 from pqcycles.planning.recipes import implementation_names
 from pqcycles.util.errors import BadInput
+from pqcycles.util.grouping import grouped
+from pqcycles.util.numbers import listed
 
 Rows = Sequence[tuple[str, ...]]
 
@@ -35,17 +37,16 @@ def _schemes(catalogue: Catalogue) -> Rows:
 
 def _variants(catalogue: Catalogue) -> Rows:
     return [("variant", "implementation", "flags", "default", "description")] + [
-        (name, v.implementation, shlex.join(v.flags), "yes" * v.default, v.description)
+        (name, v.implementation, shlex.join(v.flags), "yes" if v.default else "", v.description)
         for name, v in catalogue.variants.items()
     ]
 
 
 def _operations(catalogue: Catalogue) -> Rows:
-    families: dict[str, dict[str, None]] = {}
-    for scheme in catalogue.schemes.values():
-        families.setdefault(", ".join(scheme.operations), {})[scheme.manifest.family] = None
+    alike = grouped(catalogue.schemes.values(), lambda scheme: ", ".join(scheme.operations))
     return [("families", "operations")] + [
-        (", ".join(names), offered) for offered, names in families.items()
+        (", ".join(dict.fromkeys(scheme.manifest.family for scheme in schemes)), offered)
+        for offered, schemes in alike.items()
     ]
 
 
@@ -64,7 +65,7 @@ def _studies(catalogue: Catalogue) -> Rows:
 def _compilers(_: Catalogue) -> Rows:
     def origin(name: str) -> str:
         others = [target for target in architectures() if name in pinned_compilers(target)]
-        return "a pinned image" + f", and one for {' and '.join(others)}" * bool(others)
+        return f"a pinned image, and one for {listed(others)}" if others else "a pinned image"
 
     images: Rows = [(name, origin(name)) for name in pinned_compilers()]
     return [("compiler", "from"), *images, *((form, "this site") for form in OTHER_FORMS)]

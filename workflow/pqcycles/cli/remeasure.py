@@ -4,7 +4,6 @@ import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 from pqcycles.cli.run import run_study
@@ -15,8 +14,9 @@ from pqcycles.features.claims import wording as claim_words
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.lock import folder_name, require_writable_cache
 from pqcycles.model.runfolder.ownership import Claimant, require_own_run
-from pqcycles.slurm.profile import SHIPPED, find_profile
+from pqcycles.slurm.profile import shipped_profile
 from pqcycles.util.errors import BadInput, Failure
+from pqcycles.util.files import numbered_names
 from pqcycles.util.numbers import listed, plural
 from pqcycles.util.places import CACHE_VARIABLE, cache_folder
 
@@ -38,7 +38,7 @@ def measure_again(folder: RunFolder, label: Path, claims: Rows, out: Path | None
     create_private_cache(folder, plan, cache)
     with _cache_at(cache):
         fill_cache(folder, plan)
-        run_study(plan, label, again, find_profile(str(SHIPPED / "local"), Path.cwd()), [])
+        run_study(plan, label, again, shipped_profile("local"), [])
     shutil.rmtree(cache, ignore_errors=True)
     _compare_builds(folder, again)
     compare_claims(claims, claim_words.claim_rows(again))
@@ -58,8 +58,8 @@ def _is_free(again: RunFolder) -> bool:
 
 
 def _unused(study: Claimant) -> RunFolder:
-    names = (f"results/{folder_name(study.name)}-again" + f"-{n}" * (n > 1) for n in count(1))
-    folders = (RunFolder(Path(name)) for name in names)
+    names = numbered_names(f"{folder_name(study.name)}-again", "-")
+    folders = (RunFolder(Path("results", name)) for name in names)
     return next(folder for folder in folders if _is_free(folder) and not study.other_owner(folder))
 
 
@@ -86,7 +86,7 @@ def compare_claims(then: Rows, now: Rows) -> None:
     table = new_table("Claims", "claim", "in the run", "measured", "here", "measured")
     for old, new in zip(then, now, strict=True):
         cells = [cell for row in (old, new) for cell in (row["verdict"], claim_words.measured(row))]
-        table.add_row(new["claim"] + " (published)" * bool(new["published"]), *cells)
+        table.add_row(f"{new['claim']} (published)" if new["published"] else new["claim"], *cells)
     console().print(table)
     own = [claim for claim in now if not claim["published"]]
     if failed := [claim["claim"] for claim in own if claim["verdict"] == "fails"]:

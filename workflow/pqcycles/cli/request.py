@@ -6,9 +6,7 @@ from typing import Any
 
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.plan import Plan
-from pqcycles.model.yamlfile import read_mapping
-from pqcycles.planning.planner import make_plan
-from pqcycles.planning.study import load_study
+from pqcycles.planning.planner import load_study_file, make_plan
 from pqcycles.slurm.profile import Profile
 from pqcycles.util.errors import BadInput
 
@@ -17,13 +15,8 @@ def resolve_plan(study: str, profile: Profile, options: Mapping[str, Any]) -> tu
     """`options` are study keys from the command line, which override those of the returned file."""
     catalogue = Catalogue(Path.cwd())
     file = catalogue.study_file(study)
-    resolved = load_study(
-        catalogue,
-        (file, read_mapping(file, may_be_empty=True)),
-        file.stem[:100],
-        under=[profile.defaults()],
-        over=[("the command line", options), profile.overrides()],
-    )
+    over = [("the command line", options), profile.overrides()]
+    resolved = load_study_file(catalogue, file, [profile.defaults()], over)
     if not profile.submits and (resolved.nodes or any(options.get("slurm", {}).values())):
         raise BadInput("a node, partition or other setting of SLURM's needs --profile slurm.")
     return make_plan(catalogue, resolved, file, profile.submission()), file

@@ -40,7 +40,7 @@ def where_it_changed(changes: pd.DataFrame) -> str:
     """A sentence for the summary."""
     functions = changes[changes["function"] != TOTAL]
     if functions.empty:
-        return " Every function executes as many instructions as before." * bool(len(changes))
+        return "" if changes.empty else " Every function executes as many instructions as before."
     most = functions.sort_values("change", key=abs, kind="stable").iloc[-1]
     return (
         f" The largest change in instructions is in {most['function']}: {most['change']:+,.0f} per "

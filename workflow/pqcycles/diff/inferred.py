@@ -3,13 +3,11 @@
 import posixpath
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from pqcycles.add.compilation import Build
 from pqcycles.add.family import find_family
 from pqcycles.add.tree import Tree
-from pqcycles.build.sources.fetch import fetch_source
-from pqcycles.build.sources.identify import SourceIdentifier
+from pqcycles.build.sources.fetch import fetch_written
 from pqcycles.model.catalogue import Scheme
 from pqcycles.model.manifest import Implementation
 from pqcycles.model.variant import Variant
@@ -34,7 +32,7 @@ def with_inferred_files(scheme: Scheme) -> Scheme | None:
 
 def _closest(scheme: Scheme, code: Implementation) -> Build | None:
     """Of the builds that `add` finds around the implementation's files, the most like it."""
-    folder = _fetched(scheme, code)
+    folder = fetch_written(code.source or scheme.manifest.source, scheme.path)
     tree, folders = Tree(folder), [posixpath.dirname(file) for file in code.files]
     for scope in dict.fromkeys([max(folders, key=folders.count), ""]):
         with suppress(BadInput):
@@ -44,12 +42,6 @@ def _closest(scheme: Scheme, code: Implementation) -> Build | None:
             if alike:
                 return max(alike, key=lambda build: _likeness(build, code))
     return None
-
-
-def _fetched(scheme: Scheme, code: Implementation) -> Path:
-    sources = SourceIdentifier()
-    key = sources.identify(code.source or scheme.manifest.source, scheme.path)
-    return fetch_source(sources.found[key])
 
 
 def _likeness(build: Build, code: Implementation) -> tuple[int, int]:

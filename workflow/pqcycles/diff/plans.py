@@ -9,12 +9,11 @@ from pqcycles.features.instructions.stored import PASS as INSTRUCTIONS
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded
 from pqcycles.model.plan import Plan
+from pqcycles.model.protocols import PROTOCOLS
 from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.study import MAX_BUILDS_PER_SCHEME, Study
-from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.choice import choose_schemes
-from pqcycles.planning.planner import make_plan
-from pqcycles.planning.study import load_study
+from pqcycles.planning.planner import load_study_file, make_plan
 from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.files import fingerprint
 from pqcycles.util.numbers import listed
@@ -41,10 +40,9 @@ def plan_both(
     overrides: Mapping[str, object],
 ) -> tuple[Plan, list[str]]:
     """Also returns the study's schemes that have no such versions, and are left out."""
-    given = file, read_mapping(file, may_be_empty=True)
     over = [("the command line", overrides)]
-    study = load_study(catalogue, given, file.stem[:100], [("diff", _DEFAULTS)], over)
-    if study.protocol != "paired":
+    study = load_study_file(catalogue, file, [("diff", _DEFAULTS)], over)
+    if not PROTOCOLS[study.protocol].shares_process:
         raise BadInput(f"{file}: `diff` needs the protocol `paired`. Remove the key `protocol`.")
     with input_from(file):
         every = choose_schemes(catalogue, study)
@@ -70,15 +68,10 @@ def _within(study: Study, new: Plan, earlier: Catalogue) -> Study:
     schemes = [earlier.schemes[name] for name in new.run.study.schemes]
     codes = {folded(name) for scheme in schemes for name in scheme.manifest.implementations}
     offered = {name for scheme in schemes for name in scheme.operations}
-    variants = new.run.study.variants
-    return study.model_copy(
-        update={
-            "variants": [
-                v for v in variants if folded(earlier.variants[v].implementation) in codes
-            ],
-            "operations": [name for name in new.run.study.operations if name in offered],
-        }
-    )
+    asked = new.run.study
+    variants = [v for v in asked.variants if folded(earlier.variants[v].implementation) in codes]
+    operations = [name for name in asked.operations if name in offered]
+    return study.model_copy(update={"variants": variants, "operations": operations})
 
 
 def _renamed(entry: BuildEntry, side: str) -> BuildEntry:
@@ -109,24 +102,21 @@ def _joined(plans: Mapping[str, Plan]) -> Plan:
         for name, variant in new.run.variants.items()
         for side in SIDES
     }
-    run = new.run.model_copy(
-        update={
-            "study": new.run.study.model_copy(update={"variants": list(variants)}),
-            "variants": variants,
-            "builds": builds,
-            "sources": base.run.sources + new.run.sources,
-            "claims": [],
-            "passes": {name: own for name, own in new.run.passes.items() if name in _PASSES},
-        }
+    joined = new.with_run(
+        study=new.run.study.model_copy(update={"variants": list(variants)}),
+        variants=variants,
+        builds=builds,
+        sources=base.run.sources + new.run.sources,
+        claims=[],
+        passes={name: own for name, own in new.run.passes.items() if name in _PASSES},
     )
     sources, toolchains = base.sources | new.sources, base.toolchains | new.toolchains
     both = {"recipes": recipes, "sources": sources, "toolchains": toolchains}
-    return new.model_copy(update={"run": run, "inputs": {}, **both})
+    return joined.model_copy(update={"inputs": {}, **both})
 
 
 def with_another_job(plan: Plan) -> Plan:
-    study = plan.run.study.model_copy(update={"jobs": plan.run.study.jobs + 1})
-    return plan.model_copy(update={"run": plan.run.model_copy(update={"study": study})})
+    return plan.with_run(study=plan.run.study.model_copy(update={"jobs": plan.run.study.jobs + 1}))
 
 
 def sharing_inputs(plan: Plan, except_in: Collection[str]) -> Plan:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pqcycles.analysis.advice import RUN_AGAIN
 from pqcycles.analysis.leaks import LEAK, SUSPECTED
 from pqcycles.analysis.quality import is_bound
+from pqcycles.analysis.ratios import estimate_in
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.diff.identity import Identity, names_of
@@ -15,7 +16,7 @@ from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Remarks
 from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN, Check
 from pqcycles.exchange.compare.result import Compared, with_tables
-from pqcycles.stats.significance import ALPHA
+from pqcycles.stats.significance import verdict_of_change
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
@@ -113,10 +114,7 @@ def _ratios(
 
 
 def _verdict(row: Row) -> str:
-    """A change of about 1% counts too, if it is significant and may be larger."""
-    if row["verdict"] != "unclear" or not row["p_holm"] < ALPHA:
-        return str(row["verdict"])
-    return "faster" if row["ci_low"] > 1 else "slower" if row["ci_high"] < 1 else "unclear"
+    return verdict_of_change(estimate_in(row, "speedup"), row["p_holm"])
 
 
 def _status(row: Row, labels: Mapping[str, str]) -> str:

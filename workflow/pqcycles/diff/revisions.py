@@ -3,35 +3,58 @@
 import os
 from pathlib import Path
 
-from pqcycles.build.sources.checkout import OUTSIDE_HOOKS, READING_GIT
+from pqcycles.build.sources.checkout import OUTSIDE_HOOKS, READING_GIT, ask_git, find_commit
 from pqcycles.util.errors import BadInput
-from pqcycles.util.programs import attempt, require
+from pqcycles.util.programs import require
 
 
-def _git(folder: Path, *arguments: str) -> str | None:
-    result = attempt([*OUTSIDE_HOOKS, *READING_GIT, "-C", folder, *arguments])
-    return None if result.returncode else result.stdout.removesuffix("\n")
+class Revision:
+    """One name, such as HEAD~1, in any repository. Each folder is copied once, under `scratch`."""
+
+    def __init__(self, name: str, scratch: Path) -> None:
+        self._name, self._scratch = name, scratch
+        self._copies: dict[Path, Path] = {}
+
+    def commit(self, checkout: Path) -> str:
+        if not top_folder(checkout):
+            raise BadInput(
+                f"`{self._name}` is not a folder, and the source {checkout} is not in a git "
+                "repository. Give BASE as a folder."
+            )
+        if not (commit := find_commit(checkout, self._name)):
+            raise BadInput(
+                f"`{self._name}` is neither a folder nor a revision of {checkout}. If that is a "
+                "shallow clone, fetch the revision first."
+            )
+        return commit
+
+    def copy(self, folder: Path) -> Path:
+        for copied, place in self._copies.items():
+            # The checkout may have lost the folder. A repository within it has its own revisions.
+            if folder.is_relative_to(copied) and top_folder(folder) in (None, top_folder(copied)):
+                within = place / folder.relative_to(copied)
+                if within.is_dir():
+                    return within
+        into = self._scratch / str(len(self._copies)) / folder.name
+        self._copies[folder] = copy_revision(folder, self.commit(folder), into)
+        return self._copies[folder]
 
 
 def top_folder(folder: Path) -> Path | None:
     """Of the checkout that the folder is in."""
-    top = _git(folder, "rev-parse", "--show-toplevel")
+    top = ask_git(folder, "rev-parse", "--show-toplevel")
     return Path(top) if top else None
 
 
 def has_file_in(folder: Path, commit: str) -> bool:
-    return bool(_git(folder, "ls-tree", commit))
-
-
-def find_commit(folder: Path, revision: str) -> str | None:
-    return _git(folder, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+    return bool(ask_git(folder, "ls-tree", commit))
 
 
 def copy_revision(folder: Path, commit: str, into: Path) -> Path:
     """Returns the copy of `folder`, which may be any folder of the repository."""
     top = top_folder(folder) or folder
-    prefix = (_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
-    if _git(top, "cat-file", "-t", f"{commit}:{prefix}") != "tree":
+    prefix = (ask_git(folder, "rev-parse", "--show-prefix") or "").rstrip("/")
+    if ask_git(top, "cat-file", "-t", f"{commit}:{prefix}") != "tree":
         raise BadInput(
             f"{folder}: the commit {commit[:12]} does not have this folder. Choose another."
         )

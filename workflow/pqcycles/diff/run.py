@@ -44,7 +44,8 @@ def run_diff(catalogue: Catalogue, request: Request, folder: RunFolder, reporter
     identity = compare_builds(plan, compiled)
     plan = sharing_inputs(plan, except_in=identity.with_own_keys)
     labels = {side: version.label for side, version in versions.items()}
-    labels[NEW] += " (new)" * (labels[NEW] == labels[BASE])
+    if labels[NEW] == labels[BASE]:
+        labels[NEW] += " (new)"
     for further in range(FURTHER_JOBS + 1):
         if further:
             reporter.say("progress", f"Still inconclusive: further job {further} of {FURTHER_JOBS}")

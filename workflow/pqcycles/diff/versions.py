@@ -3,28 +3,28 @@
 import os
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+from pqcycles.build.sources.checkout import find_commit
 from pqcycles.build.sources.git import resolve_commit
 from pqcycles.build.sources.identify import located
 from pqcycles.diff.inferred import with_inferred_files
-from pqcycles.diff.revisions import copy_revision, find_commit, has_file_in, top_folder
+from pqcycles.diff.revisions import Revision, has_file_in, top_folder
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
 
 
-@dataclass
 class Version:
     """A folder, a revision, or else the sources that the manifests name."""
 
-    given: str | None
-    scratch: Path
-    inferred: dict[str, Scheme] = field(default_factory=dict)
-    _borrowed: dict[str, Scheme] = field(default_factory=dict)  # with today's manifest
-    _copies: dict[Path, Path] = field(default_factory=dict)
-    _catalogues: dict[Path, Catalogue] = field(default_factory=dict)
+    def __init__(self, given: str | None, scratch: Path) -> None:
+        self.given = given
+        self._revision = Revision(str(given), scratch)
+        self._catalogue_in = cache(Catalogue)
+        self._borrowed: dict[str, Scheme] = {}  # those without a manifest in this version
 
     @property
     def label(self) -> str:
@@ -50,16 +50,16 @@ class Version:
                 result.schemes[scheme.name] = self._at_revision(own.schemes[scheme.name], scheme)
                 result.variants |= {n: v for n, v in own.variants.items() if n in today.variants}
             else:
-                self._borrowed[scheme.name] = self._at_revision(scheme, scheme)
-                result.schemes[scheme.name] = self._borrowed[scheme.name]
-        result.schemes |= self.inferred
+                self._borrowed.setdefault(scheme.name, self._at_revision(scheme, scheme))
+        result.schemes |= self._borrowed
         return result
 
     def infer_files(self, name: str) -> bool:
         """For a scheme that did not compile. Returns whether there is something new to try."""
         if name in self._borrowed and (scheme := with_inferred_files(self._borrowed[name])):
-            self.inferred[name] = scheme
-        return name in self.inferred
+            self._borrowed[name] = scheme
+            return True
+        return False
 
     def _refuse_ambiguity(self, scheme: Scheme) -> None:
         revision, checkout = str(self.given), _local_source(scheme)
@@ -78,14 +78,14 @@ class Version:
         if self.folder:
             root = (self.folder / os.path.relpath(project, source)).resolve()
         elif (top := top_folder(source)) and top == top_folder(project):
-            if not has_file_in(scheme.path.parent, self._commit(source)):
+            if not has_file_in(scheme.path.parent, self._revision.commit(source)):
                 return None
-            root = self._copy(top) / project.relative_to(top)
+            root = self._revision.copy(top) / project.relative_to(top)
         else:
             return None
         if not (root / scheme.path.parent.name).is_dir():
             return None
-        catalogue = self._catalogues.setdefault(root, Catalogue(root))
+        catalogue = self._catalogue_in(root)
         try:
             own = catalogue.schemes.get(scheme.name)
         except BadInput as error:
@@ -117,31 +117,7 @@ class Version:
             return source.model_copy(update={"git": location, "commit": commit})
         if not source.folder:
             return source
-        return Source(folder=str(self._copy(Path(located(source.folder, manifest)))))
-
-    def _copy(self, folder: Path) -> Path:
-        for copied, place in self._copies.items():
-            # The checkout may have lost the folder. A repository within it has its own revisions.
-            if folder.is_relative_to(copied) and top_folder(folder) in (None, top_folder(copied)):
-                within = place / folder.relative_to(copied)
-                if within.is_dir():
-                    return within
-        into = self.scratch / str(len(self._copies)) / folder.name
-        self._copies[folder] = copy_revision(folder, self._commit(folder), into)
-        return self._copies[folder]
-
-    def _commit(self, checkout: Path) -> str:
-        if not top_folder(checkout):
-            raise BadInput(
-                f"`{self.given}` is not a folder, and the source {checkout} is not in a git "
-                "repository. Give BASE as a folder."
-            )
-        if not (commit := find_commit(checkout, str(self.given))):
-            raise BadInput(
-                f"`{self.given}` is neither a folder nor a revision of {checkout}. If that is a "
-                "shallow clone, fetch the revision first."
-            )
-        return commit
+        return Source(folder=str(self._revision.copy(Path(located(source.folder, manifest)))))
 
 
 def _local_source(scheme: Scheme) -> Path | None:

@@ -33,10 +33,8 @@ def probes(
         seen = f"they are off by {check.error:.1%} after other code, even on a quiet core"
         return Finding("probes", "noise", seen, "Expect upper bounds for the larger operations.")
     shares = {cpu: own.quiet_seconds / own.seconds for cpu, own in watches.items()}
-    seen = (
-        f"they read quiet ({search.quiet_value:.2f}) after other code, with "
-        f"{check.discards} discarded pass{'es' * (check.discards > 1)}"
-    )
+    passes = "1 discarded pass" if check.discards == 1 else f"{check.discards} discarded passes"
+    seen = f"they read quiet ({search.quiet_value:.2f}) after other code, with {passes}"
     if shares:
         seen += "; quiet " + listed(f"{share:.0%} on CPU {cpu}" for cpu, share in shares.items())
     if max(shares.values(), default=1) < _MIN_QUIET_SHARE:

@@ -11,6 +11,7 @@ from pqcycles.doctor.diagnosis import Finding
 from pqcycles.doctor.probes import probes
 from pqcycles.features.hardware.measure.perf_events import Countable, countable
 from pqcycles.features.hardware.settings import USUAL_EVENTS
+from pqcycles.model.protocols import PAIRED
 from pqcycles.model.runfolder.records import Calibration, Method
 from pqcycles.runner.calibration import calibrate
 from pqcycles.runner.harness import start_harness
@@ -49,7 +50,7 @@ def host_compiler() -> tuple[Finding, Toolchain | None]:
 
 def clocks(machine: Machine, cpus: list[int], toolchain: Toolchain | None) -> list[Finding]:
     method = Method(
-        protocol="paired",
+        protocol=PAIRED.name,
         seed=0,
         clock="auto",
         message_bytes=1,
@@ -72,12 +73,10 @@ def clocks(machine: Machine, cpus: list[int], toolchain: Toolchain | None) -> li
 
 
 def _clock(calibration: Calibration) -> Finding:
-    seen = (
-        f"{calibration.clock} at {calibration.ticks_per_second / 1e6:,.0f} MHz; "
-        f"results will be in {calibration.unit}"
-        + ", from the cycle counter"
-        * bool(calibration.counter)
-    )
+    rate = f"{calibration.ticks_per_second / 1e6:,.0f} MHz"
+    seen = f"{calibration.clock} at {rate}; results will be in {calibration.unit}"
+    if calibration.counter:
+        seen += ", from the cycle counter"
     if calibration.unit == "cycles":
         return Finding("clock", "ok", seen)
     fix = "Ratios still hold. For cycles, use a machine with counters."
@@ -89,7 +88,7 @@ def _counters(found: Countable) -> Finding:
     if not found.refused:
         return Finding("counters", "ok", f"{working} can be counted")
     alike = grouped(found.refused, lambda name: found.refused[name])
-    seen = [f"{working} can be counted"] * bool(working)
+    seen = [f"{working} can be counted"] if working else []
     seen += [f"{', '.join(names)}: {why.reason}" for why, names in alike.items()]
     fixes = " ".join(why.fix for why in alike)
     return Finding("counters", "missing", "; ".join(seen), f"Timing does not need them. {fixes}")

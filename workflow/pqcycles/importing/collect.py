@@ -105,9 +105,10 @@ def _split_by_unit(entries: list[Entry], result: Collected) -> list[Entry]:
         if e.subject != "summary":
             return e
         statistic = "medians of " if "median" in e.values else "means of "
-        sort = statistic * (not common[e.machine, e.unit]) + e.unit
+        sort = e.unit if common[e.machine, e.unit] else statistic + e.unit
         seen = sorts.setdefault(e.machine, [])
-        seen += [sort] * (sort not in seen)
+        if sort not in seen:
+            seen.append(sort)
         if sort == seen[0]:
             return e
         name = f"{e.machine}#{seen.index(sort) + 1}"

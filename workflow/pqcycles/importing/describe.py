@@ -8,6 +8,7 @@ from pqcycles.importing.entries import Entry
 from pqcycles.model.catalogue import Scheme
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.model.names import UNKNOWN, UNNAMED, folded
+from pqcycles.model.protocols import IMPORTED
 from pqcycles.model.runfolder.records import (
     BuildEntry,
     ImportRecord,
@@ -19,9 +20,9 @@ from pqcycles.model.runfolder.records import (
 )
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import fingerprint
+from pqcycles.util.grouping import grouped
 from pqcycles.version import VERSION
 
-PROTOCOL = "imported"
 MAX_SCHEMES = 1000  # each is ranked against every other
 MAX_PAIRS = 50_000  # of variants, each of which is a row of speedups.csv
 
@@ -92,9 +93,7 @@ def describe(
     entries = collected.entries
     _require_few_pairs(entries)
     known = {folded(scheme): record for scheme, record in catalogue.items()}
-    by_scheme: dict[str, list[Entry]] = {}
-    for entry in entries:
-        by_scheme.setdefault(entry.scheme, []).append(entry)
+    by_scheme = grouped(entries, lambda entry: entry.scheme)
     builds = _builds(entries)
     portable = {name for _, rows in collected.files for name in rows.baselines}
     variants = sorted(_unique(b.variant for b in builds), key=lambda name: name not in portable)
@@ -104,7 +103,7 @@ def describe(
         variants=variants or [UNNAMED],
         operations=_unique(entry.operation for entry in entries),
         compilers=_unique(build.compiler for build in builds) or [UNKNOWN],
-        protocol=PROTOCOL,
+        protocol=IMPORTED.name,
         jobs=0,
         precision=0,
         budget=0,
@@ -113,7 +112,9 @@ def describe(
     return RunRecord(
         pqcycles=VERSION,
         study=study,
-        method=Method(protocol=PROTOCOL, seed=0, clock="", message_bytes=0, counts={}, harness=""),
+        method=Method(
+            protocol=IMPORTED.name, seed=0, clock="", message_bytes=0, counts={}, harness=""
+        ),
         schemes=[_scheme(s, own, known.get(folded(s))) for s, own in by_scheme.items()],
         variants={name: VariantRecord(description="", gain_over={}) for name in study.variants},
         sources=[],

@@ -31,7 +31,7 @@ class Scheme:
     @property
     def operations(self) -> list[str]:
         kind, loads = self.manifest.kind, self.manifest.implementations.values()
-        loaded = loaded_operations(kind) * any(code.loaded_keys for code in loads)
+        loaded = loaded_operations(kind) if any(code.loaded_keys for code in loads) else []
         return operations_of(kind, self.manifest.inner) + loaded
 
     def read_beside(self, name: str) -> str:

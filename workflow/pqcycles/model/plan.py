@@ -97,7 +97,7 @@ class Memory(Record):
     def __str__(self) -> str:
         if self.megabytes is None:
             return "the memory that the profile calculates"
-        return f"{self.megabytes} MB" + " per CPU" * self.per_cpu
+        return f"{self.megabytes} MB per CPU" if self.per_cpu else f"{self.megabytes} MB"
 
 
 class Submission(Record):
@@ -116,6 +116,7 @@ class Submission(Record):
     memory: Memory | None = None
     cpu: int | None = None  # if set, the only CPU to time on
     hardware_threads: bool = False  # whether the job needs all of its node's hardware threads
+    workers: int = 0  # the most threads or processes that a pass runs at once
 
 
 class Plan(Record):
@@ -139,9 +140,11 @@ class Plan(Record):
         crates = (crate for project in projects for crate in project.crates)
         return list({own.digest: own for own in (*crates, *self.sources.values())}.values())
 
+    def with_run(self, **fields: object) -> Self:
+        return self.model_copy(update={"run": self.run.model_copy(update=fields)})
+
     def with_pass(self, name: str, record: PassRecord) -> Self:
-        run = self.run.model_copy(update={"passes": self.run.passes | {name: record}})
-        return self.model_copy(update={"run": run})
+        return self.with_run(passes=self.run.passes | {name: record})
 
     @property
     def harness_toolchain(self) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from pqcycles.build.dependencies import may_be_outdated
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.planning.pending import Job, Work, pending_work, planned_jobs
 from pqcycles.util.record import Record
 
 FOLDER = ".work/receipts"
@@ -44,13 +45,14 @@ def run_folder_of(frozen_plan: Path) -> RunFolder:
     return RunFolder(frozen_plan.parents[3])
 
 
-def outdated_builds(plan: Plan, folder: RunFolder) -> set[str]:
-    """The keys of those that must be built again to show whether their jobs still count."""
-    return {
+def outstanding(plan: Plan, folder: RunFolder, *, submitted: bool) -> dict[Job, dict[str, Work]]:
+    """With the work of builds that must be made again to show whether their jobs still count."""
+    outdated = {
         key
         for key, record in folder.build_records(plan.run).items()
         if not (folder.path / BUILD.format(key=key)).exists() and may_be_outdated(record)
     }
+    return pending_work(plan, folder, planned_jobs(plan, submitted=submitted), outdated)
 
 
 def clear(folder: RunFolder) -> None:

@@ -56,7 +56,7 @@ def snakemake_command(folder: RunFolder, profile: Profile, arguments: list[str])
         *("--directory", str(folder.path.absolute()), "--profile", str(profile.file)),
         *("--workflow-profile", str(ROOT / "profiles" / "default")),
         *(f"--{key}" if value == "true" else f"--{key}={value}" for key, value in options.items()),
-        *(f"--{'local-' * profile.submits}cores", str(len(granted_cpus()))),
+        *("--local-cores" if profile.submits else "--cores", str(len(granted_cpus()))),
         *arguments,
     ]
 

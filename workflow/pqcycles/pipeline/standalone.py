@@ -29,7 +29,7 @@ from pqcycles.pipeline.supervisor import Supervisor
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.slurm.profile import Profile, profile_given_to_snakemake
-from pqcycles.util.errors import BadInput, Failure, describe_os_error
+from pqcycles.util.errors import BadInput, Failure, as_failure
 
 DEFAULT_STUDY = "simd"
 
@@ -43,10 +43,8 @@ def _without_traceback() -> Iterator[None]:
     try:
         yield
         return
-    except Failure as error:
-        failure = error
-    except OSError as error:
-        failure = describe_os_error(error)
+    except (Failure, OSError) as error:
+        failure = as_failure(error)
     except KeyboardInterrupt:
         failure = Failure("interrupted. Finished jobs are kept, and the same command goes on.")
     _say(f"pqcycles: {failure}")
@@ -62,8 +60,6 @@ def _plan(keys: dict[str, Any], files: list[Path], profile: Profile) -> tuple[Pl
     file = Path(files[-1]).absolute() if files else None
     origin = Path(files[-1]) if files else "--config"
     name = Path(files[-1]).stem[:100] if files else "study"
-    if "node" in keys:
-        keys["nodes"] = keys.pop("node")
     if not files and "schemes" not in keys:
         file = catalogue.study_file(DEFAULT_STUDY)
         keys, name = read_mapping(file) | keys, DEFAULT_STUDY

@@ -8,7 +8,6 @@ import pickle
 import signal
 import sys
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -16,13 +15,12 @@ from typing import Any
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.runfolder.selection import compiled_entries
 from pqcycles.pipeline import receipts
 from pqcycles.pipeline.receipts import Located
 from pqcycles.pipeline.wildcards import WildcardValues
 from pqcycles.planning.pending import Job
-from pqcycles.util.errors import Failure, describe_os_error
+from pqcycles.util.errors import Failure, as_failure
 from pqcycles.util.files import write_atomically
 from pqcycles.util.lifetime import end_with_parent
 from pqcycles.util.locks import while_nothing_is_timed
@@ -40,6 +38,9 @@ class Steps:
     def _toolchain(self, key: str) -> Toolchain:
         compiler = self._values.compiler.of[key]
         return Toolchain.read(Path(receipts.TOOLCHAIN.format(compiler=compiler)))
+
+    def _tree(self, key: str) -> Path:
+        return Located.read(Path(receipts.SOURCE.format(source=self._values.source.of[key]))).path
 
     def describe(self) -> None:
         from pqcycles.exchange.artifact.stored_inputs import keep_inputs
@@ -86,31 +87,22 @@ class Steps:
         Located(path=program).save(Path(receipts.HARNESS))
 
     def build(self, scheme: str, threads: str) -> None:
+        from pqcycles.pipeline.building import Builder
+
         entries = compiled_entries(self._plan.run)[self._values.scheme.key[scheme]]
+        recipes = [self._plan.recipes[entry.key] for entry in entries]
+        builder = Builder(
+            self._plan,
+            {recipe.source: self._tree(recipe.source) for recipe in recipes},
+            {recipe.toolchain: self._toolchain(recipe.toolchain) for recipe in recipes},
+            Located.read(Path(receipts.HARNESS)).path,
+        )
         with while_nothing_is_timed(), self._reporter.spending("compiling"):
-            pool = ThreadPoolExecutor(int(threads))
-            try:
-                for outcome in pool.map(self._build_one, entries):
-                    self._reporter.say("progress", outcome)
-            finally:
-                pool.shutdown(cancel_futures=True)
-
-    def _build_one(self, entry: BuildEntry) -> str:
-        from pqcycles.build.compile import compile_build
-        from pqcycles.build.layouts.link import with_layouts
-        from pqcycles.build.machine_code import with_machine_code
-
-        recipe = self._plan.recipes[entry.key]
-        source = receipts.SOURCE.format(source=self._values.source.of[recipe.source])
-        tree, harness = (Located.read(Path(file)).path for file in (source, receipts.HARNESS))
-        toolchain = self._toolchain(recipe.toolchain)
-        built = compile_build(entry, recipe, tree, toolchain)
-        built = with_layouts(built, entry, recipe, toolchain, self._plan.run.method)
-        built = with_machine_code(built, harness, self._plan.run.harness_sources(entry))
-        built.record.save(_HERE.build_file(entry))
-        built.save(Path(receipts.BUILD.format(key=entry.key)))
-        outcome = f": {built.record.status}" * (built.record.status != "ok")
-        return f"Build: {entry.scheme} {entry.variant}{outcome}"
+            for entry, built in zip(entries, builder.build(entries, int(threads)), strict=True):
+                built.record.save(_HERE.build_file(entry))
+                built.save(Path(receipts.BUILD.format(key=entry.key)))
+                outcome = "" if built.record.status == "ok" else f": {built.record.status}"
+                self._reporter.say("progress", f"Build: {entry.scheme} {entry.variant}{outcome}")
 
     def measure(self, node: str, job: str) -> None:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin
@@ -178,7 +170,7 @@ def main(rule: str, *arguments: str) -> int:
     try:
         getattr(Steps(Path(os.environ[receipts.PLAN_VARIABLE]), reporter), rule)(*arguments)
     except (Failure, OSError) as error:
-        failure = describe_os_error(error) if isinstance(error, OSError) else error
+        failure = as_failure(error)
         reporter.say("error", str(failure), failure.exit_status)
         return failure.exit_status
     except KeyboardInterrupt:

@@ -29,6 +29,7 @@ from pqcycles.slurm.profile import Profile, shipped_profile
 from pqcycles.slurm.queue import Queue, job_name_prefix
 from pqcycles.slurm.watch import ClusterWatch, Say
 from pqcycles.util.errors import Failure
+from pqcycles.util.numbers import plural
 from pqcycles.util.places import CACHE_VARIABLE, cache_folder
 from pqcycles.util.progress import Event, Listener
 
@@ -61,13 +62,11 @@ class Supervisor:
             inherited = outside_any_allocation() | controller.environment
         self.environment = inherited | {  # for Snakemake, and so for every step
             CACHE_VARIABLE: str(cache_folder()),
-            SUBMITS_VARIABLE: "1" * profile.submits,
+            SUBMITS_VARIABLE: "1" if profile.submits else "",
         }
 
     def pending(self) -> Pending:
-        jobs = planned_jobs(self._plan, submitted=self._profile.submits)
-        outdated = receipts.outdated_builds(self._plan, self._folder)
-        return pending_work(self._plan, self._folder, jobs, outdated)
+        return receipts.outstanding(self._plan, self._folder, submitted=self._profile.submits)
 
     def check(self, *, inspecting: bool) -> None:
         """Refuses a run that cannot work, before anything is written or queued."""
@@ -193,8 +192,8 @@ def _forecast(plan: Plan, work: Pending, *, submits: bool) -> str:
         return f"Study {name}: nothing is left to measure."
     each = (work_seconds(plan, own) for schemes in work.values() for own in schemes.values())
     minutes = math.ceil(sum(each) / 60)
-    builds = f"{len(plan.recipes)} build{'s' * (len(plan.recipes) > 1)}"
-    count = f"Study {name}: {builds}, and {jobs} measuring job{'s' * (jobs > 1)}"
+    builds = plural(len(plan.recipes), "build")
+    count = f"Study {name}: {builds}, and {plural(jobs, 'measuring job')}"
     if not submits:
         return f"{count} here, of at most about {minutes} min in all."
     return (

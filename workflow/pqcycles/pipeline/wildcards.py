@@ -1,12 +1,11 @@
 """The values of the rules' wildcards: the study's own names, made safe for a path and a shell."""
 
 from collections.abc import Mapping
-from itertools import count
 from pathlib import PurePath
 
 from pqcycles.model.plan import Plan, SourcePlan
 from pqcycles.planning.pending import ANY_NODE, HERE
-from pqcycles.util.files import slug
+from pqcycles.util.files import numbered_names, slug
 
 
 class Slugs:
@@ -17,7 +16,7 @@ class Slugs:
         safe = {key: slug(name).strip("._-") or "unnamed" for key, name in names.items()}
         # Names that are safe already go first, so that they stay as they are.
         for key in sorted(names, key=lambda key: safe[key] != names[key]):
-            candidates = (safe[key] + f"_{number}" * (number > 1) for number in count(1))
+            candidates = numbered_names(safe[key], "_")
             self.key[next(free for free in candidates if free not in self.key)] = key
         self.of = {key: value for value, key in self.key.items()}
 

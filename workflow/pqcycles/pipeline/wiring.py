@@ -14,7 +14,6 @@ from pqcycles.pipeline import receipts
 from pqcycles.pipeline.standalone import Standalone
 from pqcycles.pipeline.supervisor import SUBMITS_VARIABLE
 from pqcycles.pipeline.wildcards import WildcardValues
-from pqcycles.planning.pending import pending_work, planned_jobs
 from pqcycles.slurm import resources
 
 Wildcards = Any
@@ -38,9 +37,7 @@ class Wiring:
         # A job's own Snakemake runs one rule, and need not know what else is left.
         self._pending, self._stale = {}, PARTS
         if workflow.is_main_process:
-            jobs = planned_jobs(self.plan, submitted=self._submits)
-            outdated = receipts.outdated_builds(self.plan, self.folder)
-            self._pending = pending_work(self.plan, self.folder, jobs, outdated)
+            self._pending = receipts.outstanding(self.plan, self.folder, submitted=self._submits)
             self._stale = PARTS if self._pending else stale_parts(self.folder, self.plan.run)
 
     def if_stale(self, part: Part) -> list[str]:

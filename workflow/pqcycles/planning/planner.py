@@ -1,6 +1,6 @@
 """Resolves a study against the catalogue. Every mistake in it is refused here, before any work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pqcycles.build.commands import build_method
@@ -15,7 +15,7 @@ from pqcycles.model.manifest import LOADED, WITH_LOADED_KEY
 from pqcycles.model.names import match_all
 from pqcycles.model.node import this_node
 from pqcycles.model.plan import Plan, Recipe, SourcePlan, Submission, ToolchainPlan
-from pqcycles.model.runfolder.consistency import COUNTS
+from pqcycles.model.protocols import PROTOCOLS, Protocol
 from pqcycles.model.runfolder.records import (
     BuildEntry,
     Method,
@@ -29,6 +29,7 @@ from pqcycles.model.study import (
     LAYOUTS_PER_BLOCK,
     MAX_BUILDS,
     MAX_BUILDS_PER_SCHEME,
+    Layer,
     Study,
 )
 from pqcycles.model.yamlfile import read_mapping
@@ -48,15 +49,22 @@ _NOT_IN_THE_MANIFEST = {"source", "toolchain", "optional_checks", "prefix", "pub
 _NOT_IN_THE_MANIFEST |= {"passive", "is_reference"}
 
 
+def load_study_file(
+    catalogue: Catalogue, file: Path, under: Sequence[Layer] = (), over: Sequence[Layer] = ()
+) -> Study:
+    given = file, read_mapping(file, may_be_empty=True)
+    return load_study(catalogue, given, file.stem[:100], under, over)
+
+
 def plan_study_file(catalogue: Catalogue, file: Path) -> Plan:
     """Plans a study file as it is, without a profile or command-line options."""
-    study = load_study(catalogue, (file, read_mapping(file, may_be_empty=True)), file.stem[:100])
-    return make_plan(catalogue, study, file)
+    return make_plan(catalogue, load_study_file(catalogue, file), file)
 
 
 def make_plan(
     catalogue: Catalogue, study: Study, origin: object, site: Submission | None = None
 ) -> Plan:
+    protocol = PROTOCOLS[study.protocol]
     with input_from(origin):
         schemes = choose_schemes(catalogue, study)
         variants, own = choose_variants(catalogue, study, schemes)
@@ -69,7 +77,7 @@ def make_plan(
             kept = WITH_LOADED_KEY["decaps"][1]
             if kept in _default_operations(catalogue, schemes, own) and kept not in operations:
                 operations.append(kept)
-        layouts = _layout_count(study)
+        layouts = _layout_count(study.layouts, protocol)
         _require_within_limits(len(schemes), len(variants) * len(study.compilers or [None]))
         toolchains = identify_toolchains(study.compilers, catalogue.working_folder)
         others = [*variants, *operations, *(own.name for own in toolchains.values())]
@@ -104,7 +112,7 @@ def make_plan(
             seed=study.seed,
             clock=study.clock,
             message_bytes=study.message_bytes,
-            counts={name: getattr(study.counts, name) for name in COUNTS[study.protocol]},
+            counts={name: getattr(study.counts, name) for name in protocol.counts},
             harness=harness_fingerprint(),
             layouts=layouts,
             block=LAYOUTS_PER_BLOCK if layouts > 1 else 1,
@@ -133,11 +141,10 @@ def make_plan(
     return plan
 
 
-def _layout_count(study: Study) -> int:
+def _layout_count(asked: int | None, protocol: Protocol) -> int:
     """One, or whole blocks. The published protocols time one link, as their authors did."""
-    is_paired = study.protocol == "paired"
-    count = study.layouts or (DEFAULT_LAYOUTS if is_paired else 1)
-    if count > 1 and not is_paired:
+    count = asked or (DEFAULT_LAYOUTS if protocol.shares_process else 1)
+    if count > 1 and not protocol.shares_process:
         raise ValueError("`layouts` needs the protocol `paired`. Remove one of the two keys.")
     return count if count == 1 else count + -count % LAYOUTS_PER_BLOCK
 

@@ -8,7 +8,7 @@ from itertools import cycle, islice
 from pqcycles.model.node import this_node
 from pqcycles.model.runfolder.records import Calibration, Method, Unit
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.runner.harness import Answer, Harness, HarnessError
+from pqcycles.runner.harness import Answer, Harness, HarnessError, Line
 from pqcycles.runner.machine import Machine
 from pqcycles.runner.paired import quiet_memory
 from pqcycles.util.files import fingerprint
@@ -63,7 +63,7 @@ def _quiet_latency(
         if measured >= least:
             break
         harness.move_to(cpu)
-        measured = max(measured, _ask(harness, clock, None).number("adds_per_multiply"))
+        measured = max(measured, _ask(harness, clock).number("adds_per_multiply"))
     harness.move_to(home)
     if not problem_with_latency(expected, measured):
         quiet_memory.remember(core, measured)
@@ -74,15 +74,15 @@ def calibrate(
     harness: Harness, machine: Machine, method: Method, cpus: Sequence[int] = ()
 ) -> Calibration:
     """`cpus` are those that it may look for a quiet moment on."""
-    paired = method.protocol == "paired"
-    if method.clock == "cycles" and not paired:
+    counts_cycles = method.rules.counts_cycles
+    if method.clock == "cycles" and not counts_cycles:
         raise HarnessError(f"the protocol {method.protocol} reads ticks, not the clock cycles")
     clock = (
         _NATIVE.get(platform.machine(), "monotonic")
         if method.clock in ("auto", "cycles")
         else method.clock
     )
-    answer = _ask(harness, clock, None)
+    answer = _ask(harness, clock)
     ticks_per_second = answer.number("ticks_per_second")
     if (read_seconds := answer.number("overhead") / ticks_per_second) > _SLOWEST_READ_SECONDS:
         raise HarnessError(
@@ -90,16 +90,13 @@ def calibrate(
             "Set another `clock`, or use a machine that does not emulate it."
         )
     measured = answer.number("adds_per_multiply")
-    if paired:
-        measured = _quiet_latency(harness, machine, cpus, clock, measured)
     latency = expected_latency(machine.cpuinfo(harness.cpu))
-    why = (
-        problem_with_latency(latency, measured)
-        if paired
-        else f"{method.protocol} reports raw ticks"
-    )
-    counted = _ask_counter(harness, clock, method)
-    counter, why = _weigh_counter(counted, measured, method, why) if counted else (None, why)
+    counter, why = None, f"{method.protocol} reports raw ticks"
+    if counts_cycles:
+        measured = _quiet_latency(harness, machine, cpus, clock, measured)
+        why = problem_with_latency(latency, measured)
+        if counted := _ask_counter(harness, clock, method):
+            counter, why = _weigh_counter(counted, measured, method, why)
 
     for_the_step = _LEAST_PROBE_STEPS * answer.number("step") / answer.number("ticks_per_multiply")
     per_loop = answer.number("multiplies_per_loop")
@@ -118,16 +115,15 @@ def calibrate(
     )
 
 
-def _ask(harness: Harness, clock: str, counter: str | None) -> Answer:
-    request = [("task", "calibrate"), ("clock", clock)] + [("counter", counter)] * bool(counter)
-    return harness.ask(request, seconds=60)
+def _ask(harness: Harness, clock: str, *more: Line) -> Answer:
+    return harness.ask([("task", "calibrate"), ("clock", clock), *more], seconds=60)
 
 
 def _ask_counter(harness: Harness, clock: str, method: Method) -> Answer | None:
-    if method.protocol != "paired" or method.clock not in ("auto", "cycles"):
+    if method.clock not in ("auto", "cycles"):
         return None
     try:
-        return _ask(harness, clock, "cycles")
+        return _ask(harness, clock, ("counter", "cycles"))
     except HarnessError as error:
         if method.clock == "cycles":
             raise HarnessError(

@@ -37,16 +37,9 @@ def measure_footprint(
 
 
 def _memory(harness: Harness, candidate: Candidate, method: Method) -> Footprint:
-    seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.gate_result.costs.values())
-    rounds = max(1, min(_MOST_ROUNDS, int(_SECONDS_FOR_ROUNDS / seconds)))
-    request = {
-        "task": "footprint",
-        "clock": "monotonic",
-        "message_bytes": method.message_bytes,
-        "rounds": rounds,
-        "build": f"{candidate.file} 0 0",
-    }
-    answer = harness.ask(list(request.items()), 10 + 20 * rounds * seconds)
+    rounds = max(1, min(_MOST_ROUNDS, int(_SECONDS_FOR_ROUNDS / candidate.call_seconds)))
+    request = {"task": "footprint", "message_bytes": method.message_bytes, "rounds": rounds}
+    answer = harness.ask_about(candidate.file, request, 10 + 20 * rounds * candidate.call_seconds)
     if answer.fault:
         raise Failure(answer.fault.reason)
     calls: dict[str, list[tuple[int, int]]] = {}

@@ -4,11 +4,12 @@ import os
 import shutil
 import signal
 import subprocess
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ from numpy.typing import NDArray
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.runfolder.records import Status
 from pqcycles.util.errors import Failure
-from pqcycles.util.files import sha256_file
+from pqcycles.util.files import sha256_file, text_if_any
 from pqcycles.util.places import scratch_folder
 
 PROBES = [
@@ -29,6 +30,7 @@ SAMPLE = np.dtype(
     + [("role", "<u2"), ("lost_permille", "<u2"), ("interrupt_ppm", "<u4")]
 )
 NO_ARM = 2**32 - 1
+_SENT_FROM_OUTSIDE = (signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP)
 
 Line = Sequence[object]
 
@@ -54,8 +56,8 @@ class Answer:
     def all(self, key: str) -> list[str]:
         return [value for name, value in self.lines if name == key]
 
-    def number(self, key: str, default: float = 0) -> float:
-        return float(next(iter(self.all(key)), default))
+    def number(self, key: str) -> float:
+        return float(next(iter(self.all(key)), 0))
 
 
 class HarnessError(Failure):
@@ -110,9 +112,12 @@ class Harness:
         samples = np.fromfile(file, SAMPLE) if done and file.exists() else np.zeros(0, SAMPLE)
         return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9, samples)
 
+    def ask_about(self, file: str, request: Mapping[str, object], seconds: float) -> Answer:
+        """For a task that takes one build and times nothing."""
+        return self.ask([*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)], seconds)
+
     def text(self, name: str) -> str:
-        path = self.work / name
-        return path.read_text(errors="replace") if path.exists() else ""
+        return text_if_any(self.work / name)
 
     def _fault(
         self, ending: str, number: int, said: dict[str, str], printed: str, seconds: float
@@ -121,12 +126,7 @@ class Harness:
         running = marker.read_bytes() if marker.exists() else b""
         build = int.from_bytes(running, "little", signed=True) if running else -1
         status, reason = _cause(ending, number, said, seconds)
-        stopped = ending == "signal" and number in (
-            signal.SIGKILL,
-            signal.SIGTERM,
-            signal.SIGINT,
-            signal.SIGHUP,
-        )
+        stopped = ending == "signal" and number in _SENT_FROM_OUTSIDE
         if stopped or build < 0:
             raise HarnessError(
                 said.get("error") or f"the harness failed: {reason} {printed[-300:]}".strip()
@@ -149,25 +149,33 @@ def _cause(ending: str, number: int, said: dict[str, str], seconds: float) -> tu
 
 
 @contextmanager
+def harness_server(
+    work: Path, command: list[str], **options: Any
+) -> Iterator[subprocess.Popen[str]]:
+    """`options` are those of Popen."""
+    with (work / "server.log").open("a") as log:
+        pipe = subprocess.PIPE
+        server = subprocess.Popen(
+            command, cwd=work, stdin=pipe, stdout=pipe, stderr=log, text=True, **options
+        )
+    try:
+        yield server
+    finally:
+        server.communicate()  # the end of its input stops it and its process
+
+
+@contextmanager
 def start_harness(toolchain: Toolchain, program: Path, cpu: int) -> Iterator[Harness]:
     taskset = shutil.which("taskset")
     if not taskset:
         raise Failure("`taskset` is not on PATH. Install util-linux.")
-    with scratch_folder() as work, (work / "server.log").open("w") as log, ExitStack() as servers:
+    with scratch_folder() as work, ExitStack() as servers:
         shutil.copy(program, work / "harness")
         command = toolchain.on_this_host().command(work, {}, ["./harness", "serve"])
+        environment = {**os.environ, **toolchain.environment}
 
         def serve(cpu: int) -> subprocess.Popen[str]:
-            server = subprocess.Popen(
-                [taskset, "--cpu-list", str(cpu), *command],
-                cwd=work,
-                env={**os.environ, **toolchain.environment},
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                text=True,
-            )
-            servers.callback(server.communicate)  # the end of its input stops it and its process
-            return server
+            pinned = [taskset, "--cpu-list", str(cpu), *command]
+            return servers.enter_context(harness_server(work, pinned, env=environment))
 
         yield Harness(work, serve, cpu)

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.rows import Row
 from pqcycles.runner.harness import Answer
-from pqcycles.runner.passes import PassContext
 from pqcycles.runner.schedule import plan_process
 from pqcycles.runner.session import Arm, Session
 
@@ -20,19 +19,6 @@ class FinishedProcess:
         label = self.arms[arm].label
         build = {"variant": label.variant, "compiler": label.compiler}
         return {"process": self.process, "operation": label.operation, **build}
-
-
-def paired_session(context: PassContext) -> Session:
-    """Whatever the study's protocol, so that each process draws fresh inputs."""
-    method = context.plan.run.method.model_copy(update={"protocol": "paired"})
-    return Session(
-        context.harness,
-        context.machine,
-        context.calibration,
-        method,
-        context.candidates,
-        context.job_number,
-    )
 
 
 def run_untimed(

@@ -12,6 +12,7 @@ from pqcycles.model.runfolder.records import Calibration, CpuWatch, Ending, Prob
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine
+from pqcycles.runner.session import Session
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,18 @@ class PassContext:
     @property
     def passed(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.status == "ok"]
+
+    def session(self, earlier_parts: int = 0, *, shares_process: bool) -> Session:
+        return Session(
+            self.harness,
+            self.machine,
+            self.calibration,
+            self.plan.run.method,
+            self.candidates,
+            self.job_number,
+            earlier_parts,
+            shares_process=shares_process,
+        )
 
 
 @dataclass(frozen=True)

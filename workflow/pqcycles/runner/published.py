@@ -12,18 +12,15 @@ _MOST_CALLS = 1_000_000  # of one arm that are stored
 @dataclass(frozen=True)
 class Procedure:
     groups: int  # spins, means or single calls
-    samples_in_group: int = 1
-    batch: int = 1
-    warm_ups: int = 0
+    samples_in_group: int
+    batch: int
+    warm_ups: int
 
 
 def procedure(method: Method) -> Procedure:
-    counts = method.counts
-    if method.protocol == "spins":
-        return Procedure(counts["spins"], samples_in_group=counts["repetitions"])
-    if method.protocol == "min-of-means":
-        return Procedure(counts["means"], batch=counts["calls"], warm_ups=counts["warm_ups"])
-    return Procedure(counts["repeats"])
+    counts = {"repetitions": 1, "calls": 1, "warm_ups": 0} | method.counts
+    groups = counts[method.rules.replicates]
+    return Procedure(groups, counts["repetitions"], counts["calls"], counts["warm_ups"])
 
 
 def _seconds_allowed(needs: list[float], budget: float) -> float:
@@ -65,16 +62,9 @@ def run_published(
         arms = [_arm(build, name, full, allowed) for name in operations if build.offers(name)]
         if not arms:
             return
-        costs = build.candidate.gate_result.costs
-        expected = sum(
-            costs[a.operation].mean_ns * (a.warm_ups + a.samples * a.batch) for a in arms
-        )
+        ns = sum(build.cost(a.operation).mean_ns * (a.warm_ups + a.samples * a.batch) for a in arms)
         with session.load_window():
-            session.run(
-                arms,
-                {"task": "sequential"},
-                1e-9 * (expected + sum(c.mean_ns for c in costs.values())),
-            )
+            session.run(arms, {"task": "sequential"}, 1e-9 * ns + build.candidate.call_seconds)
 
     for build in builds[:-1]:
         time_build(build)

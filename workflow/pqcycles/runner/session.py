@@ -74,7 +74,10 @@ class Session:
         candidates: Sequence[Candidate],
         job_number: int,
         earlier_parts: int = 0,
+        *,
+        shares_process: bool = True,  # otherwise each build has a process of its own
     ) -> None:
+        self._shares_process = shares_process
         self.calibration = calibration
         self.method = method
         self.recording = Recording(candidates[0].entry.scheme if candidates else "")
@@ -202,8 +205,8 @@ class Session:
     def pool_owner(self, build: LoadedBuild) -> Candidate:
         """The build that makes its keys: the fastest of those that make the same ones."""
         own = build.candidate
-        if self.method.protocol != "paired":
-            return own  # one build per process
+        if not self._shares_process:
+            return own
         group = own.recipe.output_group
         alike = (c for c in self._candidates if c.status == "ok" and c.recipe.output_group == group)
         return min(alike, key=lambda candidate: candidate.gate_result.costs["keygen"].mean_ns)
@@ -215,8 +218,8 @@ class Session:
         settings: Mapping[str, object],
         layouts: Sequence[int | None],
     ) -> list[Line]:
-        # A published protocol has a process for each build, and all must get the same input.
-        process = self.recording.processes if self.method.protocol == "paired" else 0
+        # Builds in processes of their own must all get the same input.
+        process = self.recording.processes if self._shares_process else 0
         seed = fingerprint(self.method.seed, self.recording.scheme, self._stream, process)
         common = {
             "clock": self.calibration.clock,

@@ -28,16 +28,9 @@ class Timing:
             if not context.passed:
                 self._pool.skip()
                 return PassResult(ended_by="nothing to time", owed=self._owed())
-            session = Session(
-                context.harness,
-                context.machine,
-                context.calibration,
-                context.plan.run.method,
-                context.candidates,
-                context.job_number,
-                earlier_parts,
-            )
-            if study.protocol != "paired":
+            protocol = context.plan.run.protocol
+            session = context.session(earlier_parts, shares_process=protocol.shares_process)
+            if protocol.counts:
                 return _result(session, run_published(session, context.operations, study.budget))
             varying = next(own.varies for own in context.plan.run.schemes if own.name == scheme)
             self._drivers[scheme] = PairedDriver(

@@ -17,7 +17,7 @@ from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT, search_path
 
 SHIPPED = ROOT / "config" / "profiles"
-_SETTING_OF_RESOURCE = {
+SETTING_OF_RESOURCE = {
     "slurm_partition": "partition",
     "slurm_account": "account",
     "qos": "qos",
@@ -109,7 +109,7 @@ class Profile:
     def _settings(resources: Mapping[str, Any]) -> dict[str, Any]:
         return {
             ours: resources[theirs]
-            for theirs, ours in _SETTING_OF_RESOURCE.items()
+            for theirs, ours in SETTING_OF_RESOURCE.items()
             if theirs in resources
         }
 

@@ -3,9 +3,9 @@
 import math
 import shlex
 
-from pqcycles.features.threads import stored as threads
 from pqcycles.model.plan import Memory, Plan, Submission
 from pqcycles.planning.pending import ANY_NODE, HERE
+from pqcycles.slurm.profile import SETTING_OF_RESOURCE
 
 _START_UP_SECONDS = 180  # Snakemake on the node, the image and the calibration
 _GATE_SECONDS_PER_BUILD = 10
@@ -31,9 +31,7 @@ def memory_mb(plan: Plan) -> int:
     # Until the pooled budget is spent, the other schemes' samples are held too.
     held = min(_MOST_HELD_MB, _HELD_MB_PER_SECOND * plan.run.study.budget)
     samples += math.floor(held * (len(plan.run.schemes) - 1))
-    loaded = plan.run.passes.get(threads.PASS)
-    workers = max(threads.Settings.model_validate(loaded.settings).threads) if loaded else 0
-    return _BASE_MB + samples + _MB_PER_WORKER * workers
+    return _BASE_MB + samples + _MB_PER_WORKER * plan.submission.workers
 
 
 def memory(plan: Plan) -> Memory:
@@ -48,11 +46,12 @@ def cpus_per_task(plan: Plan) -> int:
 def placement_options(submission: Submission, target: str) -> list[str]:
     # A requeued job would wait without end for a node that has died.
     options = [*shlex.split(submission.extra_options), "--no-requeue"]
-    options += ["--exclusive"] * submission.exclusive
-    # Many sites give one thread of each core unless they are told otherwise.
-    options += ["--hint=multithread"] * submission.hardware_threads
+    if submission.exclusive:
+        options.append("--exclusive")
+    if submission.hardware_threads:  # many sites give one thread of each core by default
+        options.append("--hint=multithread")
     # Last, or the plugin would take a node called rack-c for the option -c.
-    return options + [f"--nodelist={target}"] * (target not in (ANY_NODE, HERE))
+    return options if target in (ANY_NODE, HERE) else [*options, f"--nodelist={target}"]
 
 
 def sbatch_options(
@@ -71,10 +70,5 @@ def sbatch_options(
 
 def named_resources(submission: Submission) -> dict[str, str]:
     """Under the SLURM plugin's names. One that is not set is left to the profile."""
-    resources = {
-        "slurm_partition": submission.partition,
-        "slurm_account": submission.account,
-        "qos": submission.qos,
-        "constraint": submission.constraint,
-    }
-    return {name: value for name, value in resources.items() if value}
+    values = {theirs: getattr(submission, ours) for theirs, ours in SETTING_OF_RESOURCE.items()}
+    return {name: value for name, value in values.items() if value}

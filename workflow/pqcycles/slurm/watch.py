@@ -109,7 +109,7 @@ class ClusterWatch:
         text, now = job.state.lower(), time.monotonic()
         if job.state == "PENDING" and job.reason != "None":
             text += f" ({job.reason})"
-        subject = f"SLURM job {job.id}" + f" for {job.node}" * bool(job.node)
+        subject = f"SLURM job {job.id} for {job.node}" if job.node else f"SLURM job {job.id}"
         status = self._statuses.get(job.id)
         if not status or status.text != text:
             self._statuses[job.id] = _Status(text, now, now)

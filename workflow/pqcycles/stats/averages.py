@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pqcycles.stats.arrays import Bools, Floats, Ints
+from pqcycles.stats.arrays import Bools, Ints
 from pqcycles.stats.intervals import BETWEEN_RUNS, Estimate, t_quantile
 from pqcycles.stats.replicates import Levels
 
 LEAST_BLOCKS = 3  # fewer say too little about their own spread
+_LEAST_IN_WHOLE_BLOCKS = 0.5  # the share of an arm's layouts, for the others to be left out
 
 
 def in_whole_blocks(keys: Ints, block: int) -> Bools:
@@ -30,7 +31,7 @@ class Averages:
         if self._block == 1:
             return arm
         whole = in_whole_blocks(arm.keys, self._block)
-        if whole.mean() < 0.5:
+        if whole.mean() < _LEAST_IN_WHOLE_BLOCKS:
             return arm
         return arm._replace(keys=arm.keys[whole], values=arm.values[whole])
 
@@ -46,20 +47,25 @@ class Averages:
 
     def _estimate(self, arms: list[Levels]) -> Estimate:
         value = float(arms[0].values.mean() / math.prod(arm.values.mean() for arm in arms[1:]))
-        reach = _student_reach(arms, 1)
-        if all(map(self._in_blocks, arms)):
-            of_blocks = _student_reach(arms, self._block)
-            # Sampling error is the same either way, and the few blocks would only overstate it.
-            reach = min(reach, of_blocks) if self._by_sampling else of_blocks
-        # Student's t on two or three values reaches further than the truth can lie from them.
-        most = math.hypot(*(_furthest(arm.values) + arm.most_beyond for arm in arms))
-        reach = max(min(reach, most), math.hypot(*(arm.least_error for arm in arms)))
+        reach = self._reach_of_replicates(arms)
+        reach = min(reach, _most_reach(arms))
+        reach = max(reach, math.hypot(*(arm.least_error for arm in arms)))
         reach = math.hypot(reach, BETWEEN_RUNS, *(arm.model_error for arm in arms))
         return Estimate(value, value * math.exp(-reach), value * math.exp(reach))
 
+    def _reach_of_replicates(self, arms: list[Levels]) -> float:
+        of_layouts = _student_reach(arms, 1)
+        if not all(map(self._in_blocks, arms)):
+            return of_layouts
+        of_blocks = _student_reach(arms, self._block)
+        # Sampling error is the same either way, and the few blocks would only overstate it.
+        return min(of_layouts, of_blocks) if self._by_sampling else of_blocks
 
-def _furthest(values: Floats) -> float:
-    return float(np.abs(np.log(values / values.mean())).max())
+
+def _most_reach(arms: list[Levels]) -> float:
+    """Student's t on two or three values reaches further than the truth can lie from them."""
+    furthest = (np.abs(np.log(arm.values / arm.values.mean())).max() for arm in arms)
+    return math.hypot(*(own + arm.most_beyond for own, arm in zip(furthest, arms, strict=True)))
 
 
 def _student_reach(arms: list[Levels], block: int) -> float:

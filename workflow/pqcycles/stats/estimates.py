@@ -1,7 +1,6 @@
 """What the arms of one operation cost, and how far each figure can be trusted. The tables and the
 running job's decision to stop both come from here."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,9 +8,9 @@ from functools import cached_property
 from pqcycles.stats.averages import Averages
 from pqcycles.stats.intervals import DRAWS, Estimate, PairedBootstrap
 from pqcycles.stats.means import steady_means, varying_means
-from pqcycles.stats.published import IndependentBootstrap
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import Replicates
+from pqcycles.stats.significance import interval_p_value
 from pqcycles.stats.slow_calls import settled
 from pqcycles.stats.steps import find_step
 
@@ -78,6 +77,10 @@ class PairedEstimates:
             low, high = min(low, above.low / below.high), max(high, above.high / below.low)
         return Estimate(value, low, high)
 
+    def p_value(self, numerator: int, denominator: int, ratio: Estimate) -> float:
+        fewest = min(len(self._arms[arm].medians) for arm in (numerator, denominator))
+        return interval_p_value(ratio, fewest)
+
     def noise_cause(self, arm: int) -> str:
         """Why the cost is `noisy`; empty if it is not."""
         own = self._arms[arm]
@@ -92,21 +95,3 @@ class PairedEstimates:
         if not self._varies and self.median(arm).half_width > WIDEST_TRUSTED:
             return Cause.CONTENTION.label if own.model_error > WIDEST_TRUSTED / 2 else SCATTERED
         return ""
-
-
-class PublishedEstimates(IndependentBootstrap):
-    def __init__(self, arms: Sequence[Replicates]) -> None:
-        super().__init__(arms)
-        self._arms = arms
-
-    def is_upper_bound(self, arm: int) -> bool:
-        return False
-
-    def mean(self, arm: int) -> Estimate:
-        """Its replicates are not independent enough for an interval."""
-        return Estimate(float(self._arms[arm].means.mean()))
-
-    def noise_cause(self, arm: int) -> str:
-        if not self._arms[arm].quiet:
-            return self._arms[arm].cause.label
-        return TOO_FEW if math.isnan(self.median(arm).low) else ""

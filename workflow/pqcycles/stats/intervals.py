@@ -14,7 +14,12 @@ DRAWS = 5000
 # What whole runs differ by, although no process of one run shows it: the placement of a job in
 # memory, the host's other guests, the temperature. benchmarks/ checks that it is enough.
 BETWEEN_RUNS = 0.0025
-Z = 1.959964
+# 95% confidence: the normal quantile, and the percentiles at which an interval ends.
+Z, ENDS = 1.959964, (2.5, 97.5)
+MEDIAN_VARIANCE = math.pi / 2  # over that of a mean, for normal values
+_FEW_PROCESSES, _FEW_IN_EACH_JOB = 8, 3  # with fewer, a bootstrap understates the spread
+_DRAWS_OF_A_JOB = 1000  # enough for its variance
+_JOBS_DIFFER_AT = 0.05  # the p-value of Cochran's Q
 _SEED = 0
 _CELLS_AT_ONCE = 2_000_000
 
@@ -51,19 +56,19 @@ class PairedBootstrap:
         self._arms = arms
         processes, first = np.unique(np.concatenate([arm.keys for arm in arms]), return_index=True)
         jobs: Ints = np.concatenate([arm.jobs for arm in arms])[first]
-        self.table = np.full((len(arms), len(processes)), np.nan)
-        for row, arm in zip(self.table, arms, strict=True):
+        self._table = np.full((len(arms), len(processes)), np.nan)
+        for row, arm in zip(self._table, arms, strict=True):
             row[np.searchsorted(processes, arm.keys)] = arm.medians
         self._strata = [np.flatnonzero(jobs == job) for job in np.unique(jobs)]
         generator = np.random.default_rng(_SEED)
-        at_once = max(1, _CELLS_AT_ONCE // self.table.size)
+        at_once = max(1, _CELLS_AT_ONCE // self._table.size)
         pooled, by_job = [], []
         for done in range(0, draws, at_once):
             count = min(at_once, draws - done)
-            picks = [self.table[:, generator.choice(s, (count, len(s)))] for s in self._strata]
+            picks = [self._table[:, generator.choice(s, (count, len(s)))] for s in self._strata]
             pooled.append(_medians(np.concatenate(picks, axis=-1)))
-            if len(picks) > 1 and done < 1000:
-                by_job.append(np.stack([_medians(pick[:, :1000]) for pick in picks]))
+            if len(picks) > 1 and done < _DRAWS_OF_A_JOB:
+                by_job.append(np.stack([_medians(pick[:, :_DRAWS_OF_A_JOB]) for pick in picks]))
         self._draws = np.concatenate(pooled, axis=-1)
         self._job_draws = np.concatenate(by_job, axis=-1) if by_job else None
 
@@ -74,61 +79,66 @@ class PairedBootstrap:
         return self._estimate([numerator, denominator], np.array([1.0, -1.0]))
 
     def _estimate(self, arms: list[int], signs: Floats) -> Estimate:
-        medians = _medians(self.table[arms])
+        """`reach` is how far the interval reaches down and up, on a log scale."""
+        table, own = self._table[arms], [self._arms[arm] for arm in arms]
+        medians, present = _medians(table), ~np.isnan(table)
         value = float(medians[0] / medians[1:].prod())
-        present = ~np.isnan(self.table[arms])
-        counts = np.array([present[:, stratum].sum(axis=1).min() for stratum in self._strata])
+        by_job = np.array([present[:, stratum].sum(axis=1).min() for stratum in self._strata])
         processes = int(present.sum(axis=1).min())
-        own = [self._arms[arm] for arm in arms]
-        least = math.hypot(*(arm.single_error / len(arm.medians) ** 2 for arm in own))
-        if processes < 2 and math.isnan(least):
-            return Estimate(value)
+
         reach = np.full(2, np.inf)
         if processes >= 2:
-            reach = self._resampled_reach(arms, signs, value, processes, counts)
-        if not math.isnan(least):
+            reach = self._bootstrap_reach(arms, signs, value)
+            reach = np.maximum(reach, _normal_reach_if_few(table, processes, by_job))
+            reach *= _small_sample_factor(processes, by_job)
+            reach = np.hypot(reach, self._disagreement_of_jobs(arms, signs, by_job))
+        if not math.isnan(least := _least_reach(own)):
             reach = np.clip(reach, least, _most_reach(own, signs))
+        elif processes < 2:
+            return Estimate(value)
         reach = np.hypot(reach, math.hypot(BETWEEN_RUNS, *(arm.model_error for arm in own)))
         return Estimate(value, value * math.exp(-reach[0]), value * math.exp(reach[1]))
 
-    def _resampled_reach(
-        self, arms: list[int], signs: Floats, value: float, processes: int, counts: Ints
-    ) -> Floats:
-        """How far the interval reaches down and up, on a log scale."""
-        freedom = max(1, processes - int(np.count_nonzero(counts > 1) or 1))
+    def _bootstrap_reach(self, arms: list[int], signs: Floats, value: float) -> Floats:
         draws = signs @ np.log(self._draws[arms])
-        reach = np.abs(np.nanpercentile(draws, [2.5, 97.5]) - math.log(value))
-        # A bootstrap cannot reach past the extremes of few medians, nor see much spread
-        # within jobs that have only one or two.
-        if processes < 8 or processes < 3 * np.count_nonzero(counts):
-            reach = np.maximum(reach, Z * self._plain_error(arms, processes))
-        reach *= t_quantile(freedom) / Z * math.sqrt(processes / (processes - 1))
-        return np.asarray(np.hypot(reach, self._disagreement(arms, signs, counts)))
+        return np.asarray(np.abs(np.nanpercentile(draws, ENDS) - math.log(value)))
 
-    def _plain_error(self, arms: list[int], processes: int) -> float:
-        """Of a median of independent, normal replicates."""
-        return math.sqrt(
-            math.pi / 2 * np.nanvar(np.log(self.table[arms]), axis=1).sum() / processes
-        )
-
-    def _disagreement(self, arms: list[int], signs: Floats, counts: Ints) -> float:
-        """How much further the interval must reach, where jobs differ by more than their own
-        errors allow (Cochran's Q at 5%)."""
-        jobs = np.flatnonzero(counts >= 2)
+    def _disagreement_of_jobs(self, arms: list[int], signs: Floats, by_job: Ints) -> float:
+        """Zero unless the jobs differ by more than their own errors allow."""
+        jobs = np.flatnonzero(by_job >= 2)
         if self._job_draws is None or len(jobs) < 2:
             return 0
         values = np.array(
-            [signs @ np.log(_medians(self.table[arms][:, self._strata[job]])) for job in jobs]
+            [signs @ np.log(_medians(self._table[arms][:, self._strata[job]])) for job in jobs]
         )
         variances = np.array(
             [np.nanvar(signs @ np.log(self._job_draws[job][arms])) for job in jobs]
         )
         variances += (BETWEEN_RUNS / Z) ** 2
         spread = ((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum()
-        if special.chdtrc(len(jobs) - 1, spread) > 0.05:
+        if special.chdtrc(len(jobs) - 1, spread) > _JOBS_DIFFER_AT:
             return 0
         between = math.sqrt(max(0, values.var(ddof=1) - variances.mean()))
         return min(t_quantile(len(jobs) - 1) / math.sqrt(len(jobs)), Z) * between
+
+
+def _normal_reach_if_few(table: Floats, processes: int, by_job: Ints) -> float:
+    """A bootstrap cannot reach past the extremes of few medians, nor see much spread within jobs
+    that have only one or two. The floor is then the reach of a median of normal replicates."""
+    if processes >= max(_FEW_PROCESSES, _FEW_IN_EACH_JOB * int(np.count_nonzero(by_job))):
+        return 0
+    return Z * math.sqrt(MEDIAN_VARIANCE * np.nanvar(np.log(table), axis=1).sum() / processes)
+
+
+def _small_sample_factor(processes: int, by_job: Ints) -> float:
+    """Student's t in place of the normal quantile, and Bessel's correction."""
+    freedom = max(1, processes - int(np.count_nonzero(by_job > 1) or 1))
+    return t_quantile(freedom) / Z * math.sqrt(processes / (processes - 1))
+
+
+def _least_reach(arms: Sequence[Replicates]) -> float:
+    """A few replicates can agree by chance. NaN if the error of a single one is not known."""
+    return math.hypot(*(arm.single_error / len(arm.medians) ** 2 for arm in arms))
 
 
 def _most_reach(arms: Sequence[Replicates], signs: Floats) -> Floats:

@@ -16,6 +16,7 @@ from scipy import stats
 
 from pqcycles.stats.arrays import Bools, Floats, Ints
 from pqcycles.stats.intervals import Z
+from pqcycles.stats.long_calls import UNDISTURBED_LOSS
 from pqcycles.stats.replicates import Levels, Replicates, group_medians, process_of
 from pqcycles.stats.slow_calls import without_outliers
 
@@ -26,7 +27,6 @@ _MOST_FITTED = 500  # by the robust fit, whose time is quadratic
 _MOST_DEVIATION = 4  # times the median deviation from the fit
 _MOST_SLOPE_ERROR = 0.2  # between that fit and least squares
 _CHANCE = 2.5  # standard deviations
-_UNDISTURBED_LOSS = 0.01
 _LEAST_UNDISTURBED = 40  # long calls, with which the others are not needed
 
 
@@ -87,7 +87,7 @@ def _guide_of(leader: Replicates, scaled: _Scaled) -> _Guide:
 
 def _least_disturbed(arm: Replicates) -> Bools:
     """Choosing long calls by their loss favours the short ones, which a guide corrects."""
-    calm = ~(arm.losses > _UNDISTURBED_LOSS)
+    calm = ~(arm.losses > UNDISTURBED_LOSS)
     return calm if calm.sum() >= _LEAST_UNDISTURBED else np.ones_like(calm)
 
 
@@ -103,13 +103,10 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     enough = min(_LEAST_SCALED_PROCESSES, len(plain.means))
     if len(inputs) < _LEAST_PAIRS or len(np.unique(processes)) < enough:
         return plain
-    if (
-        not guide.predictors[other, 1].min()
-        <= guide.means[1].mean()
-        <= guide.predictors[other, 1].max()
-    ):
+    predictors = guide.predictors[other]
+    if not predictors[:, 1].min() <= guide.means[1].mean() <= predictors[:, 1].max():
         return plain  # its samples have missed the slow inputs, whose cost a fit cannot tell
-    predictors, losses = guide.predictors[other], arm.losses[usable][own]
+    losses = arm.losses[usable][own]
     if guide.is_exact and np.ptp(predictors[:, 1]):
         agree = _agreeing(predictors, costs, processes)
         predictors, costs, processes = predictors[agree], costs[agree], processes[agree]
@@ -119,7 +116,7 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     overall = np.maximum(guide.means.loc[sums.index].to_numpy() @ slopes, costs.min() / 2)
     return _Scaled(
         sums["cost"] / sums["predicted"] * overall,
-        arm.model_error * bool((losses > _UNDISTURBED_LOSS).any()),
+        arm.model_error if (losses > UNDISTURBED_LOSS).any() else 0,
         float(np.std(costs - predicted)),
     )
 

@@ -15,6 +15,9 @@ _WINDOW_SHARE = 0.05
 _LEAST_WINDOW = 14
 _LEAST_CLOCK_STEPS = 4  # between the modes, since each step of a clock is a mode of its own
 _MOST_POINTS = 2000
+_LEAST_SAMPLES_PER_PROCESS = 5  # to tell whether it keeps to one mode
+_AT_A_MODE = 0.2  # the furthest that such a process's mean lies towards the other mode
+_MOST_MIXED_SHARE = 0.1  # of the processes
 
 
 class Modes(NamedTuple):
@@ -52,8 +55,9 @@ def _resolved(costs: Floats, distance: float) -> bool:
 
 
 def _by_process(arm: Replicates, lower: float, upper: float) -> bool:
-    if len(arm.samples) < 5 * len(arm.means):  # too few samples of each to tell
+    if len(arm.samples) < _LEAST_SAMPLES_PER_PROCESS * len(arm.means):
         return False
     position = (arm.means - lower) / (upper - lower)
-    mixed = np.abs(position - 0.5) < 0.3
-    return bool(mixed.mean() < 0.1 and position.min() < 0.2 and position.max() > 0.8)
+    at_lower, at_upper = position < _AT_A_MODE, position > 1 - _AT_A_MODE
+    mixed = ~(at_lower | at_upper)
+    return bool(mixed.mean() < _MOST_MIXED_SHARE and at_lower.any() and at_upper.any())

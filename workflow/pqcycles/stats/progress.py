@@ -15,7 +15,7 @@ from pqcycles.model.variant import CONTROL
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.estimates import PairedEstimates
-from pqcycles.stats.intervals import BETWEEN_RUNS, Z, t_quantile
+from pqcycles.stats.intervals import BETWEEN_RUNS, MEDIAN_VARIANCE, Z, t_quantile
 from pqcycles.stats.replicates import (
     Replicates,
     arm_rows,
@@ -127,5 +127,5 @@ def _noise(arm: Replicates, jobs: int) -> float:
     """The part of an interval's half-width that more samples of the same layouts would remove."""
     spread = stats.median_abs_deviation(arm.samples / usual_costs(arm), scale="normal")
     return math.hypot(
-        Z * spread * math.sqrt(math.pi / 2 / len(arm.samples) / jobs), arm.model_error
+        Z * spread * math.sqrt(MEDIAN_VARIANCE / len(arm.samples) / jobs), arm.model_error
     )

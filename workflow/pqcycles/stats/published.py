@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy import stats
 
 from pqcycles.model.runfolder.records import Method
 from pqcycles.stats.arrays import Floats
-from pqcycles.stats.intervals import DRAWS, Estimate
+from pqcycles.stats.estimates import TOO_FEW
+from pqcycles.stats.intervals import DRAWS, ENDS, Estimate
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import Replicates, commonest_cause, from_groups
 
@@ -36,21 +38,27 @@ def resampled_medians(values: Floats, generator: np.random.Generator, draws: int
     return np.asarray((picked[0] + picked[1]) / 2)
 
 
-class IndependentBootstrap:
+class PublishedEstimates:
     """Plain percentile intervals, with each arm resampled on its own."""
 
     def __init__(self, arms: Sequence[Replicates]) -> None:
         generator = np.random.default_rng(_SEED)
-        self._values = [arm.medians for arm in arms]
+        self._arms = arms
         self._draws = [resampled_medians(arm.medians, generator) for arm in arms]
 
+    def is_upper_bound(self, arm: int) -> bool:
+        return False
+
     def median(self, arm: int) -> Estimate:
-        return _percentile(
-            float(np.median(self._values[arm])), self._draws[arm], len(self._values[arm])
-        )
+        values = self._arms[arm].medians
+        return _percentile(float(np.median(values)), self._draws[arm], len(values))
+
+    def mean(self, arm: int) -> Estimate:
+        """Its replicates are not independent enough for an interval."""
+        return Estimate(float(self._arms[arm].means.mean()))
 
     def ratio(self, numerator: int, denominator: int) -> Estimate:
-        above, below = self._values[numerator], self._values[denominator]
+        above, below = self._arms[numerator].medians, self._arms[denominator].medians
         if np.median(below) <= 0 or self._draws[denominator].min() <= 0:  # quicker than one tick
             return Estimate(np.nan)
         value = float(np.median(above) / np.median(below))
@@ -58,8 +66,15 @@ class IndependentBootstrap:
             value, self._draws[numerator] / self._draws[denominator], min(len(above), len(below))
         )
 
+    def p_value(self, numerator: int, denominator: int, _: Estimate) -> float:
+        above, below = self._arms[numerator].medians, self._arms[denominator].medians
+        return float(stats.mannwhitneyu(below, above).pvalue)
+
+    def noise_cause(self, arm: int) -> str:
+        if not self._arms[arm].quiet:
+            return self._arms[arm].cause.label
+        return TOO_FEW if np.isnan(self.median(arm).low) else ""
+
 
 def _percentile(value: float, draws: Floats, replicates: int) -> Estimate:
-    return (
-        Estimate(value, *np.percentile(draws, [2.5, 97.5])) if replicates > 1 else Estimate(value)
-    )
+    return Estimate(value, *np.percentile(draws, ENDS)) if replicates > 1 else Estimate(value)

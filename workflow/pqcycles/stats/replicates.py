@@ -86,12 +86,8 @@ class Replicates:
     # Under the paired protocol, for each of `samples`:
     inputs: Ints = field(default_factory=_nothing)  # equal in two arms where the input was
     losses: Floats = field(default_factory=_nothing)  # NaN unless it is a long call
-    checked: Bools = field(
-        default_factory=_nothing
-    )  # its input would be taken again if it was slow
-    again: Floats = field(
-        default_factory=_nothing
-    )  # the least cost of that; NaN if there was no need
+    checked: Bools = field(default_factory=_nothing)  # a slow one's input was taken again
+    again: Floats = field(default_factory=_nothing)  # the least cost of that; NaN if not taken
     again_is_quiet: Bools = field(default_factory=_nothing)
     census: Census | None = None
     sample_ns: float = math.nan  # the usual length of a sample
@@ -102,6 +98,7 @@ class Replicates:
 
     @property
     def jobs(self) -> Ints:
+        """Of each replicate, if they are processes."""
         return self.keys // _PROCESSES_PER_JOB
 
     @property

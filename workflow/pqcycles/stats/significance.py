@@ -8,7 +8,6 @@ from scipy import stats
 
 from pqcycles.stats.arrays import Floats
 from pqcycles.stats.intervals import Estimate, t_quantile
-from pqcycles.stats.replicates import Replicates
 
 Verdict = Literal["faster", "slower", "same", "unclear"]
 
@@ -42,10 +41,6 @@ def interval_p_value(speedup: Estimate, replicates: int) -> float:
     return float(2 * stats.t.sf(abs(math.log(speedup.value)) / error, freedom))
 
 
-def unpaired_p_value(variant: Replicates, baseline: Replicates) -> float:
-    return float(stats.mannwhitneyu(variant.medians, baseline.medians).pvalue)
-
-
 def holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(p_values))
@@ -54,12 +49,26 @@ def holm(p_values: Floats) -> Floats:
 
 
 def verdict(speedup: Estimate, adjusted_p: float) -> Verdict:
-    if math.isnan(speedup.low):
-        return "unclear"
+    """Of two builds that were timed together. A difference must be significant and exceed 1%."""
     if speedup.low >= 1 - SAME_WITHIN and speedup.high <= 1 + SAME_WITHIN:
         return "same"
-    if adjusted_p < ALPHA and speedup.value > 1 + SAME_WITHIN and speedup.low > 1:
+    is_large = speedup.value > 1 + SAME_WITHIN or speedup.value < 1 - SAME_WITHIN
+    return _direction(speedup, adjusted_p) if is_large else "unclear"
+
+
+def verdict_of_change(speedup: Estimate, adjusted_p: float) -> Verdict:
+    """Of two versions of one source. A change under 1% counts too, if it may be larger."""
+    return "same" if verdict(speedup, adjusted_p) == "same" else _direction(speedup, adjusted_p)
+
+
+def verdict_of_ranges(baseline: Estimate, variant: Estimate) -> Verdict:
+    """Of two costs that no test compares. Their plausible ranges must be more than 1% apart."""
+    if variant.high * (1 + SAME_WITHIN) < baseline.low:
         return "faster"
-    if adjusted_p < ALPHA and speedup.value < 1 - SAME_WITHIN and speedup.high < 1:
-        return "slower"
-    return "unclear"
+    return "slower" if baseline.high * (1 + SAME_WITHIN) < variant.low else "unclear"
+
+
+def _direction(speedup: Estimate, adjusted_p: float) -> Verdict:
+    if not adjusted_p < ALPHA:
+        return "unclear"
+    return "faster" if speedup.low > 1 else "slower" if speedup.high < 1 else "unclear"

@@ -31,7 +31,9 @@ def damaged(path: object, cause: str) -> BadInput:
     return BadInput(f"{path}: it is damaged ({cause}). Restore it from a copy of the run.")
 
 
-def describe_os_error(error: OSError) -> Failure:
+def as_failure(error: Failure | OSError) -> Failure:
+    if isinstance(error, Failure):
+        return error
     place = f"{error.filename}: " if error.filename else ""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
         return Failure(

@@ -7,6 +7,7 @@ import re
 import secrets
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -32,6 +33,15 @@ def fingerprint_files(root: Path, files: Iterable[Path]) -> str:
 def slug(text: str) -> str:
     """Makes `text` safe to use in a file name."""
     return re.sub(r"[^A-Za-z0-9_.-]+", "_", text.replace("+", "plus"))[:80]
+
+
+def numbered_names(name: str, separator: str) -> Iterator[str]:
+    """The name itself, and then the name with 2, 3 and so on."""
+    return chain([name], (f"{name}{separator}{number}" for number in count(2)))
+
+
+def text_if_any(path: Path) -> str:
+    return path.read_text(errors="replace") if path.is_file() else ""
 
 
 def temporary_name(path: Path) -> Path:

@@ -49,7 +49,7 @@ def build_script(
 cmake --version >{TOOL}
 cmake -S {source} -B out -DCMAKE_BUILD_TYPE=Release {options}
 : >{COMMANDS}
-cmake --build out --parallel "$(nproc)" {"--target" * bool(targets)} {targets}""",
+cmake --build out --parallel "$(nproc)" {"--target" if targets else ""} {targets}""",
         "make": f"""
 make --version >{TOOL}
 make -C {source} -j "$(nproc)" CC=cc CXX=c++ {options} {targets}""",

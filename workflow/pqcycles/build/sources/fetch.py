@@ -7,9 +7,9 @@ from pqcycles.build.sources.archives import unpack_archive
 from pqcycles.build.sources.crates import unpack_crate
 from pqcycles.build.sources.downloads import download, kept_download
 from pqcycles.build.sources.git import check_out
-from pqcycles.build.sources.identify import folder_digest, source_files
+from pqcycles.build.sources.identify import SourceIdentifier, folder_digest, source_files
 from pqcycles.model.plan import SourcePlan
-from pqcycles.model.source import is_url
+from pqcycles.model.source import Source, is_url
 from pqcycles.util.cache import cached
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import sha256_file
@@ -25,6 +25,12 @@ def fetch_source(source: SourcePlan) -> Path:
     fill = fillers[source.kind]
     entry = cached("sources", source_key(source), lambda stage: fill(source, stage / "tree"))
     return entry / "tree"
+
+
+def fetch_written(source: Source, manifest: Path, *, is_project: bool = False) -> Path:
+    """The same for a source as a manifest gives it, outside any plan."""
+    sources = SourceIdentifier()
+    return fetch_source(sources.found[sources.identify(source, manifest, is_project=is_project)])
 
 
 def _unpack(source: SourcePlan, tree: Path) -> None:

@@ -3,12 +3,13 @@
 import shutil
 from pathlib import Path
 
+from pqcycles.build.sources.checkout import find_commit
 from pqcycles.model.credentials import hidden_in, how_to_authenticate, private_urls
 from pqcycles.model.plan import SourcePlan
 from pqcycles.model.source import is_url
 from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import attempt, require
+from pqcycles.util.programs import require
 
 _QUIET = {"GIT_TERMINAL_PROMPT": "0", "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh"}
 
@@ -40,8 +41,6 @@ def resolve_commit(location: str, revision: str | None) -> str:
     wanted = (revision or "HEAD").strip()
     with scratch_folder() as folder:
         _clone(location, folder, "--bare")
-        rev_parse = ["rev-parse", "--verify", "--end-of-options", f"{wanted}^{{commit}}"]
-        found = attempt(["git", "-C", folder, *rev_parse])
-    if found.returncode:
-        raise BadInput(f"{location} has no commit, tag or branch `{wanted}`. Check --commit.")
-    return found.stdout.strip()
+        if commit := find_commit(folder, wanted):
+            return commit
+    raise BadInput(f"{location} has no commit, tag or branch `{wanted}`. Check --commit.")

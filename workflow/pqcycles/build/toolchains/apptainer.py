@@ -48,10 +48,11 @@ class Container(Record):
         for name in links:
             (work / name).mkdir(exist_ok=True)
             mounts += self._mount(plain / name, f"{WORK}/{name}", "ro")
+        # The mount options of its overlay would split at a comma or colon in its own path.
+        is_odd = re.search("[,:]", str(self.apptainer))
+        wanted = ["--no-eval", "--underlay"] if is_odd else ["--no-eval"]
         mode = ["--userns"] if self.user_namespace else []
-        mode += ["--no-eval"] * ("--no-eval" in self.options)
-        if re.search("[,:]", str(self.apptainer)):  # its overlay's mount options would split there
-            mode += ["--underlay"] * ("--underlay" in self.options)
+        mode += [option for option in wanted if option in self.options]
         return [
             *(str(self.apptainer), "--silent", "exec", *mode, "--contain", "--cleanenv"),
             *(*mounts, "--pwd", WORK, str(plain / "image"), *program),

@@ -49,7 +49,7 @@ def install(
             [
                 *(str(micromamba), "create", *_ONLY_CONDA_FORGE, "--always-copy", "--no-pyc"),
                 *("--prefix", f"{root}/prefix", "--relocate-prefix", str(seen_at), *packages),
-                *["--no-deps"] * exactly,
+                *(["--no-deps"] if exactly else []),
             ],
             environment={
                 "MAMBA_ROOT_PREFIX": str(root / "root"),

@@ -43,7 +43,7 @@ def cross_toolchain(native: ToolchainPlan, architecture: str) -> ToolchainPlan:
         offered = pinned_compilers(architecture)
         usable = [name for name in offered if name == native.name or native.may_fall_back]
         if not usable:
-            others = f". Use {' or '.join(offered)}" * bool(offered)
+            others = f". Use {' or '.join(offered)}" if offered else ""
             raise ValueError(f"it is {architecture} code, which {native.name} cannot make{others}")
         family = release(native.name)[0]
         name = max(usable, key=lambda name: (name == native.name, release(name)[0] == family))

@@ -4,19 +4,19 @@ import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from pqcycles.util.programs import attempt, output_tail
 
 _DRIVERS = ("gcc", "clang", "*-linux-gnu-gcc", "cc")
 # `module` is a shell function, which a shell that is not a login shell may lack.
-_LOAD_MODULES = """
+_FIND_MODULE_COMMAND = """
 if ! type module >/dev/null 2>&1; then
     for init in "$MODULESHOME/init/bash" /etc/profile.d/{lmod,z00_lmod,modules}.sh; do
         [ -r "$init" ] && . "$init" >&2 && break
     done
 fi
 type module >/dev/null 2>&1 || { echo "there is no module command here" >&2; exit 1; }
-module load "$@" >&2 && env -0
 """
 _COMPILER_VARIABLES = (
     "PATH LD_LIBRARY_PATH LIBRARY_PATH CPATH C_INCLUDE_PATH COMPILER_PATH GCC_EXEC_PREFIX"
@@ -56,25 +56,23 @@ def module_compiler(modules: str) -> tuple[Path, dict[str, str]]:
     names = modules.split()
     if not names or any(name.startswith("-") for name in names):
         raise ValueError(f"`{modules}` is not a module's name. Write module:gcc/13.3.0.")
-    result = attempt(["bash", "-c", _LOAD_MODULES, "bash", *names], timeout=120)
+    result, loaded = _environment_after('module load "$@" >&2', names)
     if result.returncode:
         raise ValueError(
             f"cannot load the module {modules}: {output_tail(result)}. See `module avail`."
         )
-    loaded = dict(pair.partition("=")[::2] for pair in result.stdout.split("\0"))
-    compiler = _compiler_in(_added_folders(modules, loaded))
+    # Not in the host's own folders, whose compiler would be timed under the module's name.
+    _, unloaded = _environment_after('module unload "$@" >&2; true', names)
+    with_it, without = (own.get("PATH", "").split(":") for own in (loaded, unloaded))
+    compiler = _compiler_in(Path(folder) for folder in with_it if folder not in without)
     if not compiler:
         raise ValueError(f"the module {modules} puts no gcc, clang or cc on PATH.")
     return compiler, {name: loaded[name] for name in _COMPILER_VARIABLES.split() if name in loaded}
 
 
-def _added_folders(modules: str, loaded: dict[str, str]) -> list[Path]:
-    """Excludes the host's own folders, whose compiler would be timed under the module's name."""
-    unload = _LOAD_MODULES.replace('module load "$@" >&2 &&', 'module unload "$@" >&2;')
-    without = attempt(["bash", "-c", unload, "bash", *modules.split()], timeout=120).stdout
-    before = next((pair[5:] for pair in without.split("\0") if pair.startswith("PATH=")), "")
-    return [
-        Path(folder)
-        for folder in loaded.get("PATH", "").split(":")
-        if folder not in before.split(":")
-    ]
+def _environment_after(
+    command: str, names: list[str]
+) -> tuple[CompletedProcess[str], dict[str, str]]:
+    script = f"{_FIND_MODULE_COMMAND}{command} && env -0"
+    result = attempt(["bash", "-c", script, "bash", *names], timeout=120)
+    return result, dict(pair.partition("=")[::2] for pair in result.stdout.split("\0"))

@@ -1,5 +1,6 @@
 """A compiler that is ready to use, and how to run a program in its environment."""
 
+import shutil
 import socket
 import subprocess
 from collections.abc import Mapping
@@ -8,8 +9,12 @@ from pathlib import Path
 from pqcycles.build.toolchains.apptainer import Container, helper_path, open_container
 from pqcycles.build.toolchains.architectures import architecture_name
 from pqcycles.model.runfolder.records import CompilerRecord
-from pqcycles.util.programs import attempt
+from pqcycles.util.errors import Failure
+from pqcycles.util.places import scratch_folder
+from pqcycles.util.programs import attempt, output_tail, raise_if_disk_full
 from pqcycles.util.record import Record
+
+_OWN_SCRIPT_SECONDS = 600
 
 
 class Toolchain(Record):
@@ -64,6 +69,18 @@ class Toolchain(Record):
     ) -> subprocess.CompletedProcess[str]:
         command = self.command(work, links, ["/bin/sh", write_script(work, script)])
         return attempt(command, cwd=work, environment=self.environment, timeout=timeout)
+
+    def make_files(
+        self, script: str, links: Mapping[str, Path], files: list[Path], failure: str, fix: str = ""
+    ) -> None:
+        """Runs a script of ours in a new folder, and copies the files of these names out of it."""
+        with scratch_folder() as work:
+            result = self.on_this_host().run_script(work, links, script, _OWN_SCRIPT_SECONDS)
+            raise_if_disk_full(result)
+            if result.returncode:
+                raise Failure(". ".join(filter(None, [f"{failure}: {output_tail(result)}", fix])))
+            for file in files:
+                shutil.copy(work / file.name, file)
 
 
 def write_script(work: Path, script: str) -> str:

@@ -28,7 +28,7 @@ class Anonymiser(Copier):
         super().__init__(folder)
         plan = self._plan
         others = plan.submission.nodes if plan else []
-        if self._run.imports:  # each tool's files say in their own way which machine they are from
+        if not self._run.protocol.has_samples:  # each tool names its machine in its own way
             machines = analyse(folder).tables["summary"]["machine"]
             others = [name.partition("#")[0] for name in machines]
         targets = (job.target for job in self._jobs if not job.target.startswith(_ANY_NODE))

@@ -65,7 +65,7 @@ class PathRedactor:
         known |= {str(up) for path in known for up in Path(path).parents if _ends_early(up.name)}
         known -= {"/tmp", "/var/tmp"}  # one may work there, but they are nobody's
         whole = (
-            _START * (path.count("/") < 2) + rf"{re.escape(path)}(?![\w-]){_REST}"
+            (_START if path.count("/") < 2 else "") + rf"{re.escape(path)}(?![\w-]){_REST}"
             for path in sorted(known, key=len, reverse=True)
             if not re.match(rf"/({_SYSTEM})(/|$)", path)
         )

@@ -38,24 +38,14 @@ def replan(folder: RunFolder, kept: StoredInputs, warn: Warn) -> Plan:
         return entry.model_copy(update={"parts": entry.parts | here})
 
     recipes = {old.name: toolchains[key].recipe for key, old in plan.toolchains.items()}
-    run = plan.run.model_copy(
-        update={
-            "pqcycles": VERSION,
-            "appearance": folder.record().appearance,
-            "method": plan.run.method.model_copy(update={"harness": harness_fingerprint()}),
-            "toolchains": plan.run.toolchains | recipes,
-            "builds": list(map(updated, plan.run.builds)),
-        }
-    )
     inputs = {name: input_text(folder, name) for name in kept.files}
-    return plan.model_copy(
-        update={
-            "run": run,
-            "toolchains": toolchains,
-            "sources": sources,
-            "inputs": inputs,
-            "submission": Submission(),
-        }
+    here = {"toolchains": toolchains, "sources": sources, "submission": Submission()}
+    return plan.model_copy(update={**here, "inputs": inputs}).with_run(
+        pqcycles=VERSION,
+        appearance=folder.record().appearance,
+        method=plan.run.method.model_copy(update={"harness": harness_fingerprint()}),
+        toolchains=plan.run.toolchains | recipes,
+        builds=list(map(updated, plan.run.builds)),
     )
 
 

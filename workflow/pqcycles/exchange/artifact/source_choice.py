@@ -8,12 +8,11 @@ from pathlib import Path
 
 from pqcycles.build.commands import matching_files
 from pqcycles.build.sources.archives import is_archive_name
-from pqcycles.build.sources.checkout import OUTSIDE_HOOKS, READING_GIT
+from pqcycles.build.sources.checkout import ask_git
 from pqcycles.build.sources.identify import source_files
 from pqcycles.model.plan import Recipe, SourcePlan
 from pqcycles.model.runfolder.records import BuildRecord
 from pqcycles.model.source import is_url
-from pqcycles.util.programs import attempt
 
 _CODE = re.compile(
     r"[^.].*\.(c|cc|cpp|cxx|h|hh|hpp|inc|s|asm|rs|cmake|mk|in)"
@@ -42,8 +41,8 @@ def tracked_files(source: SourcePlan, tree: Path) -> set[str]:
         return _names(tree, source)
     if source.kind != "folder":
         return set()
-    folder, command = Path(source.location), ["ls-files", "-z", "--recurse-submodules"]
-    names = attempt([*OUTSIDE_HOOKS, *READING_GIT, *command], cwd=folder, timeout=60).stdout
+    folder = Path(source.location)
+    names = ask_git(folder, "ls-files", "-z", "--recurse-submodules") or ""
     # Git tracks a link, and not the file that it leads to.
     return {name for name in names.split("\0") if name and not (folder / name).is_symlink()}
 

@@ -56,22 +56,17 @@ def _packages() -> dict[str, str]:
 def _portable(plan: Plan) -> Plan:
     """Drops module environments, and replaces source keys, which hash a local path."""
     keys = {key: source.digest[:16] for key, source in plan.sources.items()}
-    return plan.model_copy(
-        update={
-            "inputs": {},
-            "sources": {keys[key]: source for key, source in plan.sources.items()},
-            "recipes": {
-                key: recipe.model_copy(update={"source": keys[recipe.source]})
-                for key, recipe in plan.recipes.items()
-            },
-            "toolchains": {
-                key: toolchain.model_copy(
-                    update={"environment": {}, "location": _kept_pins(toolchain, plan)}
-                )
-                for key, toolchain in plan.toolchains.items()
-            },
-        }
-    )
+    sources = {keys[key]: source for key, source in plan.sources.items()}
+    recipes = {
+        key: recipe.model_copy(update={"source": keys[recipe.source]})
+        for key, recipe in plan.recipes.items()
+    }
+    toolchains = {
+        key: own.model_copy(update={"environment": {}, "location": _kept_pins(own, plan)})
+        for key, own in plan.toolchains.items()
+    }
+    portable = {"inputs": {}, "sources": sources, "recipes": recipes, "toolchains": toolchains}
+    return plan.model_copy(update=portable)
 
 
 def _kept_pins(toolchain: ToolchainPlan, plan: Plan) -> str:
@@ -116,7 +111,7 @@ def require_inputs(folder: RunFolder, label: Path, option: str) -> StoredInputs:
 
 def missing_inputs(folder: RunFolder) -> str:
     """Returns a sentence on which inputs the run lacks, or an empty string."""
-    if folder.record().imports:
+    if not folder.record().protocol.has_samples:
         return "It was imported, so it has another tool's files and no study, manifests or pins."
     if not (kept := read_inputs(folder)):
         return (

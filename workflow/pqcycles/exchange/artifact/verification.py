@@ -22,9 +22,7 @@ class Verification:
     files: int = 0  # whose hashes were checked
     tables: int = 0  # that came out equal
     faults: list[str] = field(default_factory=list)
-    version_differences: list[str] = field(
-        default_factory=list
-    )  # those that a version change can explain
+    version_differences: list[str] = field(default_factory=list)  # which a version can explain
     other_maker: str = ""  # the version that made the stored tables, if it is not this one
     notes: list[str] = field(default_factory=list)
     claims: list[Row] = field(default_factory=list)  # as derived now

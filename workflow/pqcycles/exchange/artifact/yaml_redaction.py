@@ -25,7 +25,8 @@ def redact_yaml(text: str) -> str:
         if node.value and not is_url(node.value)
     }
     for start, end in sorted(scalars, reverse=True):
-        text = text[:start] + HIDDEN + "\n" * text[start:end].endswith("\n") + text[end:]
+        line_end = "\n" if text[start:end].endswith("\n") else ""
+        text = text[:start] + HIDDEN + line_end + text[end:]
     return text
 
 

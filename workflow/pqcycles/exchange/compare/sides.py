@@ -45,7 +45,9 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
         rows, failures = (t[t["variant"].map(folded) == folded(variant)] for t in (rows, failures))
         if rows.empty:
             raise BadInput(f"{name}: {unknown('variant', variant, known, 'tables/summary.csv')}")
-    tools = " and ".join(dict.fromkeys(tables["imports"]["tool"])) if run.imports else ""
+    method = f"the {run.protocol.name} protocol"
+    if not run.protocol.has_samples:
+        method = f"imported ({' and '.join(dict.fromkeys(tables['imports']['tool']))})"
     return [
         Side(
             name,
@@ -53,7 +55,7 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
             str(compiler),
             own,
             failures[(failures["machine"] == machine) & (failures["compiler"] == compiler)],
-            method=f"imported ({tools})" if tools else f"the {run.method.protocol} protocol",
+            method=method,
             processor=next((job.cpu_model for job in analysis.machines.get(str(machine), [])), ""),
             message_bytes=run.method.message_bytes,
             variant=own["variant"].iloc[0] if variant else "",

@@ -56,7 +56,8 @@ def _extend(plan: Plan, study: Keys, _: Catalogue) -> Plan:
         cheapest_first=study.thread_variants == "fastest",
     )
     plan = plan.with_pass(stored.PASS, record)
-    submission = plan.submission.model_copy(update={"hardware_threads": True})
+    needs = {"hardware_threads": True, "workers": max(settings.threads)}
+    submission = plan.submission.model_copy(update=needs)
     return plan.model_copy(update={"submission": submission})
 
 

@@ -45,7 +45,7 @@ def _read(text: str, found: Found) -> None:
                 entry = _entry(place, "", operation, float(rate), 1)
                 found.add(replace(entry, position=position))
             position += 1
-        elif re.match(r"\+F(9|10):" + r"|\S+\s+\d+\.\d+s\s" * bool(operations), line):
+        elif re.match(r"\+F(9|10):", line) or (operations and re.match(r"\S+\s+\d+\.\d+s\s", line)):
             raise Unreadable("this row is damaged or cut short. Remove it.", place)
         elif re.match(
             r"Doing .* (keygen|encaps|decaps|signs|verify) ops for|\+R(1[5-9]|20):", line

@@ -17,6 +17,7 @@ from pqcycles.importing.vocabulary import (
     without_per_call,
 )
 from pqcycles.model.names import folded
+from pqcycles.util.grouping import grouped
 
 NAMES = synonyms(
     scheme="algorithm algo alg primitive parameterset",
@@ -122,7 +123,7 @@ def _without_unit(heading: str) -> tuple[list[str], str]:
     for length in (2, 1):
         for start in reversed(range(len(words) - length + 1)):
             own = "".join(words[start : start + length])
-            if unit := known_unit(own) or OPERATIONS_PER_WHAT * (own.lower() == "ops"):
+            if unit := OPERATIONS_PER_WHAT if own.lower() == "ops" else known_unit(own):
                 return words[:start] + words[start + length :], unit
     return words, ""
 
@@ -196,10 +197,7 @@ def joined(first: Line, second: Line) -> Line:
 
 def chosen(columns: list[Column], place: str, unit: str) -> list[Column]:
     """Keeps one column per quantity: the mapped one, that of our own name, or that in the `unit` asked for."""
-    candidates: dict[object, list[Column]] = {}
-    for one in columns:
-        if one.holds:
-            candidates.setdefault((one.holds, one.operation, one.pair), []).append(one)
+    candidates = grouped((c for c in columns if c.holds), lambda c: (c.holds, c.operation, c.pair))
     kept = []
     for alike in candidates.values():
         mapped = [one for one in alike if one.is_mapped]

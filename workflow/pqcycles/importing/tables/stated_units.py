@@ -49,7 +49,7 @@ def _text(line: Line) -> str:
 def _mentions(line: Line) -> list[str]:
     text, rates = PER_SECOND.subn(" ", without_per_call(_text(line)))
     words = (found[1] for found in _MENTION.finditer(text) if found.start() or found[0] == text)
-    return [*filter(None, map(known_unit, words)), *[RATE] * bool(rates)]
+    return [*filter(None, map(known_unit, words)), *([RATE] if rates else [])]
 
 
 def _declares(line: Line, unit: str) -> bool:

@@ -42,7 +42,7 @@ def read_table(section: Section, file: File, found: Found) -> Iterator[Entry]:
     every = _with_benchmarks(columns_of(head)) if "names" in options else columns_of(head)
     has_trials = any(one.holds == "trial" for one in every)
     single_calls = has_trials and not any(one.holds in COSTS for one in every)
-    values = options.get("values") or "mean" * single_calls
+    values = options.get("values") or ("mean" if single_calls else "")
     columns = chosen(_with_values(every, values, head.place, found), head.place, option)
     used = {one.at for one in columns}
     if unused := [one for one in every if one.heading and one.at not in used]:

@@ -2,24 +2,19 @@
 
 from collections.abc import Iterator
 
+from pqcycles.model.protocols import PROTOCOLS
 from pqcycles.model.runfolder.records import JobRecord, Method, RunRecord
 
-COUNTS = {  # that each protocol needs
-    "paired": (),
-    "spins": ("spins", "repetitions"),
-    "min-of-means": ("warm_ups", "means", "calls"),
-    "repeat": ("repeats",),
-}
 _MOST_INCHES = 200
 
 
 def problems_of_run(run: RunRecord) -> Iterator[str]:
     schemes, look = {scheme.name for scheme in run.schemes}, run.appearance
     compilers = {*run.study.compilers, *run.toolchains}
-    if not run.imports:
-        yield from _problems_of_method(run.method)
-        if not (run.study.precision > 0 and run.study.budget > 0 and 0 <= run.study.jobs < 2**31):
-            yield "the study's precision, budget or number of jobs is out of range"
+    yield from _problems_of_method(run.method, is_measured=not run.imports)
+    in_range = run.study.precision > 0 and run.study.budget > 0 and 0 <= run.study.jobs < 2**31
+    if not (in_range or run.imports):
+        yield "the study's precision, budget or number of jobs is out of range"
     if not (run.study.variants and run.study.compilers and (schemes or run.imports)):
         yield "the study needs a scheme, a variant and a compiler"
     if schemes != set(run.study.schemes) or not run.variants.keys() >= set(run.study.variants):
@@ -40,7 +35,7 @@ def problems_of_run(run: RunRecord) -> Iterator[str]:
 
 
 def problems_of_job(job: JobRecord) -> Iterator[str]:
-    yield from _problems_of_method(job.method)
+    yield from _problems_of_method(job.method, is_measured=True)
     clock = job.calibration
     scales = (clock.ticks_per_second, clock.step, clock.probe_cycles or 1)
     if not all(0 < scale < 1e15 for scale in scales):
@@ -51,10 +46,10 @@ def problems_of_job(job: JobRecord) -> Iterator[str]:
         yield "it lists a file outside its own folder"
 
 
-def _problems_of_method(method: Method) -> Iterator[str]:
-    if method.protocol not in COUNTS:
+def _problems_of_method(method: Method, *, is_measured: bool) -> Iterator[str]:
+    if method.protocol not in PROTOCOLS:
         yield "its protocol is unknown"
-    elif not all(
-        method.counts.get(name, -1) >= (name != "warm_ups") for name in COUNTS[method.protocol]
-    ):
+    elif method.rules.has_samples != is_measured:
+        yield "its protocol does not match where its results come from"
+    elif any(method.counts.get(name, -1) < (name != "warm_ups") for name in method.rules.counts):
         yield "it lacks a count that its protocol needs"

@@ -11,7 +11,7 @@ from pqcycles.model.credentials import public_url, without_credentials
 from pqcycles.model.runfolder.consistency import problems_of_job, problems_of_run
 from pqcycles.model.runfolder.records import FORMAT, BuildEntry, BuildRecord, JobRecord, RunRecord
 from pqcycles.util.errors import BadInput, damaged
-from pqcycles.util.files import slug, temporary_name, write_atomically
+from pqcycles.util.files import numbered_names, slug, temporary_name, write_atomically
 
 SAMPLES = "samples.parquet"
 
@@ -100,10 +100,8 @@ class RunFolder:
         try:
             for name, content in files.items():
                 write_atomically(stage / name, content)
-            name, copy = job.name, 1
-            while (self.raw / name).exists():  # the same job, from a run that was thought dead
-                copy += 1
-                name = f"{job.name}-{copy}"
+            # A run that was thought dead may have stored the same job.
+            name = next(n for n in numbered_names(job.name, "-") if not (self.raw / n).exists())
             job.model_copy(update={"name": name}).save(stage / "job.json")
         except OSError:
             shutil.rmtree(stage, ignore_errors=True)

@@ -93,7 +93,8 @@ def _results(path: Path) -> str | None:
     kinds, folder = results_in(path), RunFolder(path)
     if "run" in kinds and folder.record_file.exists():
         run = folder.record()
-        return "imported results" if run.imports else f"a run of the study `{run.study.name}`"
+        name = run.study.name
+        return f"a run of the study `{name}`" if run.protocol.has_samples else "imported results"
     return next((f"a {kind}" for kind in kinds if kind != "gate"), None)
 
 
@@ -124,7 +125,7 @@ def require_own_run(folder: RunFolder, study: Claimant | None) -> None:
     """With no `study`, the run is one of imported results."""
     require_own_folder(folder.path, "run")
     is_stored = folder.record_file.exists()
-    if is_stored and folder.record().imports:
+    if is_stored and not folder.record().protocol.has_samples:
         if study:
             _refuse(folder.path, "it holds imported results, which are never mixed with a run's")
     elif study:

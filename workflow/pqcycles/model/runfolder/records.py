@@ -202,9 +202,7 @@ class BuildRecord(Record):
     unmoved: list[str] = []  # the shared libraries that it calls, whose code no layout moves
     source_files: list[str] | None = None  # those of its source that it read; None if unknown
     outside_files: str = ""  # a hash of the others that a compiler on the host read
-    shared_code: str = (
-        ""  # a hash of the shared libraries that it loads, if it is built on the host
-    )
+    shared_code: str = ""  # a hash of the shared libraries that it loads from the host
 
 
 class Sizes(Record):

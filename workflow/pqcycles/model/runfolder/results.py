@@ -12,5 +12,5 @@ def table_rows(folder: RunFolder, name: str) -> list[dict[str, str]]:
 
 
 def require_anything_timed(folder: RunFolder) -> None:
-    if not table_rows(folder, "summary") and not folder.record().imports:
+    if not table_rows(folder, "summary") and folder.record().protocol.has_samples:
         raise Failure(f"nothing could be timed. {folder.tables / 'builds.csv'} says why.")

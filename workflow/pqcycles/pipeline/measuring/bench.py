@@ -1,6 +1,5 @@
 """One measuring job: gates a scheme, makes a pass over it, and stores that at once."""
 
-import hashlib
 import os
 import platform
 import time
@@ -28,7 +27,7 @@ from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.runner.timing import Timing
-from pqcycles.util.files import fingerprint, slug
+from pqcycles.util.files import fingerprint, sha256_bytes, slug
 from pqcycles.util.progress import Reporter
 
 
@@ -107,8 +106,9 @@ class Bench:
             context.settings,
         )
         label = ".".join(filter(None, (scheme, pass_name, this_node(), str(self.job.number))))
+        stem = f"{slug(label)[:60]}.{identity}"
         record = JobRecord(
-            name=f"{slug(label)[:60]}.{identity}" + f".{part}" * (part > 1),
+            name=f"{stem}.{part}" if part > 1 else stem,
             scheme=scheme,
             operations=operations,
             method=plan.run.method,
@@ -126,7 +126,7 @@ class Bench:
             machine_code={c.entry.key: c.built.record.machine_code for c in candidates},
             control=result.control,
             affinity=result.affinity or [self.harness.cpu],
-            files={name: hashlib.sha256(data).hexdigest() for name, data in result.files.items()},
+            files={name: sha256_bytes(data) for name, data in result.files.items()},
             pass_name=pass_name,
             settings=context.settings,
             found=result.found,

@@ -137,8 +137,9 @@ def _progress(record: JobRecord, jobs: int) -> str:
         "counts": "all counts taken",
     }.get(record.ended_by, record.ended_by)
     what = f"{record.scheme} {record.pass_name}".strip()
-    cpus = f"CPU{'s' * (len(record.cpus) > 1)} {', '.join(map(str, record.cpus))}"
+    cpus = f"{'CPUs' if len(record.cpus) > 1 else 'CPU'} {', '.join(map(str, record.cpus))}"
+    part = f", part {record.part}" if record.part > 1 else ""
     return (
-        f"Measured: {what}, job {record.number} of {jobs}{f', part {record.part}' * (record.part > 1)}, "
+        f"Measured: {what}, job {record.number} of {jobs}{part}, "
         f"on {record.node} {cpus}, in {record.seconds:.1f} s ({ending})"
     )

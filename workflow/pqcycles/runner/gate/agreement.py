@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pqcycles.model.outside_answers import THROUGH_SIBLING, has_outside_answer
 from pqcycles.runner.gate.candidate import Candidate, Findings
+from pqcycles.util.grouping import grouped
 
 OTHER_REJECTION = "its answers to tampered inputs differ"
 _Question = tuple[str, int]  # the complaint of those that differ, and which trip it is about
@@ -32,8 +33,7 @@ def differences(one: Findings, other: Findings) -> list[str]:
 def require_agreement(candidates: Sequence[Candidate]) -> None:
     """Believes a build with an outside answer, or else the majority, or else `ref`."""
     passed = [candidate for candidate in candidates if candidate.status == "ok"]
-    for name in {candidate.recipe.output_group for candidate in passed}:
-        group = [candidate for candidate in passed if candidate.recipe.output_group == name]
+    for group in grouped(passed, lambda candidate: candidate.recipe.output_group).values():
         # A vote on each output, as a slow build makes fewer trips and must not vouch for the rest.
         votes: dict[_Question, list[tuple[Candidate, object]]] = {}
         for candidate in group:
@@ -64,5 +64,5 @@ def _refuse_minority(complaint: str, votes: Sequence[tuple[Candidate, object]]) 
         for candidate, answer in votes:
             if answer != right:
                 other = believed.entry
-                by = f" by {other.compiler}" * (other.compiler != candidate.entry.compiler)
+                by = "" if other.compiler == candidate.entry.compiler else f" by {other.compiler}"
                 candidate.refuse("wrong", f"{complaint} from those of {other.variant}{by}")

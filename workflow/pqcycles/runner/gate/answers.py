@@ -1,11 +1,11 @@
 """Holds a build's NIST known-answer record to its source's."""
 
-import hashlib
 from collections.abc import Iterable
 from pathlib import Path
 
 from pqcycles.model.outside_answers import KNOWN_ANSWER
 from pqcycles.model.plan import Recipe
+from pqcycles.util.files import sha256_bytes
 
 _SEALED = {"ct", "sm", "c"}
 
@@ -25,18 +25,14 @@ def first_record(lines: Iterable[str]) -> dict[str, str]:
     return record
 
 
-def record_sha256(record: str) -> str:
-    return hashlib.sha256(record.encode()).hexdigest()
-
-
 def check_answers(produced: str, recipe: Recipe, source: Path) -> str:
     """The name of the check that was passed."""
-    if recipe.known_answer and record_sha256(produced) != recipe.known_answer:
+    if recipe.known_answer and sha256_bytes(produced.encode()) != recipe.known_answer:
         if recipe.same_as:
             raise WrongAnswer(f"its outputs differ from the known answer of {recipe.same_as}")
         raise WrongAnswer("its first known-answer record does not have the manifest's SHA-256")
     if not recipe.known_answer_file:
-        return KNOWN_ANSWER + f" of {recipe.same_as}" * bool(recipe.same_as)
+        return f"{KNOWN_ANSWER} of {recipe.same_as}" if recipe.same_as else KNOWN_ANSWER
     path = source / recipe.known_answer_file
     if not path.is_file():
         raise WrongAnswer(f"its known answers, {recipe.known_answer_file}, are not in the source")

@@ -54,6 +54,11 @@ class Candidate:
         return self.findings
 
     @property
+    def call_seconds(self) -> float:
+        """Of one call of each of its operations."""
+        return 1e-9 * sum(cost.mean_ns for cost in self.gate_result.costs.values())
+
+    @property
     def emulated(self) -> bool:
         return self.built.emulation is not None
 

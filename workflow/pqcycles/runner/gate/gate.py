@@ -10,7 +10,7 @@ from pqcycles.model.outside_answers import CHECKSUM
 from pqcycles.model.runfolder.records import Method, Sizes
 from pqcycles.runner.emulation import start_emulated
 from pqcycles.runner.gate.agreement import require_agreement
-from pqcycles.runner.gate.answers import WrongAnswer, check_answers, record_sha256
+from pqcycles.runner.gate.answers import WrongAnswer, check_answers
 from pqcycles.runner.gate.candidate import Candidate, Cost, Findings
 from pqcycles.runner.gate.checksum import check_checksum, checksum_seconds
 from pqcycles.runner.gate.optional_checks import find_optional_checks
@@ -18,7 +18,7 @@ from pqcycles.runner.gate.rejection import is_tampered_with, require_known_rejec
 from pqcycles.runner.harness import Answer, Harness
 from pqcycles.runner.machine import Machine
 from pqcycles.util.cache import cached
-from pqcycles.util.files import fingerprint
+from pqcycles.util.files import fingerprint, sha256_bytes
 
 _MOST_TRIPS = 200
 _TRIP_MILLISECONDS = 1000
@@ -74,7 +74,7 @@ def _gate_once(
     def examine(stage: Path) -> None:
         findings = _examine(harness, candidate, method, timeout)
         if checks and not candidate.emulated:
-            ask = partial(_answer, harness, candidate, timeout)
+            ask = partial(harness.ask_about, candidate.file, seconds=timeout)
             found = find_optional_checks(checks, findings, ask)
             findings = findings.model_copy(update={"optional_checks": found})
         findings.save(stage / "findings.json")
@@ -101,27 +101,17 @@ def _gate_once(
                 findings = remembered(code)
     except _Refused:
         return
-    candidate.findings, candidate.checks, candidate.log = (
-        findings,
-        list(findings.checks),
-        findings.printed,
-    )
+    candidate.findings, candidate.checks = findings, list(findings.checks)
+    candidate.log = findings.printed
     if findings.printed:
         candidate.reason = "it prints, and its times include that"
     require_known_rejection(candidate)
 
 
-def _answer(
-    harness: Harness, candidate: Candidate, timeout: float, request: Mapping[str, object]
-) -> Answer:
-    lines = [*request.items(), ("clock", "monotonic"), ("build", f"{candidate.file} 0 0")]
-    return harness.ask(lines, timeout)
-
-
 def _ask(
     harness: Harness, candidate: Candidate, request: Mapping[str, object], timeout: float
 ) -> Answer:
-    answer = _answer(harness, candidate, timeout, request)
+    answer = harness.ask_about(candidate.file, request, timeout)
     if answer.fault:
         candidate.refuse(answer.fault.status, answer.fault.reason, answer.printed)
         raise _Refused
@@ -188,7 +178,7 @@ def _findings(answer: Answer, record: str, checks: list[str]) -> Findings:
         repeatable=bool(answer.number("repeatable")),
         trips=answer.all("trip"),
         tampered=[line.split()[1] for line in answer.all("tampered")],
-        first_record=record and record_sha256(record),
+        first_record=record and sha256_bytes(record.encode()),
         inner=next(iter(answer.all("inner")), None),
         costs=_costs(answer),
         checks=checks,

@@ -6,6 +6,7 @@ from pathlib import Path
 from pqcycles.features.constant_time.measure.symbols import Frame
 from pqcycles.features.constant_time.stored import Excepted
 from pqcycles.model.public import FindingKind, Public
+from pqcycles.util.files import text_if_any
 from pqcycles.util.numbers import listed
 
 
@@ -44,8 +45,7 @@ class Declared:
 
     def _text(self, frame: Frame) -> str:
         if frame.file not in self._files:
-            path = self._source / frame.file.removeprefix("src/")
-            text = path.read_text(errors="replace") if path.is_file() else ""
+            text = text_if_any(self._source / frame.file.removeprefix("src/"))
             self._files[frame.file] = text.replace(self._prefix, "").split("\n")
         lines = self._files[frame.file]
         return _plain(lines[frame.line - 1]) if frame.line and frame.line <= len(lines) else ""
@@ -70,6 +70,7 @@ def _plain(line: str) -> str:
 
 def _described(own: Public) -> str:
     lines = listed((f"\u2018{line}\u2019" for line in own.lines), most=len(own.lines) + 1)
-    called = f", called from {own.called_from}" * bool(own.called_from)
+    called = f", called from {own.called_from}" if own.called_from else ""
     kinds = f" ({listed(own.kinds)} only)" if own.kinds else ""
-    return f"{lines} in " * bool(lines) + f"{own.function}{called}{kinds}"
+    place = f"{lines} in {own.function}" if lines else own.function
+    return f"{place}{called}{kinds}"

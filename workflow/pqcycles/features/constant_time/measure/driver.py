@@ -131,16 +131,13 @@ def _compile_driver(toolchain: Toolchain, valgrind: Path) -> Path:
 
     def make(stage: Path) -> None:
         links = {"c": SOURCE, "harness": HARNESS, "valgrind": valgrind}
-        with scratch_folder() as work:
-            result = toolchain.run_script(work, links, compile_script(toolchain.compiler), 300)
-            raise_if_disk_full(result)
-            if result.returncode:
-                raise Failure(
-                    f"cannot compile the check for timing leaks: {output_tail(result)}. Install "
-                    "the headers that it lacks, or use a compiler other than `host`."
-                )
-            for program in ("driver", "without_statx"):
-                shutil.copy(work / program, stage)
+        toolchain.make_files(
+            compile_script(toolchain.compiler),
+            links,
+            [stage / "driver", stage / "without_statx"],
+            "cannot compile the check for timing leaks",
+            "Install the headers that it lacks, or use a compiler other than `host`.",
+        )
 
     sources = harness_fingerprint(), fingerprint_files(SOURCE, SOURCE.iterdir())
     return cached("drivers", fingerprint(*sources, toolchain.record.recipe), make)

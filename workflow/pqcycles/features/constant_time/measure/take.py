@@ -67,11 +67,10 @@ def _driver(
     context: PassContext, tools: dict[str, Path], candidate: Candidate
 ) -> AbstractContextManager[Driver]:
     assert candidate.built.binary
-    call_seconds = 1e-9 * sum(cost.mean_ns for cost in candidate.gate_result.costs.values())
     return start_driver(
         context.toolchain,
         tools[TOOL],
         candidate.built.binary,
         context.plan.run.method.message_bytes,
-        timeout=_LEAST_SECONDS + _SLOWDOWN * call_seconds,
+        timeout=_LEAST_SECONDS + _SLOWDOWN * candidate.call_seconds,
     )

@@ -6,13 +6,13 @@ from itertools import product
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.measure.perf_events import countable, event_settings, refusal
 from pqcycles.features.hardware.stored import WINDOWS
 from pqcycles.features.hardware.unavailable_reasons import stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
-from pqcycles.runner.pass_processes import FinishedProcess, paired_session, run_untimed
+from pqcycles.runner.pass_processes import FinishedProcess, run_untimed
 from pqcycles.runner.passes import PassContext, PassResult
 
 _ROUNDS = 12  # processes for each operation and group of events
@@ -22,7 +22,7 @@ def count_events(context: PassContext) -> PassResult:
     names = context.settings["events"]
     assert isinstance(names, list)
     groups, refused = countable(context.harness, context.machine, list(map(str, names)))
-    session = paired_session(context)
+    session = context.session(shares_process=True)
     deadline = time.monotonic() + context.plan.run.study.budget
     rows: list[Row] = []
     ended_by: Ending = "counts" if groups else "nothing to time"

@@ -7,7 +7,7 @@ from itertools import product
 
 import pandas as pd
 
-from pqcycles.analysis.comparison import Row
+from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.measure.powercap import (
     Zone,
     find_zones,
@@ -20,7 +20,7 @@ from pqcycles.features.hardware.unavailable_reasons import stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.machine import busy_shares
-from pqcycles.runner.pass_processes import FinishedProcess, paired_session, run_untimed
+from pqcycles.runner.pass_processes import FinishedProcess, run_untimed
 from pqcycles.runner.passes import PassContext, PassResult
 
 _UPDATES_PER_WINDOW = 100  # a reading is up to one update old, so this errs by 1% at most
@@ -42,7 +42,7 @@ def measure_energy(context: PassContext) -> PassResult:
         link.symlink_to(zone.counter.resolve())  # an image shows /sys, but no link outside it
     settings = {"task": "energy", "zones": len(zones), "window_us": round(window * 1e6)}
 
-    session = paired_session(context)
+    session = context.session(shares_process=True)
     deadline = time.monotonic() + budget
     rows: list[Row] = []
     ended_by: Ending = "counts"

@@ -14,9 +14,9 @@ from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.model.runfolder.records import Method
 from pqcycles.util.cache import cached
 from pqcycles.util.errors import Failure
-from pqcycles.util.files import fingerprint
+from pqcycles.util.files import fingerprint, text_if_any
 from pqcycles.util.places import scratch_folder
-from pqcycles.util.programs import attempt, output_tail, raise_if_disk_full
+from pqcycles.util.programs import attempt, output_tail
 
 PLUGIN = Path(__file__).with_name("plugin.c")
 _FLAGS = ["-O2", "-std=gnu11", "-fPIC", "-shared"]
@@ -42,7 +42,7 @@ class Counter:
             (work / "functions").write_text("".join(f"{offset}\n" for offset in functions))
             (work / "request").write_text(request_text(inputs, method))
             result = attempt(self._command(work, "run"), cwd=work, timeout=seconds)
-            counts, report = (_text(work / name) for name in ("counts", "report"))
+            counts, report = (text_if_any(work / name) for name in ("counts", "report"))
         if said := re.search("^(?:error|wrong) (.*)", counts + report, re.M):
             raise Failure(said[1])
         if "Illegal instruction" in result.stderr:
@@ -95,18 +95,9 @@ def open_counter(emulation: Emulation, native: Toolchain) -> Counter:
 
 def _plugin(toolchain: Toolchain, api: int) -> Path:
     def make(stage: Path) -> None:
-        command = [toolchain.compiler, *_FLAGS, f"-DAPI={api}", "plugin.c", "-o", "plugin.so"]
-        with scratch_folder() as work:
-            shutil.copy(PLUGIN, work)
-            result = toolchain.on_this_host().run_script(work, {}, shlex.join(command), 300)
-            raise_if_disk_full(result)
-            if result.returncode:
-                raise Failure(f"cannot compile QEMU's plugin: {output_tail(result)}")
-            shutil.copy(work / "plugin.so", stage)
+        command = [toolchain.compiler, *_FLAGS, f"-DAPI={api}", "src/plugin.c", "-o", "plugin.so"]
+        links, failure = {"src": PLUGIN.parent}, "cannot compile QEMU's plugin"
+        toolchain.make_files(shlex.join(command), links, [stage / "plugin.so"], failure)
 
     key = fingerprint(PLUGIN.read_text(), _FLAGS, api, toolchain.record.recipe)
     return cached("plugins", key, make) / "plugin.so"
-
-
-def _text(path: Path) -> str:
-    return path.read_text(errors="replace") if path.exists() else ""

@@ -51,7 +51,7 @@ class _Counting:
 
     def count(self, candidate: Candidate) -> Counted:
         counted = Counted(architecture=candidate.architecture, emulated=candidate.emulated)
-        dispatching = [candidate.entry.variant] * bool(candidate.gate_result.code_path)
+        dispatching = [candidate.entry.variant] if candidate.gate_result.code_path else []
         if libraries := candidate.recipe.libraries + dispatching:
             problem = f"the library {libraries[0]} may choose other code under an emulator"
             return counted.model_copy(update={"problem": problem})
@@ -98,7 +98,7 @@ class _Counting:
         binary, costs = candidate.built.binary, candidate.gate_result.costs
         assert binary
         code = read_code(binary)
-        seconds = _LEAST_SECONDS + _SLOWDOWN * 2e-9 * sum(cost.mean_ns for cost in costs.values())
+        seconds = _LEAST_SECONDS + _SLOWDOWN * 2 * candidate.call_seconds
 
         def count(inputs: Mapping[str, int]) -> dict[str, Trace]:
             return counter.count(binary, code.starts, inputs, self.context.plan.run.method, seconds)

@@ -12,7 +12,7 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import plausible
 from pqcycles.features.survey.columns import table
 from pqcycles.stats.intervals import Estimate
-from pqcycles.stats.significance import SAME_WITHIN
+from pqcycles.stats.significance import verdict_of_ranges
 
 _LEVEL = re.compile(r"-O\w*")
 _PLACE = ["machine", "scheme", "operation", "compiler"]
@@ -70,11 +70,7 @@ def _unpaired(o2: Row, o3: Row) -> Row:
     if (is_bound(o2) or is_bound(o3)) and after.value > 0:
         speedup = Estimate(before.value / after.value)
     elif after.low > 0:
-        speedup = worst_case_ratio(before, after)
-        if after.high * (1 + SAME_WITHIN) < before.low:
-            verdict = "faster"
-        elif before.high * (1 + SAME_WITHIN) < after.low:
-            verdict = "slower"
+        speedup, verdict = worst_case_ratio(before, after), verdict_of_ranges(before, after)
         if math.isnan(o2["cost_ci_low"] + o3["cost_ci_low"]):  # margins decide, but are not shown
             speedup = Estimate(speedup.value)
     return as_columns(speedup, "speedup") | {"verdict": verdict}

@@ -33,6 +33,7 @@ from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.machine import granted_cpus
 from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.util.files import fingerprint
+from pqcycles.util.grouping import grouped
 
 _PROCESS_SECONDS = 0.01
 _KEY_AND_CHECK = 1.5  # exchanges, to draw a key and to check it at the end
@@ -78,11 +79,10 @@ class _Driver:
     def _queues(self) -> list[list[Candidate]]:
         """Of each, the first build that passes under load is measured. For `fastest`, the builds
         come in the order of their timed costs."""
-        queues: dict[str, list[Candidate]] = {}
         fastest = self._settings.variants == "fastest"
-        for candidate in self._context.passed:
-            entry = candidate.entry
-            queues.setdefault(entry.compiler if fastest else entry.key, []).append(candidate)
+        queues = grouped(
+            self._context.passed, lambda c: c.entry.compiler if fastest else c.entry.key
+        )
         return list(queues.values())
 
     def _attempt(self, candidate: Candidate, seconds: float) -> bool:
@@ -207,5 +207,5 @@ class _Driver:
 def _changes(symbols: list[str]) -> str:
     if not symbols:
         return ""
-    more = f" and {len(symbols) - _MOST_SYMBOLS} more" * (len(symbols) > _MOST_SYMBOLS)
+    more = f" and {len(symbols) - _MOST_SYMBOLS} more" if len(symbols) > _MOST_SYMBOLS else ""
     return f"static data changes during calls: {', '.join(symbols[:_MOST_SYMBOLS])}{more}"

@@ -15,13 +15,11 @@ def changing_symbols(harness: Harness, candidate: Candidate, method: Method) -> 
     rounds = max(2, min(_MOST_ROUNDS, int(_WATCHED_SECONDS / seconds)))
     request = {
         "task": "statics",
-        "clock": "monotonic",
         "seed": method.seed,
         "message_bytes": method.message_bytes,
         "rounds": rounds,
-        "build": f"{candidate.file} 0 0",
     }
-    answer = harness.ask(list(request.items()), 60 + 20 * rounds * seconds)
+    answer = harness.ask_about(candidate.file, request, 60 + 20 * rounds * seconds)
     if answer.fault:
         raise BuildFailed(answer)
     changed = [(int(at), int(size)) for at, size in map(str.split, answer.all("changed"))]

@@ -13,14 +13,8 @@ from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Answer, Line
 from pqcycles.runner.passes import PassContext
 
-_WORKER_FIELDS = [
-    "cpu",
-    "began_ns",
-    "finished_ns",
-    "stopped_ns",
-    "cpu_ns",
-    "calls",
-]  # harness/threads.c
+# As harness/threads.c reports them.
+_WORKER_FIELDS = ["cpu", "began_ns", "finished_ns", "stopped_ns", "cpu_ns", "calls"]
 
 
 class BuildFailed(Exception):
