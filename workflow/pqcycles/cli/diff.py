@@ -6,11 +6,7 @@ from pathlib import Path
 
 import typer
 
-from pqcycles.cli.compare import (
-    show_notices_and_files,
-    show_table,
-    write_comparison,
-)
+from pqcycles.cli.compare import show_notices_and_files, show_table, write_comparison
 from pqcycles.cli.terminal import say
 from pqcycles.diff.run import Request, run_diff
 from pqcycles.exchange.compare.report.tables import change_table
