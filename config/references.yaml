@@ -45,6 +45,13 @@ code:
   liboqs: >-
     D. Stebila and M. Mosca, “Post-Quantum Key Exchange for the Internet and the Open Quantum Safe
     Project”, SAC 2016
+  mlkem-native: The Post-Quantum Cryptography Alliance, “mlkem-native”, github.com/pq-code-package/mlkem-native
+  AWS-LC: Amazon Web Services, “AWS-LC”, github.com/aws/aws-lc
+  BoringSSL: Google, “BoringSSL”, boringssl.googlesource.com/boringssl
+  OpenSSL: The OpenSSL Project, “OpenSSL”, openssl-library.org
+  wolfSSL: wolfSSL Inc., “wolfSSL”, github.com/wolfSSL/wolfssl
+  libcrux: Cryspen, “libcrux”, github.com/cryspen/libcrux
+  RustCrypto: The RustCrypto developers, “RustCrypto”, github.com/RustCrypto
 methods:
   bootstrap: B. Efron and R. J. Tibshirani, “An Introduction to the Bootstrap”, Chapman & Hall, 1993
   holm: >-

@@ -9,7 +9,7 @@
     A speedup includes every difference between two builds, such as the instructions that the
     compiler was allowed to use and the symmetric primitives that each calls.
   ]
-#if run.protocol != "paired" [
+#if not run.protocol.covers_noise [
   - This protocol treats successive samples as independent and times builds at different moments. Its
     intervals ignore drift and the differences between processes, so they can be far too narrow.
 ]
@@ -23,7 +23,7 @@
 #if run.virtual [
   - A virtual machine shares its processor with others that it cannot see.
 ]
-#if run.checked-for-leaks [
+#if "leaks" in run.topics [
   - Finding no timing leak does not prove that there is none, and no other security property was tested.
 ] else [
   - Nothing here tests for timing leaks or any other security property.

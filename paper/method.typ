@@ -3,7 +3,7 @@
 
 = Method
 
-No build is timed until it has passed the gate, a correctness test, with the same code and on the machine
+No build is timed until it has passed the gate, a test of round trips, with the same code and on the machine
 that times it.
 #if run.checks != "" [Every build here passed these checks: #run.checks.]
 #let seeded = run.unseeded == "" and run.perhaps-unseeded == ""
@@ -17,13 +17,13 @@ that times it.
 #if run.perhaps-unseeded != "" [
   The run does not record whether that is the only randomness of #run.perhaps-unseeded.
 ]
-#if run.ran-threads [Apart from the experiments with many threads, each] else [Each] timing process is
+#if "threads" in run.topics [Apart from the experiments with many threads, each] else [Each] timing process is
 confined to one CPU, together with any threads that a build starts.
 #if run.threaded != "" [
   The code of #run.threaded can start threads, so its costs show no gain from more cores.
 ]
 
-#if run.protocol == "paired" [
+#if run.protocol.has_probes [
   We use the _paired_ protocol. One process loads every build of a scheme and times one operation in
   each of them in turn, in random order and #if seeded [on the same inputs] else [with the same seeds], which are new for each call. A sample is a batch of calls
   between two readings of the clock, minus the cost of reading it. Short probes before and after each
@@ -49,15 +49,15 @@ confined to one CPU, together with any threads that a build starts.
   ]
   A _cost_ is the median, or the mean where it varies by design.
 ] else [
-  We use the published protocol _#(run.protocol)_.
-  #if run.protocol == "spins" [
+  We use the published protocol _#(run.protocol.name)_.
+  #if "spins" in counts [
     A spin is #counts.repetitions timed calls, and each job asks for #counts.spins spins. The
     replicate is a spin's median, and a cost is the median of those.
-  ] else if run.protocol == "min-of-means" [
+  ] else if "means" in counts [
     Each job asks for #counts.warm_ups calls to warm up, and then #counts.means means of #counts.calls
     calls each. The replicate is one such mean, and a cost is the least of them. A minimum has no
     bootstrap interval, so a speedup takes the interval of the medians, widened to include it.
-  ] else if run.protocol == "repeat" [
+  ] else if "repeats" in counts [
     Each job asks for #counts.repeats calls, timed one by one. The replicate is a call, and a cost is
     the median of the calls.
   ]

@@ -12,7 +12,6 @@ from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report import style
-from pqcycles.report.citations import cite_specification
 from pqcycles.report.document import Bold, Table
 from pqcycles.report.naming import naming_of
 from pqcycles.report.view import view_of
@@ -21,6 +20,7 @@ from pqcycles.results.facts import in_one_line, shared_checks
 from pqcycles.results.outline import outline
 from pqcycles.results.report import paper_text, tables_and_document
 from pqcycles.util.places import ROOT
+from pqcycles.wording.citations import cite_specification
 from support.shapes import KEM, SMALL, costs, ml_kem, toy
 from support.simulated import simulated_run
 

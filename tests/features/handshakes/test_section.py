@@ -13,10 +13,10 @@ from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan, plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.report import style
-from pqcycles.report.citations import Bibliography
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
+from pqcycles.wording.citations import Bibliography
 from support.simulated import simulated_run
 from support.surveyed import flat, summary_of, surveyed_run
 

@@ -2,30 +2,32 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from pqcycles.analysis.context import Notice
 from pqcycles.model.outside_answers import has_outside_answer
 from pqcycles.model.runfolder.records import GateRecord, JobRecord
-from pqcycles.util.numbers import listed
+from pqcycles.wording.notices import Notice
+from pqcycles.wording.templates import Templates
 
 Machines = Mapping[str, Sequence[JobRecord]]
+Builds = list[tuple[str, str]]  # each a scheme and a variant
+
+_WORDS = Templates(__file__)
 
 
-def _timed(machines: Machines, chosen: Callable[[GateRecord], bool]) -> str:
-    names = (
-        f"{job.scheme} {gate.variant}"
+def _timed(machines: Machines, chosen: Callable[[GateRecord], bool]) -> Builds:
+    return [
+        (job.scheme, gate.variant)
         for jobs in machines.values()
         for job in jobs
         for gate in job.builds
         if gate.status == "ok" and not gate.emulator and chosen(gate)
-    )
-    return listed(names)
+    ]
 
 
-def unseeded_builds(machines: Machines) -> str:
+def unseeded_builds(machines: Machines) -> Builds:
     return _timed(machines, lambda gate: gate.repeatable is False)
 
 
-def builds_not_known_to_be_seeded(machines: Machines) -> str:
+def builds_not_known_to_be_seeded(machines: Machines) -> Builds:
     """An older record does not say, but only a seeded build can reproduce an outside answer."""
     return _timed(
         machines, lambda gate: gate.repeatable is None and not has_outside_answer(gate.checks)
@@ -36,22 +38,12 @@ def are_all_seeded(machines: Machines) -> bool:
     return not (unseeded_builds(machines) or builds_not_known_to_be_seeded(machines))
 
 
-def threaded_builds(machines: Machines) -> str:
+def threaded_builds(machines: Machines) -> Builds:
     return _timed(machines, lambda gate: gate.threaded)
 
 
 def condition_notices(machines: Machines) -> Iterator[Notice]:
-    if names := threaded_builds(machines):
-        yield (
-            "warning",
-            "threaded",
-            f"Code that can start threads was confined to one CPU: {names}. Its costs show no gain "
-            "from more cores.",
-        )
-    if names := unseeded_builds(machines):
-        yield (
-            "note",
-            "unseeded",
-            f"The seed does not decide the outputs of {names}, so another run times other inputs. "
-            "To repeat them, draw all randomness from `randombytes`.",
-        )
+    if builds := threaded_builds(machines):
+        yield Notice("warning", "threaded", _WORDS.threaded, builds=builds)
+    if builds := unseeded_builds(machines):
+        yield Notice("note", "unseeded", _WORDS.unseeded, builds=builds)

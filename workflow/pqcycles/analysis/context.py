@@ -8,8 +8,7 @@ import pandas as pd
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 from pqcycles.stats.modes import Modes
-
-Notice = tuple[str, str, str]  # level (warning or note), category, text
+from pqcycles.wording.notices import Notice
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pandas as pd
 
 from pqcycles.analysis.frames import left_join
 from pqcycles.analysis.quality import estimated
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import BUILD
 
 VERDICT = "constant_time"  # the name of that table, and of the column that others get
@@ -41,3 +42,13 @@ def with_fastest_none_found(
     clean = estimated(among[among[VERDICT] == NONE_FOUND]).sort_values("cost", ascending=False)
     columns = {name: f"none_found_{name}" for name in ("variant", "compiler", "cost")}
     return left_join(chosen, clean[[*keys, *columns]].rename(columns=columns), keys)
+
+
+def leaking_with_alternatives(costs: pd.DataFrame) -> list[Row]:
+    """For each scheme with a leak, its last such cost, with the fastest build that has none found."""
+    if VERDICT not in costs or (leaking := costs[costs[VERDICT] == LEAK]).empty:
+        return []
+    if "none_found_variant" not in costs:
+        keys = [key for key in ("machine", "scheme", "operation") if key in costs]
+        leaking = with_fastest_none_found(leaking, costs, keys)
+    return each_row(leaking.drop_duplicates("scheme", keep="last"))

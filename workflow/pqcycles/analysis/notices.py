@@ -5,15 +5,23 @@ from itertools import product
 
 import pandas as pd
 
-from pqcycles.analysis.advice import arm_names, noise_notices, probe_notices, quiet_shares
+from pqcycles.analysis.advice import (
+    listed_arms,
+    noise_notices,
+    probe_notices,
+    quiet_shares,
+    worst_first,
+)
 from pqcycles.analysis.conditions import condition_notices
-from pqcycles.analysis.context import Notice
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
 from pqcycles.model.runfolder.selection import Selection
 from pqcycles.model.variant import CONTROL
 from pqcycles.util.grouping import grouped
-from pqcycles.util.numbers import listed, plural
+from pqcycles.wording.notices import Level, Notice
+from pqcycles.wording.templates import Templates
+
+_WORDS = Templates(__file__, listed_arms=listed_arms)
 
 
 def all_notices(
@@ -25,7 +33,7 @@ def all_notices(
     others: Sequence[Notice],
     sample_shares: Mapping[str, float],
 ) -> list[Notice]:
-    found = [
+    return [
         *_noise(run, machines, tables["summary"], sample_shares),
         *_controls(tables["speedups"]),
         *_builds(run, builds, tables["builds"]),
@@ -35,7 +43,6 @@ def all_notices(
         *others,
         *_set_aside(selection),
     ]
-    return sorted(found, key=lambda notice: notice[0] != "warning")
 
 
 def _noise(
@@ -45,7 +52,7 @@ def _noise(
     sample_shares: Mapping[str, float],
 ) -> Iterator[Notice]:
     if summary.empty:
-        yield "warning", "empty", "Nothing was timed. tables/builds.csv has each build's reason."
+        yield Notice("warning", "empty", _WORDS.empty)
     for machine, jobs in machines.items():
         rows = summary[summary["machine"] == machine]
         yield from noise_notices(run, machine, rows, quiet_shares(jobs, sample_shares))
@@ -58,25 +65,16 @@ def _controls(speedups: pd.DataFrame) -> Iterator[Notice]:
     ]
     for machine, rows in differing.groupby("machine", sort=False):
         gaps = (rows["speedup"] - 1).abs()
-        yield (
-            "warning",
-            "control",
-            f"The machine {machine} was too noisy: two copies of one build clearly differ by up to "
-            f"{gaps.max():.1%} ({arm_names(rows, gaps)}). Do not trust "
-            "smaller differences. Use the paired protocol on a machine that is not shared.",
-        )
+        facts = {"machine": machine, "gap": gaps.max(), "arms": worst_first(rows, gaps)}
+        yield Notice("warning", "control", _WORDS.control, **facts)
 
 
 def _builds(
     run: RunRecord, records: Mapping[str, BuildRecord], builds: pd.DataFrame
 ) -> Iterator[Notice]:
     for compiler in {record.compiler for record in records.values() if record.compiler.fallback}:
-        yield (
-            "warning",
-            "fallback",
-            f"No image was available ({compiler.fallback}), so the host compiler was used: "
-            f"{compiler.version}. To require the image, set `compilers: [{run.study.compilers[0]}]`.",
-        )
+        wanted = run.study.compilers[0]
+        yield Notice("warning", "fallback", _WORDS.fallback, compiler=compiler, wanted=wanted)
     passed = builds[builds["status"] == "ok"]
     # A study may name variants that only some of its schemes have. builds.csv lists the gaps.
     is_gap = (builds["implementation"] == "") & builds["scheme"].isin(passed["scheme"])
@@ -84,34 +82,23 @@ def _builds(
         lambda rows: ~(is_gap[rows.index] & rows["variant"].isin(passed["variant"]))
     ]
     for (status, reason), rows in failed.groupby(["status", "reason"], sort=False):
-        names = listed((f"{row.scheme} {row.variant}" for row in rows.itertuples()), most=3)
-        level = "note" if status == "unsupported" else "warning"
-        yield level, "build", f"{names}: {status}, {reason}."
+        level: Level = "note" if status == "unsupported" else "warning"
+        yield Notice(level, "build", _WORDS.build, rows=rows, status=status, reason=reason)
     for scheme in run.schemes:
         others = {name for own in run.schemes if own.kind != scheme.kind for name in own.operations}
         lacks = [name for name in scheme.lacks if name not in others & ON_EXCHANGES]
         if lacks and scheme.operations:
-            text = f"{scheme.name}: unsupported, it has no {', '.join(lacks)}."
-            yield "note", "operation", text
+            yield Notice("note", "operation", _WORDS.lacking, scheme=scheme.name, operations=lacks)
 
 
 def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterator[Notice]:
     for machine, (job, *_) in machines.items():
         if machine != job.node:
-            first = machines[job.node][0]
-            yield (
-                "warning",
-                "machine",
-                f"The processor or unit of {job.node} changed between jobs, from {first.cpu_model} in "
-                f"{first.calibration.unit} to {job.cpu_model} in {job.calibration.unit}. The later "
-                f"jobs are shown separately, as {machine}.",
-            )
+            both = {"first": machines[job.node][0], "later": job}
+            yield Notice("warning", "machine", _WORDS.changed_machine, machine=machine, **both)
         if job.calibration.unit != "cycles":
-            yield (
-                "warning" if run.method.protocol == "paired" else "note",
-                "unit",
-                f"On {machine} the unit is {job.calibration.unit}, not core cycles: {job.calibration.why}.",
-            )
+            level: Level = "warning" if run.protocol.counts_cycles else "note"
+            yield Notice(level, "unit", _WORDS.unit, machine=machine, calibration=job.calibration)
     jobs = [job for alike in machines.values() for job in alike]
     done = {
         (place, job.scheme, name, job.number)
@@ -129,22 +116,16 @@ def _machines(run: RunRecord, machines: Mapping[str, list[JobRecord]]) -> Iterat
         if any((target, scheme.name, name, number) not in done for name in scheme.operations)
     }
     if short := [name for name in run.study.schemes if name in compiled and name in missing]:
-        yield (
-            "warning",
-            "unfinished",
-            f"Not every job has finished for {listed(short, most=3)}. Run the study again to continue.",
-        )
+        yield Notice("warning", "unfinished", _WORDS.unfinished, schemes=short)
 
 
 def _cut_short(run: RunRecord, summary: pd.DataFrame) -> Iterator[Notice]:
     short = summary[summary["cut_short"].astype(bool)]
-    if run.method.protocol != "paired" and not short.empty:
-        text = f"The budget cut {run.method.protocol} short for {len(short)} measurements ({arm_names(short)})."
-        yield "warning", "budget", f"{text} Raise `budget` for the published counts."
+    if run.protocol.counts and not short.empty:
+        yield Notice("warning", "budget", _WORDS.cut_short, protocol=run.protocol.name, rows=short)
 
 
 def _set_aside(selection: Selection) -> Iterator[Notice]:
     for reason, own in grouped(selection.set_aside, lambda item: item[1]).items():
-        schemes = listed((job.scheme for job, _ in own), most=3)
-        text = f"{plural(len(own), 'earlier job')} of {schemes} set aside, since {reason}."
-        yield "note", "set aside", f"{text} The samples stay in raw/ and are not used."
+        schemes = [job.scheme for job, _ in own]
+        yield Notice("note", "set aside", _WORDS.set_aside, schemes=schemes, reason=reason)

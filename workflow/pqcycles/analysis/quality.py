@@ -33,6 +33,10 @@ def are_bounds(rows: "pd.DataFrame") -> "pd.Series[bool]":
     return rows.reindex(columns=[UPPER_BOUND])[UPPER_BOUND].isin([True])
 
 
+def are_imported(rows: "pd.DataFrame") -> bool:
+    return "quality" in rows and bool((rows["quality"] == IMPORTED).any())
+
+
 def estimated(rows: "pd.DataFrame") -> "pd.DataFrame":
     """The rows that a ranking, a range or a mean may use."""
     return rows[~are_bounds(rows)]

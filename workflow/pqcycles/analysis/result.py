@@ -1,10 +1,13 @@
 """The result of analysing a run."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
+from pqcycles.analysis.columns import Columns
 from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
+from pqcycles.wording.notices import Notice
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +17,9 @@ class Analysis:
     run: RunRecord
     builds: dict[str, BuildRecord]
     machines: dict[str, list[JobRecord]]
-    tables: dict[str, pd.DataFrame]
+    tables: Mapping[str, pd.DataFrame]
     distributions: pd.DataFrame  # excerpts.distributions, with machine and scheme
     timeline: pd.DataFrame  # excerpts.timeline, with machine, scheme and job
+    columns: Columns
+    notices: Sequence[Notice]  # the warnings first
+    whole: "Analysis | None" = None  # if this has only the tables that one feature may read

@@ -17,6 +17,7 @@ from pqcycles.planning.choice import choose_schemes
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.report.cells import csv_bytes
+from pqcycles.report.overview import Overview
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import Failure, input_from
 from pqcycles.util.files import write_atomically
@@ -57,7 +58,8 @@ def bench_schemes(keys: Mapping[str, Any], *, as_json: bool) -> None:
     with scratch_folder() as scratch:
         folder = RunFolder(scratch)
         measure_plan(plan, compile_plan(plan, reporter), folder, reporter)
-        tables = analyse(folder).tables
+        analysis = analyse(folder)
+        tables = analysis.tables
         if as_json:
             sys.stdout.buffer.write(
                 json_bytes(plan.run, {name: tables[name] for name in _EXPORTED})
@@ -65,6 +67,7 @@ def bench_schemes(keys: Mapping[str, Any], *, as_json: bool) -> None:
         else:
             for name, table in tables.items():
                 write_atomically(folder.tables / f"{name}.csv", csv_bytes(table))
-            show_summary(folder, brief=True)
+            notices = [notice.worded() for notice in analysis.notices]
+            show_summary(folder, Overview(notices=notices), stored=False)
     if tables["summary"].empty:
         raise Failure("nothing could be timed, as no build passed the gate.")

@@ -1,6 +1,7 @@
 """What the terminal shows. Users' text is never read as markup."""
 
 import sys
+from functools import partial
 
 from rich import box
 from rich.console import Console
@@ -9,7 +10,8 @@ from rich.table import Table
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.terminal import Line, TextTable
+from pqcycles.report.overview import OVERVIEW, Overview
+from pqcycles.report.terminal import Line, Stored, TextTable
 
 _WIDTH_IN_A_FILE = 160
 
@@ -40,22 +42,29 @@ def new_table(title: str, *columns: str) -> Table:
     return table
 
 
-def show_summary(folder: RunFolder, *, brief: bool = False) -> None:
-    parts = [part for summarise in registry.summaries() for part in summarise(folder)]
-    tables = (part for part in parts if isinstance(part, TextTable) and not (brief and part.recaps))
-    for table in sorted(tables, key=lambda table: table.recaps):
+def show_summary(folder: RunFolder, overview: Overview, *, stored: bool = True) -> None:
+    """A stored run ends with one screen. Otherwise there are no files to look at, so all is said."""
+    run, present = folder.record(), [file.stem for file in folder.tables.glob("*.csv")]
+    summaries = registry.summaries(present, partial(table_rows, folder))
+    parts = [part for summarise, tables in summaries for part in summarise(Stored(run, tables))]
+    tables = [part for part in parts if isinstance(part, TextTable)]
+    choices = [table.brevity for table in tables if table.brevity is not None]
+    chosen = (max if stored else min)(choices, default=None)
+    for table in (table for table in tables if table.brevity in (None, chosen)):
         console().print(_text_table(table))
+    if overview.answer:
+        console().print(" ".join(overview.answer), style="bold")
     for line in (part for part in parts if isinstance(part, Line)):
         say(*line)
-    for notice in table_rows(folder, "notices"):
-        if notice["level"] == "warning":
-            warn(notice["text"])
+    for notice in overview.notices:
+        if notice.level == "warning":
+            warn(notice.text(stored=stored))
         else:
-            say(f"Note: {notice['text']}")
+            say(f"Note: {notice.headline if stored else notice.text(stored=False)}")
 
 
 def show_results(folder: RunFolder) -> None:
-    show_summary(folder)
+    show_summary(folder, Overview.read(folder.path / OVERVIEW))
     say(f"Tables: {folder.tables}")
     say(f"Browse: {folder.path / 'report.html'}")
     say(f"Paper:  {folder.paper}", "bold")
@@ -64,7 +73,7 @@ def show_results(folder: RunFolder) -> None:
 def _text_table(given: TextTable) -> Table:
     table = new_table(given.title, *given.headings)
     table.show_edge = not given.crowded
-    for column in table.columns[1 : -1 if given.ends_with_text else None]:
+    for column in table.columns[given.names : -1 if given.ends_with_text else None]:
         column.justify, column.no_wrap = "right", given.ends_with_text
     for line in given.lines:
         table.add_row(*line, style="bold" if len(line) == 1 else None)

@@ -2,9 +2,10 @@
 
 A feature is a folder beside this file. It has any of these modules, each with one constant:
 
+    __init__   FEATURE    its topics, and the tables of other features that it reads
     settings   SETTINGS   its study keys, and what they add to a plan
     measure    PASSES     what a job does for it besides timing, by the name of the pass
-    columns    COLUMNS    the columns of its tables
+    columns    COLUMNS    the columns of its tables, and their kinds
     tables     TABLES     the functions that derive those tables
     report     REPORT     its figures, readable tables, and sections with their answers
     terminal   TERMINAL   what the terminal shows of it after a run
@@ -14,19 +15,27 @@ They are imported only when they are needed, so that planning a study does not l
 
 from __future__ import annotations
 
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from pqcycles.features.feature import Feature, Readable, Rows
+from pqcycles.model.topics import Topic
+
 if TYPE_CHECKING:
+    import pandas as pd
+
     from pqcycles.analysis.columns import Columns
     from pqcycles.analysis.context import MakesTables
+    from pqcycles.analysis.result import Analysis
     from pqcycles.model.settings import Settings
     from pqcycles.report.parts import ReportParts
     from pqcycles.report.terminal import MakesSummary
     from pqcycles.runner.passes import Pass
 
-# In the order of the paper's appendix. A feature may read the tables of those before it.
+# In the order of the paper's appendix. A feature derives its tables after those before it.
 FEATURES = (
     "constant_time",
     "speedup",
@@ -44,34 +53,70 @@ FEATURES = (
 )
 
 
-def _offered(module: str, constant: str) -> list[Any]:
-    names = (f"{__package__}.{feature}.{module}" for feature in FEATURES)
-    return [getattr(import_module(name), constant) for name in names if find_spec(name)]
+def _offered(module: str, constant: str, features: Collection[str] = ()) -> dict[str, Any]:
+    names = {feature: f"{__package__}.{feature}.{module}" for feature in features or FEATURES}
+    return {
+        feature: getattr(import_module(name), constant)
+        for feature, name in names.items()
+        if find_spec(name)
+    }
+
+
+def _declared(feature: str) -> Feature:
+    return getattr(import_module(f"{__package__}.{feature}"), "FEATURE", Feature())
+
+
+def _readable(
+    feature: str, present: Collection[str], read: Callable[[str], Rows], among: Collection[str]
+) -> Readable[Rows]:
+    """The core's tables, the feature's own, and those that it declares of the features `among`."""
+    from pqcycles.analysis.columns import COLUMNS
+
+    owned = _offered("columns", "COLUMNS", [*among, feature])
+    others = {name for own in owned.values() for name in own} & {*_declared(feature).reads}
+    return Readable(feature, {*COLUMNS, *owned.get(feature, ()), *others}, present, read)
+
+
+def topics() -> dict[str, Topic]:
+    every = (topic for feature in FEATURES for topic in _declared(feature).topics)
+    return {topic.name: topic for topic in sorted(every, key=lambda topic: topic.rank)}
 
 
 def settings() -> list[Settings[Any]]:
-    return _offered("settings", "SETTINGS")
+    return list(_offered("settings", "SETTINGS").values())
 
 
 def passes() -> dict[str, Pass]:
-    return {name: run for own in _offered("measure", "PASSES") for name, run in own.items()}
+    offered = _offered("measure", "PASSES").values()
+    return {name: run for own in offered for name, run in own.items()}
 
 
 def columns() -> Columns:
     """Of every table of a run, the core's too."""
     from pqcycles.analysis.columns import COLUMNS, Columns
 
-    every = (COLUMNS, *_offered("columns", "COLUMNS"))
+    every = (COLUMNS, *_offered("columns", "COLUMNS").values())
     return Columns(table for own in every for table in own.items())
 
 
-def tables() -> list[MakesTables]:
-    return [make for own in _offered("tables", "TABLES") for make in own]
+def tables(
+    so_far: Mapping[str, pd.DataFrame],
+) -> Iterator[tuple[MakesTables, Mapping[str, pd.DataFrame]]]:
+    """Each function that derives tables, with those of `so_far` that it may read."""
+    for feature, own in _offered("tables", "TABLES").items():
+        earlier = FEATURES[: FEATURES.index(feature)]
+        yield from ((make, _readable(feature, so_far, so_far.__getitem__, earlier)) for make in own)
 
 
-def reports() -> list[ReportParts]:
-    return _offered("report", "REPORT")
+def reports(analysis: Analysis) -> Iterator[tuple[ReportParts, Analysis]]:
+    """Each feature's report, with what it may read of the analysis."""
+    for feature, parts in _offered("report", "REPORT").items():
+        own = _readable(feature, analysis.tables, analysis.tables.__getitem__, FEATURES)
+        yield parts, replace(analysis, tables=own, whole=analysis)
 
 
-def summaries() -> list[MakesSummary]:
-    return _offered("terminal", "TERMINAL")
+def summaries(
+    present: Collection[str], read: Callable[[str], Rows]
+) -> Iterator[tuple[MakesSummary, Mapping[str, Rows]]]:
+    for feature, summarise in _offered("terminal", "TERMINAL").items():
+        yield summarise, _readable(feature, present, read, FEATURES)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
 
+from pqcycles.model.runfolder.appearance import CitationKeys
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import Inches, Integer, Names, Points, one_of, words
 
@@ -46,5 +47,7 @@ class AppearanceKeys(Typed):
     dpi: Annotated[Integer, Field(ge=50, le=600)] | None = None
     labels: dict[str, Label] | None = None
     """A label to show in place of the name of a scheme, variant, operation, compiler or machine."""
+    citations: dict[str, CitationKeys] | None = None
+    """The BibTeX keys to cite after a name's label in LaTeX tables."""
     order: Names | None = None
     """These schemes come first. Rankings keep their own order."""

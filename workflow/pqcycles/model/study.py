@@ -13,8 +13,8 @@ from pydantic import (
 )
 
 from pqcycles.model.appearance import AppearanceKeys
+from pqcycles.model.protocols import ProtocolName
 from pqcycles.model.selector import Selector
-from pqcycles.model.topics import Topic
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import (
     Constraint,
@@ -41,13 +41,8 @@ _DAY = 86_400
 
 Layer = tuple[object, Mapping[str, Any]]  # where some keys come from, and the keys
 
-Protocol = Literal["paired", "spins", "min-of-means", "repeat"]
 Clock = Literal["auto", "cycles", "tsc", "cntvct", "monotonic"]
-Focus = Annotated[
-    list[Annotated[Topic, one_of("topic", Topic)]],
-    BeforeValidator(words),
-    WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}}),
-]
+_TEXT_OR_LIST = WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}})
 Count = Annotated[Integer, Field(ge=1, le=100_000)]
 
 
@@ -106,14 +101,14 @@ class Study(Typed):
     """The paper's title."""
     question: Annotated[str, Field(max_length=500)] | None = None
     """The question that the paper's introduction asks."""
-    focus: Focus = []
+    focus: Annotated[list[str], BeforeValidator(words), _TEXT_OR_LIST] = []
     """The results that answer it, which lead the paper. The others go to its appendix."""
     schemes: Schemes
     """Names, a selection such as {kind: kem, level: lowest}, or a list of both."""
     variants: Annotated[Names, Field(min_length=1, max_length=MAX_BUILDS_PER_SCHEME)] | None = None
     operations: Annotated[Names, Field(min_length=1, max_length=200)] | None = None
     compilers: Annotated[Names, Field(min_length=1, max_length=32)] | None = None
-    protocol: Annotated[Protocol, one_of("protocol", Protocol)]
+    protocol: Annotated[ProtocolName, one_of("protocol", ProtocolName)]
     jobs: Annotated[Integer, Field(ge=1, le=MAX_JOBS)]
     """The number of independent submissions on each machine."""
     precision: Fraction

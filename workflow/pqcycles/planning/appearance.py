@@ -1,7 +1,7 @@
 """Resolves a user's appearance settings into those that a run stores."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from pqcycles.model.appearance import AppearanceKeys
@@ -37,12 +37,17 @@ def resolve_appearance(
     keys["formats"] = list(dict.fromkeys(keys["formats"]))
 
     elsewhere = [*catalogue.schemes, *catalogue.variants, *ON_EXCHANGES]
-    spelling = _spelling("name", list(asked.labels or ()), [*schemes, *others], elsewhere)
-    given = [(spelling[n], label) for n, label in (asked.labels or {}).items() if n in spelling]
-    if len(dict(given)) < len(given):
-        raise ValueError("`labels` has one name twice. Keep one.")
-    labels = under.labels | dict(given)
+
+    def by_name(key: str, given: Mapping[str, str] | None) -> dict[str, str]:
+        spelling = _spelling("name", list(given or ()), [*schemes, *others], elsewhere)
+        pairs = [(spelling[name], own) for name, own in (given or {}).items() if name in spelling]
+        if len(dict(pairs)) < len(pairs):
+            raise ValueError(f"`{key}` has one name twice. Keep one.")
+        return dict(pairs)
+
+    labels = under.labels | by_name("labels", asked.labels)
     keys["labels"] = {name: label for name, label in labels.items() if label != name}
+    keys["citations"] = under.citations | by_name("citations", asked.citations)
     if asked.order is not None:
         spelling = _spelling("scheme", asked.order, schemes, catalogue.schemes)
         keys["order"] = list(dict.fromkeys(spelling[n] for n in asked.order if n in spelling))

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from pydantic import field_validator
+
 from pqcycles.features import registry
 from pqcycles.model.appearance import AppearanceKeys
 from pqcycles.model.catalogue import Catalogue
-from pqcycles.model.names import folded
+from pqcycles.model.names import folded, match
 from pqcycles.model.study import Counts, Layer, Slurm, Study
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
@@ -20,7 +22,12 @@ _SECTIONS: dict[str, type[Typed]] = {"counts": Counts, "slurm": Slurm, "appearan
 @cache
 def study_model() -> type[Study]:
     bases = tuple(settings.keys for settings in reversed(registry.settings()))
-    return type("Study", bases, {"__doc__": Study.__doc__, "__module__": __name__})
+    focus = field_validator("focus")(_known_topics)
+    return type("Study", bases, {"__doc__": Study.__doc__, "__module__": __name__, "_focus": focus})
+
+
+def _known_topics(names: list[str]) -> list[str]:
+    return [match("topic", name, list(registry.topics())) for name in names]
 
 
 def load_study(

@@ -22,19 +22,18 @@ _LONGEST_LABEL = 44
 
 def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
     """Cuts out the middle, because the names of one family differ at their ends."""
-    label = " ".join(style.current().naming.text(label).split())
+    label = " ".join(label.split())
     half = (most - 1) // 2
     return label if len(label) <= most else f"{label[:half]}\N{HORIZONTAL ELLIPSIS}{label[-half:]}"
 
 
 def text_inches(text: str, *, bold: bool = False) -> float:
     look = style.current()
-    lines = look.naming.text(text).split("\n")
+    lines = text.split("\n")
     return max(fonts.ems(line, look.font, bold=bold) for line in lines) * look.font_size / 72
 
 
 def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
-    text = style.current().naming.text(text)
     for characters in range(int(1.7 * inches / (CHARACTER * style.current().stretch)), 8, -1):
         lines = textwrap.fill(text, characters, break_on_hyphens=False)
         if text_inches(lines, bold=bold) <= inches:
@@ -44,7 +43,6 @@ def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
 
 def fitted(text: str, inches: float) -> str:
     """A title, shortened to one line of that width."""
-    text = style.current().naming.text(text)
     options = (shortened(text, most) for most in range(len(text), 4, -1))
     return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
 

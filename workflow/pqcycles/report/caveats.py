@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, are_bounds, estimated, is_bound, is_noisy
-from pqcycles.model.manifest import END_TO_END
 from pqcycles.util import numbers
 
 if TYPE_CHECKING:  # the terminal starts without pandas
@@ -21,69 +20,32 @@ _MEANINGS = {
 _SPACE = "\N{NO-BREAK SPACE}"
 LEAKS = " (leaks)"  # after the name of a build
 
-# The columns of any table that hold costs, each with the column that says whether it is a bound.
-_COSTS = (
-    dict.fromkeys(("q1", "median", "q3", "mean", "p90", "p99", "stq2"), UPPER_BOUND)
-    | dict.fromkeys(
-        ("median_ns", "cost", "cycles", "from_bytes", "load", "with_loaded_key"), UPPER_BOUND
-    )
-    | {
-        f"{name}_{o}": f"{o}_{UPPER_BOUND}"
-        for name in ("median", "mean", "cost")
-        for o in ("o2", "o3")
-    }
-    | {
-        f"{name}{suffix}": f"{name}_{UPPER_BOUND}"
-        for name in END_TO_END
-        for suffix in ("", "_mean", "_median")
-    }
-    | {f"{s}_cost": f"{s}_{UPPER_BOUND}" for s in ("client", "server", "baseline", "other")}
-)
-_RATIOS = dict.fromkeys(
-    (
-        *("speedup", "cliffs_delta", "gap", "by_flags", "remaining", "ratio", "value"),
-        *("keygen_plus_decaps_over_encaps", "decaps_over_encaps"),
-    ),
-    UPPER_BOUND,
-) | {f"{side}_per_second": f"{side}_{UPPER_BOUND}" for side in ("client", "server")}
-
-
-def bound_mark(row: AnyRow, column: str) -> str:
-    """The sign for a cell that is an upper bound or is derived from one, in any table."""
-    if column == "mean" and "instructions" in row:  # noise cannot change an instruction count
-        return ""
-    for columns, sign in ((_COSTS, AT_MOST), (_RATIOS, ON_A_BOUND)):
-        if column in columns and is_bound(row, columns[column]):
-            return sign
-    return ""
-
 
 def marked(sign: str, text: str) -> str:
     return f"{sign}{_SPACE}{text}" if sign and text not in ("", numbers.NONE) else text
 
 
 def leak_mark(row: AnyRow) -> str:
-    return LEAKS * (row.get("constant_time") == "leak")
+    return LEAKS if row.get("constant_time") == "leak" else ""
 
 
-def mark(row: AnyRow) -> str:
-    """The sign for a ratio, or for a whole row."""
-    return ON_A_BOUND if is_bound(row) else numbers.NOISY * is_noisy(row)
+def mark(row: AnyRow, bound: str = ON_A_BOUND, flag: str = UPPER_BOUND) -> str:
+    """The sign for a ratio, or for a whole row. `flag` is the column that tells an upper bound."""
+    return bound if is_bound(row, flag) else numbers.NOISY if is_noisy(row) else ""
 
 
-def bare_cost(row: AnyRow, column: str) -> str:
+def bare_cost(row: AnyRow, column: str, flag: str = UPPER_BOUND) -> str:
     """Without the mark for noise, for a row that has it elsewhere."""
-    return marked(bound_mark(row, column), numbers.count(row[column]))
+    return marked(AT_MOST if is_bound(row, flag) else "", numbers.count(row[column]))
 
 
 def cost(row: AnyRow, column: str) -> str:
-    sign = bound_mark(row, column) or numbers.NOISY * is_noisy(row)
-    return marked(sign, numbers.count(row[column]))
+    return marked(mark(row, AT_MOST), numbers.count(row[column]))
 
 
 def bare_ratio(row: AnyRow, column: str = "speedup") -> str:
     """Without the mark for noise, for a row that has it elsewhere."""
-    return marked(ON_A_BOUND * is_bound(row), numbers.ratio(row[column]))
+    return marked(ON_A_BOUND if is_bound(row) else "", numbers.ratio(row[column]))
 
 
 def ratio(row: AnyRow, column: str = "speedup") -> str:
@@ -123,4 +85,4 @@ VERDICT_MARKS = {"same": "=", "unclear": "?"}
 def ratio_cell(row: AnyRow) -> str:
     """A speedup after the marks of its verdict and its quality."""
     marks = VERDICT_MARKS.get(row["verdict"], "") + mark(row)
-    return f"{marks}{' ' * bool(marks)}{numbers.ratio(row['speedup'])}"
+    return marked(marks, numbers.ratio(row["speedup"]))

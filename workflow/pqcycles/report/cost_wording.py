@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pqcycles.analysis.quality import MIXED, AnyRow
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
+from pqcycles.wording.labels import capitalised, phrase  # noqa: F401
 
 _NAMES = {"min_of_means": "least mean", MIXED: "median or mean"}
 _MOST_NAMED = 3  # operations or schemes
@@ -29,11 +30,6 @@ def cost_name(rows: Iterable[AnyRow], unit: str = "", exception: str = " ({})") 
     return f"{usual} {unit}".strip() + which
 
 
-def capitalised(name: str) -> str:
-    """Unlike `str.capitalize`, it keeps the capitals of schemes."""
-    return name[:1].upper() + name[1:]
-
-
 def _which(means: Sequence[AnyRow], others: Sequence[AnyRow]) -> str:
     """The fewest words that tell the rows with a mean from the others."""
     by_design = "where the cost varies"
@@ -42,10 +38,12 @@ def _which(means: Sequence[AnyRow], others: Sequence[AnyRow]) -> str:
     for key, word in (("operation", "for"), ("machine", "on"), ("scheme", "for")):
         names = dict.fromkeys(row.get(key) for row in means)
         if len(names) <= _MOST_NAMED and names.keys().isdisjoint(row.get(key) for row in others):
-            return f"{word} {listed(map(str, names))}"
+            return f"{word} {listed(phrase(str(name)) for name in names)}"
     shared = {row.get("operation") for row in others}
     parts = [
-        f"{name} of {listed(row['scheme'] for row in own)}" if name in shared else name
+        f"{phrase(name)} of {listed(phrase(row['scheme']) for row in own)}"
+        if name in shared
+        else phrase(name)
         for name, own in grouped(means, lambda row: row.get("operation")).items()
         if name
     ]

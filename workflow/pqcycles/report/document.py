@@ -1,12 +1,10 @@
 """What the paper is made of. Every string is plain text, and is never read as markup."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
-
-from pqcycles.model.topics import Topic
 
 
 class Bold(str):
@@ -19,7 +17,7 @@ class Column:
     numeric: bool = False  # aligned right
     group: str = ""  # neighbours with the same group share a heading above their own
     names_row: bool = False  # with such columns, a wide table is split, and each part has them
-    verbatim: bool = False  # its names are not replaced by labels
+    verbatim: bool = False  # TEMPORARY
 
 
 @dataclass(frozen=True)
@@ -63,32 +61,17 @@ Block = str | Bullets | Table | Figures  # a string is a paragraph
 
 @dataclass(frozen=True)
 class Section:
-    """A part of the paper's results. One that has nothing to show is left out."""
+    """A part of the paper's results. One that has nothing to show is left out.
+
+    In the body, it keeps its paragraphs and its first figure or table. The rest go to the appendix.
+    """
 
     heading: str
     blocks: Sequence[Block] = field(default_factory=list)
-    topic: Topic | None = None  # it leads the paper if the study is about that
-    answer: Sequence[str] = ()  # for the abstract, if it is not in the appendix
-    discussion: Sequence[str] = ()  # paragraphs, likewise
+    topic: str | None = None  # it leads the paper if the study is about that
+    answer: Sequence[str] = ()  # short sentences for the abstract, which `blocks` do not repeat
+    discussion: Sequence[str] = ()  # TEMPORARY
     part: Literal["results", "replication", "appendix"] = "appendix"
-
-
-def edited(block: Block, prose: Callable[[str], str], table: Callable[[Table], Table]) -> Block:
-    match block:
-        case str():
-            return prose(block)
-        case Bullets(items):
-            return Bullets(list(map(prose, items)))
-        case Table():
-            return table(block)
-    return block
-
-
-def edited_section(
-    section: Section, prose: Callable[[str], str], table: Callable[[Table], Table]
-) -> Section:
-    blocks = [edited(block, prose, table) for block in section.blocks]
-    return replace(section, heading=prose(section.heading), blocks=blocks)
 
 
 def one_line(text: str) -> str:

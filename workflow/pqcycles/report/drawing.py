@@ -6,28 +6,23 @@ from functools import partial
 
 from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.model.runfolder.captions import CAPTIONS
-from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report import style
 from pqcycles.report.document import Picture
 from pqcycles.report.frames import EXCERPT
 from pqcycles.report.latex import latex_figure
-from pqcycles.report.naming import naming_of
 from pqcycles.report.plot import Plot, plot_files
-from pqcycles.report.setting import Setting
 from pqcycles.report.sharing import in_two_processes
 
 Drawer = Callable[[], Iterable[Plot]]
 Files = dict[str, bytes]
 
 
-def draw_all(
-    drawers: Sequence[Drawer], run: RunRecord, setting: Setting
-) -> tuple[Files, dict[str, Picture]]:
+def draw_all(drawers: Sequence[Drawer], appearance: Appearance) -> tuple[Files, dict[str, Picture]]:
     def work(drawer: Drawer) -> list[tuple[str, Picture, Files]]:
         """One at a time, so that memory does not grow with their number."""
-        return [(plot.name, *_drawn(setting.plot(plot), run.appearance)) for plot in drawer()]
+        return [(plot.name, *_drawn(plot, appearance)) for plot in drawer()]
 
-    with style.styled(run.appearance, naming_of(run)):
+    with style.styled(appearance):
         batches = in_two_processes([partial(work, drawer) for drawer in drawers])
     drawn = [one for batch in batches for one in batch]
     files = {path: content for _, _, own in drawn for path, content in own.items()}
@@ -38,7 +33,7 @@ def draw_all(
 
 def _drawn(plot: Plot, appearance: Appearance) -> tuple[Picture, Files]:
     stem, width = f"figures/{plot.name}", plot.figure.get_figwidth()
-    caption = style.current().naming.sentence(plot.caption)
+    caption = plot.caption
     if EXCERPT in plot.name:
         caption += " There are too many schemes to draw. These are the first; the tables have all."
     # The paper needs a PDF and the page an SVG, whichever the author wants to keep.

@@ -1,6 +1,5 @@
 """Phrases that the findings of several features share."""
 
-import math
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -13,6 +12,7 @@ from pqcycles.report.frames import by, extremes, first, unique, where
 from pqcycles.report.view import with_compilers
 from pqcycles.stats.significance import SAME_WITHIN
 from pqcycles.util import numbers
+from pqcycles.util.numbers import times, whole_percent  # noqa: F401
 
 _AS_REPORTED: dict[Any, str] = {1: "reported as faster", -1: "reported as slower", 0: "equal"}
 _VERDICTS: dict[Any, str] = {
@@ -21,14 +21,6 @@ _VERDICTS: dict[Any, str] = {
     "same": f"the same within {SAME_WITHIN:.0%}",
     "unclear": "not clearly different",
 }
-
-
-def times(ratio: float) -> str:
-    return numbers.ratio(ratio) + numbers.TIMES
-
-
-def whole_percent(share: float | None) -> str:
-    return f"{round(100 * share)}%" if share is not None and math.isfinite(share) else numbers.NONE
 
 
 def operation_name(row: Row) -> str:

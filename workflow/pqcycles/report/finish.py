@@ -1,14 +1,11 @@
-"""Adjusts a finished figure to the author's labels, width and font size."""
+"""Adjusts a finished figure to the author's width and font size."""
 
 from itertools import pairwise
 
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 
-from pqcycles.report import style
 from pqcycles.report.axes import text_inches, wrapped
 
 _OVERHANG = 0.08  # inches, by which a title may be wider than its panel
@@ -16,8 +13,6 @@ _OVERHANG = 0.08  # inches, by which a title may be wider than its panel
 
 def finish(figure: Figure) -> None:
     """Also freezes the layout, so that it is not calculated again for each format."""
-    if style.current().naming:
-        _apply_labels(figure)
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         if not axis.label.get_text():
             axis.set_label_coords(0.5, 0.5)  # or each drawing measures every tick to place it
@@ -28,15 +23,6 @@ def finish(figure: Figure) -> None:
         figure.set_layout_engine(None)
     for axes in figure.axes:
         _thin_ticks(axes)
-
-
-def _apply_labels(figure: Figure) -> None:
-    for axis in figure.findobj(Axis):
-        names = [text.get_text() for text in axis.get_ticklabels()]
-        if (labels := [style.current().naming.text(name) for name in names]) != names:
-            axis.set_ticks(axis.get_ticklocs(), labels)
-    for text in figure.findobj(Text):
-        text.set_text(style.current().naming.text(text.get_text()))
 
 
 def _wrap_titles(axes: Axes) -> int:

@@ -93,7 +93,7 @@ def figure_groups(rows: pd.DataFrame, *columns: str) -> list[FigureGroup]:
     """One group per combination of `columns`, numbered and named after the first column."""
     groups = [] if rows.empty else list(rows.groupby(list(columns), sort=False, dropna=False))
     return [
-        FigureGroup(f".{number}-{slug(str(key[0]))}" * (len(groups) > 1), own)
+        FigureGroup(f".{number}-{slug(str(key[0]))}" if len(groups) > 1 else "", own)
         for number, (key, own) in enumerate(groups, start=1)
     ]
 
@@ -109,5 +109,5 @@ def pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[str, p
     is_excerpt = column in ("scheme", "case") and rows["scheme"].nunique() > MOST_DRAWN_SCHEMES
     for number in range(1 if is_excerpt else count):
         own = values[number * len(values) // count : (number + 1) * len(values) // count]
-        page = name + (EXCERPT if is_excerpt else f".{number + 1}" * (count > 1))
+        page = name + (EXCERPT if is_excerpt else f".{number + 1}" if count > 1 else "")
         yield from pages(page, rows[rows[column].isin(own)], **dict(others))

@@ -8,20 +8,18 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from pqcycles.analysis.quality import are_bounds
+from pqcycles.analysis.columns import Columns, Schema
+from pqcycles.analysis.quality import is_bound
 from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.document import Column, Table
-from pqcycles.report.table_builder import Cell, build_table
+from pqcycles.report.prose import prose_of
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
-# The columns that say what a row is about, in the order of a macro's key.
-NAMES = (
-    *("claim", "machine", "scheme", "operation", "baseline_compiler", "compiler"),
-    *("baseline", "through", "other", "variant", "experiment", "placement", "threads"),
-    *("part", "function", "offset", "check"),
-)
+_WORDS = prose_of(__file__)
+_SIGNS = {"cost": caveats.AT_MOST, "ratio": caveats.ON_A_BOUND}
 _NUMERIC = {"integer", "floating", "mixed-integer-float"}
 _ROUNDING = {"low": ROUND_FLOOR, "high": ROUND_CEILING}  # rounding must not narrow an interval
 
@@ -42,7 +40,7 @@ def rounded(value: float, column: str) -> str:
         return str(value) if column.endswith(("seed", "_id")) else f"{value:,}"
     if value == 0:
         return "0"
-    decimals = numbers.decimals(abs(value)) * (value != int(value))
+    decimals = 0 if value == int(value) else numbers.decimals(abs(value))
     if outward := _ROUNDING.get(column.rpartition("_")[2]):
         value = float(Decimal(f"{value:.12g}").quantize(Decimal(10) ** -decimals, outward))
     if abs(value) < 1e-4:
@@ -64,14 +62,15 @@ def shown(rows: pd.DataFrame) -> dict[str, list[str]]:
     return columns
 
 
-def bound_marks(rows: pd.DataFrame) -> dict[tuple[int, str], str]:
+def bound_marks(rows: pd.DataFrame, schema: Schema) -> dict[tuple[int, str], str]:
     """By row and column, for the numbers that are upper bounds or rest on one."""
-    places = np.flatnonzero(are_bounds(rows))
+    flags = rows.reindex(columns=list({column.flag for column in schema.columns.values()}))
+    places = np.flatnonzero(flags.isin([True]).any(axis="columns"))
     return {
-        (int(place), column): sign
+        (int(place), name): _SIGNS[column.kind]
         for place, row in zip(places, each_row(rows.iloc[places]), strict=True)
-        for column, value in row.items()
-        if not is_missing(value) and (sign := caveats.bound_mark(row, column))
+        for name, column in schema.columns.items()
+        if column.kind in _SIGNS and is_bound(row, column.flag) and not is_missing(row[name])
     }
 
 
@@ -79,26 +78,31 @@ def _text(value: object) -> str:
     return value if isinstance(value, str) else csv_cell(value)
 
 
-def full_tables(tables: Mapping[str, pd.DataFrame]) -> list[Table]:
-    return [whole_table(name, rows) for name, rows in tables.items() if not rows.empty]
+def full_tables(tables: Mapping[str, pd.DataFrame], columns: Columns) -> list[Table]:
+    return [
+        whole_table(name, rows, columns[name]) for name, rows in tables.items() if not rows.empty
+    ]
 
 
-def whole_table(name: str, rows: pd.DataFrame) -> Table:
+def whole_table(name: str, rows: pd.DataFrame, schema: Schema) -> Table:
     """A text column with the same value in every row moves into the caption."""
-    cells, signs = shown(rows), bound_marks(rows)
+    cells, signs = shown(rows), bound_marks(rows, schema)
+    for key in (key for key in cells if schema.columns[key].kind == "name"):
+        cells[key] = list(map(label, cells[key]))
     for (place, column), sign in signs.items():
         cells[column][place] = caveats.marked(sign, cells[column][place])
     alike = {key: own[0] for key, own in cells.items() if len(own) > 1 and len(set(own)) == 1}
     alike = {key: value for key, value in alike.items() if not is_numeric(rows[key])}
     alike = alike if len(alike) < len(cells) else {}
-    kept = [key for key in dict.fromkeys([*NAMES, *cells]) if key in cells and key not in alike]
+    kept = [
+        key for key in dict.fromkeys([*schema.keys, *cells]) if key in cells and key not in alike
+    ]
     columns = [
-        Cell(Column(key.replace("_", " "), is_numeric(rows[key]), names_row=key in NAMES), key)
+        Column(key.replace("_", " "), is_numeric(rows[key]), names_row=key in schema.keys)
         for key in kept
     ]
-    caption = f"All of {name}.csv, rounded."
-    if alike:
-        caption += f" In every row: {'; '.join(f'{k} {v}' for k, v in alike.items())}."
-    caption += caveats.explained(sorted(set(signs.values())))
-    body = pd.DataFrame({key: [cell or numbers.NONE for cell in cells[key]] for key in kept})
-    return build_table(f"{name}.all", caption, body, columns, keep_empty=True)
+    body = [
+        [cell or numbers.NONE for cell in row]
+        for row in zip(*(cells[key] for key in kept), strict=True)
+    ]
+    return Table(f"{name}.all", _WORDS.caption(name, alike, set(signs.values())), columns, body)

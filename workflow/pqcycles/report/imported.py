@@ -6,13 +6,15 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.report.document import Block, Bullets
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import Cell, formatted, text
+from pqcycles.report.view import View
 from pqcycles.util import numbers
-from pqcycles.util.numbers import listed, plural
+from pqcycles.wording.labels import label
 
+_WORDS = prose_of(__file__)
 _NAMES = ("machine", "scheme", "operation", "variant", "compiler", "unit")
 
 
@@ -28,28 +30,18 @@ def imported_cells(rows: pd.DataFrame, headings: Mapping[str, str], *more_names:
 
 
 def _name(key: str, row: Row) -> str:
-    return "" if pd.isna(row[key]) else str(row[key])
+    return "" if pd.isna(row[key]) else label(str(row[key]))
 
 
-def scope(analysis: Analysis) -> str:
-    imports = analysis.tables["imports"]
-    tools = ("a plain table" if tool == "table" else tool for tool in imports["tool"])
-    return (
-        f"This report presents results for {listed(analysis.run.study.schemes)} that were "
-        f"imported from {plural(len(imports), 'file')} ({listed(tools)})."
-    )
+def scope(view: View) -> str:
+    return _WORDS.scope(view.analysis.run, view.analysis.tables["imports"])
 
 
-def origins(analysis: Analysis) -> list[Block]:
+def origins(view: View) -> list[Block]:
     """Replaces the sections on the platform and the method, which were not ours."""
-    meanings = []
-    for (tool, meaning), own in analysis.tables["imports"].groupby(["tool", "meaning"], sort=False):
-        files = listed(PurePosixPath(file).name for file in own["file"])
-        said = f"{tool} gives {meaning}" if meaning else "a table does not say how it was measured"
-        meanings.append(f"{files}: {said}.")
-    return [
-        "The numbers come from the files below, which are kept unchanged in raw/. How repeatable "
-        "they are is not known. A speedup is the baseline's cost divided by the variant's, always "
-        "for the same machine, unit and statistic.",
-        Bullets(meanings),
+    groups = view.analysis.tables["imports"].groupby(["tool", "meaning"], sort=False)
+    meanings = [
+        _WORDS.meaning([PurePosixPath(file).name for file in own["file"]], tool, meaning)
+        for (tool, meaning), own in groups
     ]
+    return [_WORDS.origin(), Bullets(meanings)]

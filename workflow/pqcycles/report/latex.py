@@ -2,12 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from pqcycles.report.document import Bold, Column, Table, column_groups, filled_in, one_line
+from pqcycles.wording.labels import Name
+
+Citations = Mapping[str, str]  # the BibTeX keys to cite after a name
 
 _MOST_LINES = 42  # of a float
+_MOST_WAITING_FLOATS = 8  # LaTeX can hold only so many
 _MOST_CHARACTERS = {"column": 55, "page": 95}
 _LONGEST_LINE_OF_A_CELL = 36
 _CHARACTERS_IN_A_WRAPPED_LINE = 26
@@ -102,24 +106,36 @@ def _cell(text: str) -> str:
     return latex_text(pieces).replace("(U+200B)", r"\allowbreak{}")
 
 
-def _row(cells: Iterable[str]) -> str:
-    row = (
-        " & ".join(rf"\textbf{{{_cell(c)}}}" if isinstance(c, Bold) else _cell(c) for c in cells)
-        + r" \\"
+def _cited(text: str, citations: Citations) -> str:
+    keys = citations.get(text.original) if isinstance(text, Name) else None
+    return rf"~\cite{{{keys}}}" if keys else ""
+
+
+def _row(cells: Iterable[str], citations: Citations) -> str:
+    row = " & ".join(
+        rf"\textbf{{{_cell(c)}}}" if isinstance(c, Bold) else _cell(c) + _cited(c, citations)
+        for c in cells
     )
-    # The end of the row above would take either for its argument.
-    return "{}" * row.startswith(("[", "*")) + row
+    # The end of the row above would take a bracket or a star for its argument.
+    return rf"{{}}{row} \\" if row.startswith(("[", "*")) else rf"{row} \\"
 
 
-def _head(columns: Sequence[Column]) -> list[str]:
+def _head(columns: Sequence[Column], citations: Citations) -> list[str]:
     cells, rules, first = [], [], 1
     for group, span in column_groups(columns):
-        cells.append(rf"\multicolumn{{{span}}}{{c}}{{{latex_text(group)}}}")
+        cells.append(
+            rf"\multicolumn{{{span}}}{{c}}{{{latex_text(group)}{_cited(group, citations)}}}"
+        )
         if group:
             rules.append(rf"\cmidrule(lr){{{first}-{first + span - 1}}}")
         first += span
     upper = [" & ".join(cells) + r" \\", " ".join(rules)] if cells else []
-    return [r"\toprule", *upper, _row(column.heading for column in columns), r"\midrule"]
+    return [
+        r"\toprule",
+        *upper,
+        _row((column.heading for column in columns), citations),
+        r"\midrule",
+    ]
 
 
 def _characters(longest: int) -> int:
@@ -170,8 +186,9 @@ def _shrunk(content: Iterable[str]) -> list[str]:
     ]
 
 
-def latex(table: Table) -> str:
+def latex(table: Table, citations: Citations | None = None) -> str:
     """As many floats as it takes, under one number. A longtable would fail in two columns."""
+    citations = citations or {}
     headings = [column.heading for column in table.columns]
     longest = [max(map(len, cells)) for cells in zip(headings, *table.rows, strict=True)]
     wraps = [
@@ -186,9 +203,10 @@ def latex(table: Table) -> str:
         shape = "".join(
             "p{14em}" if wraps[at] else "r" if table.columns[at].numeric else "l" for at in own
         )
-        head = _head([table.columns[at] for at in own])
+        head = _head([table.columns[at] for at in own], citations)
+        if number % _MOST_WAITING_FLOATS == _MOST_WAITING_FLOATS - 1:
+            lines.append(r"\clearpage")
         lines += [
-            *[r"\clearpage"] * (number % 8 == 7),  # LaTeX can hold only so many floats
             rf"\begin{{{environment}}}",
             r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
             r"\addtocounter{table}{-1}\caption[]{Continued.}"
@@ -197,7 +215,7 @@ def latex(table: Table) -> str:
             *_shrunk(
                 [
                     rf"\begin{{tabular}}{{{shape}}}",
-                    *(*head, *map(_row, rows), r"\bottomrule"),
+                    *(*head, *(_row(row, citations) for row in rows), r"\bottomrule"),
                     r"\end{tabular}",
                 ]
             ),

@@ -7,11 +7,12 @@ from functools import lru_cache
 
 import pandas as pd
 
+from pqcycles.analysis.columns import Columns, Schema
 from pqcycles.analysis.quality import UPPER_BOUND
 from pqcycles.report import caveats
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.cost_wording import statistic_name
-from pqcycles.report.full_tables import NAMES, bound_marks, is_numeric, shown
+from pqcycles.report.full_tables import bound_marks, is_numeric, shown
 from pqcycles.report.latex import latex_number, latex_text
 from pqcycles.util.places import ROOT
 
@@ -33,14 +34,16 @@ def _part(text: str) -> str:
     return re.sub(r"[^A-Za-z0-9_.+-]+", "-", text.replace(",", "")).strip("-") or "-"
 
 
-def _row_keys(rows: pd.DataFrame, cells: Cells, omitted: set[str]) -> list[tuple[str, ...]]:
+def _row_keys(
+    rows: pd.DataFrame, schema: Schema, cells: Cells, omitted: set[str]
+) -> list[tuple[str, ...]]:
     """A row's names, then any other columns needed to tell the rows apart, then a number."""
     keys: list[tuple[str, ...]] = [()] * len(rows)
-    names = [name for name in NAMES if name in cells and name not in omitted]
+    names = [name for name in schema.keys if name in cells and name not in omitted]
     others = [
         name
         for name, own in cells.items()
-        if name not in (*NAMES, *_WORDS)
+        if name not in (*schema.keys, *_WORDS)
         and not name.endswith(UPPER_BOUND)  # a key must not depend on how busy the machine was
         and not is_numeric(rows[name])
         and max(map(len, own)) <= _LONGEST_PART
@@ -57,12 +60,14 @@ def _row_keys(rows: pd.DataFrame, cells: Cells, omitted: set[str]) -> list[tuple
     return keys
 
 
-def _of_table(name: str, rows: pd.DataFrame, cells: Cells, omitted: set[str]) -> Iterator[str]:
+def _of_table(
+    name: str, rows: pd.DataFrame, schema: Schema, cells: Cells, omitted: set[str]
+) -> Iterator[str]:
     numeric = {key: rows[key].tolist() for key in cells if is_numeric(rows[key])}
-    wanted = [key for key in cells if key not in NAMES and (key in numeric or key in _WORDS)]
+    wanted = [key for key in cells if key not in schema.keys and (key in numeric or key in _WORDS)]
     qualities = cells.get("quality", [""] * len(rows))
-    signs = bound_marks(rows)
-    for place, key in enumerate(_row_keys(rows, cells, omitted) if wanted else ()):
+    signs = bound_marks(rows, schema)
+    for place, key in enumerate(_row_keys(rows, schema, cells, omitted) if wanted else ()):
         for column in wanted:
             if not (cell := cells[column][place]):
                 continue
@@ -79,13 +84,15 @@ def _of_table(name: str, rows: pd.DataFrame, cells: Cells, omitted: set[str]) ->
             yield rf"\{command}{{{path}}}{{{printed}}}{{{exact}}}"
 
 
-def macro_file(tables: Mapping[str, pd.DataFrame], settings: Mapping[str, int]) -> bytes:
+def macro_file(
+    tables: Mapping[str, pd.DataFrame], columns: Columns, settings: Mapping[str, int]
+) -> bytes:
     cells = {name: shown(rows) for name, rows in tables.items()}
     timed = cells.get("summary", {})
     lines = [rf"\pqc@define{{run/{key}}}{{{value}}}{{{value}}}" for key, value in settings.items()]
     for name, rows in tables.items():
         both = (timed, cells[name])
         omitted = {key for key in _SETTINGS if all(len({*own.get(key, ())}) <= 1 for own in both)}
-        lines += _of_table(name, rows, cells[name], omitted)
+        lines += _of_table(name, rows, columns[name], cells[name], omitted)
     frame = (ROOT / "paper" / "numbers.tex").read_text(encoding="utf-8")
     return frame.replace("% THE NUMBERS", "\n".join(lines)).encode()

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 import pandas as pd
 
+from pqcycles.analysis.columns import Columns
 from pqcycles.report.document import Bold, Table, one_line
-from pqcycles.report.latex import latex
+from pqcycles.report.latex import Citations, latex
 from pqcycles.report.macros import macro_file
 
 
@@ -42,16 +43,19 @@ def markdown(table: Table) -> str:
     return f"{markdown_text(table.caption)}\n\n" + "".join(f"| {line} |\n" for line in body)
 
 
-def table_files(table: Table) -> dict[str, bytes]:
+def table_files(table: Table, citations: Citations | None = None) -> dict[str, bytes]:
     return {
         f"tables/{table.name}.md": markdown(table).encode(),
-        f"tables/{table.name}.tex": latex(table).encode(),
+        f"tables/{table.name}.tex": latex(table, citations).encode(),
     }
 
 
 def data_files(
-    tables: Mapping[str, pd.DataFrame], unabridged: Sequence[Table], settings: Mapping[str, int]
+    tables: Mapping[str, pd.DataFrame],
+    columns: Columns,
+    unabridged: Sequence[Table],
+    settings: Mapping[str, int],
 ) -> dict[str, bytes]:
     """The CSV tables for an author's LaTeX: each table in full, and every number as a macro."""
     files = {f"tables/{table.name}.tex": latex(table).encode() for table in unabridged}
-    return files | {"tables/numbers.tex": macro_file(tables, settings)}
+    return files | {"tables/numbers.tex": macro_file(tables, columns, settings)}

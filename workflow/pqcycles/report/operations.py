@@ -1,20 +1,27 @@
-"""Tells a paper's reader what the names of inner operations mean."""
+"""The readable names of a run's operations, and what the inner ones mean."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
+from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.report.frames import by, unique
-from pqcycles.report.view import View
-from pqcycles.util.numbers import listed
 from pqcycles.util.places import ROOT
 
 
-def explained_operations(view: View) -> Iterator[str]:
-    """One paragraph for each family with timed operations that config/operations.yaml explains."""
-    known = read_mapping(ROOT / "config" / "operations.yaml")["inner"]
-    families = {scheme.name: scheme.family for scheme in view.analysis.run.schemes}
-    for family, rows in by(view.costs.assign(family=view.costs["scheme"].map(families)), "family"):
-        meanings = known.get(family, {})
-        if names := [name for name in unique(rows["operation"]) if name in meanings]:
-            explained = listed((f"{name} ({meanings[name]})" for name in names), most=len(names))
-            yield f"We timed these routines of {family} on their own: {explained}."
+class Known(NamedTuple):
+    label: str
+    meaning: str = ""
+
+
+def known_operations(run: RunRecord) -> dict[str, Known]:
+    """An inner operation is known only if every scheme that has it means the same by it."""
+    file = read_mapping(ROOT / "config" / "operations.yaml")
+    known = {name: Known(label) for name, label in file["api"].items()}
+    for name in run.study.operations:
+        first, *others = [
+            file["inner"].get(scheme.family, {}).get(name)
+            for scheme in run.schemes
+            if name in scheme.operations
+        ] or [None]
+        if first and all(first == other for other in others):
+            known[name] = Known(*first)
+    return known

@@ -21,6 +21,8 @@ from pqcycles.report.document import (
 )
 from pqcycles.util.places import ROOT
 
+_MOST_FLOATING_ROWS = 40
+
 
 def _encoded(block: Block, pictures: Mapping[str, Picture]) -> Iterator[dict[str, Any]]:
     match block:
@@ -42,20 +44,37 @@ def _encoded(block: Block, pictures: Mapping[str, Picture]) -> Iterator[dict[str
                 yield {"kind": "figure", "name": name, **shown}
 
 
-def encoded(blocks: Sequence[Block], pictures: Mapping[str, Picture]) -> list[dict[str, Any]]:
-    return [part for block in blocks for part in _encoded(block, pictures)]
+def _split(blocks: Sequence[Block], pictures: Mapping[str, Picture], kept: int) -> dict[str, Any]:
+    """The body has the text up to the first `kept` figures or tables. The appendix has the rest."""
+    body: list[dict[str, Any]] = []
+    rest: list[dict[str, Any]] = []
+    for block in blocks:
+        parts = list(_encoded(block, pictures))
+        is_exhibit = bool(parts) and isinstance(block, Table | Figures)
+        is_long = isinstance(block, Table) and len(block.rows) > _MOST_FLOATING_ROWS
+        if rest or (is_exhibit and (is_long or not kept)) or (kept == 0 and _has_exhibit(body)):
+            rest += parts
+        else:
+            body += parts
+            kept -= is_exhibit
+    return {"blocks": body, "more": rest}
+
+
+def _has_exhibit(parts: Sequence[Mapping[str, Any]]) -> bool:
+    return any(part["kind"] in ("figure", "table") for part in parts)
 
 
 def paper_pdf(
     facts: Mapping[str, Any], results: Sequence[Section], pictures: Mapping[str, Picture]
 ) -> bytes:
     sections = [
-        {"heading": section.heading, "part": section.part, "blocks": blocks}
+        {"heading": section.heading, "part": section.part} | _split(section.blocks, pictures, 1)
         for section in results
-        if (blocks := encoded(section.blocks, pictures))
     ]
+    sections = [section for section in sections if section["blocks"] or section["more"]]
+    run = {**facts, "results": sections, "platform": _split(facts["platform"], pictures, 0)}
     files = {path.name: path.read_bytes() for path in (ROOT / "paper").glob("*.typ")}
-    files["run.json"] = json.dumps({**facts, "results": sections}).encode()
+    files["run.json"] = json.dumps(run).encode()
     files |= {f"{name}.pdf": picture.pdf for name, picture in pictures.items()}
     with tempfile.TemporaryDirectory(prefix="pqcycles-") as name:
         folder = Path(name)

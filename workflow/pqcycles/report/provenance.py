@@ -19,16 +19,17 @@ def _table(name: str, caption: str, headings: str, rows: Iterable[Sequence[objec
 
 
 def _checkout(source: SourceRecord) -> str:
-    changes = " with changes" * bool(source.modified)
+    changes = " with changes" if source.modified else ""
     return f", at commit {source.commit}{changes}" if source.commit else ""
+
+
+def imported_files(analysis: Analysis) -> Iterator[Table]:
+    files = ((own.file, own.sha256) for own in analysis.run.imports)
+    yield _table("raw", "The imported files, under raw/.", "File, SHA-256", files)
 
 
 def records(analysis: Analysis) -> Iterator[Table]:
     run = analysis.run
-    if run.imports:
-        files = ((own.file, own.sha256) for own in run.imports)
-        yield _table("raw", "The imported files, under raw/.", "File, SHA-256", files)
-        return
     settings = {"study": run.study.name, **dict(run.method), **run.method.counts}
     settings |= {"planned by": f"pqcycles {run.pqcycles}", "reported by": f"pqcycles {VERSION}"}
     del settings["counts"]
@@ -49,9 +50,9 @@ def records(analysis: Analysis) -> Iterator[Table]:
     yield _table(
         "raw",
         "The raw files of the timing.",
-        "Job, Started, SLURM job, Microcode, File, SHA-256",
+        "Job, Started, SLURM job, Processor, Microcode, File, SHA-256",
         (
-            (job.name, job.started, job.slurm_job_id, job.microcode, *file)
+            (job.name, job.started, job.slurm_job_id, job.cpu_model, job.microcode, *file)
             for jobs in analysis.machines.values()
             for job in jobs
             for file in job.files.items()

@@ -3,23 +3,20 @@
 import pandas as pd
 
 from pqcycles.analysis.leaks import LEAK, VERDICT, with_fastest_none_found
-from pqcycles.analysis.quality import IMPORTED, MIXED
+from pqcycles.analysis.quality import MIXED, are_imported
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import MARGIN_WITHOUT_INTERVAL
 from pqcycles.model.manifest import NOT_PURSUED
 from pqcycles.report import caveats
 from pqcycles.report.frames import having
 from pqcycles.util import numbers
+from pqcycles.wording.labels import Name, label
 
 VARIES = "*"
 NO_INTERVALS = (
     f"There are no intervals, so two costs within about {2 * MARGIN_WITHOUT_INTERVAL:.0%} of each "
     "other are not put in order."
 )
-
-
-def are_imported(rows: pd.DataFrame) -> bool:
-    return "quality" in rows and bool((rows["quality"] == IMPORTED).any())
 
 
 def ranks(rows: pd.DataFrame) -> str:
@@ -42,14 +39,13 @@ def rank_by(statistic: str, row: Row) -> str:
     return place(row[f"{statistic}_rank"], row[f"{statistic}_worst_rank"])
 
 
-def whole_number(value: float | None) -> str:
-    return f"{value:,.0f}" if value is not None and value >= 0 else numbers.NONE
+whole_number = numbers.whole
 
 
-def marked_scheme(row: Row) -> str:
-    marks = caveats.mark(row) + VARIES * bool(row.get("varies"))
-    name = f"{row['scheme']}{caveats.leak_mark(row)}"
-    return f"{name}\N{NO-BREAK SPACE}{marks}" if marks else name
+def marked_scheme(row: Row) -> Name:
+    marks = caveats.mark(row) + (VARIES if row.get("varies") else "")
+    name = label(row["scheme"]).followed_by(caveats.leak_mark(row))
+    return name.followed_by(f"\N{NO-BREAK SPACE}{marks}") if marks else name
 
 
 def marks_legend(rows: pd.DataFrame, signs: str = caveats.AT_MOST + caveats.ON_A_BOUND) -> str:
@@ -79,9 +75,12 @@ def leak_legend(rows: pd.DataFrame) -> str:
     )
 
 
-def with_caveat(row: Row) -> str:
+def with_caveat(row: Row) -> Name:
     """A scheme's name, with a note if it is broken, not pursued or classical, or its build leaks."""
-    words = [row["standing"]] if row["standing"] in ("broken", *NOT_PURSUED) else []
-    words += ["classical"] * (row["mathematics"] == "classical")
-    words += ["leaks"] * bool(caveats.leak_mark(row))
-    return str(row["scheme"]) + (f" ({', '.join(words)})" if words else "")
+    caveat = {
+        row["standing"]: row["standing"] in ("broken", *NOT_PURSUED),
+        "classical": row["mathematics"] == "classical",
+        "leaks": caveats.leak_mark(row),
+    }
+    words = ", ".join(word for word, applies in caveat.items() if applies)
+    return label(row["scheme"]).followed_by(f" ({words})" if words else "")

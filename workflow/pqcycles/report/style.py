@@ -13,7 +13,6 @@ from matplotlib.rcsetup import cycler
 
 from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.report import fonts
-from pqcycles.report.naming import Naming
 
 _DEFAULT = Appearance()
 
@@ -68,7 +67,6 @@ class Style:
     font: str
     font_size: float
     dpi: int
-    naming: Naming
 
     @property
     def small_font_size(self) -> float:
@@ -80,9 +78,9 @@ class Style:
         return self.font_size / _DEFAULT.font_size
 
 
-def _style(look: Appearance, naming: Naming | None = None) -> Style:
+def _style(look: Appearance) -> Style:
     lengths = look.column_width, look.width, look.height
-    return Style(*lengths, look.font, look.font_size, look.dpi, naming or Naming((), look.labels))
+    return Style(*lengths, look.font, look.font_size, look.dpi)
 
 
 DEFAULT = _style(_DEFAULT)
@@ -95,14 +93,14 @@ def current() -> Style:
 
 
 @contextmanager
-def styled(appearance: Appearance = _DEFAULT, naming: Naming | None = None) -> Iterator[None]:
+def styled(appearance: Appearance = _DEFAULT) -> Iterator[None]:
     """Applies our settings and fonts, whatever the user has configured or installed."""
     with mpl.rc_context(), fonts.only_ours(appearance.font), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_SETTINGS)
         mpl.rc("font", family=fonts.FAMILIES[appearance.font], size=appearance.font_size)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        token = _current.set(_style(appearance, naming))
+        token = _current.set(_style(appearance))
         try:
             yield
         finally:

@@ -8,13 +8,15 @@ from typing import Any
 
 import pandas as pd
 
+from pqcycles.analysis.columns import NAMES
+from pqcycles.analysis.quality import UPPER_BOUND, are_imported
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.report import caveats
-from pqcycles.report import scheme_wording as wording
 from pqcycles.report.document import Block, Column, Table
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
 Source = str | Callable[[Row], str]  # a column of the DataFrame, or a function of its row
 
@@ -38,8 +40,16 @@ class Cell:
 
 
 def text(heading: str, source: Source = "", group: str = "") -> Cell:
-    """The source defaults to the column that the heading names."""
-    return Cell(Column(heading, False, group), source or heading.lower().replace(" ", "_"))
+    """The source defaults to the column that the heading names. The common names get labels."""
+    source = source or heading.lower().replace(" ", "_")
+    if isinstance(source, str) and source in (*NAMES, "case", "setting"):
+        return named(heading, source, group)
+    return Cell(Column(heading, False, group), source)
+
+
+def named(heading: str, key: str, group: str = "") -> Cell:
+    """The label of the name in the column `key`."""
+    return Cell(Column(heading, False, group), lambda row: label(str(row[key])))
 
 
 def numeric(heading: str, source: Source = "", group: str = "") -> Cell:
@@ -50,9 +60,9 @@ def formatted(heading: str, key: str, show: Callable[[Any], str], group: str = "
     return numeric(heading, lambda row: show(row[key]), group)
 
 
-def cost_column(heading: str, key: str, group: str = "") -> Cell:
-    """Marks upper bounds, but not noise."""
-    return numeric(heading, partial(caveats.bare_cost, column=key), group)
+def cost_column(heading: str, key: str, group: str = "", flag: str = UPPER_BOUND) -> Cell:
+    """Marks upper bounds, which the column `flag` tells, but not noise."""
+    return numeric(heading, partial(caveats.bare_cost, column=key, flag=flag), group)
 
 
 def interval(row: Row, key: str = "speedup", prefix: str = "") -> str:
@@ -67,7 +77,7 @@ def differing(rows: pd.DataFrame, *keys: str) -> list[Cell]:
 def across(cells: Sequence[Cell], group: str = "", **only: object) -> list[Cell]:
     """`cells` under the heading `group`, filled from each line's row with the values `only`."""
     return [
-        Cell(replace(cell.column, group=group), cell.source, only, numbers.NONE * (place == 0))
+        Cell(replace(cell.column, group=group), cell.source, only, "" if place else numbers.NONE)
         for place, cell in enumerate(cells)
     ]
 
@@ -92,7 +102,7 @@ def build_table(
         lines.setdefault(tuple(row[key] for key in line_per) or place, []).append(row)
     body = [[cell.write(line) for cell in cells] for line in lines.values()]
     shown = list(range(len(cells)))
-    if wording.are_imported(rows) and not keep_empty:
+    if are_imported(rows) and not keep_empty:
         shown = [at for at in shown if any(line[at] not in _EMPTY for line in body)]
     body = [
         [line[at] if at >= nested or line[: at + 1] != above[: at + 1] else "" for at in shown]

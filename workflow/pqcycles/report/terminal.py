@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound, is_noisy
-from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report.caveats import AT_MOST
 from pqcycles.report.unverified import Unverified
 
@@ -22,9 +22,11 @@ class TextTable:
     headings: list[str]
     lines: list[list[str]]  # a line with a single cell is a subheading
     legend: str
-    ends_with_text: bool = True  # in its last column; those before it, but the first, hold numbers
+    ends_with_text: bool = True  # in its last column; those between hold numbers
+    names: int = 1  # the columns at the left that hold text
     crowded: bool = False  # drops the margins
-    recaps: bool = False  # it repeats costs of other tables, so it comes last or is left out
+    # For a table of costs: 0 has every operation, and higher ones say less. Only one kind is shown.
+    brevity: int | None = None
 
 
 class Line(NamedTuple):
@@ -32,7 +34,12 @@ class Line(NamedTuple):
     style: str | None = None
 
 
-MakesSummary = Callable[[RunFolder], Iterable[TextTable | Line]]
+class Stored(NamedTuple):
+    run: RunRecord
+    tables: Mapping[str, list[TextRow]]
+
+
+MakesSummary = Callable[[Stored], Iterable[TextTable | Line]]
 
 
 def ranked_groups(fastest: Iterable[TextRow]) -> dict[tuple[str, str, str], SchemeRows]:
@@ -49,7 +56,7 @@ def ranked_groups(fastest: Iterable[TextRow]) -> dict[tuple[str, str, str], Sche
 
 
 def mark_unverified(table: TextTable, builds: Iterable[TextRow]) -> TextTable:
-    """For a table that names the schemes in its first column."""
+    """For a table whose first column has the schemes, each as a `Name`."""
     unverified = Unverified(builds)
     note = unverified.note(line[0] for line in table.lines)
     lines = [[unverified.marked(first), *rest] for first, *rest in table.lines]
@@ -64,4 +71,4 @@ def used_marks(meanings: Mapping[str, str], cells: Iterable[str]) -> str:
 
 def trust_mark(row: TextRow) -> str:
     """The mark that goes before a cost."""
-    return AT_MOST if is_bound(row) else "~" * is_noisy(row)
+    return AT_MOST if is_bound(row) else "~" if is_noisy(row) else ""

@@ -8,11 +8,13 @@ from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report.document import Table
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
+from pqcycles.wording.labels import phrase
 
 Check = Mapping[str, Any]  # a row of optional_checks.csv
 
 _VERBS = {"yes": "made by", "likely": "likely in", "no": "left out by"}
 _MOST_NAMED = 9
+BUILD = ("machine", "scheme", "variant", "compiler")
 
 
 def are_unlike(answers: Iterable[str]) -> bool:
@@ -40,7 +42,10 @@ def _names(rows: list[Check]) -> dict[str, list[str]]:
     """The builds that gave each answer, by the fewest names that tell them apart."""
     rows = [row for row in rows if row["made"] in _VERBS]
     for form in ("{variant}", "{scheme} {variant}", "{scheme} {variant} ({compiler}, {machine})"):
-        answers = {(form.format_map(row), row["made"]): None for row in rows}
+        answers = {
+            (form.format_map({key: phrase(row[key]) for key in BUILD}), row["made"]): None
+            for row in rows
+        }
         if len(answers) == len({name for name, _ in answers}):
             break
     return {made: [n for n, _ in own] for made, own in grouped(answers, lambda a: a[1]).items()}
@@ -62,9 +67,7 @@ class UnlikeChecks:
         shown = set(builds)
         return unlike_note(
             self._differences(
-                row
-                for row in self._checks
-                if (row["machine"], row["scheme"], row["variant"], row["compiler"]) in shown
+                row for row in self._checks if tuple(row[key] for key in BUILD) in shown
             )
         )
 

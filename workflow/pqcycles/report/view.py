@@ -4,9 +4,8 @@ A *setting* is a machine with a compiler, and a *case* is a scheme in a setting.
 side by side and never pooled. Each frame here has both as labels that name only what differs.
 """
 
-import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
@@ -19,6 +18,7 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
 from pqcycles.model.names import UNKNOWN, UNNAMED
+from pqcycles.model.processor import processor_name
 from pqcycles.model.variant import CONTROL
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import (
@@ -33,12 +33,11 @@ from pqcycles.report.frames import (
     where,
 )
 from pqcycles.util.numbers import listed
+from pqcycles.wording.labels import phrase
 
 Made = TypeVar("Made")
 
 MOST_CASES = 6  # that one figure can tell apart by colour
-# The parts of a brand string that an author would leave out. The platform section keeps them.
-_BRAND_EXTRAS = re.compile(r"\((R|TM)\)| (CPU|Processor|\d+-Core)\b| @ [\d.]+ ?GHz")
 
 
 class Step(NamedTuple):
@@ -47,7 +46,7 @@ class Step(NamedTuple):
     gain: str  # what the variant adds to the baseline; empty if it does not say
 
     def __str__(self) -> str:
-        return f"{self.variant} over {self.baseline}"
+        return f"{phrase(self.variant)} over {phrase(self.baseline)}"
 
     def of(self, speedups: pd.DataFrame) -> pd.DataFrame:
         return where(speedups, baseline=self.baseline, variant=self.variant)
@@ -97,12 +96,12 @@ class View:
         jobs = self.analysis.machines.get(machine)
         if not jobs or not jobs[0].cpu_model:
             return "an unnamed machine" if machine == UNNAMED else machine
-        model = _BRAND_EXTRAS.sub("", jobs[0].cpu_model)
-        return model + f" [{machine}]" * (len(self.analysis.machines) > 1)
+        model = processor_name(jobs[0].cpu_model)
+        return f"{model} [{machine}]" if len(self.analysis.machines) > 1 else model
 
     def where(self, rows: pd.DataFrame) -> str:
         machines = unique(rows["machine"])
-        named = [self.processor(machine) for machine in machines] if len(machines) < 3 else machines
+        named = map(self.processor if len(machines) < 3 else phrase, machines)
         return f"{listed(named)}{with_compilers(rows)}"
 
     def ratio_of(self, rows: pd.DataFrame) -> str:
@@ -115,7 +114,11 @@ def with_compilers(rows: pd.DataFrame) -> str:
     """Imported results may not name their compiler."""
     if (count := rows["compiler"].nunique()) > MOST_COMPILERS:
         return f" with {count} compilers"
-    return "" if (rows["compiler"] == UNKNOWN).all() else f" with {listed(rows['compiler'])}"
+    return (
+        ""
+        if (rows["compiler"] == UNKNOWN).all()
+        else f" with {listed(map(phrase, rows['compiler']))}"
+    )
 
 
 def by_kind(analysis: Analysis, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
@@ -131,11 +134,21 @@ def case_pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[s
         yield from pages(name + suffix, own.assign(case=own["scheme"]) if suffix else own, **limits)
 
 
-@lru_cache(maxsize=1)  # every figure, table and section starts from it
+def differing_settings(analysis: Analysis) -> list[str]:
+    both = (
+        analysis.tables["summary"],
+        analysis.tables["speedups"],
+    )  # imported ratios have no costs
+    return [k for k in ("machine", "compiler") if len({v for t in both for v in t[k]}) > 1]
+
+
 def view_of(analysis: Analysis) -> View:
-    summary = analysis.tables["summary"]
-    both = (summary, analysis.tables["speedups"])  # imported ratios come without costs
-    differing = [k for k in ("machine", "compiler") if len({v for t in both for v in t[k]}) > 1]
+    return replace(_view_of(analysis.whole or analysis), analysis=analysis)
+
+
+@lru_cache(maxsize=1)  # every figure, table and section starts from it
+def _view_of(analysis: Analysis) -> View:
+    summary, differing = analysis.tables["summary"], differing_settings(analysis)
     units = dict(zip(summary["machine"], summary["unit"], strict=True))
 
     def labelled(rows: pd.DataFrame) -> pd.DataFrame:

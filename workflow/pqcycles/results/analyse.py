@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from pqcycles.analysis.context import Notice
 from pqcycles.analysis.factors import factor_table
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
@@ -12,23 +11,33 @@ from pqcycles.results.imported import read_imported
 from pqcycles.results.measured import read_measured
 from pqcycles.results.standings import with_current_standings
 from pqcycles.util.record import records_of
+from pqcycles.wording.notices import Notice
 
 
 def analyse(folder: RunFolder) -> Analysis:
     stored = with_current_standings(folder.record())
-    source = (read_imported if stored.imports else read_measured)(folder, stored)
+    source = (read_measured if stored.protocol.has_samples else read_imported)(folder, stored)
     run, tables = source.context.run, dict(source.context.tables)
     tables["factors"] = factor_table(run, tables["speedups"])
     notices: list[Notice] = []
-    for derive in registry.tables():
+    for derive, readable in registry.tables(tables):
         with records_of(folder.raw):  # what a pass has stored is read only by its feature
-            derived = derive(replace(source.context, tables=tables))
+            derived = derive(replace(source.context, tables=readable))
         tables |= derived.tables
         notices += derived.notices
     columns = registry.columns()
     for name, rows in source.appended.items():
         earlier = each_row(tables[name]) if name in tables else []
         tables[name] = columns.table(name, [*earlier, *each_row(rows)])
-    tables["notices"] = columns.table("notices", source.notices(notices))
+    notices = [
+        n
+        if isinstance(n, Notice)
+        else Notice(n[0], n[1], lambda part, t: t if part == "headline" else "", t=n[2])
+        for n in notices
+    ]  # TEMPORARY
+    notices = sorted(source.notices(notices), key=lambda notice: notice.level != "warning")
+    worded = [(notice.level, notice.topic, notice.worded().text()) for notice in notices]
+    tables["notices"] = columns.table("notices", worded)
+    samples = source.distributions, source.timeline
     builds = dict(source.context.builds)
-    return Analysis(run, builds, source.machines, tables, source.distributions, source.timeline)
+    return Analysis(run, builds, source.machines, tables, *samples, columns, notices)

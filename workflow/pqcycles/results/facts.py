@@ -1,111 +1,111 @@
 """All that paper/ takes from a run, apart from the sections of its results."""
 
-import re
-import textwrap
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from pqcycles.analysis import conditions
 from pqcycles.features import registry
-from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Section
-from pqcycles.report.frames import where
-from pqcycles.report.platform import scheme_notes, scope
+from pqcycles.report.frames import unique
+from pqcycles.report.platform import scheme_notes, timed_sources
+from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
-from pqcycles.results.introduction import discussion, introduction
 from pqcycles.stats.intervals import DRAWS
 from pqcycles.stats.significance import ALPHA, SAME_WITHIN
-from pqcycles.util.numbers import listed, plural
+from pqcycles.util.numbers import exact_percent, listed
 from pqcycles.version import VERSION
+from pqcycles.wording.citations import cite, cite_method, cite_specification, known_references
+from pqcycles.wording.templates import pairs
 
-_MOST_WARNINGS = 6  # that the first page has room for
-_LONGEST_WARNING = 110
-_MOST_ANSWERS = 4
-_TRIPS = re.compile(r"\d+ round trips")
-
-Edit = Callable[[str], str]
+_WORDS = prose_of(__file__)
+_MOST_WORDS = 120  # of the abstract
 
 
-def in_one_line(warning: str) -> str:
-    """Its first sentence without the brackets, or else only what comes before a colon."""
-    line = re.sub(r" \([^()]*\)", "", re.split(r"\.(?: |$)", warning)[0])
-    if (
-        len(line) > _LONGEST_WARNING
-        and len(start := line.partition(": ")[0]) > _LONGEST_WARNING / 4
-    ):
-        line = start
-    return textwrap.shorten(f"{line}.", _LONGEST_WARNING, placeholder="\N{HORIZONTAL ELLIPSIS}")
+def introduction(view: View) -> list[str]:
+    run, machines = view.analysis.run, view.analysis.machines
+    if not machines or view.costs.empty:
+        return []
+    timed, code = set(view.costs["scheme"]), timed_sources(view)
+    families = [
+        scheme.family + cite_specification(scheme.family, scheme.specification)
+        for scheme in run.schemes
+        if scheme.name in timed
+    ]
+    projects = [
+        word + cite(reference)
+        for word, reference in known_references("code").items()
+        if code["implementation"].str.contains(word, regex=False).any()
+    ]
+    sources = unique(filter(None, code["source"]))
+    checkouts = [source for source in run.sources if source.commit]
+    is_seeded = conditions.are_all_seeded(machines)
+    return [_WORDS.introduction(view, families, sources, checkouts, projects, is_seeded)]
 
 
-def front_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str, Any]:
-    """`edit` applies labels, and numbers the citations in the order of its calls."""
-    run, notices = view.analysis.run, view.analysis.tables["notices"]
-    details = [edit(text) for text in where(notices, level="warning")["text"]]
-    # analysis/notices.py puts noise and the control first.
-    warnings = list(map(in_one_line, details[:_MOST_WARNINGS]))
-    if later := len(details) - len(warnings):
-        warnings.append(f"The notes at the end have {plural(later, 'further warning')}.")
-    answers: dict[str, list[str]] = defaultdict(list)
-    for section in sections:
-        answers[section.part] += filter(None, section.answer)
-    abstract = [scope(view), *answers["results"][:_MOST_ANSWERS], *answers["replication"][:1]]
+def abstract(view: View, sections: Sequence[Section], scope: str) -> dict[str, list[str]]:
+    """The question, what was timed, and as many answers as there is room for."""
+    leading = [section for section in sections if section.part != "appendix"]
+    answers = unique(text for section in leading for text in section.answer if text)
+    topic = next((section.topic for section in leading if section.topic), "cycles")
+    question = view.analysis.run.study.question or registry.topics()[topic].question
+    setting = [question, scope] if answers and view.analysis.machines else [scope]
+    kept: list[str] = []
+    for text in (*answers[:1], *setting, *answers[1:]):
+        if len(" ".join([*kept, text]).split()) <= _MOST_WORDS:
+            kept.append(text)
+    return {
+        "abstract": [text for text in (*setting, *answers) if text in kept],
+        "answer": [text for text in answers if text in kept],
+    }
+
+
+def shared_checks(view: View) -> list[str]:
+    """The checks that every timed build passed."""
+    jobs = (job for own in view.analysis.machines.values() for job in own)
+    each = [gate.checks for job in jobs for gate in job.builds if gate.status == "ok"]
+    return [check for check in each[0] if all(check in own for own in each)] if each else []
+
+
+def notes(view: View) -> list[str]:
+    """On the schemes and the labels."""
+    run = view.analysis.run
+    noted = (parts.noted_schemes(own) for parts, own in registry.reports(view.analysis))
+    unnoted = set(run.study.schemes).difference(*noted)
+    found = [*scheme_notes(view, unnoted), _WORDS.original_names(run.appearance.labels)]
+    return list(filter(None, found))
+
+
+def other_facts(view: View, sections: Sequence[Section]) -> dict[str, Any]:
+    run, machines = view.analysis.run, view.analysis.machines
+    compared = not (view.speedups.empty and view.control.empty)
+    used = {"bootstrap": run.method.layouts == 1, "holm": compared}
+    methods = [name for name in used if used[name] and machines and not view.costs.empty]
     families = listed((scheme.family for scheme in run.schemes), most=4)
     return {
         "title": run.study.title or f"The speed of {families}",
         "study": run.study.name,
         "version": VERSION,
-        "warnings": warnings,
-        "warning-details": details,
-        "abstract": list(map(edit, abstract)),
-        "introduction": list(map(edit, introduction(view, sections))),
-    }
-
-
-def shared_checks(texts: Sequence[str]) -> list[str]:
-    """The checks that every build passed. Slower builds make fewer round trips."""
-    if len({found[0] for text in texts if (found := _TRIPS.search(text))}) > 1:
-        texts = [_TRIPS.sub("round trips", text) for text in texts]
-    checks = [[check for check in text.split("; ") if check] for text in texts]
-    return [check for check in checks[0] if all(check in own for own in checks)] if checks else []
-
-
-def back_matter(view: View, sections: Sequence[Section], edit: Edit) -> dict[str, Any]:
-    run, notices = view.analysis.run, view.analysis.tables["notices"]
-    passed = where(view.analysis.tables["builds"], status="ok")
-    unnoted = {scheme.name for scheme in run.schemes}.difference(
-        *(parts.noted_schemes(view.analysis) for parts in registry.reports())
-    )
-    notes = [*notices[notices["level"] != "warning"]["text"], *scheme_notes(view, unnoted)]
-    notes = list(map(edit, notes))
-    if meanings := "; ".join(f"{own} is {name}" for name, own in run.appearance.labels.items()):
-        notes.append(f"The CSV files have the original names: {meanings}.")
-    compared = not (view.speedups.empty and view.control.empty)
-    used = {"bootstrap": run.method.layouts == 1, "holm": compared}
-    methods = [name for name in used if used[name] and not (run.imports or view.costs.empty)]
-    return {
-        "discussion": list(map(edit, discussion(view, sections))),
-        "cited": {name: edit(cite_method(name)) for name in methods},
-        "notes": notes,
-        "timed": not view.costs.empty or bool(run.imports),
+        "notices": [notice.worded().model_dump() for notice in view.analysis.notices],
+        "notes": notes(view),
+        "cited": {name: cite_method(name) for name in methods},
+        "timed": not (view.costs.empty and run.protocol.has_samples),
         "compared": compared,
         "controlled": not view.control.empty,
-        "checked-for-leaks": any(section.topic == "leaks" for section in sections),
-        "ran-threads": any(section.topic == "threads" for section in sections),
-        "virtual": any(jobs[0].virtual for jobs in view.analysis.machines.values()),
+        "topics": [section.topic for section in sections],
+        "virtual": any(jobs[0].virtual for jobs in machines.values()),
         "units": sorted(set(view.costs["unit"])),
-        "checks": "; ".join(shared_checks(list(passed["checks"]))),
+        "checks": "; ".join(shared_checks(view)),
         "layouts": run.method.layouts,
         "block": run.method.block,
-        "protocol": run.method.protocol,
+        "protocol": vars(run.protocol),
         "counts": {name: f"{number:,}" for name, number in run.method.counts.items()},
-        "precision": f"{run.study.precision * 100:g}%",
+        "precision": exact_percent(run.study.precision),
         "budget": f"{run.study.budget:g}",
         "seed": str(run.method.seed),
-        "unseeded": edit(conditions.unseeded_builds(view.analysis.machines)),
-        "perhaps-unseeded": edit(conditions.builds_not_known_to_be_seeded(view.analysis.machines)),
-        "threaded": edit(conditions.threaded_builds(view.analysis.machines)),
+        "unseeded": pairs(conditions.unseeded_builds(machines)),
+        "perhaps-unseeded": pairs(conditions.builds_not_known_to_be_seeded(machines)),
+        "threaded": pairs(conditions.threaded_builds(machines)),
         "draws": f"{DRAWS:,}",
-        "same-within": f"{SAME_WITHIN * 100:g}%",
+        "same-within": exact_percent(SAME_WITHIN),
         "alpha": f"{ALPHA:g}",
     }

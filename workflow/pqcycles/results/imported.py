@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from pqcycles.analysis.columns import table
-from pqcycles.analysis.context import AnalysisContext, Notice
+from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.cost import with_imported_costs
 from pqcycles.analysis.excerpts import evenly_spaced
 from pqcycles.analysis.frames import GROUP, in_groups, matched
@@ -22,6 +22,8 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.results.source import Source
 from pqcycles.util.grouping import grouped
+from pqcycles.wording.notices import Notice
+from pqcycles.wording.templates import Templates
 
 _ARM = (*BUILD, "operation")
 _UNCHECKED = {
@@ -29,10 +31,7 @@ _UNCHECKED = {
     "reason": "imported, and not checked here",
     "checks": "",
 }
-_NOT_OURS = (
-    "These results were imported. pqcycles did not build, check or time the code, and gives no "
-    "intervals or tests."
-)
+_WORDS = Templates(__file__)
 
 
 def _collected(folder: RunFolder, run: RunRecord) -> Collected:
@@ -67,13 +66,16 @@ def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
         appended["handshakes"] = pd.DataFrame()
     appended |= {"imports": table("imports", _imports(run, collected)), "jobs": table("jobs", [])}
 
-    notices = [(level, IMPORTED, text) for level, text in collected.notices]
+    notices = [
+        Notice(level, IMPORTED, _WORDS.from_a_reader, text=text)
+        for level, text in collected.notices
+    ]
     compilers = {name: name for name in run.study.compilers}
     return Source(
         AnalysisContext(folder, run, {}, compilers, {}, tables),
         appended,
         lambda others: [
-            ("warning", IMPORTED, _NOT_OURS),
+            Notice("warning", IMPORTED, _WORDS.not_ours),
             *notices,
             *_about_means(summary),
             *others,
@@ -117,11 +119,8 @@ def _row(entry: Entry) -> Row:
 def _about_means(summary: pd.DataFrame) -> Iterator[Notice]:
     for machine, medians in summary[summary["statistic"] == "mean"].groupby("machine")["median"]:
         if medians.notna().any():
-            text = (
-                f"On {machine}, {medians.isna().sum():,} of {len(medians):,} results have no median, "
-                "so all its speedups and ranks are of means."
-            )
-            yield "warning", IMPORTED, text
+            counts = {"missing": medians.isna().sum(), "total": len(medians)}
+            yield Notice("warning", IMPORTED, _WORDS.only_means, machine=machine, **counts)
 
 
 def _speedups(summary: pd.DataFrame) -> Iterator[Row]:

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from pqcycles.analysis.conditions import are_all_seeded
 from pqcycles.analysis.quality import estimated
 from pqcycles.model.topics import QUESTIONS
-from pqcycles.report.citations import cite, cite_specification, known_references
 from pqcycles.report.document import Section
 from pqcycles.report.frames import unique, where
 from pqcycles.report.operations import explained_operations
 from pqcycles.report.platform import timed_sources
 from pqcycles.report.view import View
 from pqcycles.util.numbers import listed, percent, plural
+from pqcycles.wording.citations import cite, cite_specification, known_references
 
 _EVERY = 1000
 

@@ -1,33 +1,32 @@
 """Decides which results lead the paper, and which go to its appendix."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pqcycles.features import registry
-from pqcycles.model.topics import Topic
+from pqcycles.model.topics import Leads
 from pqcycles.report.document import Section
 from pqcycles.report.view import MOST_CASES, View
 
-# A run has these only if its study has their key.
-_ASKED_FOR: Sequence[Topic] = ("leaks", "threads")
-# These follow from a study's builds, and the first that it has is taken to be its subject.
-_IMPLIED: Sequence[Topic] = ("libraries", "architectures", "compilers", "gap")
-_SUPPORTING: Sequence[Topic] = ("instructions", "hardware")
 
+def _default_focus(view: View, present: set[str | None]) -> list[str]:
+    def leading(when: Leads) -> list[str]:
+        topics = registry.topics().values()
+        return [topic.name for topic in topics if when in topic.leads and topic.name in present]
 
-def _default_focus(view: View, present: set[Topic | None]) -> list[Topic]:
-    subjects = [topic for topic in _ASKED_FOR if topic in present]
-    subjects = subjects or [topic for topic in _IMPLIED if topic in present][:1]
-    is_broad = len(view.analysis.run.schemes) > MOST_CASES or "speedup" not in present
-    if not subjects and is_broad and "rankings" in present:
-        subjects = ["rankings", "sizes", "speedup"]
-    return [*(subjects or ("steps", "speedup", "cycles", "published")), *_SUPPORTING]
+    subjects = leading(Leads.ALWAYS) or leading(Leads.IF_FIRST)[:1]
+    is_broad = len(view.analysis.run.schemes) > MOST_CASES or not view.main_step
+    if not subjects and is_broad and set(leading(Leads.A_SURVEY)) - set(leading(Leads.OTHERWISE)):
+        subjects = leading(Leads.A_SURVEY)
+    return [*(subjects or leading(Leads.OTHERWISE)), *leading(Leads.IN_SUPPORT)]
 
 
 def outline(view: View) -> list[Section]:
     """The sections in the paper's order."""
-    every = [own for parts in registry.reports() for own in parts.paper_sections(view.analysis)]
+    reports = registry.reports(view.analysis)
+    every = [section for parts, own in reports for section in parts.paper_sections(own)]
     present = {section.topic for section in every}
+    if undeclared := present - {None, *registry.topics()}:
+        raise LookupError(f"no feature declares the topics {undeclared}")
     asked = [topic for topic in view.analysis.run.study.focus if topic in present]
     focus = dict.fromkeys(asked or _default_focus(view, present))
     # A comparison with published results of another topic does not bear on the study either.

@@ -1,6 +1,7 @@
 """Writes everything that is derived from a run's raw samples."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -10,31 +11,31 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.freshness import mark_written, write_files
+from pqcycles.report import imported, platform, provenance
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.citations import Bibliography
-from pqcycles.report.document import Block, Picture, Section, Table, edited, edited_section
+from pqcycles.report.document import Block, Picture, Section, Table
 from pqcycles.report.drawing import Drawer, draw_all
 from pqcycles.report.frames import table_of
 from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
-from pqcycles.report.naming import in_chosen_order, naming_of
-from pqcycles.report.paper import encoded
-from pqcycles.report.platform import platform
+from pqcycles.report.naming import chosen_labels, in_chosen_order, labels_of
+from pqcycles.report.overview import OVERVIEW, Overview
 from pqcycles.report.plot import Plot
-from pqcycles.report.provenance import records
-from pqcycles.report.setting import Setting
 from pqcycles.report.sharing import in_two_processes
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.report.unverified import Unverified
 from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
-from pqcycles.results.facts import back_matter, front_matter
+from pqcycles.results.facts import abstract, introduction, other_facts
 from pqcycles.results.outline import outline
 from pqcycles.results.paper import Document, Pictures, paper_files, pictures_file, write_paper
+from pqcycles.wording.citations import bibliography
+from pqcycles.wording.labels import labelled
 
 
 def drawers(view: View) -> list[Drawer]:
-    return [partial(draw, view.analysis) for parts in registry.reports() for draw in parts.figures]
+    reports = registry.reports(view.analysis)
+    return [partial(draw, own) for parts, own in reports for draw in parts.figures]
 
 
 def plots(view: View) -> Iterator[Plot]:
@@ -42,32 +43,30 @@ def plots(view: View) -> Iterator[Plot]:
     return (plot for drawer in drawers(view) for plot in drawer())
 
 
-def _tables(view: View) -> Iterator[Table]:
-    return (table for parts in registry.reports() for table in parts.readable_tables(view.analysis))
-
-
-def _table_finisher(view: View) -> Callable[[Table], Table]:
-    naming, setting = naming_of(view.analysis.run), Setting(view)
-    unverified = Unverified(each_row(view.analysis.tables["builds"]))
-    checks = UnlikeChecks(view.analysis.run, each_row(table_of(view.analysis, "optional_checks")))
-    return lambda table: naming.table(setting.table(unverified.table(checks.table(table))))
+def _table_marker(analysis: Analysis) -> Callable[[Table], Table]:
+    unverified = Unverified(each_row(analysis.tables["builds"]))
+    checks = UnlikeChecks(analysis.run, each_row(table_of(analysis, "optional_checks")))
+    return lambda table: unverified.table(checks.table(table))
 
 
 def paper_text(view: View) -> tuple[dict[str, Any], list[Section], list[Block]]:
-    """The facts, the sections and the platform, with labels and numbered citations."""
-    naming, bibliography = naming_of(view.analysis.run), Bibliography()
-    finish, sections = _table_finisher(view), outline(view)
-
-    def edit(text: str) -> str:
-        return naming.sentence(bibliography.numbered(text))
-
-    facts = front_matter(view, sections, edit)
-    written = [edited_section(own, edit, finish) for own in sections if own.part != "appendix"]
-    about = [edited(block, edit, finish) for block in platform(view)]
-    facts |= back_matter(view, sections, edit)
-    written += [edited_section(own, edit, finish) for own in sections if own.part == "appendix"]
-    facts |= {"platform": encoded(about, {}), "references": bibliography.references}
-    return facts, written, about
+    """The facts, the sections, and where the numbers come from."""
+    analysis, mark = view.analysis, _table_marker(view.analysis)
+    with labelled(labels_of(analysis)), bibliography() as references:
+        facts: dict[str, Any] = {"introduction": introduction(view)}
+        sections = [
+            replace(own, blocks=[mark(b) if isinstance(b, Table) else b for b in own.blocks])
+            for own in outline(view)
+        ]
+        if analysis.run.protocol.has_samples:
+            scope, about = platform.scope(view), platform.platform(view)
+            records = provenance.records(analysis)
+        else:
+            scope, about = imported.scope(view), imported.origins(view)
+            records = provenance.imported_files(analysis)
+        facts |= abstract(view, sections, scope) | other_facts(view, sections)
+    facts |= {"platform": about, "references": list(references)}
+    return facts, sections, [*about, *records]
 
 
 def _by_name(*sources: Iterable[Block]) -> list[Table]:
@@ -82,29 +81,31 @@ def _by_name(*sources: Iterable[Block]) -> list[Table]:
 def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]:
     files = {f"tables/{name}.csv": csv_bytes(table) for name, table in analysis.tables.items()}
     analysis = in_chosen_order(analysis)
-    run, view = analysis.run, view_of(analysis)
-    facts, written, about = paper_text(view)
-    readable = map(_table_finisher(view), _tables(view))
-    arranged = _by_name(readable, *(section.blocks for section in written), about)
+    run, tables, columns = analysis.run, analysis.tables, analysis.columns
+    facts, sections, about = paper_text(view_of(analysis))
+    with labelled(labels_of(analysis)):
+        every = (parts.readable_tables(own) for parts, own in registry.reports(analysis))
+        readable = map(_table_marker(analysis), chain.from_iterable(every))
+        arranged = _by_name(readable, *(own.blocks for own in sections), facts["platform"])
     for table in arranged:
-        files |= table_files(table)
+        files |= table_files(table, run.appearance.citations)
     # These mirror the CSV files, so they have only the labels that the author chose.
-    naming, unverified = (
-        naming_of(run, defaults=False),
-        Unverified(each_row(analysis.tables["builds"])),
-    )
-    unabridged = [naming.table(unverified.table(table)) for table in full_tables(analysis.tables)]
+    with labelled(chosen_labels(run)):
+        unverified = Unverified(each_row(tables["builds"]))
+        unabridged = list(map(unverified.table, full_tables(tables, columns)))
     settings = {"schemes": len(run.schemes)}
-    settings |= {} if run.imports else {"jobs": run.study.jobs, "seed": run.method.seed}
-    files |= data_files(analysis.tables, unabridged, settings | run.method.counts)
-
-    return files, Document(facts, written, arranged, unabridged, [*about, *records(analysis)])
+    if run.protocol.has_samples:
+        settings |= {"jobs": run.study.jobs, "seed": run.method.seed, **run.method.counts}
+    files |= data_files(tables, columns, unabridged, settings)
+    overview = Overview(answer=facts["answer"], notices=[own.worded() for own in analysis.notices])
+    files[OVERVIEW] = overview.model_dump_json(indent=1).encode()
+    return files, Document(facts, sections, arranged, unabridged, about)
 
 
 def _draw(analysis: Analysis) -> tuple[dict[str, bytes], dict[str, Picture]]:
     analysis = in_chosen_order(analysis)
-    view = view_of(analysis)
-    return draw_all(drawers(view), analysis.run, Setting(view))
+    with labelled(labels_of(analysis)):
+        return draw_all(drawers(view_of(analysis)), analysis.run.appearance)
 
 
 def report_files(analysis: Analysis) -> dict[str, bytes]:

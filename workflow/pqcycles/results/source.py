@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, Notice
+from pqcycles.analysis.context import AnalysisContext
 from pqcycles.model.runfolder.records import JobRecord
+from pqcycles.wording.notices import Notice
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ def count(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def whole(value: float | None) -> str:
+    return f"{value:,.0f}" if value is not None and value >= 0 else NONE
+
+
 def compact(value: float) -> str:
     """Formats an axis label with at most three digits: 0.5, 200, 20k, 1.5M."""
     value = float(f"{value:.3g}")
@@ -46,6 +50,10 @@ def decimals(ratio: float) -> int:
 def ratio(value: float) -> str:
     value = _as_stored(value)
     return f"{value:.{decimals(value)}f}" if 0 < value < math.inf else NONE
+
+
+def times(value: float) -> str:
+    return ratio(value) + TIMES
 
 
 def speedup(value: float) -> str:
@@ -83,8 +91,17 @@ def percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.1 else f"{share:.1%}" if share >= 0.01 else f"{share:.2%}"
 
 
+def whole_percent(share: float | None) -> str:
+    return f"{round(100 * share)}%" if share is not None and math.isfinite(share) else NONE
+
+
+def exact_percent(share: float) -> str:
+    """For a setting, which is not rounded."""
+    return f"{share * 100:g}%"
+
+
 def plural(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def listed(names: Iterable[str], most: int = 6) -> str:

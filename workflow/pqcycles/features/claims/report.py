@@ -7,7 +7,6 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.features.claims.tables import NOISY_MARGIN, noisy_margin
 from pqcycles.report import caveats
-from pqcycles.report.citations import cite_author
 from pqcycles.report.cost_wording import (
     cost_name,
 )
@@ -17,6 +16,7 @@ from pqcycles.report.parts import ReportParts
 from pqcycles.report.table_builder import build_table, numeric, text
 from pqcycles.report.view import view_of
 from pqcycles.util.numbers import plural
+from pqcycles.wording.citations import cite_author
 
 
 def claim_tables(analysis: Analysis) -> Iterator[Table]:

@@ -47,7 +47,7 @@ def _spelled(claim: Claim, run: RunRecord, catalogue: Catalogue) -> Claim:
     if claim.where:
         columns = registry.columns()[
             "summary" if other else QUANTITIES[claim.quantity].table
-        ].split()
+        ].columns
     return claim.model_copy(
         update={
             "variant": variant,

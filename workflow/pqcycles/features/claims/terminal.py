@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from pqcycles.features.claims import wording as claim_words
-from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report.cost_wording import (
     statistic_name,
 )
-from pqcycles.report.terminal import Line
+from pqcycles.report.terminal import Line, Stored
 
 _STYLES = {"holds": "green", "fails": "red", "unclear": "yellow"}
 
@@ -35,8 +34,8 @@ def claim_lines(claims: Sequence[claim_words.Row]) -> list[Line]:
     return lines
 
 
-def _summary(folder: RunFolder) -> list[Line]:
-    return claim_lines(claim_words.claim_rows(folder))
+def _summary(stored: Stored) -> list[Line]:
+    return claim_lines(stored.tables["claims"] if stored.run.claims else [])
 
 
 TERMINAL = _summary

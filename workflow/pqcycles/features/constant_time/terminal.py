@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pqcycles.features.constant_time.stored import PASS
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.terminal import Line, TextRow, TextTable
+from pqcycles.report.terminal import Line, Stored, TextRow, TextTable
 from pqcycles.util.grouping import grouped
 
 _WORST_FIRST = ("leak", "suspected", "unchecked", "none-found")
@@ -17,8 +15,8 @@ def _build(row: TextRow) -> tuple[str, ...]:
     return row["machine"], row["scheme"], row["variant"], row["compiler"]
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    if PASS not in folder.record().passes or not (rows := table_rows(folder, PASS)):
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    if PASS not in stored.run.passes or not (rows := stored.tables[PASS]):
         return
     leaks = (row for row in rows if row["verdict"] == "leak")
     places = grouped(leaks, lambda row: (row["scheme"], row["function"], row["kind"]))

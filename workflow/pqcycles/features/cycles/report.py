@@ -9,31 +9,23 @@ from pqcycles.analysis.leaks import with_verdicts
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.report import caveats
-from pqcycles.report.cost_wording import (
-    about_brackets,
-    beside,
-    capitalised,
-    cost_name,
-)
+from pqcycles.report.cost_wording import beside
 from pqcycles.report.document import Bold, Section, Table
-from pqcycles.report.findings import each_setting, of_estimates, span
-from pqcycles.report.frames import end_to_end, first, having, in_order, table_of, unique
+from pqcycles.report.frames import end_to_end, in_order, table_of, unique
 from pqcycles.report.leading_compiler import of_leading_compiler
 from pqcycles.report.parts import ReportParts
-from pqcycles.report.scheme_wording import leak_legend
+from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import build_table, differing, if_short, numeric, text
 from pqcycles.report.view import View, of_view
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
-_HEADINGS = {
-    "keygen": "Key generation",
-    "encaps": "Encapsulation",
-    "decaps": "Decapsulation",
-    "sign": "Signing",
-    "verify": "Verification",
-    "encrypt": "Encryption",
-    "decrypt": "Decryption",
-}
+
+def _cheapest(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows.sort_values("cost", kind="stable").drop_duplicates(["scheme", "operation"])
+
+
+_WORDS = prose_of(__file__, cheapest=_cheapest)
 
 
 def _timed(row: Row, operations: list[str]) -> str:
@@ -61,58 +53,40 @@ def _speedup(operations: list[str], row: Row) -> str:
     return numbers.speedup(ratio) + numbers.TIMES
 
 
-def _caption(view: View, rows: pd.DataFrame) -> str:
-    costs = end_to_end(view.costs)
-    compared = rows[rows.filter(like="_speedup").notna().any(axis="columns")]
-    baselines = unique(compared["baseline_variant"])
-    over = baselines[0] if len(baselines) == 1 else "the variant that has 1.00"
-    name = cost_name(each_row(costs), " or ".join(unique(rows["unit"])))
-    return (
-        f"{capitalised(name)} per call on "
-        f"{view.where(rows)}; lower is better."
-        + f" Speedups are over {over}; higher is better." * bool(baselines)
-        + " Bold marks each scheme's best, and any that is not clearly slower."
-        * bool(rows.filter(like="_best").isin([True]).any(axis=None))
-        + about_brackets(each_row(having(costs, "varies")))
-        + caveats.legend(costs, caveats.AT_MOST)
-        + leak_legend(with_verdicts(costs, view.analysis.tables))
-    )
-
-
-def cycle_tables(view: View) -> Iterator[Table]:
+def cycle_tables(view: View, *, speedups: bool = True) -> Iterator[Table]:
     if (rows := table_of(view.analysis, "cycles")).empty:
         return
     rows = with_verdicts(rows[rows["compiler"].isin(view.costs["compiler"])], view.analysis.tables)
     rows = in_order(in_order(rows, "scheme", view.analysis.run.study.schemes), "machine")
-    units, labels = unique(rows["unit"]), view.analysis.run.appearance.labels
+    units = unique(rows["unit"])
     names = [*differing(rows, "machine", "unit"), text("Scheme"), *differing(rows, "compiler")]
-    cells = [*names, text("Variant", lambda row: row["variant"] + caveats.leak_mark(row))]
+    cells = [
+        *names,
+        text("Variant", lambda row: label(row["variant"]).followed_by(caveats.leak_mark(row))),
+    ]
     for step in zip(*OPERATIONS.values(), strict=True):
         if operations := [name for name in unique(step) if rows[name].notna().any()]:
-            group = " / ".join(labels.get(name, _HEADINGS[name]) for name in operations)
+            group = " / ".join(map(label, operations))
             cells.append(
                 numeric(units[0] if len(units) == 1 else "cost", partial(_cost, operations), group)
             )
-            if any(_speedup(operations, row) != numbers.NONE for row in each_row(rows)):
+            if speedups and any(
+                _speedup(operations, row) != numbers.NONE for row in each_row(rows)
+            ):
                 cells.append(numeric("speedup", partial(_speedup, operations), group))
-    yield build_table(
-        "cycles", _caption(view, rows), rows, cells, nested=len(names), keep_empty=True
-    )
-
-
-def _cheapest(rows: pd.DataFrame) -> str:
-    best = rows.sort_values("cost", kind="stable").drop_duplicates(["scheme", "operation"])
-    costs = span(best, "cost", lambda cost: f"{numbers.count(cost)} {first(rows, 'unit')}")
-    return (
-        f"With each scheme's fastest build, the {cost_name(each_row(rows), 'call')} takes {costs}."
-    )
+    compared = rows[rows.filter(like="_speedup").notna().any(axis="columns") & speedups]
+    has_best = rows.filter(like="_best").isin([True]).any(axis=None)
+    costs = with_verdicts(end_to_end(view.costs), view.analysis.tables)
+    caption = _WORDS.caption(view, rows, costs, unique(compared["baseline_variant"]), has_best)
+    yield build_table("cycles", caption, rows, cells, nested=len(names), keep_empty=True)
 
 
 def cycle_sections(view: View) -> Iterator[Section]:
-    for table in cycle_tables(view):
-        finding = partial(of_estimates, noun="cost", finding=_cheapest, subject="The cost")
-        found = each_setting(end_to_end(view.costs), finding)
-        yield Section("Costs per call", [*found, if_short(table)], "cycles", found[:1])
+    # The sections on speedups show those, with their intervals.
+    for table in cycle_tables(view, speedups=not view.main_step):
+        costs = end_to_end(view.costs)
+        blocks = [*each_setting(costs, _WORDS.finding), if_short(table)]
+        yield Section("Costs per call", blocks, "cycles", each_setting(costs, _WORDS.answer)[:1])
 
 
 REPORT = ReportParts(tables=[of_view(cycle_tables)], sections=[of_leading_compiler(cycle_sections)])

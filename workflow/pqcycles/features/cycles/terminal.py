@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.model.manifest import OPERATIONS
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
+    Stored,
     TextRow,
     TextTable,
     mark_unverified,
@@ -18,8 +17,9 @@ from pqcycles.report.terminal import (
 )
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
+from pqcycles.wording.labels import label
 
-_MOST_ROWS = 80
+_ONE_SCREEN = 16  # rows; with more, a ranking takes its place if there is one
 _LEAST_ABBREVIATED = 1e7  # so that it fits 80 columns
 _MARKS = TRUST_MARKS | {"*": "* best, or tied"}
 
@@ -32,27 +32,29 @@ def _cells(row: TextRow, name: str) -> list[str]:
     if not row[name]:
         return ["-", ""]
     cost, speedup = float(row[name]), row[f"{name}_speedup"]
-    marks = "*" * (row[f"{name}_best"] == "true")
+    marks = "*" if row[f"{name}_best"] == "true" else ""
     marks += trust_mark({key: row[f"{name}_{key}"] for key in ("quality", "upper_bound")})
     shown = numbers.compact(cost) if cost >= _LEAST_ABBREVIATED else numbers.count(cost)
     return [marks + shown, f"{numbers.speedup(float(speedup))}x" if speedup else ""]
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    every = table_rows(folder, "cycles")
-    if len(every) > _MOST_ROWS or len({row["compiler"] for row in every}) > MOST_COMPILERS:
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    every = stored.tables["cycles"]
+    if len({row["compiler"] for row in every}) > MOST_COMPILERS:
         yield Line(f"tables/cycles.md has the costs of all {len(every):,} builds.")
-        return
+        every = [row for row in every if row["compiler"] == every[0]["compiler"]]
     groups = grouped(every, lambda row: (row["machine"], row["compiler"], _operations(row)))
     for (machine, compiler, offered), rows in groups.items():
         operations = [name for name in offered if any(row[name] for row in rows)]
-        lines = []
-        for scheme, own in grouped(rows, lambda row: row["scheme"]).items():
-            lines.append([scheme])
-            for row in own:
-                lines.append(
-                    [f" {row['variant']}", *(c for name in operations for c in _cells(row, name))]
-                )
+        lines = [
+            [
+                "" if at else label(scheme),
+                row["variant"],
+                *(c for name in operations for c in _cells(row, name)),
+            ]
+            for scheme, own in grouped(rows, lambda row: row["scheme"]).items()
+            for at, row in enumerate(own)
+        ]
         costs = (
             row | {"operation": name, "statistic": row[f"{name}_statistic"]}
             for row in rows
@@ -60,14 +62,15 @@ def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
         )
         table = TextTable(
             f"{machine}, {compiler}: {cost_name(costs, rows[0]['unit'])} per call, and speedup",
-            ["variant", *(heading for name in operations for heading in (name, ""))],
+            ["scheme", "variant", *(heading for name in operations for heading in (name, ""))],
             lines,
-            used_marks(_MARKS, (cell for line in lines for cell in line[1:])),
+            used_marks(_MARKS, (cell for line in lines for cell in line[2:])),
             ends_with_text=False,
             crowded=True,
-            recaps=True,
+            names=2,
+            brevity=3 if len(every) <= _ONE_SCREEN else 1,
         )
-        yield mark_unverified(table, table_rows(folder, "builds"))
+        yield mark_unverified(table, stored.tables["builds"])
 
 
 TERMINAL = _summary

@@ -2,7 +2,7 @@
 
 from pqcycles.analysis.columns import Columns
 
-COLUMNS = Columns(
+COLUMNS = Columns.of(
     {
         "balance": "machine scheme variant compiler keygen_plus_decaps_over_encaps decaps_over_encaps "
         "keygen_plus_decaps_over_encaps_ci_low keygen_plus_decaps_over_encaps_ci_high "
@@ -13,6 +13,16 @@ COLUMNS = Columns(
         "client_sends_bytes server_sends_bytes client_per_second server_per_second fastest quality "
         "varies level standing mathematics client_upper_bound server_upper_bound upper_bound "
         "decaps_operation",
-    }
+    },
+    name="decaps_operation hybrid_with",
+    text="protocol note fastest",
+    number="client_sends_bytes server_sends_bytes",
+    cost="client_cost server_cost",
+    ratio="keygen_plus_decaps_over_encaps decaps_over_encaps client_per_second server_per_second",
+    flags={
+        f"{side}_{name}": f"{side}_upper_bound"
+        for side in ("client", "server")
+        for name in ("cost", "per_second")
+    },
 )
 table = COLUMNS.table

@@ -2,7 +2,7 @@
 
 from pqcycles.analysis.columns import Columns
 
-COLUMNS = Columns(
+COLUMNS = Columns.of(
     {
         "instructions": "machine scheme operation variant compiler architecture emulated vector_bits "
         "instructions ci_low ci_high mean least most inputs vector_instructions vector_share "
@@ -18,6 +18,14 @@ COLUMNS = Columns(
         "share vector_share",
         "hot_loops": "machine scheme operation variant compiler emulated function offset file line "
         "instructions share vector_share remarks",
-    }
+    },
+    keys="machine scheme operation compiler baseline variant part function offset",
+    name="part",
+    text="counter less function file remarks",
+    number="vector_bits instructions mean least most inputs vector_instructions vector_share "
+    "outside_share ipc instruction_ratio ipc_ratio baseline_instructions variant_instructions "
+    "baseline_ipc variant_ipc baseline_vector_share variant_vector_share calls "
+    "instruction_share share offset line",
+    cost="cycles",
 )
 table = COLUMNS.table

@@ -4,61 +4,31 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.rows import Row
 from pqcycles.model.variant import CONTROL
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Section, Table
-from pqcycles.report.frames import extremes
+from pqcycles.report.frames import table_of
 from pqcycles.report.parts import ReportParts
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import build_table, differing, formatted, numeric, text
-from pqcycles.util.numbers import percent, plural
+from pqcycles.report.view import View, of_view
+from pqcycles.util.numbers import percent
 
+_WORDS = prose_of(__file__)
 _MOST_ROWS = 15
 _HEADING = "Code placement"
-_ONE_LINK = (
-    "Each build was linked only once, so its costs include the effect of where the linker put its "
-    "code, which can reach several percent of a whole call and which the intervals do not cover."
-)
 
 
-def _name(row: Row) -> str:
-    return f"{row['scheme']} {row['operation']}"
-
-
-def _spread_finding(rows: pd.DataFrame, layouts: int) -> str:
+def _spreads(rows: pd.DataFrame) -> pd.DataFrame:
+    """Of each build at each operation."""
     costs = pd.concat(
         rows.assign(variant=rows[side], spread=rows[f"{side}_spread"])
         for side in ("baseline", "variant")
     ).drop_duplicates(["machine", "scheme", "operation", "compiler", "variant"])
-    costs = costs[costs["variant"] != CONTROL]
-    _, most = extremes(costs, "spread")
-    return (
-        f"Each build was linked in {layouts} ways, with its functions in other orders and at other "
-        "offsets, and a cost is the mean over these layouts. The standard deviation between them is "
-        f"{percent(costs['spread'].median())} in the median case, and up to "
-        f"{percent(most['spread'])}, for {_name(most)} in {most['variant']}."
-    )
+    return costs[costs["variant"] != CONTROL]
 
 
-def _share_finding(rows: pd.DataFrame) -> str:
-    whole = int((rows["placement_share"] >= 1).sum())
-    rest = rows[rows["placement_share"] < 1]
-    sentence = (
-        "Had each build been linked only once, placement alone could have explained "
-        f"{whole or 'none'} of {plural(len(rows), 'speedup')} in full."
-    )
-    if rest.empty:
-        return sentence
-    _, most = extremes(rest, "placement_share")
-    return (
-        f"{sentence} Its possible share of {'the others' if whole else 'a speedup'} has a median of "
-        f"{percent(rest['placement_share'].median())}, and is at most {percent(most['placement_share'])} "
-        f"({_name(most)}, {most['variant']} over {most['baseline']})."
-    )
-
-
-def _table(rows: pd.DataFrame) -> Table:
+def _table(view: View, rows: pd.DataFrame) -> Table:
     shown = rows.nlargest(_MOST_ROWS, "placement").sort_index()
     cells = [
         *differing(rows, "machine", "compiler", "scheme"),
@@ -69,29 +39,23 @@ def _table(rows: pd.DataFrame) -> Table:
         ),
         formatted("share", "placement_share", percent),
     ]
-    caption = (
-        "Speedups, the difference that two single links stay within in 95% of cases, and the share "
-        "of the speedup's logarithm that this could explain."
+    return build_table(
+        "placement", _WORDS.caption(view, shown, len(shown) < len(rows)), shown, cells
     )
-    if len(shown) < len(rows):
-        caption += f" These are the {_MOST_ROWS} that placement moves most; layouts.csv has all."
-    return build_table("placement", caption + caveats.legend(shown), shown, cells)
 
 
-def placement_section(analysis: Analysis) -> Iterator[Section]:
+def placement_section(view: View) -> Iterator[Section]:
     """One paragraph, and the table too if the study is about placement."""
-    run, rows = analysis.run, analysis.tables.get("layouts", pd.DataFrame())
-    if run.method.layouts == 1 and not run.imports and len(analysis.tables["summary"]):
-        yield Section(_HEADING, [_ONE_LINK])
+    run, rows = view.analysis.run, table_of(view.analysis, "layouts")
+    if run.method.layouts == 1 and view.analysis.machines and not view.costs.empty:
+        yield Section(_HEADING, [_WORDS.one_link()])
     if rows.empty:
         return
-    speedups = rows[rows["variant"] != CONTROL]
-    findings = [_spread_finding(rows, run.method.layouts)]
-    findings += [_share_finding(speedups)] if len(speedups) else []
-    blocks: list[Block] = [" ".join(findings)]
+    costs, speedups = _spreads(rows), rows[rows["variant"] != CONTROL]
+    blocks: list[Block] = [_WORDS.finding(run.method.layouts, costs, speedups)]
     if len(speedups) and "placement" in run.study.focus:
-        blocks.append(_table(speedups))
-    yield Section(_HEADING, blocks, "placement", findings[-1:])
+        blocks.append(_table(view, speedups))
+    yield Section(_HEADING, blocks, "placement", [_WORDS.answer(costs)])
 
 
-REPORT = ReportParts(sections=[placement_section])
+REPORT = ReportParts(sections=[of_view(placement_section)])

@@ -2,7 +2,7 @@
 
 from pqcycles.analysis.columns import Columns
 
-COLUMNS = Columns(
+COLUMNS = Columns.of(
     {
         "implementations": "machine scheme variant compiler implementation source version "
         "code_path project_tool project_flags seed_only",
@@ -11,6 +11,11 @@ COLUMNS = Columns(
         "rank relative quality upper_bound",
         "loaded_keys": "machine scheme operation compiler variant unit statistic from_bytes "
         "load with_loaded_key pays_from quality upper_bound",
-    }
+    },
+    ranked="libraries",
+    keys="machine scheme operation compiler variant check",
+    text="source version code_path project_tool project_flags seed_only check made",
+    number="rank relative pays_from",
+    cost="from_bytes load with_loaded_key",
 )
 table = COLUMNS.table

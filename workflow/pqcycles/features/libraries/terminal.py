@@ -5,12 +5,18 @@ from collections.abc import Iterator
 
 from pqcycles.features.libraries.margin import margin
 from pqcycles.model.manifest import ON_EXCHANGES
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.cost_wording import (
     cost_name,
 )
-from pqcycles.report.terminal import TRUST_MARKS, Line, TextRow, TextTable, trust_mark, used_marks
+from pqcycles.report.terminal import (
+    TRUST_MARKS,
+    Line,
+    Stored,
+    TextRow,
+    TextTable,
+    trust_mark,
+    used_marks,
+)
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
@@ -18,20 +24,20 @@ from pqcycles.util.grouping import grouped
 _MARKS = TRUST_MARKS | {"*": "* fastest, or tied"}
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    run = folder.record()
-    yield from _rankings(folder, run.study.variants)
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    run = stored.run
+    yield from _rankings(stored, run.study.variants)
     timed = (
         (row["machine"], row["scheme"], row["variant"], row["compiler"])
-        for row in table_rows(folder, "summary")
+        for row in stored.tables["summary"]
         if row["operation"] in ON_EXCHANGES
     )
-    if note := UnlikeChecks(run, table_rows(folder, "optional_checks")).note(timed):
+    if note := UnlikeChecks(run, stored.tables["optional_checks"]).note(timed):
         yield Line(note)
 
 
-def _rankings(folder: RunFolder, order: list[str]) -> Iterator[TextTable]:
-    every = table_rows(folder, "libraries")
+def _rankings(stored: Stored, order: list[str]) -> Iterator[TextTable]:
+    every = stored.tables["libraries"]
     tables = grouped(every, lambda row: (row["machine"], row["compiler"], row["scheme"]))
     for (machine, compiler, scheme), rows in tables.items():
         operations = list(dict.fromkeys(row["operation"] for row in rows))
@@ -44,6 +50,7 @@ def _rankings(folder: RunFolder, order: list[str]) -> Iterator[TextTable]:
             used_marks(_MARKS | {"(": _about_means(rows)}, cells.values()),
             ends_with_text=False,
             crowded=True,
+            brevity=4,
         )
 
 

@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from pqcycles.analysis.breadth import FEW_SCHEMES, MOST_COMPILERS
+from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.analysis.quality import is_bound
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.cost_wording import (
     beside,
     cost_name,
@@ -14,14 +12,15 @@ from pqcycles.report.cost_wording import (
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
+    Stored,
     TextRow,
     TextTable,
     mark_unverified,
-    ranked_groups,
     trust_mark,
     used_marks,
 )
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
 _LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
 _MARKS = TRUST_MARKS | {
@@ -29,25 +28,21 @@ _MARKS = TRUST_MARKS | {
 }
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    """One table per machine and compiler. If many schemes are ranked, the ranking replaces it."""
-    groups = ranked_groups(table_rows(folder, "fastest"))
-    ranked = {scheme for schemes in groups.values() for scheme in schemes}
-    hidden = ranked if len(ranked) > FEW_SCHEMES else set()
-    hidden |= {row["scheme"] for row in table_rows(folder, "libraries")}
-    costs, factors = (
-        [row for row in table_rows(folder, name) if row["scheme"] not in hidden]
-        for name in ("summary", "factors")
-    )
-    steps = [row for row in factors if row["factor"] != "total"]
-    if ranked and len({(row["baseline"], row["variant"]) for row in steps}) > 1:
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    """One table per machine and compiler."""
+    costs = stored.tables["summary"]
+    steps = [row for row in stored.tables["factors"] if row["factor"] != "total"]
+    if len({(row["baseline"], row["variant"]) for row in _last(steps).values()}) > 2:
         steps = []  # naming each scheme's own pair would take more than 80 columns
-    if len(compilers := list(dict.fromkeys(row["compiler"] for row in costs))) > MOST_COMPILERS:
-        costs = [row for row in costs if row["compiler"] == compilers[0]]
-        yield Line(f"tables/summary.md has the costs under all {len(compilers)} compilers.")
+    if len({row["compiler"] for row in costs}) > MOST_COMPILERS:
+        costs = [row for row in costs if row["compiler"] == costs[0]["compiler"]]
     for setting in dict.fromkeys(map(_setting, costs)):
         own = ([row for row in rows if _setting(row) == setting] for rows in (costs, steps))
-        yield mark_unverified(_table(setting, *own), table_rows(folder, "builds"))
+        yield mark_unverified(_table(setting, *own), stored.tables["builds"])
+
+
+def _last(steps: list[TextRow]) -> dict[tuple[str, str], TextRow]:
+    return {(row["scheme"], row["operation"]): row for row in steps}
 
 
 def _setting(row: TextRow) -> str:
@@ -57,11 +52,13 @@ def _setting(row: TextRow) -> str:
 def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTable:
     costs = [row for row in costs if row["variant"] != "control"]
     variants = list(dict.fromkeys(row["variant"] for row in costs))
-    last_step = {(row["scheme"], row["operation"]): row for row in steps}
-    pairs = {f"{row['variant']} over {row['baseline']}" for row in last_step.values()}
-    lines = []
+    last_step = _last(steps)
+    crowded = any(map(trust_mark, costs))  # four variants with marks barely fit 80 columns
+    over = "\nover" if crowded else " over"
+    pairs = {f"{row['variant']}{over} {row['baseline']}" for row in last_step.values()}
+    lines: list[list[str]] = []
     for scheme, of_scheme in groupby(costs, key=lambda row: row["scheme"]):
-        lines.append([scheme])
+        lines.append([label(scheme)])
         for operation, rows in groupby(of_scheme, key=lambda row: row["operation"]):
             cells = {row["variant"]: _cost(row) for row in rows}
             step = last_step.get((scheme, operation))
@@ -72,16 +69,16 @@ def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTabl
         headings += [min(pairs) if len(pairs) == 1 else "speedup", "95%"]
     others = numbers.listed(beside(row) for row in costs if row["varies"] == "true")
     brackets = f"({others}), where the cost varies by design"
-    crowded = any(map(trust_mark, costs))  # four variants with marks barely fit 80 columns
     return TextTable(
         f"{setting}: {cost_name(costs, costs[0]['unit'])} per call, lower is better",
-        [heading.replace(" over ", "\nover ") if crowded else heading for heading in headings],
+        headings,
         lines,
         used_marks(
             _MARKS | {"(": brackets}, [*map(_cost, costs), *map(_ratio_mark, last_step.values())]
         ),
         ends_with_text=False,
         crowded=crowded,
+        brevity=0,
     )
 
 
@@ -94,7 +91,7 @@ def _number(text: str) -> str:
 def _cost(row: TextRow) -> str:
     cost = trust_mark(row) + _number(row["cost"])
     if row["varies"] == "true":
-        return f"{cost} ({trust_mark(row) * is_bound(row)}{_number(row[beside(row)])})"
+        return f"{cost} ({trust_mark(row) if is_bound(row) else ''}{_number(row[beside(row)])})"
     return cost
 
 
@@ -105,7 +102,7 @@ def _ratio_mark(step: TextRow) -> str:
 def _speedup(step: TextRow, *, named: bool) -> list[str]:
     if not step["speedup"]:
         return []
-    pair = f" {step['variant']} over {step['baseline']}" * named
+    pair = f" {step['variant']} over {step['baseline']}" if named else ""
     ends = f"{float(step['ci_low']):.2f}-{float(step['ci_high']):.2f}" if step["ci_low"] else "-"
     return [f"{_ratio_mark(step)}{float(step['speedup']):.2f}x{pair}", ends]
 

@@ -8,9 +8,14 @@ _RANKED = (
     "symmetric"
 )
 _COST = "statistic cost cost_ci_low cost_ci_high median_rank median_worst_rank"
+_BY_FLAG = {
+    f"{name}_{flag}": f"{flag}_upper_bound"
+    for name in ("median", "mean", "cost")
+    for flag in ("o2", "o3")
+}
 _LEAKS = "constant_time none_found_variant none_found_compiler none_found_cost"
 
-COLUMNS = Columns(
+COLUMNS = Columns.of(
     {
         "rankings": f"{_RANKED} upper_bound constant_time {_COST}",
         "fastest": f"{_RANKED} tied_with upper_bound {_LEAKS} {_COST}",
@@ -20,6 +25,13 @@ COLUMNS = Columns(
         "anomalies": "machine scheme operation variant compiler problem ratio by_design detail",
         "pareto": "machine kind levels scheme variant compiler unit wire_bytes cost ci_low ci_high "
         f"eligible on_front quality family level standing mathematics upper_bound {_LEAKS} statistic",
-    }
+    },
+    ranked="rankings fastest pareto",
+    name="none_found_variant none_found_compiler",
+    text="constant_time tied_with by_design detail levels eligible on_front",
+    number="rank worst_rank relative mean_rank mean_worst_rank median_rank median_worst_rank "
+    "none_found_cost ratio",
+    cost=" ".join(_BY_FLAG),
+    flags=_BY_FLAG,
 )
 table = COLUMNS.table

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Sequence
 
 from pqcycles.analysis.quality import is_bound
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.caveats import leak_mark
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
+    Stored,
     TextRow,
     TextTable,
     mark_unverified,
@@ -21,6 +20,7 @@ from pqcycles.report.terminal import (
     used_marks,
 )
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
 _MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "not selected": "n", "superseded": "s", "withdrawn": "w"}
@@ -45,9 +45,9 @@ def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTa
         costs = [_cost(rows[n], firsts[n] > 1) if n in rows else "-" for n in operations]
         variants = dict.fromkeys(_build(rows[name]) for name in operations if name in rows)
         level = (about["level"] or "-") + _STANDINGS.get(about["standing"], " ")
-        lines.append([about["scheme"], level, *costs, ", ".join(variants)])
+        lines.append([label(about["scheme"]), level, *costs, ", ".join(variants)])
     legend = used_marks(_MARKS, (cell for line in lines for cell in line[1:-1]))
-    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend)
+    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend, brevity=2)
 
 
 def _build(row: TextRow) -> str:
@@ -76,14 +76,12 @@ def _counts(subject: str, values: list[str]) -> Iterator[Line]:
         )
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    ranked = list(rankings(table_rows(folder, "fastest")))
-    yield from (mark_unverified(table, table_rows(folder, "builds")) for table in ranked)
-    yield from _counts(
-        "-O3 against -O2", [row["verdict"] for row in table_rows(folder, "optimisation")]
-    )
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    ranked = list(rankings(stored.tables["fastest"]))
+    yield from (mark_unverified(table, stored.tables["builds"]) for table in ranked)
+    yield from _counts("-O3 against -O2", [row["verdict"] for row in stored.tables["optimisation"]])
     if ranked:
-        yield from _counts("Anomalies", [row["problem"] for row in table_rows(folder, "anomalies")])
+        yield from _counts("Anomalies", [row["problem"] for row in stored.tables["anomalies"]])
 
 
 TERMINAL = _summary

@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from pqcycles.features.threads.stored import PASS, SINGLE
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.terminal import TextRow, TextTable
+from pqcycles.report.terminal import Stored, TextRow, TextTable
 from pqcycles.util import numbers
 
 
-def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
+def thread_summaries(stored: Stored) -> Iterator[TextTable]:
     """One table per machine and compiler, which shows each scheme's last operation."""
-    if PASS not in folder.record().passes:
+    if PASS not in stored.run.passes:
         return
     settings: dict[tuple[str, str], dict[str, list[TextRow]]] = {}
-    for row in table_rows(folder, "threads"):
+    for row in stored.tables["threads"]:
         if row["experiment"] == SINGLE:
             builds = settings.setdefault((row["machine"], row["compiler"]), {})
             builds.setdefault(f"{row['scheme']} {row['variant']}", []).append(row)

@@ -1,8 +1,22 @@
 """The part of run.json that says how the report looks."""
 
-from typing import Literal
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
 
 from pqcycles.util.record import Record
+
+
+def _citation_keys(text: str) -> str:
+    """These go into LaTeX unescaped, so a stored run's are checked too."""
+    keys = [key.strip() for key in text.split(",")]
+    if not all(re.fullmatch(r"[A-Za-z0-9_:./+-]{1,100}", key) for key in keys):
+        raise ValueError("give BibTeX keys alone, such as `smith2026` or `smith2026, lee2025`.")
+    return ",".join(keys)
+
+
+CitationKeys = Annotated[str, AfterValidator(_citation_keys)]
 
 
 class Appearance(Record):
@@ -16,4 +30,5 @@ class Appearance(Record):
     formats: list[Literal["pdf", "svg", "png"]] = ["pdf", "svg", "png"]
     dpi: int = 200
     labels: dict[str, str] = {}
+    citations: dict[str, CitationKeys] = {}
     order: list[str] = []

@@ -16,8 +16,8 @@ from pqcycles.util.record import Record
 Part = Literal["tables", "figures", "paper"]
 PARTS: tuple[Part, ...] = ("tables", "figures", "paper")  # each is made from those before it
 
-_CODE = ("stats", "analysis", "report", "features", "results", "importing")
-_DATA = ("config/published/**/*.*", "config/figures.yaml", "config/handshakes.yaml")
+_CODE = ("stats", "analysis", "report", "features", "results", "importing", "wording")
+_DATA = ("config/published/**/*.*", "config/*.yaml")
 _TEMPLATES = {"tables": ["paper/*.tex"], "figures": [], "paper": ["paper/**/*.*"]}
 
 
@@ -39,7 +39,7 @@ def read_stamp(folder: RunFolder, part: Part) -> Stamp:
 
 
 def _state(folder: RunFolder, run: RunRecord, part: Part) -> str:
-    code = [path for name in _CODE for path in (PACKAGE / name).rglob("*.py")]
+    code = [path for name in _CODE for path in (PACKAGE / name).rglob("*.[pj][y2]")]
     data = [path for pattern in (*_DATA, *_TEMPLATES[part]) for path in ROOT.glob(pattern)]
     records = [*folder.raw.glob("*/job.json"), *folder.path.glob("builds/*/*.json")]
     return fingerprint(

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
+from pqcycles.model.protocols import PROTOCOLS, Protocol
 from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.util.record import Record
 
@@ -30,6 +31,10 @@ class Method(Record):
     harness: str  # a hash of its sources, which may differ if the machine code does not
     layouts: int = 1  # the ways in which each build is linked
     block: int = 1  # so many successive layouts give every function each offset once
+
+    @property
+    def rules(self) -> Protocol:
+        return PROTOCOLS[self.protocol]
 
 
 class StudyRecord(Record):
@@ -158,6 +163,10 @@ class RunRecord(Record):
     imports: list[ImportRecord] = []  # a run with imports has no jobs or builds
     passes: dict[str, PassRecord] = {}
     appearance: Appearance = Appearance()
+
+    @property
+    def protocol(self) -> Protocol:
+        return self.method.rules
 
     def harness_sources(self, entry: BuildEntry) -> str:
         """Identifies the sources of the harness and of the build's adapter."""

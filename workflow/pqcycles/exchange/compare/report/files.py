@@ -1,5 +1,8 @@
 """Every file of a comparison's folder."""
 
+from pqcycles.analysis.columns import COLUMNS as RUN_COLUMNS
+from pqcycles.analysis.columns import Columns
+from pqcycles.exchange.compare.columns import COLUMNS
 from pqcycles.exchange.compare.report.figure import ratio_plots
 from pqcycles.exchange.compare.report.summary import pull_request
 from pqcycles.exchange.compare.report.tables import across_table, ratio_table
@@ -18,7 +21,8 @@ def comparison_files(result: Compared) -> dict[str, bytes]:
         return files
     files |= table_files(across_table(result.tables["comparison"]))
     files |= table_files(ratio_table(result.tables["ratios"]))
-    files |= data_files(result.tables, full_tables(result.tables), {})
+    columns = Columns(RUN_COLUMNS | COLUMNS)
+    files |= data_files(result.tables, columns, full_tables(result.tables, columns), {})
     with style.styled():
         for plot in ratio_plots(result):
             files |= plot_files(plot)

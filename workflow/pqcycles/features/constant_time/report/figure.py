@@ -93,7 +93,7 @@ def _cells(
         panel.add_patch(
             Rectangle((x - 0.47, row["y"] - 0.45), 0.94, 0.9, facecolor=fill, clip_on=False, **edge)
         )
-        sign = caveats.bound_mark(row, "cost") or caveats.mark(row)
+        sign = caveats.mark(row, caveats.AT_MOST)
         text = sign + numbers.compact(row["cost"])
         size = style.current().small_font_size
         panel.text(x, row["y"], text, color=ink, fontsize=size, ha="center", va="center_baseline")

@@ -9,13 +9,13 @@ from pqcycles.analysis.leaks import LEAK, NONE_FOUND, SUSPECTED, UNCHECKED, VERD
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.constant_time.report import tables
 from pqcycles.features.constant_time.report.rows import checked_builds, fastest_builds
-from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Bullets, Figures, Section
 from pqcycles.report.findings import times
 from pqcycles.report.frames import by, where
 from pqcycles.report.table_builder import if_short
 from pqcycles.report.view import View
 from pqcycles.util.numbers import listed, plural
+from pqcycles.wording.citations import cite_method
 
 _TALLY = {
     LEAK: "a confirmed timing leak in {}",

@@ -2,45 +2,22 @@
 
 from collections.abc import Iterator
 
-import pandas as pd
-
+from pqcycles.analysis.quality import estimated
 from pqcycles.report.document import Figures, Section
-from pqcycles.report.findings import (
-    each_setting,
-    noise_note,
-    of_estimates,
-    operation_name,
-    value_range,
-    verdict_tally,
-)
-from pqcycles.report.frames import by, extremes, finite, having
+from pqcycles.report.frames import finite, having
 from pqcycles.report.page import NOISE
+from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.view import View
-from pqcycles.util.numbers import percent
 
-
-def control_finding(rows: pd.DataFrame) -> str:
-    return of_estimates(rows, "comparison", _control, "The control's difference")
-
-
-def _control(rows: pd.DataFrame) -> str:
-    _, worst = extremes(rows.assign(off=(rows["speedup"] - 1).abs()), "off")
-    return (
-        f"Against the build that it copies, the control is {verdict_tally(rows)}. The largest "
-        f"difference is {percent(worst['off'])} ({operation_name(worst)}).{noise_note(rows)}"
-    )
-
-
-def _quiet_shares(view: View) -> Iterator[str]:
-    jobs = view.analysis.tables["jobs"]
-    if view.analysis.run.method.protocol != "paired":
-        return
-    for machine, own in by(finite(having(jobs, "used"), "quiet_share"), "machine"):
-        shares = value_range(own["quiet_share"], percent)
-        varying = ", depending on the scheme and the job" * (" to " in shares)
-        yield f"On {machine}, the core was quiet for {shares} of the time{varying}."
+_WORDS = prose_of(__file__)
 
 
 def noise_section(view: View) -> Iterator[Section]:
-    findings = each_setting(view.control, control_finding)
-    yield Section(NOISE, [*findings, " ".join(_quiet_shares(view)), Figures("diagnostics")])
+    costs = estimated(view.costs)
+    widths = ((costs["cost_ci_high"] - costs["cost_ci_low"]) / (2 * costs["cost"])).dropna()
+    control = view.control.assign(off=(view.control["speedup"] - 1).abs())
+    blocks = [_WORDS.precision(widths), *each_setting(control, _WORDS.control)]
+    if view.analysis.run.protocol.has_probes:
+        jobs = having(view.analysis.tables["jobs"], "used")
+        blocks.append(_WORDS.quiet(finite(jobs, "quiet_share")))
+    yield Section(NOISE, [*blocks, Figures("diagnostics")])

@@ -15,12 +15,12 @@ from pqcycles.features.handshakes.report.groups import (
 )
 from pqcycles.features.handshakes.tables import handshakes, takes_partner
 from pqcycles.report import caveats
-from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Block, Figures, Section
 from pqcycles.report.findings import name_and_noise, span, times
 from pqcycles.report.frames import extremes, first, table_of, where
 from pqcycles.report.table_builder import if_short
 from pqcycles.util import numbers
+from pqcycles.wording.citations import cite_method
 
 _UNEVEN = 1.1
 _MOST_GROUPS = 4  # whose tables are printed

@@ -12,12 +12,12 @@ from pqcycles.features.instructions.report.breakdown_figure import part_name, ti
 from pqcycles.features.instructions.report.rows import Counts, counts_of, first_case, target
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report import caveats
-from pqcycles.report.citations import cite_method
 from pqcycles.report.document import Block, Figures, Section, Table
 from pqcycles.report.findings import span, value_range, whole_percent
 from pqcycles.report.frames import finite, first, having, where
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
+from pqcycles.wording.citations import cite_method
 
 _MOST_LOOPS = 30
 _METHOD = (

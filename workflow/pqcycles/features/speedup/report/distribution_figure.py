@@ -135,7 +135,7 @@ def _panel(
             side = "right" if gaps[0] > 0 or (gaps[0] == 0 and baseline) else "left"
         written = numbers.count(median) if median < 1e6 else numbers.compact(median)
         axes.annotate(
-            caveats.marked(caveats.bound_mark(row, "median"), written),
+            caveats.marked(caveats.AT_MOST if row["upper_bound"] else "", written),
             (median, floor - _PEAK - 0.06),
             xytext=({"center": 0, "right": -1.5, "left": 1.5}[side], 0),
             textcoords="offset points",

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterator
+from itertools import combinations
 
 import pandas as pd
 
 from pqcycles.analysis.rows import each_row
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
+from pqcycles.report.frames import by
 from pqcycles.report.view import Step, View
 from pqcycles.util.places import ROOT
 
@@ -61,6 +63,16 @@ def matches(view: View) -> Iterator[tuple[Publication, pd.DataFrame]]:
                 published_operation=[names.get(own, own) for own in both["operation"]]
             )
             yield study, both
+
+
+def same_orders(rows: pd.DataFrame) -> list[bool]:
+    """For each pair of a scheme's operations, whether both studies give the same one more speedup."""
+    return [
+        (one["speedup"] > other["speedup"]) == (one["published"] > other["published"])
+        for _, own in by(rows, "scheme")
+        for one, other in combinations(each_row(own), 2)
+        if one["published"] != other["published"]
+    ]
 
 
 def published_schemes(view: View) -> list[str]:

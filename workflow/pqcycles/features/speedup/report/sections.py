@@ -1,137 +1,123 @@
-"""The sections of the paper's results."""
+"""The sections on speedups and costs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
+import pandas as pd
+
 from pqcycles.analysis.quality import estimated
-from pqcycles.features.speedup.report import findings, replication, steps, tables
+from pqcycles.features.speedup.report import tables
 from pqcycles.features.speedup.report.featured import shared_by_parameter_sets
-from pqcycles.features.speedup.report.published import matches
-from pqcycles.report.citations import cite_author
-from pqcycles.report.document import Bullets, Figures, Section, Table
-from pqcycles.report.findings import each_setting
-from pqcycles.report.frames import by, outermost
+from pqcycles.features.speedup.report.published import matches, same_orders
+from pqcycles.features.speedup.report.steps import LEAST_GAIN, chain_of
+from pqcycles.report.document import Bullets, Figures, Section
+from pqcycles.report.frames import outermost
 from pqcycles.report.platform import scheme_notes
+from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import if_short
 from pqcycles.report.view import View
-from pqcycles.util.numbers import listed
+from pqcycles.stats.significance import NEAR
 
-_MOST_TAILS = 80  # rows in the paper
-_MOST_SETTINGS_IN_THE_ABSTRACT = 3
+_WORDS = prose_of(__file__, LEAST_GAIN=LEAST_GAIN, NEAR=NEAR, same_orders=same_orders)
+_MOST_SETTINGS_IN_THE_ABSTRACT = 2
 
 
-def _briefly(found: list[str]) -> list[str]:
-    """For the abstract."""
-    if len(found) > _MOST_SETTINGS_IN_THE_ABSTRACT:
-        return [f"Results are given separately for {len(found)} pairs of machine and compiler."]
-    return found
+def _answer(rows: pd.DataFrame, answer: Callable[[pd.DataFrame], str]) -> list[str]:
+    found = each_setting(rows, answer)
+    is_brief = len(found) <= _MOST_SETTINGS_IN_THE_ABSTRACT
+    return found if is_brief else [_WORDS.many_settings(len(found))]
 
 
 def _step_section(view: View) -> Section:
+    def about_chain(words: Callable[..., str], factors: pd.DataFrame) -> str:
+        chain = chain_of(view, factors)
+        return words(chain) if chain else ""
+
     by_step = [
         text
-        for one in view.steps
-        if one != view.main_step  # which has the next section to itself
-        for text in each_setting(one.of(view.speedups), partial(findings.step_finding, one))
+        for step in view.steps
+        if step != view.main_step  # which has the next section to itself
+        for text in each_setting(step.of(view.speedups), partial(_WORDS.step, step))
     ]
-    found = each_setting(
-        view.factors, lambda rows: f"{steps.split(rows)} {steps.places(rows)}".strip()
-    )
+    found = each_setting(view.factors, partial(about_chain, _WORDS.split))
     factors = map(if_short, tables.factor_table(view, outermost(view.factors)))
-    settings = [rows for _, rows in by(view.factors, "setting")]
     return Section(
         "From one variant to the next",
         [*found, Figures("stages"), Bullets(by_step), *factors],
         "steps" if found else None,
-        _briefly(found),
-        list(steps.choice_of_baseline(settings[0])) if len(settings) == 1 else (),
+        _answer(view.factors, partial(about_chain, _WORDS.split_answer)),
     )
 
 
 def _published_sections(view: View) -> Iterator[Section]:
     for study, both in matches(view):
         aliased = any(both["operation"].isin(ours).any() for ours in study.operations.values())
-        machines = (
-            f"{study.author}{cite_author(study.author)} measured on a {study.machine}, and we on "
-            f"{view.where(both)}. A speedup depends on both, so a difference need not be an error "
-            f"in either. {study.caveat * aliased}"
-        )
-        distinct = both.drop_duplicates(["setting", "scheme", "published_operation"])
-        closeness = each_setting(distinct, partial(replication.closeness, study))
+        rows = both.drop_duplicates(["setting", "scheme", "published_operation"])
+        relative = rows["speedup"] / rows["published"]
+        rows = rows.assign(relative=relative, off=(relative - 1).abs())
         yield Section(
             f"Beside {study.author}'s results",
             [
-                *closeness,
-                *each_setting(distinct, replication.extent),
-                machines.strip(),
+                *each_setting(rows, partial(_WORDS.replication, study)),
+                _WORDS.other_machine(view, study, both, aliased),
                 *scheme_notes(view, set(both["scheme"])),
                 Figures(f"published.{study.name}"),
             ],
-            topic="published",
-            answer=closeness[:1],
+            "published",
+            each_setting(rows, partial(_WORDS.replication_answer, study))[:1],
             part="replication",
         )
+
+
+def _across_sets(rows: pd.DataFrame) -> str:
+    """`rows` have each operation in two schemes or more of a `family`."""
+    speedups = rows.groupby(["family", "operation"], sort=False)["speedup"]
+    spreads = (speedups.max() / speedups.min() - 1).reset_index(name="spread")
+    return _WORDS.polynomial(rows, spreads.sort_values("spread", kind="stable").iloc[-1])
 
 
 def comparisons(view: View) -> Iterator[Section]:
     if not (step := view.main_step):
         return
+    if len(view.steps) > 1:
+        yield _step_section(view)
     lacking = set(view.costs["scheme"]) - set(view.main["scheme"])
-    left_out = listed(scheme.name for scheme in view.analysis.run.schemes if scheme.name in lacking)
-    shown = outermost(view.main) if view.many else view.main
-    found = each_setting(view.main, partial(findings.main_finding, step))
-    stepwise = [_step_section(view)] if len(view.steps) > 1 else []
-    yield from stepwise
     yield Section(
         f"The effect of {step.gain}" if step.gain else f"Speedup of {step}",
         [
-            *found,
-            f"This comparison could not be made for {left_out}." if lacking else "",
+            *each_setting(view.main, partial(_WORDS.step, step)),
+            _WORDS.not_compared(
+                [name for name in view.analysis.run.study.schemes if name in lacking]
+            ),
             Figures("speedup"),
-            *map(if_short, tables.speedup_table(view, shown)),
-            Figures("end-to-end"),
+            *map(
+                if_short,
+                tables.speedup_table(view, outermost(view.main) if view.many else view.main),
+            ),
         ],
         "speedup",
-        () if any(section.answer for section in stepwise) and not view.many else _briefly(found),
-        list(steps.inner_and_outer(view.main)) if view.main["setting"].nunique() == 1 else (),
+        _answer(view.main, partial(_WORDS.step_answer, step)),
     )
-
     rows = shared_by_parameter_sets(view, estimated(view.main))
-    yield Section(
-        "Across parameter sets",
-        [*each_setting(rows, findings.polynomial_finding), Figures("per-polynomial")],
-    )
+    yield Section("Across parameter sets", each_setting(rows, _across_sets))
     yield from _published_sections(view)
 
 
 def costs(view: View) -> Iterator[Section]:
-    found = each_setting(view.costs, findings.cost_finding)
     yield Section(
         "Costs" if view.analysis.distributions.empty else "Costs and their distributions",
         [
-            *found,
-            Figures("distributions"),
-            Figures("cliffs-delta"),
+            *each_setting(view.costs, _WORDS.costs),
             *map(if_short, tables.cost_table(view, view.costs)),
+            Figures("distributions"),
         ],
-        answer=_briefly(found),
+        answer=_answer(view.costs, _WORDS.costs_answer),
     )
-    if not (view.varying.empty and view.tailed.empty):
-        yield Section(
-            "Operations whose cost varies",
-            [
-                "The median is the cost of a typical call. Over many calls, the mean is what counts.",
-                *each_setting(view.varying, findings.mean_finding),
-                *map(if_short, tables.mean_table(view, view.varying)),
-                *map(if_short, _tails(view)),
-            ],
-        )
-
-
-def _tails(view: View) -> Iterator[Table]:
-    rows = view.tailed
-    if len(rows) <= _MOST_TAILS:
-        return tables.tail_table(view, rows)
-    cheapest = rows["cost"] == rows.groupby(["case", "operation"])["cost"].transform("min")
-    note = " Each is shown in its cheapest variant; tables/tails.md has all."
-    return tables.tail_table(view, rows[cheapest], note)
+    yield Section(
+        "Operations whose cost varies",
+        [
+            *each_setting(view.varying, _WORDS.means),
+            *map(if_short, tables.mean_table(view, view.varying)),
+            *map(if_short, tables.tail_table(view, view.tailed, excerpt=True)),
+        ],
+    )

@@ -7,19 +7,14 @@ import pandas as pd
 
 from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.factors import TOTAL
-from pqcycles.analysis.quality import IMPORTED, is_bound
-from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.quality import are_imported, is_bound
+from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats
-from pqcycles.report.cost_wording import (
-    about_brackets,
-    beside,
-    capitalised,
-    cost_name,
-    statistic_name,
-)
+from pqcycles.report.cost_wording import beside, statistic_name
 from pqcycles.report.document import Table
-from pqcycles.report.frames import joined, unique
+from pqcycles.report.frames import unique
 from pqcycles.report.imported import imported_cells
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import (
     Cell,
     across,
@@ -31,7 +26,10 @@ from pqcycles.report.table_builder import (
 )
 from pqcycles.report.view import View
 from pqcycles.util import numbers
+from pqcycles.wording.labels import capitalised, label, phrase
 
+_WORDS = prose_of(__file__)
+_MOST_TAILS = 80  # rows in the paper
 _MOST_RATIOS_ACROSS = 4  # each with its interval
 _MOST_COSTS_ACROSS = 6
 _IMPORTED_COSTS = {key: key.capitalize() for key in ("samples", "q1", "median", "q3", "mean")}
@@ -40,8 +38,9 @@ _IMPORTED_COSTS = {key: key.capitalize() for key in ("samples", "q1", "median", 
 def _table(
     name: str, caption: str, rows: pd.DataFrame, keys: Sequence[str], values: Sequence[Cell]
 ) -> Table:
-    """One line per combination of `keys`. The setting is left out if the run has only one."""
-    keys = [key for key in keys if key != "setting" or any(rows[key])]
+    """One line per combination of `keys`. The caption names a setting or unit that all share."""
+    shared = {"setting": not any(rows["setting"]), "unit": rows["unit"].nunique() == 1}
+    keys = [key for key in keys if not shared.get(key)]
     cells = [*(text(key.capitalize()) for key in keys), *values]
     return build_table(name, caption, rows, cells, line_per=keys, nested=len(keys), keep_empty=True)
 
@@ -51,7 +50,7 @@ def _ratio_table(
 ) -> Table:
     """The first of `choices` that fits goes across the page."""
     cells = [numeric("Speedup", caveats.ratio_cell), numeric("95% CI", interval)]
-    if (rows["quality"] == IMPORTED).all():  # these have no intervals, and so no verdicts
+    if are_imported(rows):  # these have no intervals, and so no verdicts
         rows, cells = rows.assign(verdict=""), cells[:1]
     fitting = (
         key for key in choices if any(rows[key]) and rows[key].nunique() <= _MOST_RATIOS_ACROSS
@@ -59,76 +58,53 @@ def _ratio_table(
     if key := next(fitting, ""):
         values = sorted(unique(rows[key]), key=lambda value: (key, value) == ("step", TOTAL))
         cells = [cell for value in values for cell in _under(cells, key, value)]
-    meanings = "; ".join(
-        f"{mark} marks the verdict \u2018{verdict}\u2019"
-        for verdict, mark in caveats.VERDICT_MARKS.items()
-        if verdict in set(rows["verdict"])
-    )
-    caption += " Higher is better." + f" {meanings}." * bool(meanings) + caveats.legend(rows)
     return _table(name, caption, rows, [other for other in keys if other != key], cells)
 
 
 def _under(cells: list[Cell], key: str, value: str) -> list[Cell]:
     """The columns for one value of `key`. A single column takes the value as its heading."""
     if len(cells) == 1:
-        return across([numeric(value, cells[0].source)], "", **{key: value})
-    return across(cells, value, **{key: value})
+        return across([numeric(label(value), cells[0].source)], "", **{key: value})
+    return across(cells, label(value), **{key: value})
 
 
 def speedup_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
     """`rows` are some or all of the main step's speedups."""
     if not rows.empty:
-        caption = f"Speedup of {view.main_step} ({view.ratio_of(rows)}) on {view.where(rows)}."
         keys, choices = ["scheme", "setting", "operation"], ["setting", "scheme", "operation"]
-        yield _ratio_table("speedups", caption, rows, keys, choices)
+        yield _ratio_table("speedups", _WORDS.speedups(view, rows), rows, keys, choices)
 
 
 def factor_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
     if len(view.steps) > 1 and not rows.empty:
-        steps = joined(rows, ["baseline", "variant"], " to ").mask(rows["factor"] == TOTAL, TOTAL)
+        steps = rows["baseline"].map(label) + " to " + rows["variant"].map(phrase)
+        steps = steps.mask(rows["factor"] == TOTAL, TOTAL)
+        unnamed = {f"{step.baseline} to {step.variant}" for step in view.steps if not step.gain}
         if steps.nunique() == rows["factor"].nunique():  # no two steps share a name
-            steps = rows["factor"]
-        caption = (
-            f"The factor ({view.ratio_of(rows)}) that each step from one variant to the next "
-            f"brings, on {view.where(rows)}. The factors multiply to the total."
-        ) + "".join(
-            f" From {step.baseline} to {step.variant} is {step.gain}."
-            for step in view.steps
-            if step.gain
-        )
+            steps = steps.where(rows["factor"].isin(unnamed), rows["factor"])
+        caption = _WORDS.factors(view, rows)
         keys = ["scheme", "setting", "operation", "step"]
         yield _ratio_table("factors", caption, rows.assign(step=steps), keys, ["step"])
 
 
 def cost_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
-    if not rows.empty:
-        yield (_imported_costs if view.analysis.run.imports else _measured_costs)(view, rows)
-
-
-def _imported_costs(view: View, rows: pd.DataFrame) -> Table:
-    caption = (
-        f"Cost of a call, in {' or '.join(unique(rows['unit']))}, on {view.where(rows)}. Lower is "
-        "better. A statistic that a file does not give is left out."
-    )
-    return build_table("summary", caption, rows, imported_cells(rows, _IMPORTED_COSTS))
+    if are_imported(rows):
+        cells = imported_cells(rows, _IMPORTED_COSTS)
+        yield build_table("summary", _WORDS.imported_costs(view, rows), rows, cells)
+    elif not rows.empty:
+        yield _measured_costs(view, rows)
 
 
 def _measured_costs(view: View, rows: pd.DataFrame) -> Table:
-    protocol = view.analysis.run.method.protocol
-    rows = rows.assign(with_other=rows["varies"].astype(bool) | (protocol == "repeat"))
+    call_by_call = "repeats" in view.analysis.run.protocol.counts  # its authors give the mean
+    rows = rows.assign(with_other=rows["varies"].astype(bool) | call_by_call)
 
     def cost(row: Row) -> str:
         other = f" ({caveats.bare_cost(row, beside(row))})" if row["with_other"] else ""
         return caveats.cost(row, "cost") + other
 
-    units, variants = unique(rows["unit"]), unique(rows["variant"])
-    caption = (
-        f"{capitalised(cost_name(each_row(rows), ' or '.join(units)))} per call on {view.where(rows)}. "
-        "Lower is better."
-        + about_brackets(each_row(rows[rows["with_other"]]))
-        + caveats.legend(rows, caveats.AT_MOST)
-    )
-    keys = ["scheme", "setting", *["unit"] * (len(units) > 1), "operation"]
+    variants, caption = unique(rows["variant"]), _WORDS.costs(view, rows)
+    keys = ["scheme", "setting", "unit", "operation"]
     cells = [numeric(capitalised(statistic_name(combined_statistic(rows["statistic"]))), cost)]
     if len(variants) > _MOST_COSTS_ACROSS:
         return _table("summary", caption, rows, [*keys, "variant"], cells)
@@ -151,28 +127,20 @@ def mean_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
         return
     cells = [_cost("Median"), numeric("95% CI", partial(_cost_interval, ""))]
     cells += [_cost("Mean"), numeric("95% CI", partial(_cost_interval, "mean_"))]
-    caption = f"Operations whose cost varies, on {view.where(rows)}. Lower is better."
-    caption += caveats.legend(rows, caveats.AT_MOST)
-    yield _table(
-        "means", caption, rows, ["scheme", "setting", "operation", "variant", "unit"], cells
-    )
+    keys = ["scheme", "setting", "operation", "variant", "unit"]
+    yield _table("means", _WORDS.means(view, rows), rows, keys, cells)
 
 
-def tail_table(view: View, rows: pd.DataFrame, note: str = "") -> Iterator[Table]:
-    """`rows` are some or all of the view's `tailed`."""
+def tail_table(view: View, rows: pd.DataFrame, *, excerpt: bool = False) -> Iterator[Table]:
+    """`rows` are the view's `tailed`. An excerpt of many has only the cheapest variants."""
     if rows.empty:
         return
+    if excerpt := excerpt and len(rows) > _MOST_TAILS:
+        rows = rows[rows["cost"] == rows.groupby(["case", "operation"])["cost"].transform("min")]
     cells = [*map(_cost, ("Median", "Mean", "p90", "p99"))]
-    cells.append(formatted("Samples", "samples", "{:,.0f}".format))
-    units = unique(rows["unit"])
-    keys = ["scheme", "setting", "operation", "variant", *["unit"] * (len(units) > 1)]
-    caption = (
-        f"The tail of the cost, in {' or '.join(units)} per call on {view.where(rows)}, for "
-        "schemes with an operation that varies. One call in 10 costs more than p90, and one in 100 "
-        f"more than p99, which needs several hundred samples to estimate.{note}"
-        + caveats.legend(rows, caveats.AT_MOST)
-    )
-    yield _table("tails", caption, rows, keys, cells)
+    cells.append(formatted("Samples", "samples", numbers.whole))
+    keys = ["scheme", "setting", "operation", "variant", "unit"]
+    yield _table("tails", _WORDS.tails(view, rows, excerpt), rows, keys, cells)
 
 
 def _builds(view: View) -> Iterator[Table]:

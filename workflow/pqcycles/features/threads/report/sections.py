@@ -11,12 +11,12 @@ from pqcycles.features.threads.report.groups import labelled_rows, loaded, threa
 from pqcycles.features.threads.report.published import OURS, THEIRS, latencies_beside, publication
 from pqcycles.features.threads.stored import PASS, SINGLE, Settings
 from pqcycles.features.threads.tables.notices import SMT
-from pqcycles.report.citations import cite_author
 from pqcycles.report.document import Block, Figures, Section
 from pqcycles.report.findings import value_range
 from pqcycles.report.frames import FigureGroup, by, figure_groups, first, having, table_of, where
 from pqcycles.report.table_builder import if_short
 from pqcycles.util import numbers
+from pqcycles.wording.citations import cite_author
 
 _MOST_MACHINES_IN_THE_ABSTRACT = 2
 _PLACES = {

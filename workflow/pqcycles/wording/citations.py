@@ -1,34 +1,31 @@
-"""Citations in prose, which are numbered once the paper's order is known."""
+"""Citations in prose, numbered in the order in which they are made."""
 
-import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.places import ROOT
 
-_OPEN, _CLOSE = "\ue000", "\ue001"  # private-use characters
-_CITATION = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
+_numbers: ContextVar[dict[str, int]] = ContextVar("numbers")
+
+
+@contextmanager
+def bibliography() -> Iterator[dict[str, int]]:
+    """Collects the references that are cited within it."""
+    token = _numbers.set({})
+    try:
+        yield _numbers.get()
+    finally:
+        _numbers.reset(token)
 
 
 def cite(reference: str) -> str:
-    """To follow a word directly. Not for a caption, which must make sense alone."""
-    return f"{_OPEN}{reference.rstrip('.')}.{_CLOSE}"
-
-
-class Bibliography:
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-
-    def numbered(self, text: str) -> str:
-        def number(found: re.Match[str]) -> str:
-            place = self._numbers.setdefault(found[1], len(self._numbers) + 1)
-            return f"\N{NO-BREAK SPACE}[{place}]"
-
-        return _CITATION.sub(number, text)
-
-    @property
-    def references(self) -> list[str]:
-        return list(self._numbers)
+    """To follow a word directly. Not for a caption or an answer, which must make sense alone."""
+    numbers = _numbers.get({})
+    number = numbers.setdefault(f"{reference.rstrip('.')}.", len(numbers) + 1)
+    return f"\N{NO-BREAK SPACE}[{number}]"
 
 
 @cache

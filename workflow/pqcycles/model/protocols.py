@@ -1,0 +1,36 @@
+"""The ways in which a run's numbers can have been taken, and what follows from each."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+ProtocolName = Literal["paired", "spins", "min-of-means", "repeat"]  # that a study may ask for
+
+
+@dataclass(frozen=True)
+class Protocol:
+    name: str
+    counts: tuple[str, ...] = ()  # the keys of a study's `counts` that it needs
+    has_samples: bool = True  # in raw/, with the records of the builds and jobs that took them
+    has_probes: bool = False  # which tell quiet samples from disturbed ones
+    shares_process: bool = False  # a scheme's builds take turns, in several layouts
+    counts_cycles: bool = False  # with a counter or with the probes, where it can
+    covers_noise: bool = (
+        False  # its intervals allow for drift and for differences between processes
+    )
+    statistic: str = "median"  # of a cost that does not vary by design
+
+
+PAIRED = Protocol(
+    "paired", has_probes=True, shares_process=True, counts_cycles=True, covers_noise=True
+)
+IMPORTED = Protocol("imported", has_samples=False)
+PROTOCOLS = {
+    protocol.name: protocol
+    for protocol in (
+        PAIRED,
+        Protocol("spins", ("spins", "repetitions")),
+        Protocol("min-of-means", ("warm_ups", "means", "calls"), statistic="min_of_means"),
+        Protocol("repeat", ("repeats",)),
+        IMPORTED,
+    )
+}

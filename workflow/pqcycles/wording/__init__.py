@@ -1,0 +1,1 @@
+"""Turns names and facts into words: labels, citations, templates and notices."""

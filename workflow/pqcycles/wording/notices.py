@@ -1,0 +1,38 @@
+"""What a reader must be told before trusting a result."""
+
+from typing import Literal
+
+from pqcycles.util.record import Record
+from pqcycles.wording.templates import Macro
+
+Level = Literal["warning", "note"]
+
+
+class Worded(Record):
+    """A notice in words. Each part is whole sentences, and a command prints those that apply to it."""
+
+    level: Level
+    topic: str
+    headline: str  # one short sentence that can stand alone
+    facts: str = ""
+    advice: str = ""
+    again: str = ""  # how to apply the advice to a stored run
+
+    def text(self, *, stored: bool = True) -> str:
+        parts = (self.headline, self.facts, self.advice, self.again if stored else "")
+        return " ".join(filter(None, parts))
+
+
+class Notice:
+    """Its words are chosen last, as the paper has labels where notices.csv has names.
+
+    The first argument of `macro` is the part that is wanted, which is a field of `Worded`.
+    """
+
+    def __init__(self, level: Level, topic: str, macro: Macro, /, **facts: object) -> None:
+        self.level, self.topic, self._macro, self._facts = level, topic, macro, facts
+
+    def worded(self) -> Worded:
+        parts = ("headline", "facts", "advice", "again")
+        words = {part: self._macro(part, **self._facts) for part in parts}
+        return Worded(level=self.level, topic=self.topic, **words)

@@ -1,0 +1,61 @@
+"""Prose lives in Jinja templates, beside the code that gives them their facts.
+
+Each macro of a template is one paragraph, sentence or phrase of plain text. Line breaks and
+indentation mean nothing.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pqcycles.util import numbers
+from pqcycles.wording.labels import capitalised, label, phrase
+
+if TYPE_CHECKING:  # a command that only prints stored results starts without Jinja
+    from jinja2 import Environment
+
+Macro = Callable[..., str]
+
+
+def _names(names: Iterable[str], most: int = 6) -> str:
+    return numbers.listed(map(phrase, names), most)
+
+
+def pairs(names: Iterable[Iterable[str]], most: int = 6) -> str:
+    """Lists pairs of names, such as a scheme and its variant."""
+    return numbers.listed((" ".join(map(phrase, pair)) for pair in names), most)
+
+
+def _flowed(value: object) -> object:
+    return re.sub(r"[ \n]+", " ", value).strip(" ") if isinstance(value, str) else value
+
+
+@cache
+def environment() -> "Environment":
+    from jinja2 import Environment, StrictUndefined
+
+    made = Environment(undefined=StrictUndefined, finalize=_flowed)
+    formats = "count whole compact ratio times percent whole_percent exact_percent plural listed"
+    made.filters |= {name: getattr(numbers, name) for name in formats.split()}
+    made.filters |= {"label": label, "name": phrase, "names": _names, "pairs": pairs}
+    made.filters["capitalised"] = capitalised
+    return made
+
+
+class Templates:
+    """The macros of the .j2 file that is named like the module `beside`, as functions."""
+
+    def __init__(self, beside: str, **helpers: object) -> None:
+        self.file, self.helpers = Path(beside).with_suffix(".j2"), helpers
+
+    @cached_property
+    def _module(self) -> Any:
+        source = self.file.read_text(encoding="utf-8")
+        return environment().from_string(source, globals=self.helpers).module
+
+    def __getattr__(self, name: str) -> Macro:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return lambda *args, **facts: str(_flowed(getattr(self._module, name)(*args, **facts)))
