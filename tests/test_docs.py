@@ -66,7 +66,7 @@ def test_every_page_that_the_source_names_exists():
 def example_feature(tmp_path, monkeypatch):
     """Installs the feature that the architecture page describes, for one test."""
     page = (ROOT / "docs/explanation/architecture.md").read_text()
-    for path, code in re.findall(r"```python\n# (features/\S+)\n(.*?)```", page, re.S):
+    for path, code in re.findall(r"```\w+\n\{?# (features/\S+)[^\n]*\n(.*?)```", page, re.S):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(code)
     ((name, following),) = re.findall(r'^\+ +"(\w+)",\n +"(\w+)",', page, re.M)
