@@ -14,12 +14,15 @@ from pqcycles.exchange.compare.sides import MAX_SIDES, pairs_of, sides_of
 from pqcycles.model.names import match
 from pqcycles.model.runfolder import ownership
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.model.values import parse_fraction
 from pqcycles.report.document import Table
+from pqcycles.report.operations import known_operations
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput, Failure, input_from
 from pqcycles.util.files import write_atomically
 from pqcycles.util.locks import while_nothing_is_timed
+from pqcycles.wording.labels import Label, capitalised, labelled
 
 
 def terms_of(statistic: str | None, wall_time: bool, allow_unlike: bool) -> Terms:
@@ -65,8 +68,11 @@ def show_table(table: Table) -> None:
     console().print(shown)
 
 
-def write_comparison(result: Compared, out: Path) -> None:
-    with while_nothing_is_timed():
+def write_comparison(result: Compared, run: RunRecord, out: Path) -> None:
+    """Only operations get labels, from `run`, since two runs may differ in what a variant is."""
+    known = known_operations(run)
+    labels = {name: Label(capitalised(own.label), own.label) for name, own in known.items()}
+    with while_nothing_is_timed(), labelled(labels):
         files = comparison_files(result)
     earlier = (
         "figures/comparison.*",
@@ -119,7 +125,7 @@ def compare_runs(
             for name, folder, variant in zip(_names(runs), folders, chosen, strict=True)
         ]
         result = compared(pairs_of(sides, baseline, by_run=bool(check)), terms, check)
-    write_comparison(result, out)
+    write_comparison(result, folders[0].record(), out)
     show_table(across_table(result.tables["comparison"]))
     for table in change_tables(result) if result.check else []:
         show_table(table)

@@ -27,7 +27,7 @@ def diff_versions(catalogue: Catalogue, request: Request, out: Path) -> None:
     require_writable_cache()
     folder = RunFolder(out / "runs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}")
     result = run_diff(catalogue, request, folder, Reporter(None))
-    write_comparison(result, out)
+    write_comparison(result, folder.record(), out)
     ratios = result.tables["ratios"]
     say(result.summary, "bold")
     if not ratios.empty:

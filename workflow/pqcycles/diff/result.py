@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pqcycles.analysis.advice import RUN_AGAIN
 from pqcycles.analysis.leaks import LEAK, SUSPECTED
 from pqcycles.analysis.quality import is_bound
 from pqcycles.analysis.result import Analysis
@@ -17,8 +16,9 @@ from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN, Che
 from pqcycles.exchange.compare.result import Compared, with_tables
 from pqcycles.stats.significance import ALPHA
 from pqcycles.util.grouping import grouped
-from pqcycles.util.numbers import listed
+from pqcycles.wording.templates import Templates
 
+_WORDS = Templates(__file__)
 _OF_THE_RUN = {"noisy", "control", "probes", "instructions", "fallback"}  # topics of its notices
 
 
@@ -62,9 +62,9 @@ def compared_versions(
     unchecked, uncompared = unchecked_builds(analysis), list(_uncompared(analysis, labels))
     for what, found in (("timing leak", leaks), ("suspected timing leak", suspected)):
         for finding in found:
-            remarks.tell("warning", finding.sentence(what, labels[NEW]))
+            remarks.warn(finding.sentence(what, labels[NEW]))
     for text in (*uncompared, *unchecked):
-        remarks.tell("warning", text)
+        remarks.warn(text)
     return Diff(
         with_tables(table("ratios", rows), remarks, check).tables,
         remarks.broken,
@@ -96,7 +96,7 @@ def _ratios(
             "baseline": labels[BASE],
             "other": labels[NEW],
             "kind": kinds[row["scheme"]],
-            "variant": variant + f" ({row['compiler']})" * several_compilers,
+            "variant": f"{variant} ({row['compiler']})" if several_compilers else variant,
             "unit": new["unit"],
             "baseline_cost": base["cost"],
             "other_cost": new["cost"],
@@ -144,23 +144,15 @@ def _remarks(analysis: Analysis, identity: Identity, labels: Mapping[str, str]) 
     remarks = Remarks()
     builds = each_row(analysis.tables["builds"])
     remarks.broken += [_status(row, labels) for row in builds if _is_broken(row)]
-    remarks.broken += [
-        f"{name} gives the outputs of {labels[BASE]}, but answers tampered inputs otherwise, so "
-        "one of the two rejects them wrongly. If the new answers are right, give the parameter "
-        "set the `known_rejection` that `pqcycles gate` records."
-        for name in names_of(identity.other_rejection)
-    ]
-    for (scheme, variant, _), what in identity.other_outputs.items():
-        remarks.tell(
-            "warning",
-            f"{scheme} {variant} behaves differently: {what} from those of {labels[BASE]}.",
-        )
+    base = labels[BASE]
+    remarks.broken += [_WORDS.rejection(name, base) for name in names_of(identity.other_rejection)]
+    for build, what in identity.other_outputs.items():
+        remarks.tell("warning", _WORDS.other_outputs, build=build, what=what, base=base)
     for reason, own in grouped(identity.incomparable, identity.incomparable.__getitem__).items():
-        names = names_of(own)
-        remarks.tell("note", f"The outputs of {listed(names)} cannot be compared, as {reason}.")
-    if names := names_of(identity.same_code):
-        remarks.tell("note", f"The machine code of {listed(names)} is identical in both versions.")
-    notices = analysis.tables["notices"]
-    for row in each_row(notices[notices["topic"].isin(_OF_THE_RUN)]):
-        remarks.tell(row["level"], row["text"].partition(f" {RUN_AGAIN}")[0])
+        remarks.tell("note", _WORDS.incomparable, builds=names_of(own), reason=reason)
+    if builds := names_of(identity.same_code):
+        remarks.tell("note", _WORDS.same_code, builds=builds)
+    for notice in analysis.notices:
+        if notice.topic in _OF_THE_RUN:
+            remarks.add(notice.worded())
     return remarks

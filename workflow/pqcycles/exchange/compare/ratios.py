@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import pandas as pd
 
@@ -18,8 +19,12 @@ from pqcycles.report.unlike_checks import are_unlike, unlike_note, who_makes
 from pqcycles.stats.intervals import Estimate
 from pqcycles.stats.significance import verdict
 from pqcycles.util.errors import BadInput
-from pqcycles.util.numbers import listed, plural
+from pqcycles.util.numbers import listed
+from pqcycles.wording.notices import Level, Notice, Worded
+from pqcycles.wording.templates import Macro, Templates
 
+TOPIC = "compare"
+_WORDS = Templates(__file__)
 Matches = tuple[pd.DataFrame, pd.DataFrame]  # the baseline's rows, and the other's that match them
 _CASE = ["scheme_key", "operation_key"]
 _WITH_MESSAGE = (*OPERATIONS["signature"][1:], *OPERATIONS["encryption"][1:])
@@ -34,19 +39,25 @@ class Terms:
 
 @dataclass
 class Remarks:
-    notices: list[tuple[str, str]] = field(default_factory=list)  # level, text
+    notices: list[Worded] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)  # timed in a baseline, and failing in the other
 
-    def tell(self, level: str, text: str) -> None:
-        if (level, text) not in self.notices:
-            self.notices.append((level, text))
+    def add(self, notice: Worded) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
+
+    def tell(self, level: Level, macro: Macro, /, **facts: object) -> None:
+        self.add(Notice(level, TOPIC, macro, **facts).worded())
+
+    def warn(self, sentence: str) -> None:
+        self.add(Worded(level="warning", topic=TOPIC, headline=sentence))
 
 
 def ratios_of(pairs: Sequence[tuple[Side, Side]], terms: Terms) -> tuple[pd.DataFrame, Remarks]:
     remarks = Remarks()
     ratios = table("ratios", (row for pair in pairs for row in _rows(*pair, terms, remarks)))
     if ratios.empty:
-        raise BadInput(" ".join(text for _, text in remarks.notices[:3]))
+        raise BadInput(" ".join(notice.text() for notice in remarks.notices[:3]))
     return ratios, remarks
 
 
@@ -61,7 +72,7 @@ def _rows(base: Side, other: Side, terms: Terms, remarks: Remarks) -> Iterator[R
     _check_alike(base, other, matches, terms, remarks)
     for (a, b), own in zip(pairs, statistics, strict=True):
         if checks := "; ".join(_unlike_checks((base, a), (other, b))):
-            remarks.tell("warning", unlike_note([checks]))
+            remarks.warn(unlike_note([checks]))
         names = {"baseline": base.label, "other": other.label}
         yield names | _ratio(a, b, *own) | {"unlike_checks": checks}
 
@@ -85,24 +96,15 @@ def _matches(base: Side, other: Side, remarks: Remarks) -> Matches | None:
     matches = matched(ours, theirs, _CASE)
     if shared and len(matches[0]) == shared:
         return matches
-    key, fix = ("variant", "Choose one of each run with --variant A --variant B")
-    if not shared:
-        key, fix = "scheme", "Schemes and operations are matched by name"
-    has = "; ".join(f"{side.label} has {listed(side.rows[key])}" for side in (base, other))
-    what = "variant" if shared else "operation of any scheme"
-    remarks.tell("warning", f"{base.label} and {other.label} share no {what}: {has}. {fix}.")
+    remarks.tell("warning", _WORDS.unmatched, base=base, other=other, share_schemes=bool(shared))
     return None
 
 
 def _check_complete(base: Side, other: Side, matches: Matches, remarks: Remarks) -> None:
     for side, used in zip((base, other), matches, strict=True):
         if len(alone := side.rows[~side.rows["id"].isin(used["id"])]):
-            names = listed(alone["scheme"] + " " + alone["variant"], most=4)
-            remarks.tell(
-                "warning" if side is base else "note",
-                f"Of {base.label} and {other.label}, only {side.label} has "
-                f"{plural(len(alone), 'result')} of {names}, which cannot be compared.",
-            )
+            level: Level = "warning" if side is base else "note"
+            remarks.tell(level, _WORDS.alone, base=base, other=other, side=side, rows=alone)
     timed = base.rows[["scheme_key", "variant_key"]].drop_duplicates()
     remarks.broken += [
         f"{row['scheme']} {row['variant']} is `{row['status']}` in {other.label}."
@@ -130,7 +132,7 @@ def _unlike(what: str, fix: str, terms: Terms, remarks: Remarks) -> None:
         raise BadInput(
             f"{what}, which are not comparable. {fix}--allow-unlike divides them anyway."
         )
-    remarks.tell("warning", f"{what}. These are not comparable, so their ratios are not speedups.")
+    remarks.tell("warning", _WORDS.unlike, difference=what)
 
 
 def _statistics(
@@ -157,17 +159,14 @@ def _statistics(
         return listed(side.label for side, row in (base, other) if not row[name] > 0)
 
     if shared == "mean" and lacking("median"):
-        remarks.tell("note", f"Means are compared, as there are no medians of {lacking('median')}.")
+        remarks.tell("note", _WORDS.no_medians, sides=lacking("median"))
     if shared == "median" and "mean" in (base[1]["statistic"], other[1]["statistic"]):
-        remarks.tell(
-            "warning",
-            f"Medians are compared where the cost is a mean, as there are no means of {lacking('mean')}.",
-        )
+        remarks.tell("warning", _WORDS.no_means, sides=lacking("mean"))
     return shared, shared
 
 
 def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remarks: Remarks) -> None:
-    both = f"{base.label} and {other.label}"
+    tell = partial(remarks.tell, base=base, other=other)
     a, b = matches
     for ours, theirs in dict.fromkeys(zip(a["unit"], b["unit"], strict=True)):
         if ours != theirs:
@@ -176,46 +175,23 @@ def _check_alike(base: Side, other: Side, matches: Matches, terms: Terms, remark
             what = f"{base.label} is in {ours} and {other.label} in {theirs}"
             _unlike(what, f"{fix} a wrong unit with `import --unit`; ", terms, remarks)
         elif ours == "ticks" and (base.machine, base.processor) != (other.machine, other.processor):
-            remarks.tell(
-                "warning",
-                f"{both} count ticks on different machines, whose counters may run at different "
-                "rates. The ratios are neither of cycles nor of time.",
-            )
+            tell("warning", _WORDS.ticks)
     if base.method != other.method:
-        remarks.tell(
-            "warning",
-            f"{both} were measured differently: {base.method}, and {other.method}. Part of each "
-            "ratio comes from that.",
-        )
+        tell("warning", _WORDS.methods)
     if base.processor and other.processor and base.processor != other.processor:
-        remarks.tell("note", f"{both} ran on {base.processor} and on {other.processor}.")
-    known = (a["symmetric"] != "") & (b["symmetric"] != "")
-    for ours, theirs in dict.fromkeys(
-        zip(a["symmetric"][known], b["symmetric"][known], strict=True)
-    ):
-        if ours != theirs:
-            remarks.tell(
-                "warning",
-                f"{both} use different symmetric code: `{ours}` and `{theirs}`. Hashing is much "
-                "of the cost of many schemes, so that alone can explain a gap.",
-            )
+        tell("note", _WORDS.processors)
+    for ours, theirs in dict.fromkeys(zip(a["symmetric"], b["symmetric"], strict=True)):
+        if ours and theirs and ours != theirs:
+            tell("warning", _WORDS.symmetric, ours=ours, theirs=theirs)
     lengths = {base.message_bytes, other.message_bytes} - {0}
     if len(lengths) > 1 and a["operation"].isin(_WITH_MESSAGE).any():
-        remarks.tell(
-            "warning",
-            f"{both} used messages of {base.message_bytes} and {other.message_bytes} bytes.",
-        )
+        tell("warning", _WORDS.messages)
     bound = a[UPPER_BOUND] | b[UPPER_BOUND]
     noisy = ((a["quality"] == "noisy") | (b["quality"] == "noisy")) & ~bound
     if noisy.any():
-        text = f"Of {both}, {noisy.sum()} of {len(a)} ratios rest on noisy measurements."
-        remarks.tell("warning", text)
+        tell("warning", _WORDS.noisy, marked=noisy)
     if bound.any():
-        remarks.tell(
-            "warning",
-            f"Of {both}, {bound.sum()} of {len(a)} ratios rest on upper bounds, as the machine was "
-            "too noisy. They are unclear, and are left out of the means.",
-        )
+        tell("warning", _WORDS.bounds, marked=bound)
 
 
 def _ratio(a: Row, b: Row, ours: CostStatistic, theirs: CostStatistic) -> Row:

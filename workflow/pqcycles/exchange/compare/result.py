@@ -8,7 +8,7 @@ import pandas as pd
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.exchange.compare.across import across_schemes
-from pqcycles.exchange.compare.ratios import Remarks, Terms, ratios_of
+from pqcycles.exchange.compare.ratios import TOPIC, Remarks, Terms, ratios_of
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.sides import Side
 from pqcycles.report.document import Table
@@ -43,10 +43,11 @@ def compared(pairs: Sequence[tuple[Side, Side]], terms: Terms, check: Check | No
 
 
 def with_tables(ratios: pd.DataFrame, found: Remarks, check: Check | None) -> Compared:
-    notices = [*(("warning", text) for text in found.broken), *found.notices]
+    notices = [("warning", text) for text in found.broken]
+    notices += [(own.level, own.text(stored=False)) for own in found.notices]
     tables = {
         "comparison": across_schemes(ratios),
         "ratios": ratios,
-        "notices": table("notices", ((level, "compare", text) for level, text in notices)),
+        "notices": table("notices", ((level, TOPIC, text) for level, text in notices)),
     }
     return Compared(tables, found.broken, check)

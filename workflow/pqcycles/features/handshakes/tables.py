@@ -23,11 +23,13 @@ from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.model.names import folded
 from pqcycles.model.typed import Typed
 from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.numbers import listed
 from pqcycles.util.places import ROOT
+from pqcycles.wording.notices import Notice
+from pqcycles.wording.templates import Templates
 
 SUM_OF_PARTS = "sum of measured parts"
 WITH_OWN_KEY = WITH_LOADED_KEY["decaps"][1]
+_WORDS = Templates(__file__, WITH_OWN_KEY=WITH_OWN_KEY)
 _SUMS = {"generating": ["keygen", "decaps"], "encapsulating": ["encaps"], "decaps": ["decaps"]}
 _RATIOS = {"keygen_plus_decaps_over_encaps": "generating", "decaps_over_encaps": "decaps"}
 _SENDS = {"generating": "public_key_bytes", "encapsulating": "ciphertext_bytes"}
@@ -50,11 +52,7 @@ def handshake_tables(context: AnalysisContext) -> AnalysisResult:
     summary, notices = context.tables["summary"], []
     if untimed := _lacking_kept_key(context):
         summary = summary[~summary["scheme"].isin(untimed)]
-        text = (
-            f"There are no handshake costs for {listed(untimed)}, where `decaps` imports a key that "
-            f"a handshake would already hold. Add `{WITH_OWN_KEY}` to the study's `operations`."
-        )
-        notices.append(("note", "handshakes", text))
+        notices.append(Notice("note", "handshakes", _WORDS.untimed, schemes=untimed))
     tables = {**context.tables, "summary": summary}
     return AnalysisResult(balance_tables(tables, map(dict, context.run.schemes)), notices)
 
@@ -177,7 +175,7 @@ def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
     common = kem | inherited(*parts) | {"varies": any(part["varies"] for part in parts)}
     common["statistic"] = combined_statistic(part["statistic"] for part in parts)
     common["hybrid_with"] = "".join(part["scheme"] for part in partner)
-    common["note"] = SUM_OF_PARTS * len(partner)
+    common["note"] = SUM_OF_PARTS if partner else ""
     for protocol, generator in handshakes().generating_side.items():
         row: Row = common | {"protocol": protocol}
         for side in ("client", "server"):

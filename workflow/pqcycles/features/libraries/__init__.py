@@ -5,6 +5,7 @@ from pqcycles.model.topics import Leads, Topic
 
 FEATURE = Feature(
     [
-        Topic("libraries", "Which library is fastest on this machine, and why?", (Leads.IF_FIRST,)),
+        Topic("libraries", "Which library is fastest on this machine?", (Leads.IF_FIRST,)),
     ],
+    reads=["constant_time"],
 )

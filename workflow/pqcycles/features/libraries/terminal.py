@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from pqcycles.features.libraries.margin import margin
 from pqcycles.model.manifest import ON_EXCHANGES
-from pqcycles.report.cost_wording import (
-    cost_name,
-)
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
@@ -63,7 +61,9 @@ def _about_means(rows: list[TextRow]) -> str:
 
 
 def _cost(row: TextRow) -> str:
-    cost = "*" * (row["rank"] == "1") + trust_mark(row) + numbers.compact(float(row["cost"]))
+    cost = (
+        ("*" if row["rank"] == "1" else "") + trust_mark(row) + numbers.compact(float(row["cost"]))
+    )
     return f"({cost})" if row["statistic"] == "mean" else cost
 
 

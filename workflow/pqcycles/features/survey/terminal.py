@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from pqcycles.analysis.quality import is_bound
 from pqcycles.model.manifest import END_TO_END
@@ -27,12 +27,6 @@ _STANDINGS = {"broken": "!", "not selected": "n", "superseded": "s", "withdrawn"
 _MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
 
 
-def rankings(fastest: Sequence[TextRow]) -> Iterator[TextTable]:
-    """One table per machine and kind of scheme, from the rows of fastest.csv."""
-    for (machine, kind, unit), schemes in ranked_groups(fastest).items():
-        yield _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
-
-
 def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTable:
     timed = list(dict.fromkeys(name for rows in schemes for name in rows))
     operations = [name for name in timed if name in END_TO_END] or timed[:3]
@@ -51,8 +45,8 @@ def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTa
 
 
 def _build(row: TextRow) -> str:
-    other = row.get("none_found_variant") if leak_mark(row) else ""
-    return row["variant"] + leak_mark(row) + f", else {other}" * bool(other)
+    build, other = row["variant"] + leak_mark(row), row.get("none_found_variant")
+    return f"{build}, else {other}" if other and leak_mark(row) else build
 
 
 def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:
@@ -64,24 +58,20 @@ def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, flo
 
 
 def _cost(row: TextRow, first_is_shared: bool) -> str:
-    marks = "*" * (row["varies"] == "true")
-    marks += "=" * (first_is_shared and row["rank"] == "1")
-    return marks + trust_mark(row) + (numbers.compact(float(row["cost"])) if row["cost"] else "-")
-
-
-def _counts(subject: str, values: list[str]) -> Iterator[Line]:
-    if values:
-        yield Line(
-            f"{subject}: {', '.join(f'{value} ({n})' for value, n in Counter(values).items())}."
-        )
+    varies = "*" if row["varies"] == "true" else ""
+    ties = "=" if first_is_shared and row["rank"] == "1" else ""
+    cost = numbers.compact(float(row["cost"])) if row["cost"] else "-"
+    return varies + ties + trust_mark(row) + cost
 
 
 def _summary(stored: Stored) -> Iterator[TextTable | Line]:
-    ranked = list(rankings(stored.tables["fastest"]))
-    yield from (mark_unverified(table, stored.tables["builds"]) for table in ranked)
-    yield from _counts("-O3 against -O2", [row["verdict"] for row in stored.tables["optimisation"]])
-    if ranked:
-        yield from _counts("Anomalies", [row["problem"] for row in stored.tables["anomalies"]])
+    """One table per machine and kind of scheme."""
+    groups = ranked_groups(stored.tables["fastest"])
+    for (machine, kind, unit), schemes in groups.items():
+        table = _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
+        yield mark_unverified(table, stored.tables["builds"])
+    if groups and (problems := Counter(row["problem"] for row in stored.tables["anomalies"])):
+        yield Line(f"Anomalies: {', '.join(f'{name} ({n})' for name, n in problems.items())}.")
 
 
 TERMINAL = _summary

@@ -12,6 +12,7 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.plot import plot_files
+from pqcycles.wording.labels import labelled
 
 
 def comparison_files(result: Compared) -> dict[str, bytes]:
@@ -22,7 +23,8 @@ def comparison_files(result: Compared) -> dict[str, bytes]:
     files |= table_files(across_table(result.tables["comparison"]))
     files |= table_files(ratio_table(result.tables["ratios"]))
     columns = Columns(RUN_COLUMNS | COLUMNS)
-    files |= data_files(result.tables, columns, full_tables(result.tables, columns), {})
+    with labelled({}):  # these mirror the CSV files
+        files |= data_files(result.tables, columns, full_tables(result.tables, columns), {})
     with style.styled():
         for plot in ratio_plots(result):
             files |= plot_files(plot)

@@ -5,14 +5,11 @@ from functools import partial
 
 import pandas as pd
 
-from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats
-from pqcycles.report.cost_wording import (
-    capitalised,
-    cost_name,
-)
 from pqcycles.report.document import Table
-from pqcycles.report.frames import any_positive, first, having, unique
+from pqcycles.report.frames import any_positive, first
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import (
     Cell,
     build_table,
@@ -27,13 +24,12 @@ from pqcycles.report.unlike_checks import unlike_note
 from pqcycles.util import numbers
 
 _PLACE = ("baseline", "other", "statistic", "unit")
-_SIGNS = caveats.AT_MOST + caveats.ON_A_BOUND
+_WORDS = prose_of(__file__, unlike_note=unlike_note)
 
 
 def ratio_of(rows: pd.DataFrame) -> str:
     """Such as `median cycles in pi3 over those in pi4`."""
-    base, other, unit = (" or ".join(unique(rows[key])) for key in ("baseline", "other", "unit"))
-    return f"{cost_name(each_row(rows), unit)} in {base} over those in {other}"
+    return _WORDS.ratio_of(rows)
 
 
 def _ratio_cells(key: str) -> list[Cell]:
@@ -55,34 +51,23 @@ def across_table(rows: pd.DataFrame) -> Table:
     for on, group in (("raw", "costs"), ("log", "logs")):
         cells.append(formatted("t", f"t_{on}", _t_value, group))
         cells.append(formatted("p", f"p_{on}", _p_value, group))
-    caption = (
-        f"Geometric mean of {ratio_of(rows)}; above 1, the latter costs less. The interval and the "
-        f"paired t-tests, on costs and on their logarithms, are over schemes."
-        + caveats.legend(having(rows, "schemes"))
-        + " Ratios that rest on an upper bound are left out." * any_positive(rows, "left_out")
-    )
-    return build_table("comparison", caption, rows, cells)
+    return build_table("comparison", _WORDS.across(rows), rows, cells)
 
 
 def _names_and_costs(rows: pd.DataFrame) -> list[Cell]:
     cells = [*differing(rows, *_PLACE), *map(text, ("scheme", "operation", "variant"))]
     for side in ("baseline", "other"):
         heading = first(rows, side) if rows[side].nunique() == 1 else f"{side} cost"
-        cells.append(cost_column(heading, f"{side}_cost"))
+        cells.append(cost_column(heading, f"{side}_cost", flag=f"{side}_upper_bound"))
     return cells
-
-
-def _legend(rows: pd.DataFrame) -> str:
-    checks = unlike_note(unique(having(rows, "unlike_checks")["unlike_checks"]))
-    return f"{caveats.legend(rows, _SIGNS)} {checks}".rstrip()
 
 
 def ratio_table(rows: pd.DataFrame) -> Table:
     ratio, ends = _ratio_cells("ratio")
     cells = [*_names_and_costs(rows), ratio]
-    cells += [ends, text("verdict")] * any_positive(rows, "ci_low")
-    caption = f"Each ratio of {ratio_of(rows)}; above 1, the latter costs less."
-    return build_table("ratios", caption + _legend(rows), rows, cells)
+    if any_positive(rows, "ci_low"):
+        cells += [ends, text("verdict")]
+    return build_table("ratios", _WORDS.ratios(rows), rows, cells)
 
 
 def _change(ratio: float) -> str:
@@ -98,6 +83,4 @@ def change_table(caption: str, rows: pd.DataFrame, among: pd.DataFrame) -> Table
     """How much more the other side costs, in percent."""
     change = numeric("change", lambda row: caveats.marked(caveats.mark(row), _change(row["ratio"])))
     cells = [*_names_and_costs(among), change, numeric("95%", _change_interval)]
-    costs = cost_name(each_row(rows), " or ".join(unique(rows["unit"])))
-    caption = f"{caption} {capitalised(costs)} per call, and the change with its interval.".strip()
-    return build_table("changes", caption + _legend(rows), rows, cells)
+    return build_table("changes", _WORDS.changes(caption, rows), rows, cells)

@@ -7,9 +7,10 @@ import pandas as pd
 from pqcycles.analysis.result import Analysis
 from pqcycles.report.document import Section, Table
 from pqcycles.report.frames import unique, where
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import build_table, if_short, text
-from pqcycles.util.numbers import listed, plural
 
+_WORDS = prose_of(__file__)
 _HEADINGS = ("Scheme", "Variant", "Architecture", "Compiler", "Status")
 _MOST_ROWS_IN_THE_PAPER = 40
 
@@ -29,11 +30,5 @@ def emulated_sections(analysis: Analysis) -> Iterator[Section]:
     for table in emulated_tables(analysis):
         rows = _emulated(analysis)
         gates = (gate for jobs in analysis.machines.values() for job in jobs for gate in job.builds)
-        emulators = "; ".join(unique(gate.emulator for gate in gates if gate.emulator))
-        summary = (
-            f"We cross-compiled {plural(len(rows), 'build')} for {listed(rows['architecture'])}, "
-            f"and {len(where(rows, status='ok')):,} passed the same gate as the native ones, under "
-            f"emulation ({emulators}). Time in an emulator says nothing about a real processor, so "
-            "these builds have no cycle counts and no speedups."
-        )
+        summary = _WORDS.emulated(rows, unique(gate.emulator for gate in gates if gate.emulator))
         yield Section("Builds under emulation", [summary, if_short(table, _MOST_ROWS_IN_THE_PAPER)])

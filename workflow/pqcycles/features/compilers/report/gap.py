@@ -11,19 +11,21 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from pqcycles.analysis.quality import are_bounds, estimated
+from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, named_panels
 from pqcycles.report.document import Block, Figures, Section, Table
-from pqcycles.report.findings import each_setting, of_estimates, span, times, whole_percent
-from pqcycles.report.frames import end_to_end, unique, where
+from pqcycles.report.frames import unique, where
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import build_table, formatted, if_short, numeric, text
 from pqcycles.report.view import Step, View, case_pages, view_of
-from pqcycles.util.numbers import plural
+from pqcycles.util.numbers import whole_percent
+from pqcycles.wording.labels import label
 
+_WORDS = prose_of(__file__, whole_percent=whole_percent, geometric_mean=geometric_mean)
 _ENDS = ["baseline", "through", "variant"]
 _MOST_PANELS = 3
 _MOST_OPERATIONS = 18
@@ -126,7 +128,7 @@ def _share_interval(row: Row) -> str:
 
 _CELLS = [
     text("Scheme", "case"),
-    text("Operation", lambda row: f"{row['operation']} {caveats.mark(row)}".strip()),
+    text("Operation", lambda row: f"{label(row['operation'])} {caveats.mark(row)}".strip()),
     *(
         numeric(heading, partial(caveats.bare_ratio, column=key), "Speedup")
         for heading, key in (("Gap", "gap"), ("Flags", "by_flags"), ("Rest", "remaining"))
@@ -138,64 +140,19 @@ _CELLS = [
 
 
 def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
-    baseline, through, variant = rows[_ENDS].iloc[0]
-    caption = (
-        f"The gap is the speedup of {variant} over {baseline} ({view.ratio_of(rows)}) on "
-        f"{view.where(rows)}. It is the product of the gain from flags ({through} over "
-        f"{baseline}) and the rest. The flags' share is given both of the cost saved and of the "
-        "gap's logarithm. A higher speedup is better."
-    )
-    return build_table(name, caption + caveats.legend(rows), rows, _CELLS)
+    return build_table(name, _WORDS.caption(view, rows), rows, _CELLS)
 
 
 def gap_tables(analysis: Analysis) -> Iterator[Table]:
     return (_table(*gap) for gap in _gaps(analysis))
 
 
-def _finding(rows: pd.DataFrame) -> str:
-    return of_estimates(rows, "comparison", _shares, "The gap")
-
-
-def _shares(rows: pd.DataFrame) -> str:
-    baseline, through, variant = rows[_ENDS].iloc[0]
-    gains = rows.dropna(subset="share_of_saving")
-    if gains.empty:
-        return (
-            f"Since {variant} is nowhere clearly faster than {baseline}, there is no gap to split."
-        )
-    outer, noisy = end_to_end(gains), len(where(gains, quality="noisy"))
-    finding = (
-        f"Of the cost that {variant} saves over {baseline}, {through} saves "
-        f"{span(gains, 'share_of_saving', whole_percent)}, with no change to the code. That is "
-        f"clearly more than half in {(gains['ci_low'] > 0.5).sum():,} of "
-        f"{plural(len(gains), 'comparison')}."
-    )
-    if 0 < len(outer) < len(gains):
-        finding += f" End to end, it saves {span(outer, 'share_of_saving', whole_percent)}."
-    finding += f" The remaining speedup of {variant} is {span(gains, 'remaining')}."
-    return finding + f" Measurements were noisy in {plural(noisy, 'comparison')}." * bool(noisy)
-
-
-def _fair_baseline(rows: pd.DataFrame) -> str:
-    if (outer := end_to_end(rows).dropna(subset="share_of_saving")).empty:
-        return ""
-    baseline, through, variant = rows[_ENDS].iloc[0]
-    gap, rest = (times(geometric_mean(outer[key])) for key in ("gap", "remaining"))
-    return (
-        f"End to end, {variant} is {gap} as fast as {baseline} in the geometric mean, and {rest} as "
-        f"fast as {through}. Only the second figure is due to rewriting the code, since compiler "
-        "flags alone give the rest."
-    )
-
-
 def gap_sections(analysis: Analysis) -> Iterator[Section]:
-    blocks: list[Block] = []
-    answers: list[str] = []
-    discussion: list[str] = []
+    findings, answers = [], []
+    exhibits: list[Block] = []
     for view, name, rows in _gaps(analysis):
-        answers += (found := each_setting(rows, _finding))
-        discussion += each_setting(estimated(rows), _fair_baseline)
-        blocks += [*found, Figures(name)]
-        blocks.append(if_short(_table(view, name, rows), _MOST_ROWS_IN_THE_PAPER))
-    if blocks:
-        yield Section("What the gap is made of", blocks, "gap", answers[:2], discussion[:2])
+        findings += each_setting(rows, _WORDS.shares)
+        answers += each_setting(rows, _WORDS.answer)
+        exhibits += [Figures(name), if_short(_table(view, name, rows), _MOST_ROWS_IN_THE_PAPER)]
+    if findings:
+        yield Section("What the gap is made of", [*findings, *exhibits], "gap", answers[:2])

@@ -15,31 +15,16 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis, shortened, wrapped
-from pqcycles.report.cost_wording import (
-    cost_name,
-)
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
-from pqcycles.report.findings import name_and_noise, noise_note, operation_name, span, times
-from pqcycles.report.frames import (
-    FigureGroup,
-    by,
-    end_to_end,
-    extremes,
-    figure_groups,
-    first,
-    in_order,
-    pages,
-    table_of,
-    unique,
-    where,
-)
+from pqcycles.report.frames import FigureGroup, by, figure_groups, in_order, pages, table_of, where
 from pqcycles.report.leading_compiler import leading_compiler
 from pqcycles.report.plot import Plot, new_figure
-from pqcycles.report.scheme_wording import leak_legend
+from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import Cell, across, build_table, numeric, text
 from pqcycles.report.view import Step, View, view_of
-from pqcycles.util.numbers import count
+from pqcycles.wording.labels import label
 
+_WORDS = prose_of(__file__)
 _MOST_STEPS = 3
 _MOST_OPERATIONS = 8
 _MOST_CASES_IN_THE_PAPER = 3
@@ -120,7 +105,9 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     leaks = {(row["variant"], row["compiler"]): caveats.leak_mark(row) for row in each_row(costs)}
 
     def compiler(heading: str, key: str) -> Cell:
-        return text(heading, lambda row: row[key] + leaks.get((row["variant"], row[key]), ""))
+        return text(
+            heading, lambda row: label(row[key]) + leaks.get((row["variant"], row[key]), "")
+        )
 
     cells = [
         text("Variant"),
@@ -128,14 +115,8 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
         compiler("Compiler", "compiler"),
     ]
     for operation in operations:
-        cells += across([numeric(operation, caveats.ratio_cell)], operation=operation)
-    caption = (
-        f"Speedup of each compiler's build of {rows['scheme'].iloc[0]} over the first compiler's "
-        f"build of the same variant, on {view.processor(rows['machine'].iloc[0])}. Higher is better. "
-        "= marks the verdict \u2018same\u2019, and ? \u2018unclear\u2019."
-        f"{caveats.legend(rows)} tables/compilers.csv has the intervals."
-        + leak_legend(where(costs, operation=operations[-1]))
-    )
+        cells += across([numeric(label(operation), caveats.ratio_cell)], operation=operation)
+    caption = _WORDS.caption(view, rows, where(costs, operation=operations[-1]))
     return build_table(name, caption, lines, cells, line_per=["variant", "compiler"], nested=2)
 
 
@@ -146,71 +127,38 @@ def release_tables(analysis: Analysis) -> list[Table]:
     return [_table(view, f"compilers{suffix}", rows) for suffix, rows in groups]
 
 
-def _finding(step: Step, rows: pd.DataFrame) -> str:
-    """For the operation on which compilers differ most, and for the last end-to-end operation."""
-    speedups = rows.groupby("operation", sort=False)["speedup"]
-    widest = str((speedups.max() / speedups.min()).idxmax())
-    about = name_and_noise("compiler")
-    spans = {
-        name: span(where(rows, operation=name), "speedup", about=about)
-        for name in [widest, *unique(end_to_end(rows)["operation"])[-1:]]
-    }
-    others = "".join(f" For {name}, it ranges {spans[name]}." for name in spans if name != widest)
-    return f"{_title(step)} differs most between compilers for {widest}, {spans[widest]}.{others}"
-
-
-def _last_operation(view: View, sweep: pd.DataFrame) -> dict[str, object]:
-    keys = {key: first(sweep, key) for key in ("machine", "scheme")}
-    return keys | {"operation": view.operations(sweep)[-1]}
-
-
-def _spreads(view: View, sweep: pd.DataFrame) -> Iterator[str]:
-    """How far the compilers' builds of each variant lie apart, in the last operation."""
-    costs = estimated(where(view.costs, **_last_operation(view, sweep)))
+def _last_costs(view: View, sweep: pd.DataFrame) -> list[pd.DataFrame]:
+    """In the last operation, those of each variant that several compilers built."""
+    case = sweep[["machine", "scheme"]].iloc[0]
+    costs = estimated(where(view.costs, **case, operation=view.operations(sweep)[-1]))
     costs = costs[(costs["cost"] > 0) & costs.duplicated("variant", keep=False)]
-    for number, (variant, own) in enumerate(by(costs, "variant")[-_MOST_STEPS:]):
-        fastest, slowest = extremes(own, "cost")
-        lead = "As" if number else f"For {operation_name(fastest)} as"
-        yield (
-            f"{lead} {variant}, {fastest['compiler']} is fastest, at a {cost_name([fastest])} of "
-            f"{count(fastest['cost'])} {fastest['unit']}, and {slowest['compiler']} takes "
-            f"{times(slowest['cost'] / fastest['cost'])} as long.{noise_note(own)}"
-        )
+    return [own for _, own in by(costs, "variant")[-_MOST_STEPS:]]
 
 
-def _dependence(view: View, sweep: pd.DataFrame) -> Iterator[str]:
-    rows = estimated(where(view.main, **_last_operation(view, sweep)))
-    if len(rows) > 1:
-        yield (
-            f"The speedup of {view.main_step} in {first(rows, 'operation')} ranges "
-            f"{span(rows, 'speedup', about=name_and_noise('compiler'))}, for the same sources on the "
-            "same processor. A published speedup is therefore a statement about a compiler too."
-        )
+def _step_findings(view: View, sweep: pd.DataFrame) -> Iterator[str]:
+    known = estimated(sweep)
+    known = known[known.duplicated(["baseline", "variant", "operation"], keep=False)]
+    for step in _steps(view, sweep):
+        if not (rows := step.of(known)).empty:
+            speedups = rows.groupby("operation", sort=False)["speedup"]
+            yield _WORDS.step(step, rows, widest=(speedups.max() / speedups.min()).idxmax())
 
 
 def release_sections(analysis: Analysis) -> Iterator[Section]:
     if not (tables := release_tables(analysis)):
         return
-    sweeps = _sweeps(view := view_of(analysis))
-    alike = ", on the same inputs" if are_all_seeded(analysis.machines) else ""
-    together = f" in one process{alike}" if analysis.run.method.protocol == "paired" else ""
-    answers = [" ".join(_spreads(view, rows)) for _, rows in sweeps[:1]]
+    view = view_of(analysis)
+    sweeps = [rows for _, rows in _sweeps(view)]
+    costs = _last_costs(view, sweeps[0]) if sweeps else []
     blocks: list[Block] = [
-        *answers,
-        f"The builds of all compilers were timed{together or ' in the same jobs'}.",
+        _WORDS.setting(view, leading_compiler(view), are_all_seeded(analysis.machines)),
+        _WORDS.spreads(costs),
     ]
-    if sweeps and (leading := leading_compiler(view)) is not view:
-        shown = first(leading.main, "compiler")
-        blocks.append(f"Other sections show {shown} alone. The CSV tables have every compiler.")
-    for suffix, rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
-        known = estimated(rows)
-        known = known[known.duplicated(["baseline", "variant", "operation"], keep=False)]
-        steps = [step for step in _steps(view, rows) if not step.of(known).empty]
-        blocks.append(f"{first(rows, 'scheme')} on {first(rows, 'machine')}:" * bool(suffix))
-        blocks.append(Bullets([_finding(step, step.of(known)) for step in steps]))
-        blocks.append(caveats.left_out(rows, "comparison").strip() * bool(steps))
+    for rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
+        if findings := list(_step_findings(view, rows)):
+            blocks += [_WORDS.about_steps(view, rows), Bullets(findings)]
     blocks += [Figures("compilers"), *tables[:_MOST_CASES_IN_THE_PAPER]]
     if len(tables) > _MOST_CASES_IN_THE_PAPER:
         blocks.append("tables/compilers.csv and tables/speedups.csv have the other schemes.")
-    discussion = [text for _, rows in sweeps[:1] for text in _dependence(view, rows)]
-    yield Section("Across compilers", blocks, "compilers", answers, discussion)
+    answers = [_WORDS.answer(costs)] if costs else []
+    yield Section("Across compilers", blocks, "compilers", answers)

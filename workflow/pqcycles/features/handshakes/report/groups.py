@@ -11,9 +11,7 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.handshakes.tables import WITH_OWN_KEY, handshakes
-from pqcycles.report.cost_wording import (
-    cost_name,
-)
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import (
     FigureGroup,
     any_positive,
@@ -23,8 +21,10 @@ from pqcycles.report.frames import (
     table_of,
     where,
 )
-from pqcycles.util.numbers import listed
+from pqcycles.report.prose import prose_of
+from pqcycles.wording.labels import label, phrase
 
+_WORDS = prose_of(__file__)
 RATIO = "keygen_plus_decaps_over_encaps"
 _OTHER = {"client": "server", "server": "client"}
 
@@ -43,7 +43,8 @@ def roles() -> tuple[Role, Role]:
         players = ", ".join(f"{protocol} {side}" for protocol, side in sides.items())
         return Role(next(iter(sides.values())), work, players)
 
-    return role(dict(generating), "keygen + decaps"), role(dict(encapsulating), "encaps")
+    work = f"{label('keygen')} + {phrase('decaps')}"
+    return role(dict(generating), work), role(dict(encapsulating), label("encaps"))
 
 
 def about_keys(rows: pd.DataFrame) -> str:
@@ -51,11 +52,8 @@ def about_keys(rows: pd.DataFrame) -> str:
     if (kept := where(rows, decaps_operation=WITH_OWN_KEY)).empty:
         return ""
     is_shared = kept["variant"].isin(rows.drop(kept.index)["variant"])
-    names = kept["variant"].mask(is_shared, kept["scheme"] + " " + kept["variant"])
-    return (
-        f" With {listed(names, most=9)}, decaps uses a loaded key, as the side that "
-        "generated it need not import it. Encaps includes importing the public key."
-    )
+    variants = kept["variant"].map(phrase)
+    return _WORDS.keys(variants.mask(is_shared, kept["scheme"].map(phrase) + " " + variants))
 
 
 class HandshakeGroup(FigureGroup):
@@ -72,7 +70,7 @@ class HandshakeGroup(FigureGroup):
     @property
     def on_machine(self) -> str:
         """Ends a phrase. It is empty if there is only one machine."""
-        return f" on {self.machine}" * bool(self.suffix and self.machine)
+        return f" on {phrase(self.machine)}" if self.suffix and self.machine else ""
 
     @property
     def costs(self) -> str:

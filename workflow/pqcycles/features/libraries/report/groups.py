@@ -7,12 +7,10 @@ import pandas as pd
 from pqcycles.analysis.leaks import with_verdicts
 from pqcycles.analysis.rows import each_row
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.cost_wording import (
-    capitalised,
-    cost_name,
-)
+from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import figure_groups, first, in_order, where
 from pqcycles.report.view import View
+from pqcycles.wording.labels import capitalised
 
 
 @dataclass(frozen=True)

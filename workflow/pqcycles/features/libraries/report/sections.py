@@ -1,47 +1,81 @@
 """The sections that compare libraries."""
 
+from collections import Counter
 from collections.abc import Iterator
+from statistics import geometric_mean
+
+import pandas as pd
 
 from pqcycles.analysis.breadth import compares_libraries
-from pqcycles.features.libraries.report import findings, tables
+from pqcycles.analysis.quality import estimated
+from pqcycles.features.libraries.report import tables
 from pqcycles.features.libraries.report.groups import FamilyGroup, family_groups
-from pqcycles.model.topics import Topic
-from pqcycles.report.document import Block, Bullets, Figures, Section
-from pqcycles.report.frames import having
+from pqcycles.model.manifest import WITH_LOADED_KEY
+from pqcycles.report.document import Figures, Section
+from pqcycles.report.frames import by, having, where
+from pqcycles.report.prose import prose_of
+from pqcycles.report.unlike_checks import who_makes
 from pqcycles.report.view import View
+from pqcycles.wording.labels import phrase
+
+_CASE = ["scheme", "operation"]
+_WITH_KEPT_KEY = [kept for _, kept in WITH_LOADED_KEY.values()]
 
 
-def _setting(group: FamilyGroup) -> str:
-    return f"On {group.view.where(group.rows)}: " * bool(group.view.costs["setting"].any())
+def _overall(rows: pd.DataFrame) -> list[tuple[str, float]]:
+    """Each variant's cost over the best one's, as a geometric mean over the cases that all have."""
+    costs = estimated(rows).pivot(index=_CASE, columns="variant", values="cost").dropna()
+    if costs.empty:
+        return []
+    means = costs.apply(geometric_mean).sort_values(kind="stable")
+    return list(zip(means.index, means / means.iloc[0], strict=True))
+
+
+def _wins(rows: pd.DataFrame) -> Counter[str]:
+    """In how many cases each library is the fastest."""
+    leaders = (list(own["variant"]) for _, own in where(rows, rank=1).groupby(_CASE, sort=False))
+    return Counter("a tie" if len(names) > 1 else phrase(names[0]) for names in leaders)
+
+
+def _who_makes(check: str, rows: pd.DataFrame) -> str:
+    return who_makes(check, {made: own["variant"].map(phrase) for made, own in by(rows, "made")})
+
+
+_WORDS = prose_of(__file__, overall=_overall, wins=_wins, who_makes=_who_makes)
 
 
 def ranking(view: View) -> Iterator[Section]:
     for group in family_groups(view, "libraries"):
+        from_bytes, with_key = group.at(group.from_bytes), group.at(_WITH_KEPT_KEY)
         yield Section(
             f"The fastest library for {group.family}",
             [
-                _setting(group) + findings.from_bytes(group),
-                findings.with_kept_key(group),
-                Bullets([*findings.reasons(group), *findings.skipped_checks(group)]),
+                _WORDS.ranking(group, from_bytes, "from bytes"),
+                _WORDS.ranking(group, with_key, "with a loaded key"),
+                _WORDS.differences(group),
                 Figures(f"libraries{group.suffix}"),
                 tables.ranking_table(group),
                 tables.room_table(group),
             ],
             "libraries",
-            [_setting(group) + findings.from_bytes(group), *findings.winning_code(group)],
-            list(findings.choice(group)),
+            [_WORDS.answer(group, from_bytes, with_key)],
         )
+
+
+def _loading(group: FamilyGroup) -> str:
+    rows = estimated(group.rows)
+    rows = rows.assign(share=rows["load"] / (rows["load"] + rows["with_loaded_key"]))
+    shares = rows.groupby(["operation", "variant"], sort=False)["share"].mean()
+    return _WORDS.loading(group, shares.reset_index())
 
 
 def kept_keys(view: View) -> Iterator[Section]:
-    blocks: list[Block] = [*map(tables.loaded_key_table, family_groups(view, "loaded_keys"))]
-    if blocks:
-        text = (
-            "A call from bytes parses, checks and expands its key every time. A program that uses "
-            "a key again can do that once, at the price of the memory that the loaded key takes."
+    if groups := family_groups(view, "loaded_keys"):
+        yield Section(
+            "When keeping a key pays",
+            [_WORDS.kept_keys(), *map(_loading, groups), *map(tables.loaded_key_table, groups)],
+            "libraries" if compares_libraries(view.analysis.run) else None,
         )
-        topic: Topic | None = "libraries" if compares_libraries(view.analysis.run) else None
-        yield Section("When keeping a key pays", [text, *blocks], topic)
 
 
 def described(view: View) -> Iterator[Section]:

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, AnalysisResult, Notice
+from pqcycles.analysis.advice import listed_arms
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.rows import Row
 from pqcycles.features.libraries.columns import table
 from pqcycles.util.grouping import grouped
-from pqcycles.util.numbers import listed
+from pqcycles.wording.notices import Notice
+from pqcycles.wording.templates import Templates
 
-FALLBACK = "fallback"  # in a code path
+_WORDS = Templates(__file__, listed_arms=listed_arms)
+FALLBACK = "fallback"  # in a code path, as kems/libraries/library.h defines it
 
 
 def described_tables(context: AnalysisContext) -> AnalysisResult:
@@ -47,10 +50,4 @@ def described_tables(context: AnalysisContext) -> AnalysisResult:
 def _fallbacks(rows: pd.DataFrame) -> Iterator[Notice]:
     slowed = rows[rows["code_path"].astype(str).str.contains(FALLBACK)]
     for machine, own in slowed.groupby("machine", sort=False):
-        names = listed((f"{row.scheme} {row.variant}" for row in own.itertuples()), most=3)
-        yield (
-            "warning",
-            "code path",
-            f"On {machine}, {names} fell back to portable code, because the processor or the build "
-            "lacks what the library's faster code needs. Its costs elsewhere may be much lower.",
-        )
+        yield Notice("warning", "code path", _WORDS.fallback, machine=machine, rows=own)

@@ -12,8 +12,9 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.frames import by, unique, where
+from pqcycles.report.frames import by, having, unique, where
 from pqcycles.util.files import slug
+from pqcycles.wording.labels import phrase
 
 _KINDS = {"kem": "KEMs", "signature": "signatures", "encryption": "encryption schemes"}
 
@@ -30,7 +31,12 @@ class ComparisonGroup:
     @property
     def title(self) -> str:
         """For use within a sentence."""
-        return kind_name(self.kind) + f" on {self.machine}" * self.among_machines
+        kind = kind_name(self.kind)
+        return f"{kind} on {phrase(self.machine)}" if self.among_machines else kind
+
+    @property
+    def has_several_levels(self) -> bool:
+        return having(self.fastest, "level")["level"].nunique() > 1
 
     @property
     def is_survey(self) -> bool:
@@ -52,7 +58,7 @@ class ComparisonGroup:
         return sorted(means, key=lambda scheme: (scheme in unranked, means[scheme]))
 
     def name(self, stem: str) -> str:
-        machine = [self.machine] * self.among_machines
+        machine = [self.machine] if self.among_machines else []
         return ".".join(map(slug, (stem, self.kind, *machine)))
 
     def rows(self, table: str) -> pd.DataFrame:
@@ -73,7 +79,8 @@ class ComparisonGroup:
 
     def build_name(self, row: Row) -> str:
         several = len(self.analysis.run.study.compilers) > 1
-        return str(row["variant"]) + f", {row['compiler']}" * several
+        variant = phrase(row["variant"])
+        return f"{variant} with {phrase(row['compiler'])}" if several else variant
 
 
 def kind_name(kind: str) -> str:

@@ -1,12 +1,16 @@
 """The paper's sections that compare schemes. A study of one small family gets none."""
 
+from collections import Counter
 from collections.abc import Iterator
+from statistics import geometric_mean
 
 import numpy as np
+import pandas as pd
 
+from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
-from pqcycles.features.survey.report import findings, tables
+from pqcycles.features.survey.report import tables
 from pqcycles.features.survey.report.flag_figure import flag_pairs
 from pqcycles.features.survey.report.groups import (
     ComparisonGroup,
@@ -14,103 +18,111 @@ from pqcycles.features.survey.report.groups import (
     kind_name,
     surveyed,
 )
+from pqcycles.features.survey.report.pareto_figure import levels_name
 from pqcycles.features.survey.report.size_figure import fastest_sizes, sized_groups
-from pqcycles.model.topics import Topic
-from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.document import Block, Bullets, Figures, Section
-from pqcycles.report.frames import by, having, in_order, unique
-from pqcycles.report.table_builder import build_table, differing, if_short, text
+from pqcycles.report.frames import by, having, in_order, unique, where
+from pqcycles.report.prose import prose_of
+from pqcycles.report.scheme_wording import with_caveat
+from pqcycles.report.table_builder import build_table, differing, if_short, interval, text
+from pqcycles.util import numbers
 from pqcycles.util.files import slug
-from pqcycles.util.numbers import listed, plural
+from pqcycles.util.grouping import grouped
 
 _MOST_ANOMALIES_OF_A_KIND = 8
 
 
-def _headline(group: ComparisonGroup) -> str:
-    leaders = (f"At {findings.leaders(group, name)}" for name in group.operations)
-    return " ".join([f"The {len(group.schemes)} {group.title} rank as follows.", *leaders])
+def _schemes(rows: pd.DataFrame, most: int) -> str:
+    return numbers.listed(map(with_caveat, each_row(rows)), most)
+
+
+_WORDS = prose_of(
+    __file__,
+    schemes=_schemes,
+    levels_name=levels_name,
+    interval=interval,
+    whole=numbers.whole,
+    geometric_mean=geometric_mean,
+)
+
+
+def _winning_builds(group: ComparisonGroup) -> Counter[str]:
+    """How often each build was fastest, in the operations that had several."""
+    keys, builds = ["scheme", "operation"], estimated(group.main_rows("rankings"))
+    contested = builds[builds.duplicated(keys)][keys].drop_duplicates()
+    winners = each_row(estimated(group.fastest).merge(contested))
+    return Counter("a tie" if row["tied_with"] else group.build_name(row) for row in winners)
+
+
+def _ranking_answer(group: ComparisonGroup) -> str:
+    leaders = {name: where(group.ranking(name), rank=1) for name in group.operations}
+    ranked = (name for name, rows in leaders.items() if not rows.empty)
+    alike = grouped(ranked, lambda name: frozenset(leaders[name]["scheme"])).values()
+    return _WORDS.ranking_answer(group, [(leaders[names[0]], names) for names in alike])
 
 
 def ranking_sections(analysis: Analysis) -> Iterator[Section]:
     if not (groups := surveyed(analysis)):
         return
     codes = unique(code for group in groups for code in group.fastest["symmetric"])
-    symmetric = {code: str(number) for number, code in enumerate(codes, start=1)}
-    blocks: list[Block] = [block for group in groups for block in _overview(group)]
-    legend = (
-        "Schemes use different implementations of Keccak, AES and SHA-2, which can decide a "
-        "ranking. The column \u2018sym.\u2019 says whose each uses: "
-        + "; ".join(f"({key}) {code or 'not known'}" for code, key in symmetric.items())
-        + "."
-    )
-    blocks += [Figures("ranking"), legend * any(codes)]
+    symmetric = {code: str(number) for number, code in enumerate(codes, start=1) if any(codes)}
+    blocks: list[Block] = []
+    for group in groups:
+        blocks.append(_WORDS.ranking(group, _winning_builds(group)))
+        blocks.append(Bullets([_WORDS.leaders(group, name) for name in group.operations]))
+    blocks += [_WORDS.comparability(groups, symmetric), Figures("ranking")]
+    blocks.append(_WORDS.symmetric_keys(symmetric))
     blocks += [tables.ranking_table(g, name, symmetric) for g in groups for name in g.operations]
-    discussion = [text for group in groups for text in findings.trade_offs(group)]
-    yield Section("Rankings", blocks, "rankings", list(map(_headline, groups[:2])), discussion)
-
-
-def _overview(group: ComparisonGroup) -> list[Block]:
-    levels = [f"{level:.0f}" for level in sorted(set(having(group.fastest, "level")["level"]))]
-    mixed = f" They are at levels {listed(levels)}, which the ranks ignore."
-    if group.analysis.run.imports:
-        mixed = " The ranks ignore security levels."
-    costs = cost_name(each_row(group.main_rows("fastest")))
-    return [
-        f"The {len(group.schemes)} {group.title} are ranked by the {costs} of each one's "
-        f"fastest build.{mixed * (len(levels) > 1)} {findings.winning_builds(group)}".strip(),
-        Bullets([findings.leaders(group, name) for name in group.operations]),
-    ]
+    yield Section("Rankings", blocks, "rankings", list(map(_ranking_answer, groups[:2])))
 
 
 def size_sections(analysis: Analysis) -> Iterator[Section]:
-    fronts: list[Block] = []
+    fronts, answers = [], []
     for group in surveyed(analysis):
-        if sentences := list(findings.fronts(group.rows("pareto"))):
-            fronts += [
-                f"Of the {group.title}, these are on the Pareto front: no other at their level is "
-                "as small on the wire and clearly faster. Broken and classical schemes do not count.",
-                Bullets(sentences),
-            ]
-    yield Section("Cost against size", [*fronts, Figures("pareto")], "sizes")
+        points = having(group.rows("pareto"), "eligible")
+        if bands := [band for _, band in by(points, "levels") if len(estimated(band)) > 1]:
+            fronts += [_WORDS.front(group, band) for band in bands]
+            answers.append(_WORDS.front_answer(group, pd.concat(bands)))
+    blocks: list[Block] = [_WORDS.about_fronts(), Bullets(fronts)] if fronts else []
+    yield Section("Cost against size", [*blocks, Figures("pareto")], "sizes", answers[:2])
     groups = sized_groups(analysis)
-    ranges = [findings.size_extremes(kind_name(g.kind), fastest_sizes(g)) for g in groups]
+    ranges = [_WORDS.sizes(kind_name(group.kind), fastest_sizes(group)) for group in groups]
     yield Section("Sizes", [*ranges, Figures("sizes"), *map(tables.size_table, groups)])
 
 
+def _changed_places(rows: pd.DataFrame) -> list[bool]:
+    """Whether -O3 moves each scheme in the order at an operation, where it has rivals."""
+    known = estimated(rows)
+    rivals = known[known.duplicated("operation", keep=False)].groupby("operation")
+    return list(rivals["cost_o2"].rank() != rivals["cost_o3"].rank())
+
+
 def flag_sections(analysis: Analysis) -> Iterator[Section]:
-    paragraphs: list[str] = []
-    discussion: list[str] = []
+    paragraphs, answers = [], []
     details: list[Block] = []
     for group in comparison_groups(analysis):
         for name, pair, rows in flag_pairs(group):
-            paragraphs.append(findings.flag_effect(group.title, pair, rows))
-            discussion += findings.flags_and_ranks(group, rows)
+            paragraphs.append(_WORDS.flags(group, pair, rows, _changed_places(rows)))
+            answers.append(_WORDS.flags_answer(group, pair, rows))
             details += [
-                tables.flag_table(group, f"{name}.{slug(operation)}", pair, own)
+                tables.flag_table(group, f"{name}.{slug(operation)}", own)
                 for operation, own in by(rows, "operation")
             ]
-    topic: Topic | None = "optimisation" if paragraphs else None
-    yield Section(
-        "-O2 against -O3",
-        [*paragraphs, Figures("optimisation"), *details],
-        topic,
-        paragraphs,
-        discussion,
-    )
+    if paragraphs:
+        blocks = [*paragraphs, Figures("optimisation"), *details]
+        yield Section("-O2 against -O3", blocks, "optimisation", answers)
 
 
 def anomaly_sections(analysis: Analysis) -> Iterator[Section]:
-    rows = analysis.tables["anomalies"]
-    broad = analysis.run.imports or surveyed(analysis) or not analysis.tables["optimisation"].empty
-    if rows.empty or not broad:
+    rows, has_flags = analysis.tables["anomalies"], not analysis.tables["optimisation"].empty
+    if rows.empty or not (has_flags or surveyed(analysis) or not analysis.run.protocol.has_samples):
         return
     sized = rows.assign(size=np.maximum(rows["ratio"], 1 / rows["ratio"]))
     ordered = sized.sort_values(["by_design", "size"], ascending=[True, False], kind="stable")
     shown = ordered.groupby("problem").head(_MOST_ANOMALIES_OF_A_KIND)
-    note = f" These are the largest of each kind; tables/anomalies.csv has all {len(rows)}."
-    note *= len(shown) < len(rows)
-    table = tables.anomaly_table(in_order(shown, "problem", rows["problem"]), note)
-    yield Section("Anomalies", [Bullets(list(findings.anomaly_counts(rows))), table])
+    counts = [_WORDS.anomalies(problem, alike) for problem, alike in by(rows, "problem")]
+    table = tables.anomaly_table(analysis, in_order(shown, "problem", rows["problem"]))
+    yield Section("Anomalies", [Bullets(counts), table])
 
 
 def failure_sections(analysis: Analysis) -> Iterator[Section]:
@@ -119,15 +131,13 @@ def failure_sections(analysis: Analysis) -> Iterator[Section]:
     if (failed := tried[tried["status"] != "ok"]).empty:
         return
     absent = failed["scheme"][~failed["scheme"].isin(analysis.tables["summary"]["scheme"])]
-    summary = f"{plural(len(failed), 'build')} could not be timed. builds/ has the logs."
-    summary += f" No build of {listed(absent, most=12)} was timed." * (not absent.empty)
     cells = [*differing(failed, "machine"), text("scheme"), text("variant")]
     cells += [*differing(failed, "compiler"), text("status"), text("reason")]
     table = build_table("failures", "Builds that were not timed, and why.", failed, cells)
-    yield Section("What failed", [summary, table])
+    yield Section("What failed", [_WORDS.failures(failed, list(absent)), table])
 
 
 def imported_size_sections(analysis: Analysis) -> Iterator[Section]:
     sizes = analysis.tables["sizes"]
-    if analysis.run.imports and not sizes.empty and not sized_groups(analysis):
+    if not (analysis.run.protocol.has_samples or sizes.empty or sized_groups(analysis)):
         yield Section("Sizes", [if_short(tables.all_sizes(analysis, sizes), file_type="csv")])

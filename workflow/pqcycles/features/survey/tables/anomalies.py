@@ -42,7 +42,8 @@ def anomaly_table(
 
 
 def _anomaly(row: Row, problem: str, ratio: float, detail: str, by_design: bool = False) -> Row:
-    detail += "; the cost varies by design" * by_design
+    if by_design:
+        detail += "; the cost varies by design"
     return row | {"problem": problem, "ratio": ratio, "detail": detail, "by_design": by_design}
 
 
@@ -78,7 +79,8 @@ def _two_modes(row: Row, modes: Modes, by_design: bool) -> Row:
         f"{1 - modes.upper_share:.0%} of calls cluster at {modes.lower:,.0f} {row['unit']}, "
         f"and the rest at {modes.upper:,.0f} or beyond"
     )
-    detail += "; each process keeps to one" * modes.by_process
+    if modes.by_process:
+        detail += "; each process keeps to one"
     return _anomaly(row, TWO_MODES, modes.upper / modes.lower, detail, by_design)
 
 
