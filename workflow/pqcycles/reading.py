@@ -22,7 +22,7 @@ class Run:
     def _tables(self) -> "dict[str, pd.DataFrame]":
         from pqcycles.results.analyse import analyse
 
-        return analyse(self._folder).tables
+        return dict(analyse(self._folder).tables)
 
     def table(self, name: str) -> "pd.DataFrame":
         """One of the tables, such as "summary", derived afresh from the raw samples."""

@@ -1,7 +1,7 @@
 """`pqcycles export`"""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -23,7 +23,7 @@ _STANDARD_OUTPUT = Path("-")
 
 
 def _chosen(
-    folder: RunFolder, tables: dict[str, pd.DataFrame], names: Sequence[str]
+    folder: RunFolder, tables: Mapping[str, pd.DataFrame], names: Sequence[str]
 ) -> dict[str, pd.DataFrame]:
     with input_from("--table"):
         names = match_all("table", names, [*tables, _SAMPLES])

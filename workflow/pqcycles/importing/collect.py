@@ -12,6 +12,7 @@ from pqcycles.importing.rows import MAX_NAME, Rows
 from pqcycles.model.names import folded
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed, plural
+from pqcycles.wording.notices import Level
 
 
 @dataclass
@@ -21,12 +22,13 @@ class Collected:
     warnings: list[str] = field(default_factory=list)
 
     @property
-    def notices(self) -> Iterator[tuple[str, str]]:
+    def notices(self) -> Iterator[tuple[Level, str]]:
         """Each level and text. Files that share a notice are named together."""
         for name, rows in (file for file in self.files if file[1].left_out):
             lines = plural(len(rows.left_out), "line")
             where = listed(in_ranges(rows.left_out), 15)
             yield "warning", f"{name}: no result was taken from {lines} with numbers: {where}."
+        own: list[tuple[Level, str, str]]
         own = [("warning", text, name) for name, rows in self.files for text in rows.warnings]
         own += [("note", text, name) for name, rows in self.files for text in rows.notes]
         for (level, text), alike in grouped(own, lambda notice: notice[:2]).items():

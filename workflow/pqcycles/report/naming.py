@@ -15,7 +15,7 @@ from pqcycles.report.view import differing_settings
 from pqcycles.util.places import ROOT
 from pqcycles.wording.labels import Label, capitalised
 
-_COMPILERS = {"gcc": "GCC", "clang": "Clang"}
+COMPILERS = {"gcc": "GCC", "clang": "Clang"}
 
 
 def _default_labels(run: RunRecord) -> Iterator[tuple[str, Label]]:
@@ -34,7 +34,7 @@ def _compiler_labels(analysis: Analysis) -> Iterator[tuple[str, Label]]:
     for name in {*analysis.tables["builds"]["compiler"], *analysis.run.study.compilers}:
         if found := re.fullmatch(r"(gcc|clang)-([\d.]+)(?:-(\w+))?", name):
             target = f" for {found[3]}" if found[3] else ""
-            own = f"{_COMPILERS[found[1]]} {found[2]}{target}"
+            own = f"{COMPILERS[found[1]]} {found[2]}{target}"
             yield name, Label(own, own)
 
 

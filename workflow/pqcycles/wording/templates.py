@@ -45,10 +45,10 @@ def environment() -> "Environment":
 
 
 class Templates:
-    """The macros of the .j2 file that is named like the module `beside`, as functions."""
+    """The macros of the .j2 file that is named like `module`, as functions."""
 
-    def __init__(self, beside: str, **helpers: object) -> None:
-        self.file, self.helpers = Path(beside).with_suffix(".j2"), helpers
+    def __init__(self, module: str, /, **helpers: object) -> None:
+        self.file, self.helpers = Path(module).with_suffix(".j2"), helpers
 
     @cached_property
     def _module(self) -> Any:

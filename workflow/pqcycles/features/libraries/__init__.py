@@ -7,4 +7,5 @@ FEATURE = Feature(
     [
         Topic("libraries", "Which library is fastest on this machine, and why?", (Leads.IF_FIRST,)),
     ],
+    reads=["constant_time"],
 )
