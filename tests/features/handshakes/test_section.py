@@ -16,7 +16,7 @@ from pqcycles.report import style
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
-from pqcycles.wording.citations import Bibliography
+from pqcycles.wording.citations import bibliography
 from support.simulated import simulated_run
 from support.surveyed import flat, summary_of, surveyed_run
 
@@ -48,13 +48,14 @@ def imported(analysis, schemes, machines=("m",)):
         for name, cost in {"keygen": 5000, "encaps": 1000, "decaps": 2000}.items()
     ]
     summary = summary_of(rows).assign(unit="cycles", quality="imported")
-    return replace(analysis, tables=balance_tables({"summary": summary}))
+    return replace(analysis, tables=balance_tables({"summary": summary}), whole=analysis)
 
 
 def test_the_paper_shows_each_scheme_s_fastest_build_and_labels_the_hybrid(small):
-    words, (alone, hybrid) = section(small)
+    with bibliography():
+        words, (alone, hybrid) = section(small)
     roles = "the client in TLS 1.3\u00a0[1] and the server in hybrid TLS 1.2"
-    assert roles in Bibliography().numbered(words)
+    assert roles in words
     assert [row[:2] for row in alone.rows] == [["K", "avx2"], ["X25519", "prebuilt"]]
     ((_, _, first, key, rate, second, ciphertext, _),) = hybrid.rows
     assert (key, ciphertext) == ("1,216", "1,120") and "sum of measured parts" in hybrid.caption
@@ -70,13 +71,14 @@ def test_bare_means_get_costs_and_are_told_what_is_missing(small):
     analysis = imported(small, 1)
     words, (table,) = section(analysis)
     assert table.rows == [["KEM-0", "7,000", "1,000", "7.00"]] and "mean cycles" in table.caption
-    assert all(lack in words for lack in ("no sizes", "no wall time", "Import its results"))
+    assert all(lack in words for lack in ("no sizes", "no wall time", "needs X25519"))
     assert len(plots(analysis)[0].figure.axes) == 1
 
 
 def test_a_study_without_x25519_is_told_to_add_it(small):
     summary = small.tables["summary"].query("scheme == 'K'")
-    words, tables = section(replace(small, tables=balance_tables({"summary": summary})))
+    own = balance_tables({"summary": summary})
+    words, tables = section(replace(small, tables=own, whole=small))
     assert "needs X25519 timed in the same run" in words
     assert len(tables) == 1
 
@@ -118,7 +120,7 @@ def test_a_build_that_can_keep_its_key_is_never_charged_for_importing_it(tmp_pat
 
 def test_the_caption_names_the_scheme_if_only_some_of_a_variants_builds_keep_their_key():
     rows = pd.DataFrame({"scheme": ["K", "X"], "decaps_operation": ["decaps", "decaps_loaded"]})
-    assert about_keys(rows.assign(variant="avx2")).startswith(" With X avx2, decaps")
+    assert about_keys(rows.assign(variant="avx2")).startswith("With X avx2, decaps")
 
 
 @pytest.mark.parametrize(("variant", "added"), [("avx2", []), ("libcrux", ["decaps_loaded"])])

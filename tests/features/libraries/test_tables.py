@@ -7,7 +7,11 @@ import pytest
 from pqcycles.features.libraries.report import REPORT
 from pqcycles.features.libraries.tables.costs import pays_from
 from pqcycles.features.libraries.terminal import TERMINAL
+from pqcycles.model.catalogue import Catalogue
+from pqcycles.model.runfolder.results import table_rows
+from pqcycles.model.yamlfile import read_mapping
 from pqcycles.report.style import styled
+from pqcycles.report.terminal import Stored
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import paper_text, tables_and_document, write_tables
@@ -15,6 +19,7 @@ from pqcycles.runner.gate.candidate import Cost
 from pqcycles.runner.gate.optional_checks import key_pair_verdict
 from pqcycles.stats.intervals import Estimate
 from pqcycles.util.numbers import percent
+from pqcycles.util.places import ROOT
 from support.doubts import analysed_with, every
 from support.legibility import require_legible
 from support.simulated import simulated_run
@@ -68,17 +73,36 @@ def test_a_key_that_is_dear_to_load_pays_late():
 
 def test_the_paper_names_the_winner_and_treats_no_library_as_a_step(analysis):
     abstract = " ".join(paper_text(view_of(analysis))[0]["abstract"])
-    assert "from bytes, quick is fastest in the geometric mean" in abstract
-    assert "the fastest is quick in 1 and a tie in 1" in abstract
-    assert "The code path was AVX2 in quick, and AVX2 in twin." in abstract
+    assert "the fastest library for K is quick from bytes (twin takes 1.12" in abstract
+    assert "and slow with a loaded key" in abstract
     files, document = tables_and_document(analysis)
+    from_bytes, _, differences = document.sections[0].blocks[:3]
+    assert "the fastest is a tie in 1 and quick in 1" in from_bytes
+    assert "\u2018AVX2\u2019 in quick and twin" in differences
     assert document.sections[0].heading == "The fastest library for K"
     assert analysis.tables["factors"].empty
-    assert "K slow fell back to portable code" in document.facts["warnings"][0]
+    assert "K slow fell back to portable code" in document.facts["notices"][0]["headline"]
     table = files["tables/libraries.md"].decode()
     (quick,) = (line for line in table.splitlines() if "quick" in line)
     assert quick.rstrip("| ").endswith("no")
     assert "slow\N{PILCROW SIGN}" in table
+
+
+def test_the_paper_cites_each_library_of_the_shipped_study(tmp_path):
+    catalogue = Catalogue(ROOT)
+    variants = read_mapping(catalogue.study_file("libraries"))["variants"]
+    code = catalogue.schemes["ML-KEM-768"].manifest.implementations
+    builds = {name: {"implementation": code[name].name} for name in variants}
+    truth = {"K": {"keygen": dict.fromkeys(variants, 30_000)}}
+    run = simulated_run(tmp_path, truth, jobs=1, processes=8, builds=builds)
+    cited = " ".join(paper_text(view_of(analyse(run)))[0]["references"]).lower()
+    assert "kannwischer" in cited  # PQClean, which is `ref`
+    assert {name for name in variants if f"\u201c{name}\u201d" not in cited} == {"ref"}
+
+
+def terminal_of(run):
+    tables = {name: table_rows(run, name) for name in ("summary", "libraries", "optional_checks")}
+    return TERMINAL(Stored(run.record(), tables))
 
 
 def test_the_terminal_says_how_precise_a_mean_is(tmp_path):
@@ -87,11 +111,11 @@ def test_the_terminal_says_how_precise_a_mean_is(tmp_path):
     write_tables(run, analysis := analyse(run))
     rows = analysis.tables["libraries"]
     widest = max((rows[end] / rows["cost"] - 1).abs().max() for end in ("ci_low", "ci_high"))
-    table, _ = TERMINAL(run)
+    table, _ = terminal_of(run)
     assert f"varies by design, within ±{percent(widest)})" in table.legend
 
     write_tables(run, analysed_with(run, bound=every))
-    table, _ = TERMINAL(run)
+    table, _ = terminal_of(run)
     assert "upper bound" in table.legend and "±" not in table.legend
 
 

@@ -1,6 +1,7 @@
 """Figures, sections and the terminal's table, of simulated runs."""
 
 import io
+import re
 from itertools import combinations
 
 import pytest
@@ -11,12 +12,12 @@ from pqcycles.features.survey import report as survey
 from pqcycles.features.survey.report.pareto_figure import pareto_plots
 from pqcycles.features.survey.report.ranking_figure import ranking_plots
 from pqcycles.report import style
-from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Bullets, Table
 from pqcycles.report.plot import plot_files
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.outline import outline
+from pqcycles.results.report import write_tables
 from support.doubts import analysed_with, every
 from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run
@@ -87,9 +88,10 @@ def test_the_findings_are_the_truth(small):
         "keygen: A$1$ and B (broken) tie for fastest" in text
         or "keygen: B (broken) and A$1$ tie" in text
     )
-    assert "the front holds 2 of 2 schemes, smallest first: C and A$1$." in text
-    assert "-O3 against -O2 is faster in 3, slower in 3 and the same in 3." in text
-    assert "The largest clear loss is B" in text
+    assert "the front holds 2 of 2 KEMs, smallest first: C and A$1$." in text
+    tally = re.search(r"-O3 against -O2 is (.*?), (.*?) and (.*?)\.", text).groups()
+    assert set(tally) == {"faster in 3", "slower in 3", "the same in 3"}
+    assert re.search(r"The largest clear loss is 0\.[78]\S+ \[.*?\], in B ", text)
     assert "-O3 slower than -O2: 3 measurements, of B." in text
     assert "2 builds could not be timed. builds/ has the logs. No build of D was timed." in text
     assert "C | avx2 | build-failed | poly.c:7: error: planted" in text
@@ -131,9 +133,7 @@ def test_no_two_labels_overlap_with_sixty_schemes(sixty):
 
 def test_the_terminal_gives_each_scheme_one_line_of_eighty_columns(sixty, monkeypatch):
     folder, analysis = sixty
-    folder.tables.mkdir()
-    for name, table in analysis.tables.items():
-        (folder.tables / f"{name}.csv").write_bytes(csv_bytes(table))
+    write_tables(folder, analysis)
     screen = io.StringIO()
     monkeypatch.setattr(terminal, "console", lambda: Console(file=screen, width=80, markup=False))
     terminal.show_results(folder)
@@ -163,4 +163,5 @@ def test_a_run_in_which_all_failed_has_only_the_appendix(tmp_path):
 def test_only_a_large_group_leads_the_paper(small, sixty):
     assert outline(view_of(small))[0].topic != "rankings"
     (answer,) = outline(view_of(sixty[1]))[0].answer
-    assert "rank as follows" in answer and answer.count("fastest") >= 3
+    leaders = sixty[1].tables["fastest"].query("rank == 1")
+    assert all(name in answer for name in (*leaders["scheme"], *leaders["operation"]))
