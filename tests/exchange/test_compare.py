@@ -200,7 +200,7 @@ def test_the_command_fails_a_pull_request_and_says_why(project, commits):
     assert list(project.table("comparison")[0])[:9] == columns
     over = (project.out / "comparison.md").read_text().partition("Over the limit")[2]
     assert "| main |" in " ".join(over.split())
-    assert "encaps" in over.partition("Unclear")[0]
+    assert "Encapsulation" in over.partition("Unclear")[0]
     assert (project.out / "figures" / "comparison.pdf").read_bytes().startswith(b"%PDF")
     assert "other results" in project.call("compare", *runs, "--out", runs[0], status=2)
 

@@ -13,10 +13,12 @@ from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import make_plan, plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.report import style
+from pqcycles.report.caveats import AT_MOST, ON_A_BOUND
 from pqcycles.report.document import Table
 from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
 from pqcycles.wording.citations import bibliography
+from support.doubts import analysed_with
 from support.simulated import simulated_run
 from support.surveyed import flat, summary_of, surveyed_run
 
@@ -65,6 +67,13 @@ def test_the_paper_shows_each_scheme_s_fastest_build_and_labels_the_hybrid(small
     (plot,) = plots(small)
     assert len(plot.figure.axes) == 3 and "sum of measured parts" in plot.caption
     assert [len(table.rows) for table in HANDSHAKES.readable_tables(small)] == [3, 10]
+
+
+def test_a_bound_marks_the_cost_and_the_rate_of_its_own_side_alone(tmp_path):
+    folder = surveyed_run(tmp_path, {"K": flat({"ref": 90_000})})
+    _, (table,) = section(analysed_with(folder, bound=lambda *arm: "keygen" in arm))
+    marks = ["" if cell[0].isdigit() else cell[0] for cell in table.rows[0][2:8]]
+    assert marks == [AT_MOST, "", ON_A_BOUND, "", "", ""]
 
 
 def test_bare_means_get_costs_and_are_told_what_is_missing(small):

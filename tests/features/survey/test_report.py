@@ -12,6 +12,7 @@ from pqcycles.features.survey import report as survey
 from pqcycles.features.survey.report.pareto_figure import pareto_plots
 from pqcycles.features.survey.report.ranking_figure import ranking_plots
 from pqcycles.report import style
+from pqcycles.report.caveats import AT_MOST
 from pqcycles.report.document import Bullets, Table
 from pqcycles.report.plot import plot_files
 from pqcycles.report.view import view_of
@@ -116,6 +117,14 @@ def test_a_noisy_winner_is_called_noisy(tmp_path):
     truth = {"A": flat({"ref": 20_000}), "B": flat({"ref": 23_000})}
     text = words(analysed_with(surveyed_run(tmp_path, truth), noisy=every))
     assert "A is fastest" in text and "(noisy)" in text
+
+
+def test_a_bound_at_o3_leaves_the_costs_at_o2_unmarked(tmp_path):
+    folder = surveyed_run(tmp_path, {"A": flat({"refo2": 30_000, "ref": 20_000})})
+    analysis = analysed_with(folder, bound=lambda *arm: "ref" in arm)
+    (table,) = (t for t in survey.REPORT.readable_tables(analysis) if t.name == "optimisation")
+    cells = zip(table.columns, table.rows[0], strict=True)
+    assert [column.group for column, cell in cells if AT_MOST in cell] == ["-O3", "-O3"]
 
 
 def test_no_two_labels_overlap_with_sixty_schemes(sixty):

@@ -127,10 +127,13 @@ def release_tables(analysis: Analysis) -> list[Table]:
     return [_table(view, f"compilers{suffix}", rows) for suffix, rows in groups]
 
 
-def _last_costs(view: View, sweep: pd.DataFrame) -> list[pd.DataFrame]:
-    """In the last operation, those of each variant that several compilers built."""
+def _last_costs(view: View, sweep: pd.DataFrame) -> pd.DataFrame:
     case = sweep[["machine", "scheme"]].iloc[0]
-    costs = estimated(where(view.costs, **case, operation=view.operations(sweep)[-1]))
+    return where(view.costs, **case, operation=view.operations(sweep)[-1])
+
+
+def _by_variant(costs: pd.DataFrame) -> list[pd.DataFrame]:
+    """The costs of the last few variants that several compilers built."""
     costs = costs[(costs["cost"] > 0) & costs.duplicated("variant", keep=False)]
     return [own for _, own in by(costs, "variant")[-_MOST_STEPS:]]
 
@@ -149,10 +152,10 @@ def release_sections(analysis: Analysis) -> Iterator[Section]:
         return
     view = view_of(analysis)
     sweeps = [rows for _, rows in _sweeps(view)]
-    costs = _last_costs(view, sweeps[0]) if sweeps else []
+    costs = [_last_costs(view, rows) for rows in sweeps[:1]]
     blocks: list[Block] = [
         _WORDS.setting(view, leading_compiler(view), are_all_seeded(analysis.machines)),
-        _WORDS.spreads(costs),
+        *(_WORDS.spreads(rows, _by_variant(estimated(rows))) for rows in costs),
     ]
     for rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:
         if findings := list(_step_findings(view, rows)):
@@ -160,5 +163,5 @@ def release_sections(analysis: Analysis) -> Iterator[Section]:
     blocks += [Figures("compilers"), *tables[:_MOST_CASES_IN_THE_PAPER]]
     if len(tables) > _MOST_CASES_IN_THE_PAPER:
         blocks.append("tables/compilers.csv and tables/speedups.csv have the other schemes.")
-    answers = [_WORDS.answer(costs)] if costs else []
+    answers = [_WORDS.answer(rows, _by_variant(estimated(rows))) for rows in costs]
     yield Section("Across compilers", blocks, "compilers", answers)
