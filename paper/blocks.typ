@@ -55,7 +55,7 @@
   )
   let sized = {
     set par(justify: false)
-    set text(size: 8.5pt, hyphenate: false, number-width: "tabular")
+    set text(size: 8.5pt, number-width: "tabular")
     context {
       // Wrapping makes narrow columns collide, so a table that almost fits gets smaller type.
       let fit = 0.99 * widest / measure(body).width

@@ -6,10 +6,9 @@
 #set document(title: run.title, date: none)
 #set page(paper: "a4", margin: (x: (210mm - widest) / 2, y: 0.8in), numbering: "1", columns: 2)
 #set columns(gutter: 0.3in)
-#set text(font: "Libertinus Serif", size: 10pt, lang: "en", region: "gb", hyphenate: true)
-#set par(justify: true, leading: 0.55em, spacing: 0.95em)
+#set text(font: "Libertinus Serif", size: 10pt, lang: "en", region: "gb", hyphenate: false)
+#set par(justify: true, justification-limits: (tracking: (min: -0.01em, max: 0.02em)), leading: 0.55em, spacing: 0.95em)
 #set heading(numbering: "1.1")
-#show heading: set text(hyphenate: false)
 #show heading: set par(justify: false)
 #show heading: set block(above: 1.4em, below: 0.8em)
 #show heading.where(level: 1): set text(size: 12pt)
@@ -63,7 +62,7 @@
 #place(top, float: true, scope: "parent", clearance: 1em, block(width: 100%, {
   heading-of-paper
   if all-warnings.len() > 0 { warnings }
-  pad(x: 0.6in, y: 0.6em, text(size: 9.5pt, hyphenate: false, par[*Abstract.* #run.abstract.join(" ")]))
+  pad(x: 0.6in, y: 0.6em, text(size: 9.5pt, par[*Abstract.* #run.abstract.join(" ")]))
 }))
 
 #if run.introduction.len() > 0 [
@@ -99,7 +98,6 @@
 ]
 
 #set page(columns: 1)
-#set text(hyphenate: false)
 #set heading(numbering: (..numbers) => "A." + str(numbers.pos().last()), supplement: [Appendix])
 #counter(heading).update(0)
 #let appendix = {

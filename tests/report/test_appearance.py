@@ -5,7 +5,6 @@ import re
 from dataclasses import replace
 
 import pytest
-from matplotlib.text import Text
 from pypdf import PdfReader
 
 from pqcycles.cli.appearance import change_appearance
@@ -15,9 +14,7 @@ from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.report import style
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.finish import finish
-from pqcycles.report.naming import Naming, in_chosen_order
-from pqcycles.report.plot import new_figure
+from pqcycles.report.naming import in_chosen_order
 from pqcycles.report.view import view_of
 from pqcycles.results.report import plots, report_files
 from pqcycles.util.errors import BadInput
@@ -128,29 +125,11 @@ def test_the_data_and_its_keys_do_not_change_with_appearance(lncs, analysis_of):
     assert b"{summary/ML-KEM-512/ntt/ref/median}" in lncs["tables/numbers.tex"]
 
 
-def test_a_figure_that_uses_no_helper_is_labelled_too():
-    with style.styled(resolved(CHOSEN)):
-        axes = (figure := new_figure(2)).subplots()
-        axes.bar(["ML-KEM-512", "other"], [1, 2], label="ML-KEM-512 again")
-        axes.legend()
-        finish(figure)
-        figure.draw_without_rendering()
-    texts = {text.get_text() for text in figure.findobj(Text)}
-    assert {"Ours & 5% $x$", "other", "Ours & 5% $x$ again"} <= texts
-
-
 def test_a_ranking_keeps_its_order(analysis_of):
     analysis = analysis_of("ml_kem")
     tables = in_chosen_order(looking(analysis, **CHOSEN)).tables
     assert tables["summary"]["scheme"].iloc[0] == "ML-KEM-768"
     assert all(tables[name].equals(analysis.tables[name]) for name in ("fastest", "pareto"))
-
-
-def test_only_whole_names_are_replaced():
-    naming = Naming(["Saber", "FireSaber", "Saber 90s", "Elm"], {"Saber": "S", "Elm": "Elm tree"})
-    text = naming.text("Saber, FireSaber, Saber-x, Saber 90s, Saber.vm.1, Elm+ and (Elm). Saber.")
-    assert text == "S, FireSaber, Saber-x, Saber 90s, Saber.vm.1, Elm+ and (Elm tree). S."
-    assert naming.text(text) == text
 
 
 @pytest.mark.parametrize("width", ["127mm", "12,7 cm", "5 IN", '5"', "361.35pt"])
@@ -173,6 +152,7 @@ def test_a_length_may_have_any_unit(width):
         ({"labels": {"ML-KEM-512": "x", "ML-KEM-768": "x"}}, "would stand for both"),
         ({"labels": {"ML-KEM-512": "x", "mlkem512": "y"}}, "one name twice"),
         ({"labels": {"ML-KEM-512": "x" * 41}}, "1 to 40"),
+        ({"citations": {"ML-KEM-512": r"x}\input{y"}}, "give BibTeX keys alone"),
         ({"order": "nothing"}, "unknown scheme"),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pqcycles.features.speedup.report.tables import readable_tables
+from pqcycles.analysis.columns import Columns
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.document import Column, Table
 from pqcycles.report.full_tables import full_tables, rounded, whole_table
@@ -23,7 +24,12 @@ ENCAPS = "speedups/toy/encaps/ref/avx2"
 
 
 def macros(analysis, **more):
-    return macro_file(analysis.tables | more, {"seed": 1})
+    names = {table: " ".join(rows) for table, rows in more.items()}
+    return macro_file(
+        analysis.tables | more,
+        Columns(analysis.columns | Columns.of(names, text=" ".join(names.values()))),
+        {"seed": 1},
+    )
 
 
 def values(analysis, **more):
@@ -45,7 +51,7 @@ def quoting(analysis_of, tmp_path):
 def test_the_tables_of_every_shape_of_run_compile(analysis_of, tmp_path):
     tables = [table for shape in SHAPES for table in readable_tables(view_of(analysis_of(shape)))]
     for shape in ("markup", "long_names", "no_intervals"):
-        tables += full_tables(analysis_of(shape).tables)
+        tables += full_tables(analysis_of(shape).tables, analysis_of(shape).columns)
     log = typeset(document(tmp_path, "\\clearpage\n".join(map(latex, tables))))
     assert "Float too large" not in log
 
@@ -67,7 +73,15 @@ def test_a_long_and_wide_table_loses_no_cell_and_keeps_one_number(tmp_path):
         | {f"column_{n}": [f"c{n}r{row}." for row in range(300)] for n in range(12)}
     )
     after = Table("after", "The next.", [Column("x")], [["1"]])
-    body = latex(whole_table("new", rows)) + r"\clearpage" + latex(after)
+    body = (
+        latex(
+            whole_table(
+                "new", rows, Columns.of({"new": " ".join(rows)}, text=" ".join(rows))["new"]
+            )
+        )
+        + r"\clearpage"
+        + latex(after)
+    )
     log = typeset(file := document(tmp_path, body, kind="IEEEtran"))
     assert "Overfull" not in log and "Float too large" not in log
     text = printed(file)

@@ -2,7 +2,6 @@ import io
 import re
 from dataclasses import replace
 
-import pandas as pd
 import pytest
 from pypdf import PdfReader
 
@@ -10,6 +9,7 @@ from pqcycles.report.document import Column, Section, Table
 from pqcycles.report.paper import paper_pdf
 from pqcycles.report.view import view_of
 from pqcycles.results.report import paper_text
+from pqcycles.wording.notices import Notice
 from support.shapes import MARKUP, SHAPES
 from support.simulated import with_method
 
@@ -42,7 +42,7 @@ def test_no_paper_shows_a_missing_value(text_of, shape):
         ("toy", "We use the paired protocol", "Neuwirth"),
         ("ml_kem", "-O3 (auto-vectorisation) is the same within 1%", "slower in"),
         ("ml_kem", "does not say which eta", "spread widely"),
-        ("ml_dsa", "spread widely in 4 measurements, of sign", "Neuwirth"),
+        ("ml_dsa", "spread widely in 4 measurements, of signing", "Neuwirth"),
         (
             "reversed_variants",
             "Against AVX2, Portable C at -O3 is slower in the one comparison",
@@ -50,9 +50,9 @@ def test_no_paper_shows_a_missing_value(text_of, shape):
         ),
         ("reversed_variants", "Xeon Platinum 8268", "which eta"),
         ("two_machines", "is faster in 1 of 2 comparisons and slower in 1", "4 comparisons"),
-        ("two_compilers", "On n1 with clang-18: Against Portable C", "4 comparisons"),
+        ("two_compilers", "On n1 with Clang 18: Against Portable C", "4 comparisons"),
         ("uneven", "could not be made for portable and lone", "Warning"),
-        ("one_variant", "The median cost of a call is", "hand-written"),
+        ("one_variant", "the median cost of a call is", "hand-written"),
         ("no_intervals", "is not clearly different in both comparisons", "is faster in"),
         ("nothing_timed", "Nothing was timed", "Results"),
         ("spins", "A spin is 5 timed calls, and each job asks for 40 spins", "probes"),
@@ -76,7 +76,7 @@ def test_the_method_names_the_replicate(analysis_of):
 
 def test_the_abstract_has_the_true_speedups(text_of):
     found = re.search(
-        r"ranges from (\S+)\u00d7 \(toy keygen\) to (\S+)\u00d7 \(toy encaps\)", text_of("toy")
+        r"is from (\S+)\u00d7 in key generation to (\S+)\u00d7 in encapsulation", text_of("toy")
     )
     assert [float(number) for number in found.groups()] == pytest.approx([2, 4], rel=0.02)
 
@@ -90,12 +90,15 @@ def test_noise_and_a_failed_control_come_before_any_number(analysis_of):
 
 def test_warnings_that_the_first_page_cannot_hold_are_not_lost(analysis_of):
     analysis = analysis_of("noisy")
-    more = pd.DataFrame({"level": "warning", "text": [f"Build {n} failed." for n in range(90)]})
-    notices = pd.concat([analysis.tables["notices"], more], ignore_index=True)
-    first, *rest = pages(replace(analysis, tables=analysis.tables | {"notices": notices}))
+    texts = [f"Build {n} failed." for n in range(90)]
+    more = [
+        Notice("warning", "build", lambda part, text: text if part == "headline" else "", text=text)
+        for text in texts
+    ]
+    first, *rest = pages(replace(analysis, notices=[*analysis.notices, *more]))
     assert "measurements are noisy" in first
     assert "further warnings" in first
-    assert all(text in " ".join([first, *rest]) for text in more["text"])
+    assert all(text in " ".join([first, *rest]) for text in texts)
 
 
 @pytest.mark.parametrize("size", [13, 150])

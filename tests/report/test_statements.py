@@ -11,8 +11,10 @@ from pqcycles.exchange.compare.result import compared
 from pqcycles.exchange.compare.sides import pairs_of, sides_of
 from pqcycles.features.handshakes.report import REPORT as HANDSHAKES
 from pqcycles.features.libraries.terminal import TERMINAL
+from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.paper import paper_pdf
 from pqcycles.report.style import styled
+from pqcycles.report.terminal import Stored
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import paper_text, write_tables
@@ -34,7 +36,7 @@ def checked(tmp_path_factory):
 
 
 def test_each_table_of_builds_with_unlike_checks_says_so(checked):
-    run, _ = checked
+    run, analysis = checked
     saying = {file.stem for file in run.tables.glob("*.md") if UNLIKE in file.read_text()}
     assert saying >= {
         "speedups",
@@ -47,7 +49,9 @@ def test_each_table_of_builds_with_unlike_checks_says_so(checked):
     }
     # These have no costs, or only those of builds that are alike.
     assert not saying & {"sizes", "builds", "fastest", "handshakes.alone"}
-    (line,) = TERMINAL(run)
+    (line,) = TERMINAL(
+        Stored(run.record(), {name: table_rows(run, name) for name in analysis.tables})
+    )
     assert f"{UNLIKE} avx2, and left out by ref and refnv" in line.text
 
 

@@ -3,6 +3,7 @@
 from pqcycles.report.document import Column, Table
 from pqcycles.report.terminal import TextTable, mark_unverified
 from pqcycles.report.unverified import Unverified
+from pqcycles.wording.labels import Name, label
 
 SPACE = "\N{NO-BREAK SPACE}"
 BUILDS = [
@@ -18,14 +19,19 @@ BUILDS = [
 
 
 def test_a_table_marks_schemes_down_or_across_and_names_the_variants():
-    names = [f"A{SPACE}*", "A-1", "B (broken)", "Imported"]
+    names = [
+        Name("Ours *", "A"),
+        label("A-1"),
+        label("B").followed_by(" (broken)"),
+        label("Imported"),
+    ]
     down = Unverified(BUILDS).table(Table("t", "Costs.", [Column("scheme")], [[n] for n in names]))
     assert [row[0].endswith("§") for row in down.rows] == [True, False, True, False]
     assert down.caption.endswith("held to no known answer or checksum (B: only avx2).")
-    across = Unverified(BUILDS).table(Table("t", "", [Column("cost", group="A")], [["1"]]))
+    across = Unverified(BUILDS).table(Table("t", "", [Column("cost", group=label("A"))], [["1"]]))
     assert across.columns[0].group == f"A{SPACE}§"
 
 
 def test_there_is_no_note_without_a_mark():
-    table = TextTable("", ["scheme"], [["A-1"], ["Imported"]], "~ noisy")
+    table = TextTable("", ["scheme"], [[label("A-1")], [label("Imported")]], "~ noisy")
     assert mark_unverified(table, BUILDS) == table

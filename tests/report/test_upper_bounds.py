@@ -6,7 +6,7 @@ import math
 import pytest
 
 from pqcycles.analysis.summary_rows import summary_rows
-from pqcycles.cli.terminal import show_results
+from pqcycles.cli.terminal import show_summary
 from pqcycles.exchange.compare.ratios import Terms
 from pqcycles.exchange.compare.regression import Check
 from pqcycles.exchange.compare.report.files import comparison_files
@@ -20,6 +20,7 @@ from pqcycles.report.caveats import AT_MOST, ON_A_BOUND
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.full_tables import whole_table
 from pqcycles.report.macros import macro_file
+from pqcycles.report.overview import Overview
 from pqcycles.report.style import styled
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
@@ -99,18 +100,21 @@ def test_a_noisy_estimate_keeps_its_interval_unless_disturbed_samples_made_it(mi
     )
 
 
-def test_the_abstract_ranges_over_estimates_and_says_what_it_leaves_out(mixed):
-    abstract = " ".join(paper_text(view_of(mixed))[0]["abstract"])
+def test_findings_range_over_estimates_and_say_what_they_leave_out(mixed):
+    facts, sections, _ = paper_text(view_of(mixed))
+    abstract = " ".join(facts["abstract"])
+    assert "Upper bounds are left out" in abstract
+    abstract += " ".join(text for own in sections for text in own.blocks if isinstance(text, str))
     assert "faster in all 17 comparisons" in abstract
     assert "leaves out 4 comparisons that rest on upper bounds" in abstract
-    assert "(B keygen)" not in abstract
+    assert "(B key generation)" not in abstract
     assert "At encaps, among the estimates: B is fastest" in abstract
     assert f"may be faster: A ({AT_MOST}" in abstract
 
 
 def test_an_abstract_of_bounds_alone_gives_no_speedup(analysis_of):
     abstract = " ".join(paper_text(view_of(analysis_of("upper_bounds")))[0]["abstract"])
-    assert "could not be estimated" in abstract and numbers.TIMES not in abstract
+    assert "too noisy to estimate" in abstract and numbers.TIMES not in abstract
 
 
 @pytest.mark.parametrize("interval", [(0, 23_688_621), (0.01, 900), (1, math.inf)])
@@ -128,13 +132,13 @@ def test_tables_mark_each_bound_and_explain_the_mark(mixed):
         assert count_in(tables[name], sign) == 4
         assert f"{sign} marks" in tables[name].caption
     assert count_in(tables["summary"], numbers.NOISY) == 9
-    whole = whole_table("optimisation", mixed.tables["optimisation"])
+    whole = whole_table("optimisation", mixed.tables["optimisation"], mixed.columns["optimisation"])
     assert (count_in(whole, AT_MOST), count_in(whole, ON_A_BOUND)) == (3, 1)  # cost, median, mean
 
 
 def test_macros_print_the_mark_and_keep_the_raw_number(mixed, folder):
     def definitions(analysis):
-        lines = macro_file(analysis.tables, {}).decode().splitlines()
+        lines = macro_file(analysis.tables, analysis.columns, {}).decode().splitlines()
         return {line.split("{")[1][:-1]: line for line in lines if line.startswith("\\pqc@")}
 
     found = definitions(mixed)
@@ -175,11 +179,11 @@ def test_figures_give_a_bound_a_key_and_no_whisker_to_zero(tmp_path):
     assert not any(0 in line.get_xdata() for line in baseline.lines)
 
 
-def terminal(analysis, folder, capsys):
+def terminal(analysis, folder, capsys, **how):
     folder.tables.mkdir(exist_ok=True)
     for name, table in analysis.tables.items():
         (folder.tables / f"{name}.csv").write_bytes(csv_bytes(table))
-    show_results(folder)
+    show_summary(folder, Overview(notices=[]), **how)
     return capsys.readouterr().out
 
 
@@ -188,7 +192,7 @@ def test_the_terminal_marks_costs_and_speedups(tmp_path, capsys):
     analysis = analysed_with(
         folder, bound=lambda *arm: arm[1:] == ("keygen", "ref"), noisy=lambda *arm: "encaps" in arm
     )
-    text = terminal(analysis, folder, capsys)
+    text = terminal(analysis, folder, capsys, stored=False)
     lines = {words[0]: words[1:4] for words in map(str.split, text.splitlines()) if words}
     marks = {name: [cell[0] * (not cell[0].isdigit()) for cell in lines[name]] for name in KEM}
     assert marks == {"keygen": [AT_MOST, "", "?"], "encaps": ["~"] * 3, "decaps": [""] * 3}

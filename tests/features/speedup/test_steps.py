@@ -10,7 +10,7 @@ from support.simulated import simulated_run
 
 
 def answer(analysis):
-    return " ".join(next(comparisons(view_of(analysis))).answer)
+    return next(comparisons(view_of(analysis))).blocks[0]
 
 
 def test_an_unclear_gain_is_not_credited(tmp_path):

@@ -9,7 +9,7 @@ class Leads(Enum):
 
     ALWAYS = auto()  # a run has it only if its study asks for it
     IF_FIRST = auto()  # it follows from the study's builds, and the first such topic is the subject
-    A_SURVEY = auto()  # of many schemes, if nothing above leads
+    A_SURVEY = auto()  # of many schemes, if nothing above leads and the run has the first of these
     OTHERWISE = auto()
     IN_SUPPORT = auto()  # after any of those
 

@@ -9,13 +9,15 @@ from pqcycles.report.view import MOST_CASES, View
 
 
 def _default_focus(view: View, present: set[str | None]) -> list[str]:
+    def topics(when: Leads) -> list[str]:
+        return [topic.name for topic in registry.topics().values() if when in topic.leads]
+
     def leading(when: Leads) -> list[str]:
-        topics = registry.topics().values()
-        return [topic.name for topic in topics if when in topic.leads and topic.name in present]
+        return [name for name in topics(when) if name in present]
 
     subjects = leading(Leads.ALWAYS) or leading(Leads.IF_FIRST)[:1]
     is_broad = len(view.analysis.run.schemes) > MOST_CASES or not view.main_step
-    if not subjects and is_broad and set(leading(Leads.A_SURVEY)) - set(leading(Leads.OTHERWISE)):
+    if not subjects and is_broad and topics(Leads.A_SURVEY)[0] in present:
         subjects = leading(Leads.A_SURVEY)
     return [*(subjects or leading(Leads.OTHERWISE)), *leading(Leads.IN_SUPPORT)]
 
