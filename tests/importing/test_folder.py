@@ -47,7 +47,7 @@ def test_every_command_takes_it_and_the_paper_claims_no_method(project):
         page.extract_text() for page in pypdf.PdfReader(project.out / "paper.pdf").pages
     )
     paper = " ".join(paper.split())
-    assert "keygen: ML-KEM-512 is fastest, at 2,000 cycles" in paper
+    assert "Key generation: ML-KEM-512 is fastest, at 2,000 cycles" in paper
     assert "ratio of mean cycles" in paper and MARKUP in paper
     assert [words for words in (*OF_OUR_METHOD, "median", "nan") if f" {words}" in paper] == []
 

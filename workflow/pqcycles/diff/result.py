@@ -150,8 +150,8 @@ def _remarks(analysis: Analysis, identity: Identity, labels: Mapping[str, str]) 
         remarks.tell("warning", _WORDS.other_outputs, build=build, what=what, base=base)
     for reason, own in grouped(identity.incomparable, identity.incomparable.__getitem__).items():
         remarks.tell("note", _WORDS.incomparable, builds=names_of(own), reason=reason)
-    if builds := names_of(identity.same_code):
-        remarks.tell("note", _WORDS.same_code, builds=builds)
+    if same := names_of(identity.same_code):
+        remarks.tell("note", _WORDS.same_code, builds=same)
     for notice in analysis.notices:
         if notice.topic in _OF_THE_RUN:
             remarks.add(notice.worded())
