@@ -10,16 +10,19 @@ from pqcycles.exchange.artifact.inventory import INVENTORY
 from pqcycles.exchange.artifact.offline import IMAGES, SOURCES, unpacked_tools
 from pqcycles.exchange.artifact.stored_inputs import StoredInputs, missing_inputs, read_inputs
 from pqcycles.features.claims import wording as claim_words
+from pqcycles.model.processor import processor_name
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import Provenance
-from pqcycles.model.runfolder.records import JobRecord, RunRecord
+from pqcycles.model.runfolder.records import JobRecord
 from pqcycles.model.runfolder.selection import select_jobs
 from pqcycles.model.source import is_url
 from pqcycles.planning.pending import TIMING, work_seconds
 from pqcycles.report.document import Column, Table
 from pqcycles.report.markup import markdown, markdown_text
-from pqcycles.util.numbers import listed, plural
+from pqcycles.util.numbers import plural
+from pqcycles.wording.templates import Templates
 
+_WORDS = Templates(__file__)
 APPENDIX = "ARTIFACT.md"
 _REPORT = "pqcycles report ."
 _CONTENTS = {
@@ -49,8 +52,8 @@ def appendix_text(
     usable = None if lacks else kept
     blocks = [
         f"# Artifact appendix: {markdown_text(run.study.title or run.study.name)}",
-        markdown_text(f"{_scope(run, jobs)} {lacks}"),
-        "User, host and path names have been removed. No number was changed." * anonymous,
+        markdown_text(_WORDS.scope(run, [processor_name(job.cpu_model) for job in jobs], lacks)),
+        "User, host and path names have been removed. No number was changed." if anonymous else "",
         "## Contents",
         _table("", ("Path", "Holds"), [item for item in _CONTENTS.items() if item[0] in parts]),
         "## Requirements",
@@ -72,45 +75,18 @@ def _table(caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]])
     return markdown(Table("", caption, [*map(Column, headings)], rows)).strip()
 
 
-def _scope(run: RunRecord, jobs: Sequence[JobRecord]) -> str:
-    study = run.study
-    what = f"{plural(len(study.operations), 'operation')} of {listed(study.schemes)}"
-    if not jobs:
-        return f"This run is about {what}."
-    return (
-        f"pqcycles {run.pqcycles} timed {what}, built as {listed(study.variants)}, "
-        f"on {listed(job.cpu_model for job in jobs)}, with the protocol {study.protocol}."
-    )
-
-
 def _needs(
     folder: RunFolder, provenance: Provenance, kept: StoredInputs | None, parts: Collection[str]
 ) -> Iterator[str]:
-    yield (
-        "To verify and to make the report: Linux, Python 3.11.4 or later, and pqcycles. "
-        "No compiler, cluster or network is needed. "
-        f"The tables are from {provenance.made_by}; another version may differ."
-    )
+    yield _WORDS.to_verify(provenance)
     if not kept:
         return
     plan, built = kept.plan, folder.build_records(kept.plan.run).values()
-    features = sorted({name for recipe in plan.recipes.values() for name in recipe.requires})
-    yield "To measure: one idle machine, without root or SLURM." + (
-        f" A build is reported as unsupported if the processor lacks a feature that it needs, out of "
-        f"{listed(features, most=20)}." * bool(features)
-    )
+    yield _WORDS.to_measure(sorted({name for own in plan.recipes.values() for name in own.requires}))
     for compiler in dict.fromkeys(record.compiler for record in built):
-        yield f"{compiler.version}: " + (
-            f"the measuring host's own ({compiler.name}); yours is used if you lack it."
-            if not compiler.image_sha256
-            else "in images/. Apptainer runs it; without a network it must be installed already."
-            if IMAGES in parts
-            else "an image that is not included."
-            if compiler.origin == "own image"
-            else "an image, built from conda-forge. That needs a network, and micromamba or conda."
-        )
-    if tools := listed(unpacked_tools(plan), most=20):
-        yield f"{tools}: not included, and installed from conda-forge. That needs a network."
+        yield _WORDS.compiler(compiler, is_packed=IMAGES in parts)
+    if tools := list(unpacked_tools(plan)):
+        yield _WORDS.tools(tools)
     for source in plan.sources.values() if SOURCES not in parts else ():
         is_public = source.kind == "crate" or is_url(source.location)
         name = describe_source(source)
@@ -143,10 +119,7 @@ def _claims(folder: RunFolder) -> list[str]:
         (row["claim"], claim_words.stated(row), claim_words.measured(row), row["verdict"])
         for row in claims
     ]
-    caption = (
-        f"In this run, {claim_words.tally(claims)}. Cycle counts will differ on another processor; "
-        "the claims say what should not. A claim with a name after it is from a published paper."
-    )
+    caption = _WORDS.claims(claim_words.tally(claims))
     return ["## Claims", _table(caption, ("No.", "Claim", "Measured", "Verdict"), rows)]
 
 

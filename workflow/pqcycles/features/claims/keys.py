@@ -23,7 +23,7 @@ class Quantity(NamedTuple):
     table: str
     low: str
     high: str
-    words: str
+    words: str  # with the names of operations in braces
 
 
 QUANTITIES = {
@@ -31,8 +31,8 @@ QUANTITIES = {
     **{
         name: Quantity("balance", f"{name}_ci_low", f"{name}_ci_high", words)
         for name, words in {
-            "decaps_over_encaps": "decaps over encaps",
-            "keygen_plus_decaps_over_encaps": "keygen plus decaps, over encaps,",
+            "decaps_over_encaps": "{decaps} over {encaps}",
+            "keygen_plus_decaps_over_encaps": "{keygen} plus {decaps}, over {encaps},",
         }.items()
     },
     "mean_slowdown": Quantity("threads", "ci_low", "ci_high", "the threads' mean slowdown"),

@@ -1,13 +1,13 @@
-"""Resolves a study's claims into the cases that they are about, and states each as a sentence."""
+"""Resolves a study's claims into the cases that they are about."""
 
 from collections.abc import Sequence
 
 from pqcycles.features import registry
-from pqcycles.features.claims.keys import QUANTITIES, SPEEDUP, Claim
+from pqcycles.features.claims.keys import QUANTITIES, Claim
+from pqcycles.features.claims.statement import statement
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.names import folded, match, match_all
 from pqcycles.model.runfolder.records import ClaimRecord, RunRecord
-from pqcycles.util.numbers import listed
 
 
 def with_claims(run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue) -> RunRecord:
@@ -68,7 +68,8 @@ def _compilers(name: str, run: RunRecord) -> list[str]:
     return begun or [match("compiler", name, known)]
 
 
-def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
+def covered_schemes(claim: Claim | ClaimRecord, run: RunRecord) -> list[str]:
+    """The schemes that a claim is about if it names none."""
     compiled = {(entry.scheme, entry.variant) for entry in run.builds if not entry.lacking}
     offered = {scheme.name: scheme.operations for scheme in run.schemes}
 
@@ -80,9 +81,13 @@ def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
             and (not claim.operations or bool({*claim.operations} & {*offered.get(scheme, [])}))
         )
 
+    return list(filter(is_timed, offered))
+
+
+def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
     low, high = claim.limits
-    return ClaimRecord(
-        statement=_statement(claim),
+    record = ClaimRecord(
+        statement="",
         published=claim.published,
         quantity=claim.quantity,
         low=low,
@@ -90,37 +95,9 @@ def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
         variant=claim.variant,
         baseline=claim.baseline,
         baseline_scheme=claim.baseline_scheme,
-        schemes=claim.schemes or list(filter(is_timed, offered)),
+        schemes=claim.schemes or covered_schemes(claim, run),
         operations=claim.operations or [],
         compilers=claim.compilers or [],
         where=claim.where,
     )
-
-
-def _statement(claim: Claim) -> str:
-    low, high = claim.limits
-    limits = (
-        f"at most {high:g}"
-        if low is None
-        else f"at least {low:g}"
-        if high is None
-        else f"{low:g} to {high:g}"
-    )
-    subject, baseline = claim.variant, claim.baseline
-    if claim.baseline_scheme:
-        subject = f"{subject} of {listed(claim.schemes or ['every other scheme'])}"
-        baseline = f"{baseline} of {claim.baseline_scheme}"
-    if claim.quantity != SPEEDUP:
-        text = f"{QUANTITIES[claim.quantity].words} is {limits}" + f" in {subject}" * bool(subject)
-    elif claim.within:
-        text = f"{subject} and {baseline} are within {claim.within * 100:g}%"
-    else:
-        times = limits.removesuffix(" 1") if {low, high} == {1, None} else f"{limits} times"
-        text = f"{subject} is {times} as fast as {baseline}"
-    scope = {
-        "on": claim.operations,
-        "for": None if claim.baseline_scheme else claim.schemes,
-        "with": claim.compilers,
-        "where": [f"{key.replace('_', ' ')} is {value}" for key, value in claim.where.items()],
-    }
-    return text + "".join(f" {word} {listed(names)}" for word, names in scope.items() if names)
+    return record.model_copy(update={"statement": statement(record, claim.schemes or [])})

@@ -32,10 +32,10 @@ _WORST_FIRST: tuple[Verdict, ...] = ("fails", "unclear", "holds")
 
 
 def noisy_margin(claim: ClaimRecord, method: Method) -> float:
-    """`paired` timings need no margin, because their intervals allow for noise."""
+    """Timings need no margin if their intervals allow for noise."""
     quantity = QUANTITIES.get(claim.quantity)
     of_timings = quantity is not None and quantity.table in _OF_TIMINGS
-    return 0 if of_timings and method.protocol == "paired" else NOISY_MARGIN
+    return 0 if of_timings and method.rules.covers_noise else NOISY_MARGIN
 
 
 def verdict(
@@ -46,7 +46,7 @@ def verdict(
         return "unclear", "no interval"
     least = -math.inf if claim.low is None else claim.low
     most = math.inf if claim.high is None else claim.high
-    widening = 1 + margin * noisy
+    widening = 1 + margin if noisy else 1
     low, high = measured.low / widening, measured.high * widening
     if least <= low and high <= most:
         return "holds", ""

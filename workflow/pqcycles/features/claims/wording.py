@@ -11,7 +11,11 @@ from pqcycles.stats.significance import NEAR
 from pqcycles.util import numbers
 
 Row = Mapping[Any, Any]  # of the table, or of its file
-_VERBS = {"holds": ("holds", "hold"), "fails": ("fails", "fail"), "unclear": ("is", "are")}
+_VERBS = {
+    "holds": ("holds", "hold"),
+    "fails": ("fails", "fail"),
+    "unclear": ("is unclear", "are unclear"),
+}
 
 
 def claim_rows(folder: RunFolder) -> Sequence[Row]:
@@ -28,13 +32,14 @@ def measured(claim: Row) -> str:
 
 
 def stated(claim: Row) -> str:
-    return str(claim["statement"]) + f" ({claim['published']})" * bool(claim["published"])
+    text, source = str(claim["statement"]), claim["published"]
+    return f"{text} ({source})" if source else text
 
 
 def tally(claims: Sequence[Row]) -> str:
     counts = Counter(claim["verdict"] for claim in claims)
     return numbers.listed(
-        f"{counts[name]} {verbs[counts[name] > 1]}" + " unclear" * (name == "unclear")
+        f"{counts[name]} {verbs[counts[name] > 1]}"
         for name, verbs in _VERBS.items()
         if counts[name]
     )
@@ -58,13 +63,10 @@ def closeness(claims: Sequence[Row]) -> str:
     judged, near = (
         sum(int(_number(claim, key)) for claim in published) for key in ("judged", "near")
     )
-    text = (
-        f"Published claims give a range for {judged} of our figures. Of those, {near} lie in that "
-        f"range or within {NEAR:.0%} of it"
-    )
+    text = f"Of {judged} figures with a published range, {near} lie in it or within {NEAR:.0%} of it"
     if directed := [claim for claim in published if _number(claim, "same_direction") >= 0]:
         agreeing, among = (
             sum(int(_number(c, key)) for c in directed) for key in ("same_direction", "judged")
         )
-        text += f". Where a claim says which side is ahead, we agree in {agreeing} of {among}"
+        text += f", and {agreeing} of {among} agree on which side is ahead"
     return f"{text}."

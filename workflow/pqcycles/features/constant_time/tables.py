@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, AnalysisResult, Notice
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.leaks import LEAK, NONE_FOUND, UNCHECKED
 from pqcycles.analysis.rows import Row
 from pqcycles.features.constant_time.columns import table
 from pqcycles.features.constant_time.stored import PASS, Checked
-from pqcycles.util.numbers import listed, plural
+from pqcycles.wording.notices import Notice
+from pqcycles.wording.templates import Templates
+
+_WORDS = Templates(__file__)
 
 
 def verdict_tables(context: AnalysisContext) -> AnalysisResult:
@@ -50,15 +53,9 @@ def _verdicts(checked: Checked) -> Iterator[Row]:
 def _notices(rows: pd.DataFrame) -> Iterator[Notice]:
     builds = rows.drop_duplicates(["scheme", "variant", "compiler", "verdict"])
     if not (leaking := builds[builds["verdict"] == LEAK]).empty:
-        yield (
-            "warning",
-            "constant time",
-            f"A timing leak was confirmed in {plural(len(leaking), 'build')} of "
-            f"{listed(leaking['scheme'])}. tables/constant_time.csv has the lines.",
-        )
+        yield Notice("warning", "constant time", _WORDS.leaks, builds=leaking)
     for reason, own in builds[builds["verdict"] == UNCHECKED].groupby("detail", sort=False):
-        names = listed((f"{row.scheme} {row.variant}" for row in own.itertuples()), most=4)
-        yield "note", "constant time", f"Not checked for timing leaks, because {reason}: {names}."
+        yield Notice("note", "constant time", _WORDS.unchecked, builds=own, reason=reason)
 
 
 TABLES = [verdict_tables]

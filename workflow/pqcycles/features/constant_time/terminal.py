@@ -8,7 +8,7 @@ from pqcycles.report.terminal import Line, Stored, TextRow, TextTable
 from pqcycles.util.grouping import grouped
 
 _WORST_FIRST = ("leak", "suspected", "unchecked", "none-found")
-_MOST_LINES = 20
+_MOST_LINES = 10
 
 
 def _build(row: TextRow) -> tuple[str, ...]:
@@ -25,7 +25,7 @@ def _summary(stored: Stored) -> Iterator[TextTable | Line]:
         for (scheme, function, kind), own in places.items()
     ]
     if lines:
-        more = f"and {len(lines) - _MOST_LINES} more" * (len(lines) > _MOST_LINES)
+        more = f"and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
         yield TextTable(
             "Confirmed timing leaks", ["scheme", "builds", "where"], lines[:_MOST_LINES], more
         )
@@ -38,7 +38,7 @@ def _summary(stored: Stored) -> Iterator[TextTable | Line]:
 
 
 def _line(row: TextRow) -> str:
-    return f"({row['file'].rpartition('/')[2]}:{row['line']})" * bool(row["line"])
+    return f"({row['file'].rpartition('/')[2]}:{row['line']})" if row["line"] else ""
 
 
 TERMINAL = _summary

@@ -51,7 +51,7 @@ def _switch(given: object) -> bool | None:
 
 def _events(given: object) -> list[str]:
     if (on := _switch(given)) is not None:
-        return USUAL_EVENTS * on
+        return list(USUAL_EVENTS) if on else []
     if isinstance(given, Mapping):
         raise ValueError("write `true`, or a list of events like [cycles, instructions].")
     named = match_all("event", _NAMES.validate_python(given), EVENTS)

@@ -214,7 +214,7 @@ class _Check:
                 function=place.function,
                 file=place.file.removeprefix("src/"),
                 line=place.line,
-                detail="; ".join(filter(None, [f"in {own.callee}" * bool(own.callee), doubt])),
+                detail="; ".join(filter(None, [f"in {own.callee}" if own.callee else "", doubt])),
             )
 
 

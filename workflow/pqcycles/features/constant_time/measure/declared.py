@@ -70,6 +70,7 @@ def _plain(line: str) -> str:
 
 def _described(own: Public) -> str:
     lines = listed((f"\u2018{line}\u2019" for line in own.lines), most=len(own.lines) + 1)
-    called = f", called from {own.called_from}" * bool(own.called_from)
+    called = f", called from {own.called_from}" if own.called_from else ""
     kinds = f" ({listed(own.kinds)} only)" if own.kinds else ""
-    return f"{lines} in " * bool(lines) + f"{own.function}{called}{kinds}"
+    place = f"{lines} in {own.function}" if lines else own.function
+    return f"{place}{called}{kinds}"

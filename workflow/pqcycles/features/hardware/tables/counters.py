@@ -7,7 +7,8 @@ from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.ratios import as_columns, worst_case_ratio
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.settings import COUNTERS, EVENTS
-from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table, unavailable_notices
+from pqcycles.features.hardware.tables.notices import counter_notices
+from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table
 from pqcycles.stats.intervals import Estimate, mean_estimate
 
 _MULTIPLEXED = "the counter was multiplexed, so there is no exact count"
@@ -17,14 +18,7 @@ def counter_tables(context: AnalysisContext) -> AnalysisResult:
     if COUNTERS not in context.run.passes:
         return AnalysisResult()
     counters = pass_table(context, COUNTERS, counts_per_call)
-    notices = list(unavailable_notices(context, COUNTERS, "{} could not be counted"))
-    if lost := int(counters["multiplexed_windows"].sum()):
-        text = (
-            f"{lost:,} readings of counters were multiplexed, and are left out. "
-            "Stop other profilers, and run into a new folder."
-        )
-        notices.append(("note", COUNTERS, text))
-    return AnalysisResult({"counters": counters}, notices)
+    return AnalysisResult({"counters": counters}, list(counter_notices(context, counters)))
 
 
 def counts_per_call(windows: pd.DataFrame) -> Cells:

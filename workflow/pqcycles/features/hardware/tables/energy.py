@@ -1,15 +1,14 @@
 """energy.csv: the energy per call of the package and its memory, above what they use when idle."""
 
-from collections.abc import Iterator
-
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, AnalysisResult, Notice
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.frames import matched
 from pqcycles.analysis.ratios import as_columns
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.settings import ENERGY
-from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table, unavailable_notices
+from pqcycles.features.hardware.tables.notices import energy_notices
+from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table
 from pqcycles.stats.intervals import Estimate, mean_estimate
 
 _MOST_WATTS = 2000  # beyond any one package
@@ -22,22 +21,7 @@ def energy_tables(context: AnalysisContext) -> AnalysisResult:
     if ENERGY not in context.run.passes:
         return AnalysisResult()
     energy = pass_table(context, ENERGY, energy_per_call)
-    notices = [*unavailable_notices(context, ENERGY, "energy ({}) could not be read")]
-    return AnalysisResult({"energy": energy}, [*notices, *_warnings(context, energy)])
-
-
-def _warnings(context: AnalysisContext, energy: pd.DataFrame) -> Iterator[Notice]:
-    trees = {str(job.found.get("other_tree", "")) for _, job in context.jobs_of(ENERGY)}
-    for tree in sorted(filter(None, trees)):
-        text = f"Energy was read from {tree}, which PQCYCLES_POWERCAP names, not from the kernel."
-        yield "warning", ENERGY, f"{text} It is a measurement only if that shows the real counters."
-    if noisy := (energy["quality"] == "noisy").sum():
-        yield (
-            "warning",
-            ENERGY,
-            f"{noisy} of {len(energy)} energy measurements are noisy: other work ran on the machine, "
-            "or there was time for only one round. Reserve the whole node, or raise `energy.budget`.",
-        )
+    return AnalysisResult({"energy": energy}, list(energy_notices(context, energy)))
 
 
 def energy_per_call(windows: pd.DataFrame) -> Cells:

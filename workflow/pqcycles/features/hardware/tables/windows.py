@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, Notice
+from pqcycles.analysis.context import AnalysisContext
 from pqcycles.analysis.frames import left_join
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.columns import table
@@ -49,16 +49,3 @@ def _rows(context: AnalysisContext, name: str, reduce: Reduce) -> Iterator[Row]:
 def _reason(reasons: Mapping[str, str]) -> str:
     alike = grouped(reasons, lambda name: reasons[name])
     return "; ".join(f"{', '.join(names)}: {reason}" for reason, names in alike.items())
-
-
-def unavailable_notices(context: AnalysisContext, name: str, template: str) -> Iterator[Notice]:
-    """`template` has a placeholder for the names of the events or domains."""
-    refusals = (
-        (machine, why, what)
-        for machine, job in context.jobs_of(name)
-        for what, why in unavailable_reasons(job).items()
-    )
-    for (machine, why), own in grouped(refusals, lambda refusal: refusal[:2]).items():
-        names = ", ".join(dict.fromkeys(what for _, _, what in own))
-        fix = f" {why.fix.rstrip('.')}. Then run into a new folder." * bool(why.fix)
-        yield "note", name, f"On {machine}, {template.format(names)}: {why.reason}.{fix}"

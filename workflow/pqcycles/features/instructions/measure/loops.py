@@ -27,7 +27,7 @@ def find_loops(sites: Mapping[int, Site]) -> list[Loop]:
 def _successors(offset: int, site: Site) -> list[int]:
     falls_through = site.executed > sum(site.jumps.values())
     jumps = [target for target in site.jumps if target is not None]
-    return jumps + [offset + len(site.code)] * falls_through
+    return [*jumps, offset + len(site.code)] if falls_through else jumps
 
 
 def _cycles(edges: list[_Edge]) -> list[frozenset[int]]:

@@ -51,7 +51,7 @@ class _Counting:
 
     def count(self, candidate: Candidate) -> Counted:
         counted = Counted(architecture=candidate.architecture, emulated=candidate.emulated)
-        dispatching = [candidate.entry.variant] * bool(candidate.gate_result.code_path)
+        dispatching = [candidate.entry.variant] if candidate.gate_result.code_path else []
         if libraries := candidate.recipe.libraries + dispatching:
             problem = f"the library {libraries[0]} may choose other code under an emulator"
             return counted.model_copy(update={"problem": problem})

@@ -9,13 +9,14 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report.frames import finite, first, having, in_order, table_of, unique, where
 from pqcycles.report.view import Step, View, view_of
+from pqcycles.wording.labels import label
 
 _ARCHITECTURES = {"x86_64": "x86-64", "riscv64": "RISC-V"}
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Every row has a `case`: its scheme, and its machine and compiler if the run has several."""
+    """Every row has a `case`, which labels its scheme, and its machine and compiler if the run has several."""
 
     view: View
     totals: pd.DataFrame
@@ -57,7 +58,7 @@ class Counts:
         ordered = in_order(ordered, "architecture", rows["architecture"])
         builds = ordered.drop_duplicates(["variant", "compiler"])
         several = builds.duplicated("variant", keep=False)
-        return each_row(builds.assign(which=(", " + builds["compiler"]).where(several, "")))
+        return each_row(builds.assign(which=(", " + builds["compiler"].map(label)).where(several, "")))
 
 
 def counts_of(analysis: Analysis) -> Counts | None:
@@ -68,7 +69,8 @@ def counts_of(analysis: Analysis) -> Counts | None:
     operations = sorted(analysis.run.study.operations, key=lambda name: name in END_TO_END)
 
     def case(row: Row) -> str:
-        return ", ".join(row[key] for key in keys if key != "compiler" or not row.get("emulated"))
+        own = (key for key in keys if key != "compiler" or not row.get("emulated"))
+        return ", ".join(label(row[key]) for key in own)
 
     cases = unique(map(case, each_row(totals)))
 
@@ -85,9 +87,8 @@ def first_case(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["case"].isin(rows["case"].head(1))]
 
 
-def target(row: Row, *, with_vectors: bool = True) -> str:
+def target(row: Row) -> str:
     """Such as `aarch64, 256-bit vectors, emulated`."""
-    known = with_vectors and pd.notna(row["vector_bits"])
-    bits = f"{row['vector_bits']:.0f}-bit vectors" if known else ""
     name = _ARCHITECTURES.get(row["architecture"], row["architecture"])
-    return ", ".join(filter(None, (name, bits, "emulated" * bool(row["emulated"]))))
+    bits = f", {row['vector_bits']:.0f}-bit vectors" if pd.notna(row["vector_bits"]) else ""
+    return f"{name}{bits}, emulated" if row["emulated"] else f"{name}{bits}"

@@ -3,28 +3,26 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from pqcycles.analysis.context import Notice
 from pqcycles.features.instructions.tables.builds import Build
-from pqcycles.util.numbers import listed
+from pqcycles.wording.notices import Level, Notice
+from pqcycles.wording.templates import Templates
 
-_NO_COUNT = "No instruction count"
-_AGAIN = "Then move the folders raw/*.instructions.* out of the run, and run it again."
+_WORDS = Templates(__file__)
 
 
 def count_notices(builds: Sequence[Build]) -> list[Notice]:
-    affected: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    affected: dict[tuple[Level, str, str], list[tuple[str, str]]] = defaultdict(list)
     for build in builds:
-        counted, name = build.counted, "{scheme} {variant}".format_map(build.names)
+        counted, name = build.counted, (build.names["scheme"], build.names["variant"])
         if counted.lacks_counter:
-            affected["warning", _NO_COUNT, f"{counted.problem.rstrip('.')}. {_AGAIN}"].append(name)
+            affected["warning", "no_counter", counted.problem].append(name)
         elif counted.problem:
-            affected["note", _NO_COUNT, f"{counted.problem}."].append(name)
+            affected["note", "no_count", counted.problem].append(name)
         if counted.remarks_problem:
-            affected["note", "No compiler remarks", f"{counted.remarks_problem}."].append(name)
+            affected["note", "no_remarks", counted.remarks_problem].append(name)
         if any(one.functions["undecoded"].any() for one in build.operations.values()):
-            why = "it executes an instruction that Capstone cannot decode."
-            affected["note", "No vector share", why].append(name)
+            affected["note", "no_vector_share", ""].append(name)
     return [
-        (level, "instructions", f"{what} for {listed(names, most=4)}: {why}")
-        for (level, what, why), names in affected.items()
+        Notice(level, "instructions", getattr(_WORDS, macro), builds=names, why=why)
+        for (level, macro, why), names in affected.items()
     ]

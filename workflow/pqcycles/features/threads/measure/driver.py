@@ -207,5 +207,5 @@ class _Driver:
 def _changes(symbols: list[str]) -> str:
     if not symbols:
         return ""
-    more = f" and {len(symbols) - _MOST_SYMBOLS} more" * (len(symbols) > _MOST_SYMBOLS)
+    more = f" and {len(symbols) - _MOST_SYMBOLS} more" if len(symbols) > _MOST_SYMBOLS else ""
     return f"static data changes during calls: {', '.join(symbols[:_MOST_SYMBOLS])}{more}"

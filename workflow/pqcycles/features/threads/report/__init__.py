@@ -5,15 +5,13 @@ from pqcycles.features.threads.report.figures import (
     slowdown_plots,
     throughput_plots,
 )
-from pqcycles.features.threads.report.sections import (
-    imported_sections,
-    thread_sections,
-)
+from pqcycles.features.threads.report.sections import thread_sections
 from pqcycles.features.threads.report.tables import thread_tables
 from pqcycles.report.parts import ReportParts
+from pqcycles.report.view import of_view
 
 REPORT = ReportParts(
     figures=[slowdown_plots, throughput_plots, published_plots],
-    tables=[thread_tables],
-    sections=[thread_sections, imported_sections],
+    tables=[of_view(thread_tables)],
+    sections=[of_view(thread_sections)],
 )

@@ -5,16 +5,19 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.report.frames import FigureGroup, figure_groups, joined, table_of, where
+from pqcycles.report.frames import FigureGroup, figure_groups, table_of, where
 from pqcycles.report.view import by_kind
+from pqcycles.wording.labels import labels
 
 
 def labelled_rows(analysis: Analysis, table: str) -> pd.DataFrame:
     """With a `build` label. Imported slowdowns are left out, as our experiments did not make them."""
-    if analysis.run.imports or (rows := table_of(analysis, table)).empty:
+    if not analysis.run.protocol.has_samples or (rows := table_of(analysis, table)).empty:
         return pd.DataFrame()
-    parts = ["scheme", "variant"] + ["compiler"] * (len(analysis.run.study.compilers) > 1)
-    return rows.assign(build=joined(rows, parts, " "))
+    keys = ["scheme", "variant"]
+    if len(analysis.run.study.compilers) > 1:
+        keys.append("compiler")
+    return rows.assign(build=[labels(*names) for names in rows[keys].to_numpy()])
 
 
 def thread_groups(analysis: Analysis) -> Iterator[FigureGroup]:
@@ -24,7 +27,7 @@ def thread_groups(analysis: Analysis) -> Iterator[FigureGroup]:
     for suffix, on_machine in figure_groups(where(rows, status="ok"), "machine"):
         kinds = by_kind(analysis, on_machine)
         for kind, own in kinds:
-            yield FigureGroup(suffix + f".{kind}" * (len(kinds) > 1), own)
+            yield FigureGroup(f"{suffix}.{kind}" if len(kinds) > 1 else suffix, own)
 
 
 def loaded(rows: pd.DataFrame) -> pd.DataFrame:

@@ -6,7 +6,6 @@ from itertools import product
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.features.threads.report.groups import labelled_rows, loaded, thread_groups
 from pqcycles.features.threads.report.published import (
@@ -21,18 +20,22 @@ from pqcycles.report import caveats
 from pqcycles.report.document import Column, Table
 from pqcycles.report.frames import FigureGroup, first, in_order, unique
 from pqcycles.report.imported import imported_cells
+from pqcycles.report.prose import SAY
 from pqcycles.report.table_builder import (
     Cell,
     across,
     build_table,
+    differing,
     formatted,
     interval,
     numeric,
     text,
 )
+from pqcycles.report.view import View
 from pqcycles.util import numbers
+from pqcycles.wording.labels import Name, label
 
-_EXPERIMENTS = (ALL, SINGLE)
+_EXPERIMENTS = {name: f"Experiment \u2018{name}\u2019" for name in (ALL, SINGLE)}
 _LAYOUT = ("threads", "placement", "threads_per_core")
 _IMPORTED = {
     "threads": "Threads",
@@ -40,14 +43,15 @@ _IMPORTED = {
     "max_slowdown": "Largest slowdown",
     "normalised_latency": "Normalised latency",
 }
-_PER_CORE = formatted("threads per core", "threads_per_core", "{:g}".format)
+_BUILD = Cell(Column("Build", names_row=True), lambda row: Name(row["build"], row["scheme"]))
+_PER_CORE = formatted("Threads per core", "threads_per_core", "{:g}".format)
 
 
-def thread_tables(analysis: Analysis) -> Iterator[Table]:
-    for group in thread_groups(analysis):
+def thread_tables(view: View) -> Iterator[Table]:
+    for group in thread_groups(view.analysis):
         makers = (slowdown_table, throughput_table, published_latencies, published_slowdowns)
-        yield from (table for make in makers if (table := make(group)).rows)
-    yield from smt_table(analysis)
+        yield from (table for make in makers if (table := make(view, group)).rows)
+    yield from smt_table(view)
 
 
 def _two_places(value: float) -> str:
@@ -69,84 +73,80 @@ def _estimate(key: str, prefix: str, row: Row) -> str:
 
 def _table(name: str, caption: str, rows: pd.DataFrame, cells: list[Cell], *keys: str) -> Table:
     """One line per build and combination of `keys`."""
-    caption += caveats.legend(rows)
-    lines = in_order(rows, "build")
-    return build_table(name, caption, lines, cells, line_per=["build", *keys], nested=1)
+    caption, lines = f"{caption} {SAY.legend(rows)}".strip(), in_order(rows, "build")
+    return build_table(name, caption, lines, [_BUILD, *cells], line_per=["build", *keys], nested=1)
 
 
-def slowdown_table(group: FigureGroup) -> Table:
-    cells = [
-        Cell(Column("build", names_row=True), "build"),
-        Cell(Column(first(group.rows, "workers"), True, names_row=True), "threads"),
-    ]
+def _workers(rows: pd.DataFrame) -> Cell:
+    return Cell(Column(first(rows, "workers").capitalize(), True, names_row=True), "threads")
+
+
+def slowdown_table(view: View, group: FigureGroup) -> Table:
+    cells = [_workers(group.rows)]
     for experiment, name in product(_EXPERIMENTS, unique(group.rows["operation"])):
-        cells += across(
-            [numeric(name, _slowdown)], experiment, experiment=experiment, operation=name
-        )
-    caption = (
-        f"The mean slowdown of a thread on {group.machine}, and the largest in brackets, in the "
-        "experiments \u2018all\u2019 and \u2018single\u2019."
-    )
+        cell = numeric(label(name), _slowdown)
+        cells += across([cell], _EXPERIMENTS[experiment], experiment=experiment, operation=name)
+    caption = f"Mean and, in brackets, largest slowdown of a thread on {view.where(group.rows)}."
     return _table(f"threads-slowdown{group.suffix}", caption, loaded(group.rows), cells, *_LAYOUT)
 
 
-def throughput_table(group: FigureGroup) -> Table:
-    workers, operations = first(group.rows, "workers"), unique(group.rows["operation"])
-    cells = [text("build"), numeric(workers, "threads"), text("placement")]
+def throughput_table(view: View, group: FigureGroup) -> Table:
+    operations = unique(group.rows["operation"])
+    cells = [_workers(group.rows), text("Placement")]
     for name in operations:
-        rate = _marked(name, "operations_per_second", numbers.compact)
-        cells += across([rate], "calls per second", experiment=SINGLE, operation=name)
-    latency = text("normalised latency", partial(_estimate, "normalised_latency", "latency_"))
+        rate = _marked(label(name), "operations_per_second", numbers.compact)
+        cells += across([rate], "Calls per second", experiment=SINGLE, operation=name)
+    latency = text("Normalised latency", partial(_estimate, "normalised_latency", "latency_"))
     cells += across([latency], experiment=ALL, operation=operations[0])
-    caption = (
-        f"Calls per second of all {workers} together on {group.machine}, and the normalised "
-        "latency with its 95% interval."
-    )
+    caption = f"Total throughput, and latency with its 95% interval, on {view.where(group.rows)}."
     return _table(f"threads-throughput{group.suffix}", caption, group.rows, cells, *_LAYOUT)
 
 
-def smt_table(analysis: Analysis) -> Iterator[Table]:
-    if (rows := labelled_rows(analysis, "smt")).empty:
+def smt_table(view: View) -> Iterator[Table]:
+    if (rows := labelled_rows(view.analysis, "smt")).empty:
         return
     cells = [
-        *map(text, ["machine"] * (len(analysis.machines) > 1) + ["build", "operation"]),
-        text("one core", partial(_estimate, "throughput_gain", "throughput_"), "throughput"),
-        formatted("two cores", "two_core_gain", numbers.ratio, "throughput"),
-        text("latency", partial(_estimate, "latency_cost", "latency_")),
+        *differing(rows, "machine"),
+        text("Operation"),
+        text("One core", partial(_estimate, "throughput_gain", "throughput_"), "Throughput"),
+        formatted("Two cores", "two_core_gain", numbers.ratio, "Throughput"),
+        text("Latency", partial(_estimate, "latency_cost", "latency_")),
     ]
     caption = (
-        "Two threads on one core. Throughput is relative to one thread, with that of two cores "
-        "beside it. Latency is relative to two cores. Intervals are 95%."
+        f"Two threads on one core of {view.where(rows)}, with 95% intervals. Throughput is "
+        "relative to one thread, and latency to two cores."
     )
-    yield build_table("smt", caption + caveats.legend(rows), rows, cells)
+    yield _table("smt", caption, rows, cells, "machine", "operation")
 
 
-def imported_slowdowns(rows: pd.DataFrame) -> Table:
-    caption = "The cost with other threads running over the cost alone, as the file gives it."
+def imported_slowdowns(view: View) -> Table:
+    rows = view.analysis.tables["threads"]
+    caption = f"The cost beside other threads over the cost alone, on {view.where(rows)}, as given."
     cells = imported_cells(rows, _IMPORTED, "experiment", "placement")
     return build_table("threads", caption, rows, cells)
 
 
-def published_latencies(group: FigureGroup) -> Table:
-    cells = [text("build"), _PER_CORE]
-    values = [text("placement"), _marked("latency", "normalised_latency", _two_places)]
+def _beside(what: str, view: View, group: FigureGroup) -> str:
+    return (
+        f"{what} on {view.where(group.rows)}, beside what {publication().author} published for "
+        "other code on another processor."
+    )
+
+
+def published_latencies(view: View, group: FigureGroup) -> Table:
+    cells = [_PER_CORE]
+    values = [text("Placement"), _marked("Latency", "normalised_latency", _two_places)]
     for source in (OURS, THEIRS):
-        cells += across(values, source, source=source)
-    study = publication()
-    caption = (
-        f"Normalised latency on {group.machine}, beside that of {study.author}. {study.caveat}"
-    )
+        cells += across(values, source.capitalize(), source=source)
     name, rows = f"threads-published-latency{group.suffix}", latencies_beside(group.rows)
-    return _table(name, caption, rows, cells, "threads_per_core")
+    return _table(name, _beside("Normalised latency", view, group), rows, cells, "threads_per_core")
 
 
-def published_slowdowns(group: FigureGroup) -> Table:
-    cells = [text("build"), text("operation"), _PER_CORE]
+def published_slowdowns(view: View, group: FigureGroup) -> Table:
+    cells = [text("Operation"), _PER_CORE]
     for name, source in product(_EXPERIMENTS, (OURS, THEIRS)):
-        cells += across([numeric(source, _slowdown)], name, experiment=name, source=source)
-    caption = (
-        f"Mean and largest slowdown on {group.machine}, beside those of {publication().author}. "
-        f"{publication().caveat}"
-    )
+        cell = numeric(source.capitalize(), _slowdown)
+        cells += across([cell], _EXPERIMENTS[name], experiment=name, source=source)
+    caption = _beside("Mean and largest slowdown", view, group)
     name, rows = f"threads-published-slowdown{group.suffix}", slowdowns_beside(group.rows)
     return _table(name, caption, rows, cells, "operation", "threads_per_core")
