@@ -82,7 +82,9 @@ def _needs(
     if not kept:
         return
     plan, built = kept.plan, folder.build_records(kept.plan.run).values()
-    yield _WORDS.to_measure(sorted({name for own in plan.recipes.values() for name in own.requires}))
+    yield _WORDS.to_measure(
+        sorted({name for own in plan.recipes.values() for name in own.requires})
+    )
     for compiler in dict.fromkeys(record.compiler for record in built):
         yield _WORDS.compiler(compiler, is_packed=IMAGES in parts)
     if tools := list(unpacked_tools(plan)):

@@ -63,7 +63,9 @@ def closeness(claims: Sequence[Row]) -> str:
     judged, near = (
         sum(int(_number(claim, key)) for claim in published) for key in ("judged", "near")
     )
-    text = f"Of {judged} figures with a published range, {near} lie in it or within {NEAR:.0%} of it"
+    text = (
+        f"Of {judged} figures with a published range, {near} lie in it or within {NEAR:.0%} of it"
+    )
     if directed := [claim for claim in published if _number(claim, "same_direction") >= 0]:
         agreeing, among = (
             sum(int(_number(c, key)) for c in directed) for key in ("same_direction", "judged")

@@ -55,7 +55,9 @@ def fastest_table(view: View, rows: pd.DataFrame) -> Table:
     def build(prefix: str, row: Row) -> str:
         if not isinstance(variant := row[f"{prefix}variant"], str):
             return "none"
-        return f"{phrase(variant)}, {phrase(row[f'{prefix}compiler'])}" if several else label(variant)
+        return (
+            f"{phrase(variant)}, {phrase(row[f'{prefix}compiler'])}" if several else label(variant)
+        )
 
     unit, clean = numbers.listed(rows["unit"]), "Fastest with none found"
     cells = [*differing(rows, "machine"), text("Scheme"), text("Operation")]

@@ -58,7 +58,9 @@ class Counts:
         ordered = in_order(ordered, "architecture", rows["architecture"])
         builds = ordered.drop_duplicates(["variant", "compiler"])
         several = builds.duplicated("variant", keep=False)
-        return each_row(builds.assign(which=(", " + builds["compiler"].map(label)).where(several, "")))
+        return each_row(
+            builds.assign(which=(", " + builds["compiler"].map(label)).where(several, ""))
+        )
 
 
 def counts_of(analysis: Analysis) -> Counts | None:
