@@ -97,9 +97,9 @@ def blind(author):
 
 def test_claims_reach_the_table_the_terminal_and_the_paper(author):
     assert [row["verdict"] for row in author.table("claims")] == ["holds", "fails"]
-    assert "Claims: 1 holds and 1 fails." in author.printed
+    assert "The study's claims: 1 holds. Published claims: 1 fails." in author.printed
     pages = pypdf.PdfReader(author.out / "paper.pdf").pages
-    assert "of 1 published claim, 1 fails here" in " ".join(
+    assert "of 1 claim by a paper, 1 fails here" in " ".join(
         word for page in pages for word in page.extract_text().split()
     )
 

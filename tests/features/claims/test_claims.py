@@ -10,13 +10,17 @@ from pqcycles.features.claims.keys import QUANTITIES
 from pqcycles.features.claims.report import REPORT as CLAIMS
 from pqcycles.features.claims.resolve import claims_beyond, with_claims
 from pqcycles.features.claims.tables import noisy_margin, verdict
+from pqcycles.features.claims.terminal import TERMINAL, claim_lines
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.planning.planner import plan_study_file
 from pqcycles.planning.study import load_study
+from pqcycles.report.cells import csv_bytes
+from pqcycles.report.terminal import Stored
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.intervals import Estimate
 from pqcycles.util.errors import BadInput, input_from
 from pqcycles.util.places import ROOT
+from pqcycles.wording.labels import Label, labelled
 from support.doubts import analysed_with, every
 from support.project import SHARED, needs_shared
 from support.shipped import CATALOGUE
@@ -142,6 +146,31 @@ def test_verdicts_follow_the_truth(folder):
     assert "14 claims, 5 hold, 4 fail and 5 are unclear" in section.blocks[0]
 
 
+def test_the_paper_words_a_claim_with_labels_and_leads_only_with_published_ones(folder):
+    published = PAIR | {"operations": "decaps", "within": "10%", "published": "A, on a Xeon"}
+    analysis = judged(folder, published | {"schemes": "ML-KEM-512"}, PAIR | {"speedup": "3 to 9"})
+    with labelled({"avx2": Label("Vector", "vector"), "decaps": Label("Opening", "opening")}):
+        (section,) = CLAIMS.paper_sections(analysis)
+    assert [row[1] for row in section.blocks[1].rows] == [
+        "vector and ref are within 10% on opening for ML-KEM-512 (P1)",
+        "vector is 3 to 9 times as fast as ref",
+    ]
+    assert section.part == "appendix"
+    assert CLAIMS.paper_sections(judged(folder, published))[0].part == "replication"
+
+
+def test_after_a_run_only_a_few_of_the_own_claims_that_do_not_hold_are_listed(folder):
+    true, false = (PAIR | {"speedup": f"at least {least}"} for least in (2, 50))
+    analysis = judged(folder, true, false | {"published": "A"}, *[false] * 5)
+    rows = list(csv.DictReader(csv_bytes(analysis.tables["claims"]).decode().splitlines()))
+    tally, *listed = TERMINAL(Stored(analysis.run, {"claims": rows}))
+    assert tally.text == (
+        "The study's claims: 1 holds and 5 fail. Published claims: 1 fails. See tables/claims.md."
+    )
+    assert [line.text.split()[:2] for line in listed] == [[n, "fails"] for n in "345"]
+    assert sum(" as fast as " in line.text for line in claim_lines(rows)) == 7
+
+
 def test_a_claim_on_another_table(tmp_path):
     costs = {"keygen": 9000, "encaps": 10_000, "decaps": 20_000}
     truth = {"ML-KEM-768": {name: {"ref": cost} for name, cost in costs.items()}}
@@ -156,7 +185,7 @@ def test_a_claim_on_another_table(tmp_path):
 
 def test_every_quantity_is_a_column_with_an_interval():
     for name, quantity in QUANTITIES.items():
-        assert {name, quantity.low, quantity.high} <= {*registry.columns()[quantity.table].split()}
+        assert {name, quantity.low, quantity.high} <= {*registry.columns()[quantity.table].columns}
 
 
 def test_a_noisy_timing_is_judged_by_its_own_interval_and_an_upper_bound_not_at_all(tmp_path):

@@ -14,6 +14,7 @@ from pqcycles.features.threads.report.published import publication
 from pqcycles.features.threads.stored import Counts, Settings
 from pqcycles.features.threads.terminal import thread_summaries
 from pqcycles.model.runfolder.records import PassRecord
+from pqcycles.model.runfolder.results import table_rows
 from pqcycles.model.runfolder.selection import select_jobs
 from pqcycles.pipeline.measuring.order import cheapest_first, timed_costs
 from pqcycles.report import style
@@ -21,6 +22,7 @@ from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Picture
 from pqcycles.report.paper import paper_pdf
 from pqcycles.report.plot import plot_files
+from pqcycles.report.terminal import Stored
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import paper_text
@@ -176,10 +178,11 @@ def test_smt_buys_a_quarter_and_costs_three_fifths(analysis):
     figures = analysis.tables["smt"][["throughput_gain", "two_core_gain", "latency_cost"]]
     assert figures.to_numpy() == pytest.approx(np.array([[1.25, 2, 1.6]] * 2), rel=0.01)
     assert "its throughput to 1.25" in words(analysis)
-    assert paper_text(view_of(analysis))[0]["abstract"][1].startswith(
-        "On n1, 8 threads, sharing cores"
+    assert paper_text(view_of(analysis))[0]["answer"][0].startswith(
+        "Running 8 threads, sharing cores as siblings, gives"
     )
-    assert "nothing about SMT" not in words(analysis) and "no measure of" not in words(analysis)
+    assert "smt" not in set(analysis.tables["notices"]["topic"])
+    assert "no measure of" not in words(analysis)
 
 
 def test_published_figures_stand_beside_ours_by_threads_per_core(analysis):
@@ -225,7 +228,8 @@ def test_the_figures_are_drawn_and_the_paper_sets_them(analysis):
 def test_the_terminal_has_a_line_for_each_count(folder, analysis):
     folder.tables.mkdir()
     (folder.tables / "threads.csv").write_bytes(csv_bytes(analysis.tables["threads"]))
-    [summary] = thread_summaries(folder)
+    stored = Stored(folder.record(), {"threads": table_rows(folder, "threads")})
+    [summary] = thread_summaries(stored)
     assert [line[1] for line in summary.lines] == ["1", "4", "5", "8", "16"]
     assert summary.lines[3][2:] == ["1.60 (1.60)", "5k", "0.80", "siblings"]
 
@@ -233,7 +237,9 @@ def test_the_terminal_has_a_line_for_each_count(folder, analysis):
 def test_without_siblings_nothing_is_claimed_and_a_busy_machine_is_noisy(tmp_path):
     analysis = analyse(loaded_run(tmp_path, [50, 51], [1, 4], lost=0.2))
     assert analysis.tables["smt"].empty
-    assert "only one hardware thread of each core, so this run says nothing" in words(analysis)
+    (why,) = analysis.tables["notices"].query("topic == 'smt'")["text"]
+    assert "only one hardware thread of each core, so this run says nothing" in why
+    assert "says nothing" not in words(analysis)  # the paper's notes have it
     assert "no measure of SMT" in words(analysis)
     assert set(analysis.tables["threads"]["quality"]) == {"noisy"}
     assert "lost over 5%" in analysis.tables["notices"].query("level == 'warning'")["text"].sum()

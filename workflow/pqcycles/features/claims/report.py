@@ -22,7 +22,8 @@ _WORDS = prose_of(__file__, tally=claim_words.tally)
 def _labelled(claim: ClaimRecord, run: RunRecord) -> str:
     if claim.quantity not in QUANTITIES:  # a later version may have stored another
         return claim.statement
-    return statement(claim, [] if claim.schemes == covered_schemes(claim, run) else claim.schemes)
+    is_general = not claim.baseline_scheme and claim.schemes == covered_schemes(claim, run)
+    return statement(claim, [] if is_general else claim.schemes)
 
 
 def claim_tables(view: View) -> Iterator[Table]:

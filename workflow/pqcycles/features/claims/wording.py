@@ -70,5 +70,5 @@ def closeness(claims: Sequence[Row]) -> str:
         agreeing, among = (
             sum(int(_number(c, key)) for c in directed) for key in ("same_direction", "judged")
         )
-        text += f", and {agreeing} of {among} agree on which side is ahead"
+        text += f". Where a claim says which side is ahead, we agree in {agreeing} of {among}"
     return f"{text}."
