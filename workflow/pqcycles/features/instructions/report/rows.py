@@ -92,5 +92,5 @@ def first_case(rows: pd.DataFrame) -> pd.DataFrame:
 def target(row: Row) -> str:
     """Such as `aarch64, 256-bit vectors, emulated`."""
     name = _ARCHITECTURES.get(row["architecture"], row["architecture"])
-    bits = f", {row['vector_bits']:.0f}-bit vectors" if pd.notna(row["vector_bits"]) else ""
+    bits: str = f", {row['vector_bits']:.0f}-bit vectors" if pd.notna(row["vector_bits"]) else ""
     return f"{name}{bits}, emulated" if row["emulated"] else f"{name}{bits}"
