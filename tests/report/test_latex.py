@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pqcycles.features.speedup.report.tables import readable_tables
 from pqcycles.analysis.columns import Columns
+from pqcycles.features.speedup.report.tables import readable_tables
 from pqcycles.report.cells import csv_cell
 from pqcycles.report.document import Column, Table
 from pqcycles.report.full_tables import full_tables, rounded, whole_table

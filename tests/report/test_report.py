@@ -88,9 +88,12 @@ def test_fonts_are_embedded_and_none_is_type_3(reported):
             assert "/FontFile2" in fonts[name]["/DescendantFonts"][0]["/FontDescriptor"]
 
 
-def test_the_paper_holds_every_figure(reported):
+def test_the_page_holds_every_figure_and_the_paper_one_for_each_result(reported):
     text = " ".join(page.extract_text() for page in PdfReader(reported / "paper.pdf").pages)
-    count = len(list(reported.glob("figures/*.pdf")))
+    names = {file.stem for file in reported.glob("figures/*.pdf")}
+    page = (reported / "report.html").read_text()
+    assert all(f'alt="Figure {name}"' in page for name in names)
+    count = len(names - {"cliffs-delta", "per-polynomial", "end-to-end"})
     assert f"Figure {count}." in " ".join(text.split())
     assert "Cumulative speedup over Portable C, -O0" in text
 

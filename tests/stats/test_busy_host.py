@@ -180,7 +180,8 @@ def test_advice_says_what_the_host_did_and_what_more_time_would_do(
     row = {"scheme": "A", "operation": "encaps", "quality": "ok", "upper_bound": False}
     row |= {"median": 1000, "ci_low": 1000 - 999 * half_width, "ci_high": 1000 + 999 * half_width}
     rows = pd.DataFrame([with_cost(row | {"replicates": 20}, "median")])
-    ((_, _, text),) = noise_notices(run, "n1", rows, {0: 0, 3: share})
+    (notice,) = noise_notices(run, "n1", rows, {0: 0, 3: share})
+    text = notice.worded().text()
     assert (
         f"0% of the time on CPU 0 and {share:.0%} of the time on CPU 3" in text and advice in text
     )
@@ -192,8 +193,8 @@ def test_the_note_on_precision_names_the_widest_intervals_first(tmp_path):
     rows = rows.assign(
         operation="sign", statistic="median", quality="ok", upper_bound=False, replicates=20
     )
-    ((_, _, text),) = noise_notices(run, "n1", rows.assign(cost=1000, cost_ci_low=1000), {})
-    assert "up to 4.0% (E sign, B sign and 3 more)" in text
+    (notice,) = noise_notices(run, "n1", rows.assign(cost=1000, cost_ci_low=1000), {})
+    assert "up to 4.0%. The widest are of E sign, B sign and 3 more." in notice.worded().text()
 
 
 @needs_shared

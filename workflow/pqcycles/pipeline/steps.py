@@ -10,6 +10,7 @@ import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -139,7 +140,7 @@ class Steps:
             from pqcycles.results.report import write_tables
 
             analysis = analyse(_HERE)
-            self._pass_on("analysis", analysis)
+            self._pass_on("analysis", replace(analysis, notices=[]))  # the figures need none
             self._pass_on("document", write_tables(_HERE, analysis))
 
     def figures(self) -> None:
