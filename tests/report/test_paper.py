@@ -52,7 +52,7 @@ def test_no_paper_shows_a_missing_value(text_of, shape):
         ("two_machines", "is faster in 1 of 2 comparisons and slower in 1", "4 comparisons"),
         ("two_compilers", "On n1 with Clang 18: Against Portable C", "4 comparisons"),
         ("uneven", "could not be made for portable and lone", "Warning"),
-        ("one_variant", "the median cost of a call is", "hand-written"),
+        ("one_variant", "The median cost of a call is", "hand-written"),
         ("no_intervals", "is not clearly different in both comparisons", "is faster in"),
         ("nothing_timed", "Nothing was timed", "Results"),
         ("spins", "A spin is 5 timed calls, and each job asks for 40 spins", "probes"),

@@ -21,11 +21,15 @@ def value_range(values: Iterable[float], show: Callable[[float], str]) -> str:
     return " to ".join(frames.unique([show(ordered[0]), show(ordered[-1])]))
 
 
+def in_unit(rows: pd.DataFrame) -> Callable[[float], str]:
+    return lambda cost: f"{numbers.count(cost)} {frames.first(rows, 'unit')}"
+
+
 _FUNCTIONS = (
     *(frames.by, frames.end_to_end, frames.extremes, frames.first, frames.having, frames.unique),
     *(frames.where, each_row, quality.estimated, quality.is_noisy, quality.are_imported),
     *(caveats.any_bound, caveats.any_noisy, cost_wording.cost_name, cost_wording.beside),
-    *(numbers.count, numbers.percent, numbers.times, value_range, with_compilers),
+    *(numbers.count, numbers.percent, numbers.times, value_range, in_unit, with_compilers),
     *(cite_author, cite_method, leaks.leaking_with_alternatives),
 )
 _HELPERS = {function.__name__: function for function in _FUNCTIONS} | {

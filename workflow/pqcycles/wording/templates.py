@@ -28,15 +28,16 @@ def pairs(names: Iterable[Iterable[str]], most: int = 6) -> str:
     return numbers.listed((" ".join(map(phrase, pair)) for pair in names), most)
 
 
-def _flowed(value: object) -> object:
-    return re.sub(r"[ \n]+", " ", value).strip(" ") if isinstance(value, str) else value
+def _flowed(pieces: Iterable[str]) -> str:
+    return re.sub(r"[ \n]+", " ", "".join(pieces)).strip(" ")
 
 
 @cache
 def environment() -> "Environment":
     from jinja2 import Environment, StrictUndefined
 
-    made = Environment(undefined=StrictUndefined, finalize=_flowed)
+    made = Environment(undefined=StrictUndefined)
+    made.concat = _flowed  # type: ignore[assignment]  # which joins the output of each macro
     formats = "count whole compact ratio times percent whole_percent exact_percent plural listed"
     made.filters |= {name: getattr(numbers, name) for name in formats.split()}
     made.filters |= {"label": label, "name": phrase, "names": _names, "pairs": pairs}
@@ -58,4 +59,4 @@ class Templates:
     def __getattr__(self, name: str) -> Macro:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *args, **facts: str(_flowed(getattr(self._module, name)(*args, **facts)))
+        return lambda *args, **facts: str(getattr(self._module, name)(*args, **facts))
