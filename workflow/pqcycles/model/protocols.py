@@ -14,9 +14,7 @@ class Protocol:
     has_probes: bool = False  # which tell quiet samples from disturbed ones
     shares_process: bool = False  # a scheme's builds take turns, in several layouts
     counts_cycles: bool = False  # with a counter or with the probes, where it can
-    covers_noise: bool = (
-        False  # its intervals allow for drift and for differences between processes
-    )
+    covers_noise: bool = False  # its intervals allow for drift, and for processes that differ
     varies_inputs: bool = False  # every call has its own, so a mean shows what many calls cost
     statistic: Literal["median", "min_of_means"] = "median"  # of a cost that does not vary
     replicates: str = ""  # the one of its `counts` that says how many to take

@@ -9,6 +9,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -131,7 +132,7 @@ class Steps:
             from pqcycles.results.report import write_tables
 
             analysis = analyse(_HERE)
-            self._pass_on("analysis", analysis)
+            self._pass_on("analysis", replace(analysis, notices=[]))  # the figures need none
             self._pass_on("document", write_tables(_HERE, analysis))
 
     def figures(self) -> None:

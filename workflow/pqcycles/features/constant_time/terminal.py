@@ -4,21 +4,19 @@ from collections import Counter
 from collections.abc import Iterator
 
 from pqcycles.features.constant_time.stored import PASS
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.terminal import Line, TextRow, TextTable
+from pqcycles.report.terminal import Line, Stored, TextRow, TextTable
 from pqcycles.util.grouping import grouped
 
 _WORST_FIRST = ("leak", "suspected", "unchecked", "none-found")
-_MOST_LINES = 20
+_MOST_LINES = 10
 
 
 def _build(row: TextRow) -> tuple[str, ...]:
     return row["machine"], row["scheme"], row["variant"], row["compiler"]
 
 
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    if PASS not in folder.record().passes or not (rows := table_rows(folder, PASS)):
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    if PASS not in stored.run.passes or not (rows := stored.tables[PASS]):
         return
     leaks = (row for row in rows if row["verdict"] == "leak")
     places = grouped(leaks, lambda row: (row["scheme"], row["function"], row["kind"]))
@@ -27,7 +25,7 @@ def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
         for (scheme, function, kind), own in places.items()
     ]
     if lines:
-        more = f"and {len(lines) - _MOST_LINES} more" * (len(lines) > _MOST_LINES)
+        more = f"and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
         yield TextTable(
             "Confirmed timing leaks", ["scheme", "builds", "where"], lines[:_MOST_LINES], more
         )
@@ -40,7 +38,7 @@ def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
 
 
 def _line(row: TextRow) -> str:
-    return f"({row['file'].rpartition('/')[2]}:{row['line']})" * bool(row["line"])
+    return f"({row['file'].rpartition('/')[2]}:{row['line']})" if row["line"] else ""
 
 
 TERMINAL = _summary

@@ -2,17 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from pqcycles.analysis.quality import is_bound
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.caveats import leak_mark
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.terminal import (
     TRUST_MARKS,
     Line,
+    Stored,
     TextRow,
     TextTable,
     mark_unverified,
@@ -21,16 +20,11 @@ from pqcycles.report.terminal import (
     used_marks,
 )
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
 _MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "not selected": "n", "superseded": "s", "withdrawn": "w"}
 _MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
-
-
-def rankings(fastest: Sequence[TextRow]) -> Iterator[TextTable]:
-    """One table per machine and kind of scheme, from the rows of fastest.csv."""
-    for (machine, kind, unit), schemes in ranked_groups(fastest).items():
-        yield _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
 
 
 def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTable:
@@ -45,14 +39,14 @@ def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTa
         costs = [_cost(rows[n], firsts[n] > 1) if n in rows else "-" for n in operations]
         variants = dict.fromkeys(_build(rows[name]) for name in operations if name in rows)
         level = (about["level"] or "-") + _STANDINGS.get(about["standing"], " ")
-        lines.append([about["scheme"], level, *costs, ", ".join(variants)])
+        lines.append([label(about["scheme"]), level, *costs, ", ".join(variants)])
     legend = used_marks(_MARKS, (cell for line in lines for cell in line[1:-1]))
-    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend)
+    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend, brevity=2)
 
 
 def _build(row: TextRow) -> str:
-    other = row.get("none_found_variant") if leak_mark(row) else ""
-    return row["variant"] + leak_mark(row) + f", else {other}" * bool(other)
+    build, other = row["variant"] + leak_mark(row), row.get("none_found_variant")
+    return f"{build}, else {other}" if other and leak_mark(row) else build
 
 
 def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, float]:
@@ -64,26 +58,20 @@ def _typical(rows: dict[str, TextRow], operations: list[str]) -> tuple[bool, flo
 
 
 def _cost(row: TextRow, first_is_shared: bool) -> str:
-    marks = "*" * (row["varies"] == "true")
-    marks += "=" * (first_is_shared and row["rank"] == "1")
-    return marks + trust_mark(row) + (numbers.compact(float(row["cost"])) if row["cost"] else "-")
+    varies = "*" if row["varies"] == "true" else ""
+    ties = "=" if first_is_shared and row["rank"] == "1" else ""
+    cost = numbers.compact(float(row["cost"])) if row["cost"] else "-"
+    return varies + ties + trust_mark(row) + cost
 
 
-def _counts(subject: str, values: list[str]) -> Iterator[Line]:
-    if values:
-        yield Line(
-            f"{subject}: {', '.join(f'{value} ({n})' for value, n in Counter(values).items())}."
-        )
-
-
-def _summary(folder: RunFolder) -> Iterator[TextTable | Line]:
-    ranked = list(rankings(table_rows(folder, "fastest")))
-    yield from (mark_unverified(table, table_rows(folder, "builds")) for table in ranked)
-    yield from _counts(
-        "-O3 against -O2", [row["verdict"] for row in table_rows(folder, "optimisation")]
-    )
-    if ranked:
-        yield from _counts("Anomalies", [row["problem"] for row in table_rows(folder, "anomalies")])
+def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+    """One table per machine and kind of scheme."""
+    groups = ranked_groups(stored.tables["fastest"])
+    for (machine, kind, unit), schemes in groups.items():
+        table = _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
+        yield mark_unverified(table, stored.tables["builds"])
+    if groups and (problems := Counter(row["problem"] for row in stored.tables["anomalies"])):
+        yield Line(f"Anomalies: {', '.join(f'{name} ({n})' for name, n in problems.items())}.")
 
 
 TERMINAL = _summary

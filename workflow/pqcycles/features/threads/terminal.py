@@ -3,18 +3,16 @@
 from collections.abc import Iterator
 
 from pqcycles.features.threads.stored import PASS, SINGLE
-from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.terminal import TextRow, TextTable
+from pqcycles.report.terminal import TRUST_MARKS, Stored, TextRow, TextTable, trust_mark, used_marks
 from pqcycles.util import numbers
 
 
-def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
+def thread_summaries(stored: Stored) -> Iterator[TextTable]:
     """One table per machine and compiler, which shows each scheme's last operation."""
-    if PASS not in folder.record().passes:
+    if PASS not in stored.run.passes:
         return
     settings: dict[tuple[str, str], dict[str, list[TextRow]]] = {}
-    for row in table_rows(folder, "threads"):
+    for row in stored.tables["threads"]:
         if row["experiment"] == SINGLE:
             builds = settings.setdefault((row["machine"], row["compiler"]), {})
             builds.setdefault(f"{row['scheme']} {row['variant']}", []).append(row)
@@ -22,12 +20,12 @@ def thread_summaries(folder: RunFolder) -> Iterator[TextTable]:
         lines = [line for build, rows in builds.items() for line in _lines(build, rows)]
         shown = numbers.listed(rows[-1]["operation"] for rows in builds.values())
         workers = next(iter(builds.values()))[0]["workers"]
-        noisy = any("~" in cell for line in lines for cell in line[1:])
+        marks = used_marks(TRUST_MARKS, (line[2] for line in lines))
         yield TextTable(
             f"{machine}, {compiler}: {shown} on many {workers}",
             ["build", workers, "slowdown", "calls/s", "latency", "placement"],
             lines,
-            "slowdown: mean (largest); latency: normalised" + "; ~ noisy" * noisy,
+            "; ".join(filter(None, ["slowdown: mean (largest); latency: normalised", marks])),
         )
 
 
@@ -43,7 +41,7 @@ def _lines(build: str, rows: list[TextRow]) -> Iterator[list[str]]:
         yield [
             "" if number else build,
             row["threads"],
-            "~" * (row["quality"] == "noisy") + f"{mean} ({most})",
+            f"{trust_mark(row)}{mean} ({most})",
             numbers.compact(float(row["operations_per_second"])),
             latency,
             row["placement"],
