@@ -24,7 +24,7 @@ _STANDARD_OUTPUT = Path("-")
 
 def _chosen(
     folder: RunFolder, tables: Mapping[str, pd.DataFrame], names: Sequence[str]
-) -> dict[str, pd.DataFrame]:
+) -> Mapping[str, pd.DataFrame]:
     with input_from("--table"):
         names = match_all("table", names, [*tables, _SAMPLES])
     chosen = {n: open_run(folder.path).samples() if n == _SAMPLES else tables[n] for n in names}
