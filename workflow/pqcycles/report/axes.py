@@ -2,7 +2,7 @@
 
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from matplotlib.artist import Artist
@@ -13,6 +13,7 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLoca
 
 from pqcycles.report import fonts, style
 from pqcycles.util import numbers
+from pqcycles.wording.labels import Name, label
 
 # At the default font size, for which heights are calculated.
 CHARACTER = style.DEFAULT.font_size * 0.6 / 72  # inches, a little above the average
@@ -20,11 +21,23 @@ LINE = style.DEFAULT.font_size * 1.3 / 72
 _LONGEST_LABEL = 44
 
 
-def shortened(label: str, most: int = _LONGEST_LABEL) -> str:
+class Numbers(FuncFormatter):
+    """Writes the ticks of an axis of numbers. Unlike names, some of them may be left out."""
+
+    def __init__(self, show: Callable[[float], str] = numbers.compact) -> None:
+        super().__init__(lambda value, _: show(value))
+
+
+def shortened(text: str, most: int = _LONGEST_LABEL) -> str:
     """Cuts out the middle, because the names of one family differ at their ends."""
-    label = " ".join(label.split())
+    text = " ".join(text.split())
     half = (most - 1) // 2
-    return label if len(label) <= most else f"{label[:half]}\N{HORIZONTAL ELLIPSIS}{label[-half:]}"
+    return text if len(text) <= most else f"{text[:half]}\N{HORIZONTAL ELLIPSIS}{text[-half:]}"
+
+
+def tick_labels(names: Iterable[str], most: int = _LONGEST_LABEL) -> list[str]:
+    """Labels each name, unless it is a label already."""
+    return [shortened(name if isinstance(name, Name) else label(name), most) for name in names]
 
 
 def text_inches(text: str, *, bold: bool = False) -> float:
@@ -47,12 +60,12 @@ def fitted(text: str, inches: float) -> str:
     return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
 
 
-def panel_inches(figure: Figure, row_labels: Iterable[str], panels: int) -> float:
-    return (figure.get_figwidth() - label_inches(row_labels) - 0.15) / panels - 0.1
+def panel_inches(figure: Figure, row_names: Iterable[str], panels: int) -> float:
+    return (figure.get_figwidth() - label_inches(row_names) - 0.15) / panels - 0.1
 
 
-def label_inches(labels: Iterable[str]) -> float:
-    return max((text_inches(shortened(label)) for label in labels), default=0)
+def label_inches(names: Iterable[str]) -> float:
+    return max(map(text_inches, tick_labels(names)), default=0)
 
 
 def _log_ticks(low: float, high: float, most: int) -> list[float]:
@@ -81,40 +94,28 @@ def log_axis(
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = axes.xaxis if which == "x" else axes.yaxis
     axis.set_major_locator(FixedLocator(_log_ticks(low, high, most_ticks)))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: numbers.compact(value)))
+    axis.set_major_formatter(Numbers())
     axis.set_minor_locator(NullLocator())
     axis.grid(True)
 
 
-def name_rows(axes: Axes, labels: Sequence[str], *, named: bool = True) -> None:
+def linear_axis(axes: Axes, show: Callable[[float], str] = numbers.compact, most: int = 5) -> None:
+    """Round numbers along the bottom, with at most `most` steps between them."""
+    axes.xaxis.set_major_locator(MaxNLocator(most, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(Numbers(show))
+
+
+def name_rows(axes: Axes, names: Sequence[str], *, named: bool = True) -> None:
     """Rows 0, 1, 2... from the top, every other one shaded. Only the first panel is `named`."""
-    axes.set_ylim(len(labels) - 0.5, -0.5)
-    shown = [shortened(label) for label in labels] if named else []
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    shown = tick_labels(names) if named else []
     axes.set_yticks(range(len(shown)), shown)
     axes.tick_params(axis="y", length=0)
-    rows = range(1, len(labels), 2)
+    rows = range(1, len(names), 2)
     corners = [[(0, y - 0.5), (1, y - 0.5), (1, y + 0.5), (0, y + 0.5)] for y in rows]
     across = axes.get_yaxis_transform()
     stripes = PolyCollection(corners, transform=across, color=style.STRIPE, linewidth=0, zorder=0)
     axes.add_collection(stripes, autolim=False)
-
-
-def named_panels(
-    figure: Figure,
-    labels: Sequence[str],
-    titles: Sequence[str],
-    *,
-    wrap: bool = False,
-    sharex: bool = False,
-) -> list[Axes]:
-    """Panels side by side, one per title, each with one row per label. A long title is shortened,
-    unless `wrap` is set."""
-    room = panel_inches(figure, labels, len(titles))
-    panels = list(figure.subplots(1, len(titles), squeeze=False, sharex=sharex)[0])
-    for panel, title in zip(panels, titles, strict=True):
-        name_rows(panel, labels, named=panel is panels[0])
-        panel.set_title(wrapped(title, room, bold=True) if wrap else fitted(title, room))
-    return panels
 
 
 def _grow(figure: Figure, inches: float) -> None:
@@ -126,8 +127,8 @@ def legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     if not entries:
         return
     width = figure.get_figwidth() - 0.1
-    labels = [wrapped(label, width - 0.3) for _, label in entries]
-    needs = [text_inches(label) + 0.28 * style.current().stretch for label in labels]
+    labels = [wrapped(text, width - 0.3) for _, text in entries]
+    needs = [text_inches(text) + 0.28 * style.current().stretch for text in labels]
     rows = next(
         rows
         for rows in range(1, len(needs) + 1)
@@ -137,16 +138,13 @@ def legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     handles = [handle for handle, _ in entries]
     columns = math.ceil(len(entries) / rows)
     legend = figure.legend(handles, ["-"] * len(labels), loc="outside upper center", ncols=columns)
-    for text, label in zip(legend.get_texts(), labels, strict=True):
-        text.set_text(label)  # afterwards, since matplotlib hides a label that starts with _
-    _grow(figure, 0.08 + LINE * (1.2 * rows + sum(label.count("\n") for label in labels)))
+    for shown, text in zip(legend.get_texts(), labels, strict=True):
+        shown.set_text(text)  # afterwards, since matplotlib hides a label that starts with _
+    _grow(figure, 0.08 + LINE * (1.2 * rows + sum(text.count("\n") for text in labels)))
 
 
 def label_below(figure: Figure, *lines: str) -> None:
-    """Labels the horizontal axis of all panels, and makes the figure taller to hold the label.
-
-    A second call adds lines.
-    """
+    """Labels the horizontal axis of all panels, and makes the figure taller to hold the label."""
     text = "\n".join(wrapped(line, figure.get_figwidth() - 0.1) for line in lines if line)
-    figure.supxlabel(f"{figure.get_supxlabel()}\n{text}".strip("\n"), linespacing=1.3)
+    figure.supxlabel(text, linespacing=1.3)
     _grow(figure, 0.05 + LINE * (1 + text.count("\n")))

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
 
-from pqcycles.report.axes import text_inches, wrapped
+from pqcycles.report.axes import Numbers, text_inches, wrapped
 
 _OVERHANG = 0.08  # inches, by which a title may be wider than its panel
 
@@ -38,11 +38,11 @@ def _wrap_titles(axes: Axes) -> int:
 
 def _thin_ticks(axes: Axes) -> None:
     """Leaves out every other number along the bottom, for as long as they would touch."""
+    if not isinstance(formatter := axes.xaxis.get_major_formatter(), Numbers):
+        return
     low, high = sorted(axes.get_xlim())
     ticks = [tick for tick in axes.get_xticks() if low <= tick <= high]
-    labels = axes.xaxis.get_major_formatter().format_ticks(ticks)
-    if not all(label.strip("kMGT%").replace(".", "").isdigit() for label in labels):
-        return
+    labels = formatter.format_ticks(ticks)
     marks = [
         (axes.get_xaxis_transform().transform((tick, 0))[0] / axes.figure.dpi, text_inches(label))
         for tick, label in zip(ticks, labels, strict=True)
@@ -53,5 +53,5 @@ def _thin_ticks(axes: Axes) -> None:
         for (left, one), (right, other) in pairwise(marks[::step])
     ):
         step += 1
-    if step > 1 and axes.xaxis.get_major_formatter().format_ticks(ticks[::step]) == labels[::step]:
+    if step > 1:
         axes.xaxis.set_major_locator(FixedLocator(ticks[::step]))

@@ -1,86 +1,182 @@
-"""Estimates with their intervals, as dots or bars in named rows. Noisy ones are hollow.
+"""Dots, bars, lines and cells, which seaborn draws, and the intervals and caveats that we add.
 
-A value that rests on an upper bound has its own marker, and no error bar.
+`in_series` gives rows their looks, and `in_rows` their places. A noisy value is hollow. One that
+rests on an upper bound has its own marker or hatching, and no interval.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
+from matplotlib.path import Path
 
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, style
-from pqcycles.report.axes import label_inches, log_axis, shortened
-from pqcycles.report.frames import by
+from pqcycles.report.axes import linear_axis, log_axis, shortened
+from pqcycles.report.frames import finite, having, unique
+from pqcycles.report.prose import prose_of
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
-Entry = tuple[Artist, str]
+Entry = tuple[Artist, str]  # of a legend
 
-COST_BOUND = "<"  # a marker, which points to where the cost lies
-RATIO_BOUND = MarkerStyle((6, 2, 0))  # an asterisk, as a ratio may be too high or too low
-
-_NO_ESTIMATE = "rests on an upper bound: no estimate"
+_WORDS = prose_of(__file__, are_bounds=are_bounds)
 _HATCH = "//////"
-_ROW_FILLED = 0.8
 _LONGEST_WHISKER = 1.5  # as a factor of its value
-_LABELS_SHARE = 0.375  # of a column, at most
+_DOT, _BOUND_DOT = 13, 22  # areas, in square points
+_BAR_FILLED = 0.85
+# As paths, because seaborn refuses to mix filled markers with those made of strokes.
+_STROKES = {
+    "asterisk": Path.unit_regular_asterisk(6),
+    "down": Path([(0, -1), (0, 0), (0.8, 0.5), (0, 0), (-0.8, 0.5), (0, 0)]),
+}
 
 
-@dataclass(frozen=True)
-class Series:
-    """One of `among` series that share each row."""
+class Bound(NamedTuple):
+    """How a dot that rests on an upper bound is drawn and explained."""
 
-    number: int = 0
-    among: int = 1
-
-    @property
-    def colour(self) -> str:
-        return style.PALETTE[self.number % len(style.PALETTE)]
-
-    @property
-    def marker(self) -> str:
-        """Shifts by one each time the colours repeat, so that the ninth differs from the first."""
-        return style.MARKERS[(self.number + self.number // len(style.PALETTE)) % len(style.MARKERS)]
+    marker: str
+    meaning: str
 
     @property
-    def thickness(self) -> float:
-        return _ROW_FILLED / self.among
-
-    def heights(self, names: "pd.Series[str]", rows: Sequence[str]) -> Floats:
-        offset = (self.number - (self.among - 1) / 2) * self.thickness
-        return np.array([rows.index(name) + offset for name in names], dtype=float)
+    def key(self) -> Entry:
+        return marker_key(self.marker, hollow=True, size=_BOUND_DOT), self.meaning
 
 
-def series_of(names: Sequence[str]) -> dict[str, Series]:
-    return {name: Series(number, len(names)) for number, name in enumerate(names)}
+COST_BOUND = Bound("<", "upper bound")  # points to where the cost lies
+RATIO_BOUND = Bound("asterisk", "rests on an upper bound: no estimate")  # too high or too low
 
 
-def needs_page(labels: Sequence[str], panels: int = 1) -> bool:
-    """Whether a column is too narrow for the panels and their labels."""
-    return panels > 1 or label_inches(labels) > _LABELS_SHARE * style.current().column
+def one_series(rows: pd.DataFrame, look: int = 0) -> pd.DataFrame:
+    """For a figure with nothing to tell apart."""
+    return in_series(rows.assign(series=""), "series", looks=[look])
 
 
-def row_inches(series: int, least: float = 0.15) -> float:
-    """The height of a row of dots."""
-    return max(least, 0.055 * series + 0.03)
+def in_series(
+    rows: pd.DataFrame,
+    column: str,
+    order: Sequence[str] = (),
+    *,
+    legend: Callable[[str], str] = label,
+    spread: float = 0.8,
+    looks: Sequence[int] = (),
+) -> pd.DataFrame:
+    """Gives each value of `column` a look, and its own part of `spread`, which is a share of a row.
+
+    `looks` are positions in the palette, for series that do not take them in turn.
+    """
+    names = list(order) or unique(rows[column])
+    number = pd.Index(names).get_indexer(pd.Index(rows[column]))
+    chosen = [looks[n] if looks else n for n in number]
+    thickness = spread / max(1, len(names))
+    return rows.assign(
+        series=number,
+        legend=list(map(legend, rows[column])),
+        colour=list(map(style.colour, chosen)),
+        marker=list(map(style.marker, chosen)),
+        offset=(number - (len(names) - 1) / 2) * thickness,
+        thickness=thickness,
+    ).sort_values("series", kind="stable")
 
 
-def faces(rows: pd.DataFrame, colour: str) -> list[str]:
-    hollow = (rows["quality"] == "noisy") | are_bounds(rows)
-    return ["white" if one else colour for one in hollow]
+def in_rows(rows: pd.DataFrame, column: str, order: Sequence[str]) -> pd.DataFrame:
+    """Gives each row its `place` along an axis that lists `order`, and drops those that have none."""
+    number = pd.Index(order).get_indexer(pd.Index(rows[column]))
+    return rows.assign(place=number + rows["offset"])[number >= 0]
 
 
-def hatches(rows: pd.DataFrame) -> list[str]:
-    return [_HATCH * bound for bound in are_bounds(rows)]
+def _are_hollow(rows: pd.DataFrame) -> "pd.Series[bool]":
+    """A figure that gives hollow marks another meaning has the column `hollow`."""
+    return are_bounds(rows) | rows.get("hollow", rows.get("quality") == "noisy")
+
+
+def _plotted(rows: pd.DataFrame, x: str, y: str, colours: "pd.Series[str]") -> dict[str, Any]:
+    """Arguments for seaborn. They have no names, which it would write beside the axes."""
+    return {
+        "x": rows[x].to_numpy(float),
+        "y": rows[y].to_numpy(float),
+        "hue": colours.to_numpy(),
+        "palette": {colour: colour for colour in colours},
+        "legend": False,
+    }
+
+
+def dots(
+    axes: Axes,
+    rows: pd.DataFrame,
+    x: str = "speedup",
+    y: str = "place",
+    bound: Bound = RATIO_BOUND,
+    size: float = _DOT,
+) -> None:
+    if (rows := finite(finite(rows, x), y)).empty:
+        return
+    markers = rows["marker"].mask(are_bounds(rows), bound.marker)
+    sns.scatterplot(
+        **_plotted(rows, x, y, rows["colour"].mask(_are_hollow(rows), style.HOLLOW)),
+        style=markers.to_numpy(),
+        markers={name: _STROKES.get(name, name) for name in markers},
+        s=np.where(are_bounds(rows), _BOUND_DOT, size),
+        edgecolor=list(rows["colour"]),
+        linewidth=0.6,
+        zorder=3,
+        ax=axes,
+    )
+
+
+def lines(axes: Axes, rows: pd.DataFrame, x: str, y: str, **options: Any) -> None:
+    """Joins the values of each series. The options are those of `sns.lineplot`."""
+    if not finite(rows, y).empty:
+        sns.lineplot(**_plotted(rows, x, y, rows["colour"]), estimator=None, ax=axes, **options)
+
+
+def bars(axes: Axes, rows: pd.DataFrame, value: str) -> None:
+    """Each runs to `value` from the column `start`, or else from zero. The axis must still be linear."""
+    rows = rows.assign(start=rows.get("start", 0.0))
+    rows = finite(rows.assign(length=rows[value] - rows["start"]), "length").sort_values("place")
+    if rows.empty:
+        return
+    nearest = min(np.diff(rows["place"]), default=1)  # seaborn's unit of width
+    sns.barplot(
+        x=rows["length"].to_numpy(float),
+        y=rows["place"].to_numpy(float),
+        left=rows["start"].to_numpy(float),
+        width=_BAR_FILLED * rows["thickness"].max() / nearest,
+        orient="y",
+        native_scale=True,
+        errorbar=None,
+        color=style.INK,
+        ax=axes,
+    )
+    looks = zip(rows["colour"], _are_hollow(rows), are_bounds(rows), strict=True)
+    for bar, (colour, hollow, bound) in zip(axes.containers[-1], looks, strict=True):
+        bar.set(fc="white" if hollow else colour, ec=colour, hatch=_HATCH if bound else "")
+
+
+def cells(axes: Axes, values: pd.DataFrame, texts: pd.DataFrame, **options: Any) -> None:
+    """A heat map, with a text in each cell that has a value. The options are those of `sns.heatmap`."""
+    font = {"size": style.current().small_font_size, "va": "center_baseline", "in_layout": False}
+    axes.figure.set_visible(False)  # or seaborn draws all of it, to see whether its ticks overlap
+    sns.heatmap(
+        values.to_numpy(float),
+        annot=texts.to_numpy(),
+        fmt="",
+        annot_kws=font,
+        xticklabels=False,
+        yticklabels=False,
+        ax=axes,
+        **options,
+    )
+    axes.figure.set_visible(True)
+    axes.tick_params(length=0)
 
 
 def _whisker_ends(
@@ -95,18 +191,18 @@ def _whisker_ends(
 def whiskers(
     axes: Axes,
     rows: pd.DataFrame,
-    places: Floats,
     value: str = "speedup",
     *,
     upright: bool = False,
     longest: float = _LONGEST_WHISKER,
 ) -> None:
-    """An end that was cut has an arrowhead."""
+    """The intervals that the rows bring with them. An end that was cut has an arrowhead."""
 
     def draw(along: Floats, across: Floats, marker: str, **look: Any) -> None:
         points = (across, along) if upright else (along, across)
         axes.plot(*points, color=style.INK, marker=marker, ms=2.2, mew=0.4, zorder=4, **look)
 
+    places = rows["place"].to_numpy(float)
     low, high = _whisker_ends(rows, value, longest)
     line = np.column_stack([low, high, np.full(len(rows), np.nan)]).ravel()
     draw(line, np.repeat(places, 3), "_" if upright else "|", linewidth=0.5)
@@ -115,127 +211,84 @@ def whiskers(
             draw(ends[cut], places[cut], heads[upright], linestyle="")
 
 
-def points(axes: Axes, rows: pd.DataFrame, x: Floats, y: Floats, series: Series) -> None:
-    """Draws ratios without their intervals."""
-    bound = are_bounds(rows).to_numpy()
-    axes.scatter(
-        x[~bound],
-        y[~bound],
-        s=13,
-        marker=series.marker,
-        facecolors=faces(rows[~bound], series.colour),
-        edgecolors=series.colour,
-        linewidths=0.6,
-        zorder=3,
-    )
-    if bound.any():
-        axes.scatter(x[bound], y[bound], 26, series.colour, marker=RATIO_BOUND, lw=0.5, zorder=3)
-
-
-def dots(axes: Axes, rows: pd.DataFrame, heights: Floats, series: Series) -> None:
-    points(axes, rows, rows["speedup"].to_numpy(float), heights, series)
-    whiskers(axes, rows, heights)
-
-
-def series_dots(
-    axes: Axes,
-    rows: pd.DataFrame,
-    series: tuple[str, Mapping[str, Series]],
-    labels: tuple[str, Sequence[str]],
-) -> None:
-    """`series` and `labels` each name a column of `rows`, and list the values that it takes."""
-    for name, own in by(rows, series[0]):
-        one = series[1][name]
-        dots(axes, own, one.heights(own[labels[0]], labels[1]), one)
-
-
-def bars(axes: Axes, rows: pd.DataFrame, value: str, heights: Floats, series: Series) -> None:
-    """Draws speedups or costs as bars, each with its value beside it."""
-    values = rows[value].to_numpy(float)
-    labels = [
-        caveats.bare_ratio(row) + numbers.TIMES
-        if value == "speedup"
-        else caveats.bare_cost(row, value)
-        for row in each_row(rows)
-    ]
-    axes.barh(
-        heights,
-        values,
-        series.thickness * 0.85,
-        color=faces(rows, series.colour),
-        edgecolor=series.colour,
-        hatch=hatches(rows),
-    )
-    whiskers(axes, rows, heights, value)
-    ends = np.fmax(values, _whisker_ends(rows, value)[1])
-    for label, end, height in zip(labels, ends, heights, strict=True):
-        axes.annotate(
-            label,
-            (end, height),
-            xytext=(2.5, 0),
-            textcoords="offset points",
-            va="center_baseline",
-            fontsize=style.current().small_font_size,
-        )
-
-
 def reach(rows: pd.DataFrame, value: str = "speedup") -> Floats:
     """Every value and end of a whisker."""
     values = np.concatenate([rows[value].to_numpy(float), *_whisker_ends(rows, value)])
     return np.asarray(values[np.isfinite(values)])
 
 
-def no_change(axes: Axes) -> None:
-    axes.axvline(1, color=style.GREY, linewidth=0.6, linestyle=(0, (3, 2)), zorder=2)
+def no_change(axes: Axes, *, upright: bool = False) -> None:
+    line = axes.axhline if upright else axes.axvline
+    line(1, color=style.GREY, linewidth=0.6, linestyle=(0, (3, 2)), zorder=2)
 
 
-def speedup_axis(axes: Axes, values: Sequence[float] | Floats, most_ticks: int = 7) -> None:
-    log_axis(axes, "x", [1, *values], most_ticks)
+def speedups(axes: Axes, rows: pd.DataFrame, shown: Floats, most_ticks: int = 7) -> None:
+    """Dots with their intervals, on a log axis that holds 1 and `shown`."""
+    dots(axes, rows)
+    whiskers(axes, rows)
+    log_axis(axes, "x", [1, *shown], most_ticks)
     no_change(axes)
 
 
-def marker_key(marker: str | MarkerStyle, colour: str, *, hollow: bool = False) -> Line2D:
-    face = "white" if hollow else colour
-    return Line2D([], [], ls="", marker=marker, color=colour, mfc=face, ms=3.8, mew=0.6)
+def valued_bars(axes: Axes, rows: pd.DataFrame, value: str, room: float) -> None:
+    """Bars with their intervals and values. The axis is `room` times as long as the longest."""
+    bars(axes, rows, value)
+    whiskers(axes, rows, value)
+    ends = np.fmax(rows[value].to_numpy(float), _whisker_ends(rows, value)[1])
+    for row, end in zip(each_row(rows), ends, strict=True):
+        is_ratio = value == "speedup"
+        axes.annotate(
+            caveats.bare_ratio(row) + numbers.TIMES if is_ratio else caveats.bare_cost(row, value),
+            (end, row["place"]),
+            xytext=(2.5, 0),
+            textcoords="offset points",
+            va="center_baseline",
+            fontsize=style.current().small_font_size,
+        )
+    axes.set_xlim(0, room * max([1, *reach(rows, value)]))
+    linear_axis(axes)
+
+
+def marker_key(
+    marker: str, colour: str = style.INK, *, hollow: bool = False, size: float = _DOT
+) -> Line2D:
+    face, shape = "white" if hollow else colour, _STROKES.get(marker, marker)
+    return Line2D([], [], ls="", marker=shape, color=colour, mfc=face, ms=size**0.5, mew=0.6)
+
+
+def series_keys(rows: pd.DataFrame, *, as_bars: bool = False) -> list[Entry]:
+    return [
+        (
+            Patch(color=row["colour"]) if as_bars else marker_key(row["marker"], row["colour"]),
+            shortened(row["legend"], 90),
+        )
+        for row in each_row(having(rows.drop_duplicates("series"), "legend"))
+    ]
 
 
 def _caveat_keys(rows: pd.DataFrame, noisy: Artist, bound: Entry) -> list[Entry]:
-    keys: list[Entry] = [(noisy, "hollow: noisy")] * caveats.any_noisy(rows)
-    return keys + [bound] * caveats.any_bound(rows)
+    keys: list[Entry] = [(noisy, "hollow: noisy")] if caveats.any_noisy(rows) else []
+    return [*keys, bound] if caveats.any_bound(rows) else keys
 
 
-def ratio_bound_key() -> Entry:
-    key = marker_key(RATIO_BOUND, style.INK)
-    key.set(markersize=5, markeredgewidth=0.5)
-    return key, _NO_ESTIMATE
+def caveat_keys(rows: pd.DataFrame, bound: Bound = RATIO_BOUND) -> list[Entry]:
+    return _caveat_keys(rows, marker_key("o", hollow=True), bound.key)
 
 
-def cost_bound_key() -> Entry:
-    return marker_key(COST_BOUND, style.INK, hollow=True), "upper bound"
+def dot_keys(rows: pd.DataFrame, bound: Bound = RATIO_BOUND) -> list[Entry]:
+    return series_keys(rows) + caveat_keys(rows, bound)
 
 
-def dot_keys(series: dict[str, Series], rows: pd.DataFrame) -> list[Entry]:
-    keys = [(marker_key(s.marker, s.colour), shortened(name, 90)) for name, s in series.items()]
-    return [*keys, *_caveat_keys(rows, marker_key("o", style.INK, hollow=True), ratio_bound_key())]
-
-
-def bar_keys(series: dict[str, Series], rows: pd.DataFrame) -> list[Entry]:
-    keys = [(Patch(color=s.colour), shortened(name, 90)) for name, s in series.items()]
+def bar_keys(rows: pd.DataFrame) -> list[Entry]:
     hollow, hatched = (Patch(facecolor="white", edgecolor=style.INK, hatch=h) for h in ("", _HATCH))
-    return [*keys, *_caveat_keys(rows, hollow, (hatched, _NO_ESTIMATE))]
+    caveat = _caveat_keys(rows, hollow, (hatched, RATIO_BOUND.meaning))
+    return series_keys(rows, as_bars=True) + caveat
 
 
 def about_intervals(rows: pd.DataFrame, longest: float = _LONGEST_WHISKER) -> str:
-    """A sentence for a caption."""
-    if (rows["quality"] == "imported").all():
-        return "Imported results have no intervals."
-    if are_bounds(rows).all():
-        return "The machine was too noisy for intervals."
-    if rows["ci_low"].isna().all():
-        return "There were too few replicates for intervals."
-    wide = np.zeros(len(rows), bool)
+    """Sentences for a caption."""
+    cut = np.zeros(len(rows), bool)
     for value in {"speedup", "cost"}.intersection(rows.columns):
         low, high = _whisker_ends(rows, value, longest)
-        wide |= (low > rows["ci_low"].to_numpy(float)) | (high < rows["ci_high"].to_numpy(float))
-    arrows = " An arrowhead marks one that goes further than it is drawn." * bool(wide.any())
-    return f"Black whiskers are 95% intervals; a narrow one shows as a single stroke.{arrows}"
+        cut |= (low > rows["ci_low"].to_numpy(float)) | (high < rows["ci_high"].to_numpy(float))
+    return _WORDS.intervals(rows, any_cut=cut.any())

@@ -1,80 +1,49 @@
-"""Figures with one row per scheme and one panel per quantity."""
+"""Figures with named rows, and one panel per quantity."""
 
 from collections.abc import Sequence
 
-import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 
-from pqcycles.analysis.quality import are_bounds, estimated
-from pqcycles.report import caveats, style
-from pqcycles.report.axes import named_panels, shortened
-from pqcycles.report.marks import Entry, Series
+from pqcycles.report import style
+from pqcycles.report.axes import fitted, label_inches, name_rows, panel_inches, wrapped
 from pqcycles.report.plot import new_figure
 
 MOST_ROWS = 60
 LEAST_ROWS = 3  # with fewer, a table is as clear
 _ROW_INCHES = 0.15
 _TALLEST_ROWS = 6.9
+_LABELS_SHARE = 0.375  # of a column, at most
 
 
-def scheme_panels(labels: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    figure = new_figure(0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
-    panels = named_panels(figure, labels, titles)
-    for panel, title in zip(panels, titles, strict=True):
-        panel.set_title(shortened(title))
-    return figure, panels
+def needs_page(names: Sequence[str], panels: int = 1) -> bool:
+    """Whether a column is too narrow for the panels and the names of their rows."""
+    return panels > 1 or label_inches(names) > _LABELS_SHARE * style.current().column
 
 
-def placed(rows: pd.DataFrame, schemes: Sequence[str]) -> pd.DataFrame:
-    """The rows of `schemes`, with each one's position in the column `y`."""
-    shown = rows[rows["scheme"].isin(schemes)]
-    return shown.assign(y=np.array([schemes.index(name) for name in shown["scheme"]], float))
+def row_inches(series: int, least: float = _ROW_INCHES) -> float:
+    """The height of a row of dots."""
+    return max(least, 0.055 * series + 0.03)
 
 
-def dot_key(series: int, *, hollow: bool = False) -> Line2D:
-    look = Series(series)
-    face = "none" if hollow else look.colour
-    return Line2D([], [], ls="", marker=look.marker, ms=3.6, mew=0.6, color=look.colour, mfc=face)
-
-
-def hollow_key() -> Line2D:
-    key = dot_key(0, hollow=True)
-    key.set_color(style.GREY)
-    return key
-
-
-def caveat_keys(rows: pd.DataFrame, bound: Entry) -> list[Entry]:
-    return [(hollow_key(), "noisy")] * caveats.any_noisy(rows) + [bound] * caveats.any_bound(rows)
-
-
-def dots(
-    panel: Axes,
-    rows: pd.DataFrame,
-    x: str,
-    series: int,
+def named_panels(
+    figure: Figure,
+    names: Sequence[str],
+    titles: Sequence[str],
     *,
-    hollow: bool = False,
-    marker: str | MarkerStyle | None = None,
-) -> None:
-    """Draws the column `x` against the column `y`."""
-    if not rows.empty:
-        line = dot_key(series, hollow=hollow)
-        line.set(data=(list(rows[x]), list(rows["y"])), zorder=3)
-        if marker:
-            line.set(marker=marker, markersize=4.6)
-        panel.add_line(line)
+    wrap: bool = False,
+    sharex: bool = False,
+) -> list[Axes]:
+    """Panels side by side, one per title, each with one row per name. A long title is shortened,
+    unless `wrap` is set."""
+    room = panel_inches(figure, names, len(titles))
+    panels = list(figure.subplots(1, len(titles), squeeze=False, sharex=sharex)[0])
+    for panel, title in zip(panels, titles, strict=True):
+        name_rows(panel, names, named=panel is panels[0])
+        panel.set_title(wrapped(title, room, bold=True) if wrap else fitted(title, room))
+    return panels
 
 
-def marked_dots(
-    panel: Axes, rows: pd.DataFrame, x: str, series: int, bound: str | MarkerStyle
-) -> None:
-    """A noisy row is hollow, and an upper bound has the marker `bound`."""
-    known = estimated(rows)
-    noisy = known["quality"] == "noisy"
-    dots(panel, known[~noisy], x, series)
-    dots(panel, known[noisy], x, series, hollow=True)
-    dots(panel, rows[are_bounds(rows)], x, series, hollow=True, marker=bound)
+def scheme_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
+    figure = new_figure(0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(names)))
+    return figure, named_panels(figure, names, titles, wrap=True)

@@ -18,12 +18,13 @@ _DEFAULT = Appearance()
 
 _COLOURS = sns.color_palette("colorblind").as_hex()
 PALETTE: list[str] = [_COLOURS[i] for i in (0, 1, 2, 4, 3, 9, 5, 7)]
-MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # for printing in greyscale
+_MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # for printing in greyscale
 DIVERGING = "vlag_r"  # red is worse, blue is better
 INK = "#222222"
 GREY = "#8c8c8c"
 FAINT = "#dddddd"
 STRIPE = "#f5f5f5"
+HOLLOW = "#ffffffb0"  # what lies under a hollow dot shows through
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a name with dollar signs is text
@@ -55,6 +56,15 @@ _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "path",
     "svg.hashsalt": "pqcycles",
 }
+
+
+def colour(series: int) -> str:
+    return PALETTE[series % len(PALETTE)]
+
+
+def marker(series: int) -> str:
+    """Shifts by one each time the colours repeat, so that the ninth differs from the first."""
+    return _MARKERS[(series + series // len(PALETTE)) % len(_MARKERS)]
 
 
 @dataclass(frozen=True)

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import label_below, legend_above, linear_axis, log_axis
 from pqcycles.report.frames import figure_groups
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 from pqcycles.stats.significance import SAME_WITHIN
 from pqcycles.util import numbers
 
+_WORDS = prose_of(__file__)
 _MOST_POINTS = 9000
 _MOST_BOUNDARIES = 40
 _KEPT, _DISTURBED = style.PALETTE[0], style.PALETTE[1]
@@ -39,9 +41,8 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     control = view.control[view.control["machine"] == machine]
 
     figure = new_figure(0.4 + 1.0 * max(1, len(traces)))
-    grid = figure.add_gridspec(
-        max(1, len(traces)), 1 + (not control.empty), width_ratios=[5, 2][: 1 + (not control.empty)]
-    )
+    widths = [5] if control.empty else [5, 2]
+    grid = figure.add_gridspec(max(1, len(traces)), len(widths), width_ratios=widths)
     for place, column in enumerate(traces):
         axes = figure.add_subplot(grid[place, 0])
         _trace(axes, rows, column)
@@ -49,6 +50,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
             for start in starts.iloc[1:]:
                 axes.axvline(start, color=style.INK, linewidth=0.4)
         axes.set(xlim=(0, lengths.sum() or 1), title=_TRACES[column])
+        linear_axis(axes, "{:g}".format, most=9)
         if column == traces[-1]:
             axes.set_xlabel("Seconds of measurement, one job after another")
         else:
@@ -56,21 +58,14 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     if not control.empty:
         _control(figure.add_subplot(grid[:, 1]), control)
 
-    selects = view.analysis.run.method.protocol == "paired"
+    selects = view.analysis.run.protocol.has_probes
     kept = "quiet (kept)" if selects else "no load seen"
     disturbed = "disturbed (gives only upper bounds)" if selects else "under load (kept too)"
     keys = [(marks.marker_key("o", _KEPT), kept), (marks.marker_key("x", _DISTURBED), disturbed)]
-    legend_above(figure, [*keys, *marks.dot_keys({}, control)])
+    legend_above(figure, [*keys, *marks.caveat_keys(control)])
     label_below(figure, view.processor(machine))
-    caption = (
-        f"Diagnostics of {machine}. An evenly spaced subset of the samples"
-        f"{' and of their probes' * (len(traces) > 1)} over time; points beyond an axis lie on its edge."
-    )
-    if not control.empty:
-        caption += (
-            " Right: each operation's control, which should be 1. The band spans "
-            f"{SAME_WITHIN:.0%} each way. {marks.about_intervals(control, _longest_whisker(control))}"
-        )
+    intervals = "" if control.empty else marks.about_intervals(control, _longest_whisker(control))
+    caption = _WORDS.caption(view.processor(machine), len(traces) > 1, intervals)
     return Plot(name, caption, figure)
 
 
@@ -81,15 +76,17 @@ def _trace(axes: Axes, rows: pd.DataFrame, column: str) -> None:
     low, high = min(ends[0], 0.97), max(ends[1], 1.03)
     kept = rows["kept"].to_numpy(bool)
     for chosen, marker, colour in ((~kept, "x", _DISTURBED), (kept, "o", _KEPT)):
-        axes.plot(
-            rows["seconds"].to_numpy(float)[chosen],
-            np.clip(values[chosen], low, high),
-            marker,
+        sns.scatterplot(
+            x=rows["seconds"].to_numpy(float)[chosen],
+            y=np.clip(values[chosen], low, high),
+            marker=marker,
             color=colour,
-            markersize=1.2,
-            markeredgewidth=0.25 * (marker == "x"),
+            s=1.44,
+            linewidth=0.25 if marker == "x" else 0,
             alpha=0.7,
             rasterized=True,
+            zorder=2,
+            ax=axes,
         )
     log_axis(axes, "y", [low, high], most_ticks=5)
 
@@ -101,14 +98,13 @@ def _longest_whisker(control: pd.DataFrame) -> float:
 
 
 def _control(axes: Axes, control: pd.DataFrame) -> None:
-    ordered = control.sort_values("speedup", kind="stable")
+    ordered = marks.one_series(control.sort_values("speedup", kind="stable"), look=2)
+    ordered["place"] = range(len(ordered))
     axes.axvspan(1 - SAME_WITHIN, 1 + SAME_WITHIN, color=style.FAINT, linewidth=0, zorder=0)
-    places = np.arange(len(ordered), dtype=float)
-    marks.points(axes, ordered, ordered["speedup"].to_numpy(float), places, marks.Series(2))
-    marks.whiskers(axes, ordered, places, longest=_longest_whisker(control))
+    marks.dots(axes, ordered)
+    marks.whiskers(axes, ordered, longest=_longest_whisker(control))
     marks.no_change(axes)
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    linear_axis(axes, "{:g}".format, most=4)
     axes.set(
         title="Control: 1 is best",
         xlabel="Speedup of a copy over its original",

@@ -1,18 +1,22 @@
 """The executed instructions on every instruction set, side by side."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import Row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis, name_rows, shortened
-from pqcycles.report.frames import by, where
+from pqcycles.report.axes import label_below, legend_above, linear_axis, log_axis, name_rows, shortened
+from pqcycles.report.frames import by, joined
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.util import numbers
+from pqcycles.wording.labels import label, phrase
 
 _MOST_SCHEMES = 3
+_DOT = 7  # small, as many builds share a row
 
 
 def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
@@ -27,24 +31,33 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     inches = 0.5 + len(operations) * (0.04 + 0.04 * len(builds))
     figure = new_figure(min(inches, style.current().tallest - 1.5))
     totals, shares = figure.subplots(1, 2, width_ratios=(2, 1))
-    keys: list[marks.Entry] = []
-    for number, build in enumerate(builds):
-        series = marks.Series(number, len(builds))
-        own = where(rows, variant=build["variant"], compiler=build["compiler"])
-        heights = series.heights(own["operation"], operations)
-        look = {"s": 11, "marker": series.marker, "color": series.colour, "lw": 0, "zorder": 3}
-        totals.scatter(own["instructions"], heights, **look)
-        shares.scatter(own["vector_share"], heights, clip_on=False, **look)
-        label = f"{shortened(build['variant'])}{build['which']} ({target(build)})"
-        keys.append((marks.marker_key(series.marker, series.colour), label))
+    legends = dict(_legends(builds))
+    rows = rows.assign(build=joined(rows, ["variant", "compiler"]))
+    rows = marks.in_series(rows, "build", list(legends), legend=lambda build: legends[build])
+    rows = marks.in_rows(rows, "operation", operations).assign(quality="ok", upper_bound=False)
+    marks.dots(totals, rows, "instructions", size=_DOT)
+    marks.dots(shares, rows, "vector_share", size=_DOT)
     log_axis(totals, "x", rows["instructions"], most_ticks=9)
-    totals.set_title(f"{shortened(scheme)}: instructions per call")
-    shares.set(xlim=(-0.03, 1), title="Vector instructions")
-    shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    totals.set_title(f"{shortened(label(scheme))}: instructions per call")
+    shares.set(xlim=(-0.03, 1.03), title="Vector instructions")
+    linear_axis(shares, numbers.whole_percent, most=6)
     shares.xaxis.grid(True)
     for axes in (totals, shares):
         name_rows(axes, operations, named=axes is totals)
-    legend_above(figure, keys)
-    label_below(figure, "These are counts, not times: emulated builds are never timed")
-    caption = f"Executed instructions of {scheme}, and the share that are vector instructions. Fewer is better."
+    legend_above(figure, marks.series_keys(rows))
+    counted = "These are counts, not times: emulated builds are never timed"
+    label_below(figure, counted, counts.view.where(rows))
+    caption = (
+        f"Executed instructions of {phrase(scheme)}, and the share that are vector instructions. "
+        "Fewer is better."
+    )
     return Plot(name, caption, figure)
+
+
+def _legends(builds: list[Row]) -> Iterator[tuple[str, str]]:
+    """Names the compiler of a variant that has several."""
+    compilers = Counter(build["variant"] for build in builds)
+    for build in builds:
+        variant, compiler = build["variant"], build["compiler"]
+        which = f", {label(compiler)}" if compilers[variant] > 1 else ""
+        yield f"{variant}, {compiler}", f"{shortened(label(variant))}{which} ({target(build)})"

@@ -9,17 +9,18 @@ from matplotlib.patches import Patch
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, named_panels
+from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import by, finite, first, where
+from pqcycles.report.panels import named_panels, needs_page
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
+from pqcycles.wording.labels import label
 
+_WORDS = prose_of(__file__)
 _MOST_CASES, _MOST_STEPS, _MOST_OPERATIONS = 3, 5, 40
 _FEWER, _IPC = style.PALETTE[:2]
-_READING = (
-    "The upper bar is the factor by which instructions fall. The lower bar continues from there to "
-    "the measured speedup, and is the factor by which instructions per cycle rise or fall."
-)
+_APART = 0.19  # of a row, each way
 
 
 def split_plots(analysis: Analysis) -> Iterator[Plot]:
@@ -29,9 +30,9 @@ def split_plots(analysis: Analysis) -> Iterator[Plot]:
     if view.main_step and (
         cases := by(finite(counts.of_step(view.main_step), "ipc_ratio"), "case")
     ):
-        some = " (the table has the other cases)" * (len(cases) > _MOST_CASES)
-        caption = f"The speedup of {view.main_step}{some}."
-        yield _draw(view, "speedup_split", dict(cases[:_MOST_CASES]), caption)
+        panels: dict[str, pd.DataFrame] = {label(case): own for case, own in cases[:_MOST_CASES]}
+        caption = _WORDS.of_main_step(view.main_step, has_others=len(cases) > _MOST_CASES)
+        yield _draw(view, "speedup_split", panels, caption)
     steps = [step for step in view.steps if not step.of(rows).empty][-_MOST_STEPS:]
     if len(steps) > 1:
         case = first(counts.of_step(steps[-1]).dropna(subset="ipc_ratio"), "case")
@@ -39,34 +40,35 @@ def split_plots(analysis: Analysis) -> Iterator[Plot]:
         panels = {
             step.gain if named else str(step): where(step.of(rows), case=case) for step in steps
         }
-        yield _draw(view, "speedup_split.steps", panels, f"Each step's speedup for {case}.")
+        yield _draw(view, "speedup_split.steps", panels, _WORDS.of_each_step(case))
 
 
 def _draw(view: View, name: str, panels: dict[str, pd.DataFrame], caption: str) -> Plot:
     every = pd.concat(panels.values())
     operations = view.operations(every)[-_MOST_OPERATIONS:]
     figure = new_figure(
-        0.6 + 0.17 * len(operations), wide=marks.needs_page(operations, len(panels))
+        0.6 + 0.17 * len(operations), wide=needs_page(operations, len(panels))
     )
-    reach = [*every["speedup"], *every["instruction_ratio"]]
+    reach = [1, *every["speedup"], *every["instruction_ratio"]]
     row_of_axes = named_panels(figure, operations, list(panels), wrap=True)
     for axes, rows in zip(row_of_axes, panels.values(), strict=True):
-        _bars(axes, rows[rows["operation"].isin(operations)], operations)
-        marks.speedup_axis(axes, reach, most_ticks=6 if len(panels) < 4 else 4)
+        _bars(axes, marks.in_rows(marks.one_series(rows), "operation", operations))
+        log_axis(axes, "x", reach, most_ticks=6 if len(panels) < 4 else 4)
+        marks.no_change(axes)
     keys: list[marks.Entry] = [
         (Patch(color=_FEWER), "fewer instructions"),
         (Patch(color=_IPC), "more instructions per cycle"),
-        (marks.marker_key("o", style.INK), "speedup"),
+        (marks.marker_key("o"), "speedup"),
     ]
-    legend_above(figure, keys + marks.dot_keys({}, every))
+    legend_above(figure, keys + marks.caveat_keys(every))
     label_below(figure, "Factor; the two multiply to the speedup", view.where(every))
-    return Plot(name, f"{caption} {_READING}", figure)
+    return Plot(name, caption, figure)
 
 
-def _bars(axes: Axes, rows: pd.DataFrame, operations: list[str]) -> None:
-    heights = marks.Series().heights(rows["operation"], operations)
-    fewer, speedup, lower = rows["instruction_ratio"], rows["speedup"], heights + 0.19
-    axes.hlines(heights - 0.19, 1, fewer, color=_FEWER, linewidth=4)
-    axes.hlines(lower, fewer, speedup, color=_IPC, linewidth=4)
-    faces = marks.faces(rows, style.INK)
-    axes.scatter(speedup, lower, s=10, facecolors=faces, edgecolors=style.INK, lw=0.6, zorder=3)
+def _bars(axes: Axes, rows: pd.DataFrame) -> None:
+    fewer, below = rows["instruction_ratio"], rows["place"] + _APART
+    upper = {"place": rows["place"] - _APART, "start": 1, "end": fewer, "colour": _FEWER}
+    lower = {"place": below, "start": fewer, "end": rows["speedup"], "colour": _IPC}
+    both = pd.concat(map(pd.DataFrame, (upper, lower)), ignore_index=True)
+    marks.bars(axes, both.assign(thickness=1.8 * _APART), "end")
+    marks.dots(axes, rows.assign(place=below, colour=style.INK), size=10)

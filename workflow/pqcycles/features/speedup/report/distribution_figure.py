@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 
-from pqcycles.analysis.quality import estimated, is_bound, is_noisy
-from pqcycles.analysis.rows import each_row
+from pqcycles.analysis.quality import is_bound, is_noisy
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.speedup.report.featured import distribution_operations
 from pqcycles.report import caveats, marks, style
 from pqcycles.report.axes import (
@@ -21,19 +22,19 @@ from pqcycles.report.axes import (
     panel_inches,
 )
 from pqcycles.report.frames import first, having, unique, where
+from pqcycles.report.panels import needs_page
 from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES, View, case_pages
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label
 
+_WORDS = prose_of(__file__)
 _ARM = ["machine", "scheme", "operation", "variant", "compiler"]
 _BINS = 90
 _ACROSS = 3
 _MOST_WRITTEN = 2  # medians in one row; more would cover each other
-_SAMPLES = {
-    "spins": " A sample is a spin's median.",
-    "min-of-means": " A sample is a mean of calls.",
-}
 _TAIL = 0.02  # of the samples, at each end, that may lie beyond the axis
 _FLOOR, _PEAK = 0.42, 0.6  # within a row, which runs from -0.5 at its top to 0.5
 
@@ -55,91 +56,87 @@ def distributions(view: View) -> Iterator[Plot]:
         return
     samples = {key: rows.to_numpy(float) for key, rows in excerpts.groupby(_ARM)["cost"]}
     for name, rows in case_pages("distributions", costs):
-        yield _draw(view, name, rows, marks.series_of(variants), samples)
+        yield _draw(view, name, rows, variants, samples)
 
 
 def _draw(
-    view: View,
-    name: str,
-    rows: pd.DataFrame,
-    series: dict[str, marks.Series],
-    samples: Mapping[Any, Floats],
+    view: View, name: str, rows: pd.DataFrame, variants: list[str], samples: Mapping[Any, Floats]
 ) -> Plot:
     cases, operations = unique(rows["case"]), view.operations(rows)
+    rows = marks.in_rows(marks.in_series(rows, "variant", variants, spread=0), "case", cases)
     across = 2 if len(operations) == 4 else min(_ACROSS, len(operations))
     down = math.ceil(len(operations) / across)
-    figure = new_figure(down * (0.45 + 0.44 * len(cases)), wide=marks.needs_page(cases, across))
+    figure = new_figure(down * (0.45 + 0.44 * len(cases)), wide=needs_page(cases, across))
     for number, operation in enumerate(operations):
         axes = figure.add_subplot(down, across, number + 1)
-        _panel(axes, rows[rows["operation"] == operation], cases, series, samples)
         name_rows(axes, cases, named=number % across == 0)
-        axes.set_title(fitted(operation, panel_inches(figure, cases, across)))
-    keys = [*marks.bar_keys(series, estimated(rows)), (marks.marker_key("|", style.INK), "median")]
-    keys += [marks.cost_bound_key()] * caveats.any_bound(rows)
+        _panel(axes, where(rows, operation=operation), samples)
+        axes.set_title(fitted(label(operation), panel_inches(figure, cases, across)))
+    keys = marks.bar_keys(rows.assign(upper_bound=False))
+    keys.append((marks.marker_key("|"), "median"))
+    if caveats.any_bound(rows):
+        keys.append(marks.COST_BOUND.key)
     if rows["varies"].any():
-        keys.append((marks.marker_key("D", style.INK, hollow=True), "mean, where the cost varies"))
+        keys.append((marks.marker_key("D", hollow=True), "mean, where the cost varies"))
     legend_above(figure, keys)
-    baseline = f"; the baseline is {view.main_step.baseline}" if view.main_step else ""
-    unit = first(rows, "unit").replace("ns", "nanoseconds").capitalize()
-    label_below(figure, f"{unit} per call (log axis); lower is better{baseline}", view.where(rows))
-    caption = (
-        f"Distributions of the cost of {numbers.listed(operations)} in {numbers.listed(series)}. "
-        "Each histogram is scaled to its own peak, and its median is marked. "
-        f"Up to {_TAIL:.0%} of its samples may lie beyond each end of the axis."
-    )
-    caption += _SAMPLES.get(view.analysis.run.method.protocol, "")
+    label_below(figure, _WORDS.axis(first(rows, "unit"), view.main_step), view.where(rows))
+    caption = _WORDS.caption(operations, variants, _TAIL, view.analysis.run.protocol)
     return Plot(name, caption, figure)
 
 
-def _panel(
-    axes: Axes,
-    rows: pd.DataFrame,
-    cases: list[str],
-    series: dict[str, marks.Series],
-    samples: Mapping[Any, Floats],
-) -> None:
-    arms = [(row, samples[tuple(row[key] for key in _ARM)]) for row in each_row(rows)]
-    ends = [end for _, costs in arms for end in np.quantile(costs, [_TAIL, 1 - _TAIL])]
+def _panel(axes: Axes, rows: pd.DataFrame, samples: Mapping[Any, Floats]) -> None:
+    arms = each_row(rows)
+    costs = [samples[tuple(row[key] for key in _ARM)] for row in arms]
+    ends = [end for own in costs for end in np.quantile(own, [_TAIL, 1 - _TAIL])]
     means = having(rows, "varies")["mean"]
     log_axis(axes, "x", [*ends, *rows["median"], *means], most_ticks=5, margin=0.25)
-    edges = np.geomspace(*axes.get_xlim(), _BINS + 1)
-    for row, costs in arms:
-        colour = series[row["variant"]].colour
-        floor = cases.index(row["case"]) + _FLOOR
-        counts = np.histogram(costs, edges)[0]
-        tops = floor - _PEAK * counts / max(1, counts.max())
-        axes.stairs(
-            np.where(counts, tops, np.nan),
-            edges,
-            baseline=floor,
-            fill=not is_noisy(row),
-            color=colour,
-            alpha=0.75,
-            linewidth=0.5,
-        )
-        median = row["median"]
-        axes.plot([median] * 2, [floor, floor - _PEAK - 0.04], color=style.INK, linewidth=0.4)
-        if is_bound(row):
-            top = floor - _PEAK + 0.06
-            axes.plot(median, top, marks.COST_BOUND, color=style.INK, mfc="white", mew=0.6)
-        if row["varies"]:
-            axes.plot(row["mean"], floor - 0.06, "D", color=style.INK, mfc="white", mew=0.6)
-        if len(where(rows, case=row["case"])) > _MOST_WRITTEN:
-            continue
-        # Two medians that lie close together are written on opposite sides.
-        others = rows[(rows["case"] == row["case"]) & (rows["variant"] != row["variant"])]
-        gaps = np.log(others["median"].to_numpy(float) / median) / np.log(edges[-1] / edges[0])
-        side = "center"
-        if len(gaps) and abs(gaps[0]) < 0.22:
-            baseline = series[row["variant"]].number == 0
-            side = "right" if gaps[0] > 0 or (gaps[0] == 0 and baseline) else "left"
-        written = numbers.count(median) if median < 1e6 else numbers.compact(median)
-        axes.annotate(
-            caveats.marked(caveats.AT_MOST if row["upper_bound"] else "", written),
-            (median, floor - _PEAK - 0.06),
-            xytext=({"center": 0, "right": -1.5, "left": 1.5}[side], 0),
-            textcoords="offset points",
-            ha=side,
-            va="bottom",
-            fontsize=style.current().small_font_size,
-        )
+    sns.histplot(
+        x=np.concatenate(costs),
+        hue=np.repeat(range(len(arms)), list(map(len, costs))),
+        palette=list(rows["colour"]),
+        bins=_BINS,
+        binrange=np.log10(axes.get_xlim()),
+        element="step",
+        alpha=0.75,
+        legend=False,
+        ax=axes,
+    )
+    axes.set_ylabel("")
+    # seaborn adds the last histogram first. Each moves to its row, and is scaled to its own peak.
+    for row, histogram in zip(arms, reversed(axes.collections), strict=False):
+        counts = histogram.get_paths()[0].vertices[:, 1]
+        counts[:] = row["place"] + _FLOOR - _PEAK * counts / max(1, counts.max())
+        hollow = {"facecolor": "none", "edgecolor": row["colour"], "linewidth": 0.5}
+        histogram.set(**hollow if is_noisy(row) else {"linewidth": 0})
+        _mark_averages(axes, row)
+        if len(beside := where(rows, case=row["case"])) <= _MOST_WRITTEN:
+            _write_median(axes, row, beside[beside["variant"] != row["variant"]])
+
+
+def _mark_averages(axes: Axes, row: Row) -> None:
+    floor, median = row["place"] + _FLOOR, row["median"]
+    axes.plot([median] * 2, [floor, floor - _PEAK - 0.04], color=style.INK, linewidth=0.4)
+    hollow: dict[str, Any] = {"color": style.INK, "mfc": "white", "mew": 0.6}
+    if is_bound(row):
+        axes.plot(median, floor - _PEAK + 0.06, marks.COST_BOUND.marker, **hollow)
+    if row["varies"]:
+        axes.plot(row["mean"], floor - 0.06, "D", **hollow)
+
+
+def _write_median(axes: Axes, row: Row, others: pd.DataFrame) -> None:
+    """Two medians that lie close together are written on opposite sides."""
+    median, (low, high) = row["median"], axes.get_xlim()
+    gaps = np.log(others["median"].to_numpy(float) / median) / np.log(high / low)
+    side = "center"
+    if len(gaps) and abs(gaps[0]) < 0.22:
+        side = "right" if gaps[0] > 0 or (gaps[0] == 0 and row["series"] == 0) else "left"
+    written = numbers.count(median) if median < 1e6 else numbers.compact(median)
+    axes.annotate(
+        caveats.marked(caveats.AT_MOST if is_bound(row) else "", written),
+        (median, row["place"] + _FLOOR - _PEAK - 0.06),
+        xytext=({"center": 0, "right": -1.5, "left": 1.5}[side], 0),
+        textcoords="offset points",
+        ha=side,
+        va="bottom",
+        fontsize=style.current().small_font_size,
+    )

@@ -1,16 +1,19 @@
 """The cumulative speedup over the first variant, at each later one."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, named_panels, shortened
-from pqcycles.report.frames import by, unique
+from pqcycles.report.axes import label_below, legend_above, shortened
+from pqcycles.report.frames import by, unique, where
+from pqcycles.report.panels import named_panels, needs_page
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
+from pqcycles.wording.labels import label, phrase
 
 _MOST_PANELS = 3
 _AROUND_THE_ROWS = 1.6  # inches
@@ -32,28 +35,27 @@ def stages(view: View) -> Iterator[Plot]:
 
 def _stage_name(view: View, variant: str) -> str:
     steps = [step for step in view.steps if step.variant == variant]
-    return f"{variant} (+ {steps[0].gain})" if len(steps) == 1 and steps[0].gain else variant
+    if len(steps) == 1 and steps[0].gain:
+        return f"{label(variant)} (+ {steps[0].gain})"
+    return label(variant)
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
-    operations, cases = view.operations(rows), by(rows, "case")
-    present = unique(rows["variant"])
-    series = marks.series_of([v for v in view.analysis.run.study.variants if v in present])
-    baselines = unique(rows["baseline"])
-    figure = new_figure(
-        0.7 + len(operations) * row_inches, wide=marks.needs_page(operations, len(cases))
-    )
-    titles = [
-        shortened(case) + f", over {numbers.listed(own['baseline'])}" * (len(baselines) > 1)
-        for case, own in cases
-    ]
-    panels = named_panels(figure, operations, titles, wrap=True)
-    for axes, (_, own) in zip(panels, cases, strict=True):
-        marks.series_dots(axes, own, ("variant", series), ("operation", operations))
-        marks.speedup_axis(axes, marks.reach(rows), most_ticks=6)
-    keys = {_stage_name(view, variant): one for variant, one in series.items()}
-    legend_above(figure, marks.dot_keys(keys, rows))
-    baseline = baselines[0] if len(baselines) == 1 else "each panel's baseline"
+    operations, baselines = view.operations(rows), unique(rows["baseline"])
+    variants = [v for v in view.analysis.run.study.variants if v in set(rows["variant"])]
+    cases = dict(by(rows, "case"))
+    titles = {case: shortened(label(case)) for case in cases}
+    if len(baselines) > 1:
+        for case, own in cases.items():
+            titles[case] += f", over {numbers.listed(map(phrase, own['baseline']))}"
+    rows = marks.in_series(rows, "variant", variants, legend=partial(_stage_name, view))
+    rows = marks.in_rows(rows, "operation", operations)
+    figure = new_figure(0.7 + len(operations) * row_inches, wide=needs_page(operations, len(cases)))
+    panels = named_panels(figure, operations, list(titles.values()), wrap=True)
+    for axes, case in zip(panels, cases, strict=True):
+        marks.speedups(axes, where(rows, case=case), marks.reach(rows), most_ticks=6)
+    legend_above(figure, marks.dot_keys(rows))
+    baseline = phrase(baselines[0]) if len(baselines) == 1 else "each panel's baseline"
     label_below(
         figure,
         f"Cumulative speedup over {baseline} ({view.ratio_of(rows)}); higher is better",

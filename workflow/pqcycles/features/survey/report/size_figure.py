@@ -3,14 +3,19 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name, surveyed
+from pqcycles.report import marks
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import any_positive, pages
-from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, dot_key, dots, scheme_panels
+from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, scheme_panels
 from pqcycles.report.plot import Plot
+from pqcycles.report.prose import prose_of
+from pqcycles.report.view import view_of
 
+_WORDS = prose_of(__file__)
 EXCHANGED = {
     "public_key_bytes": "public key",
     "secret_key_bytes": "secret key",
@@ -47,19 +52,22 @@ def size_plots(analysis: Analysis) -> Iterator[Plot]:
         rows = fastest_sizes(group)
         titles = {"keys and messages": present(rows, EXCHANGED), "memory": present(rows, MEMORY)}
         titles = {title: columns for title, columns in titles.items() if columns}
-        names = {key: name for columns in titles.values() for key, name in columns.items()}
-        order = ", in order of bytes on the wire" * any_positive(rows, "wire_bytes")
-        caption = (
-            f"Sizes of the {kind_name(group.kind)}{order}. Memory is that of the fastest build. "
-            "A size that is zero, or was not measured, has no mark."
-        )
+        caption = _WORDS.caption(kind_name(group.kind), any_positive(rows, "wire_bytes"))
         for name, page in pages(f"sizes.{group.kind}", rows, scheme=MOST_ROWS) if titles else ():
-            figure, panels = scheme_panels(list(page["scheme"]), list(titles))
-            shown = page.assign(y=range(len(page)))
-            for panel, columns in zip(panels, titles.values(), strict=True):
-                log_axis(panel, "x", rows[list(columns)].to_numpy(float).ravel())
-                for key in columns:
-                    dots(panel, shown[shown[key] > 0], key, list(names).index(key))
-            legend_above(figure, [(dot_key(n), label) for n, label in enumerate(names.values())])
-            label_below(figure, "bytes")
+            figure = _draw(rows, list(page["scheme"]), titles)
+            label_below(figure, "bytes", view_of(analysis).where(group.fastest))
             yield Plot(name, caption, figure)
+
+
+def _draw(rows: pd.DataFrame, schemes: list[str], titles: dict[str, dict[str, str]]) -> Figure:
+    """`titles` has the columns that each panel shows, with their names."""
+    names = {key: name for columns in titles.values() for key, name in columns.items()}
+    sizes = rows.melt("scheme", list(names), "size").astype({"value": float}).query("value > 0")
+    sizes = marks.in_series(sizes, "size", legend=lambda key: names[key], spread=0)
+    figure, panels = scheme_panels(schemes, list(titles))
+    for panel, columns in zip(panels, titles.values(), strict=True):
+        own = sizes[sizes["size"].isin(list(columns))]
+        log_axis(panel, "x", own["value"])
+        marks.dots(panel, marks.in_rows(own, "scheme", schemes), "value")
+    legend_above(figure, marks.series_keys(sizes))
+    return figure

@@ -1,0 +1,72 @@
+"""What each step saves of the first variant's cost."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import pandas as pd
+
+from pqcycles.analysis.quality import are_bounds
+from pqcycles.analysis.result import Analysis
+from pqcycles.features.compilers.report.gap import gaps
+from pqcycles.report import marks
+from pqcycles.report.axes import label_below, legend_above, linear_axis
+from pqcycles.report.frames import first, unique, where
+from pqcycles.report.panels import named_panels, needs_page
+from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.view import View, case_pages
+from pqcycles.util import numbers
+from pqcycles.wording.labels import label, phrase
+
+_MOST_PANELS = 3
+_MOST_OPERATIONS = 18
+
+
+def gap_plots(analysis: Analysis) -> Iterator[Plot]:
+    for view, gap, rows in gaps(analysis):
+        if not view.many:
+            for name, page in case_pages(gap, rows, case=_MOST_PANELS, operation=_MOST_OPERATIONS):
+                yield _draw(view, name, page)
+
+
+def _stages(view: View, baseline: str, last: str) -> dict[str, str]:
+    """The legend of each timed variant after `baseline`, up to `last`."""
+    run, timed = view.analysis.run, set(view.speedups["variant"])
+    order = run.study.variants
+    later = [v for v in order[order.index(baseline) + 1 : order.index(last) + 1] if v in timed]
+    gains = {b: run.variants[b].gain_over.get(a) for a, b in pairwise([baseline, *later])}
+    return {v: f"{label(v)} ({gain})" if gain else label(v) for v, gain in gains.items()}
+
+
+def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
+    operations, cases = view.operations(rows), unique(rows["case"])
+    baseline, last = first(rows, "baseline"), first(rows, "variant")
+    stages = _stages(view, baseline, last)
+    steps = where(view.speedups, baseline=baseline)
+    steps = steps[steps["variant"].isin(list(stages)) & steps["case"].isin(cases)]
+    steps = marks.in_series(steps, "variant", list(stages), legend=lambda variant: stages[variant])
+    steps = marks.in_rows(steps, "operation", operations)
+    steps[["share", "ci_low", "ci_high"]] = 1 / steps[["speedup", "ci_high", "ci_low"]]
+    before = steps.groupby(["case", "operation"])[["share", "upper_bound"]].shift()
+    # A bar that starts from an upper bound rests on it too.
+    bars = steps.assign(
+        start=before["share"].fillna(1), upper_bound=are_bounds(steps) | are_bounds(before)
+    )
+
+    height = 0.5 + len(operations) * (0.06 * len(stages) + 0.04)
+    figure = new_figure(height, wide=needs_page(operations, len(cases)))
+    panels = named_panels(figure, operations, list(map(label, cases)), sharex=True)
+    for axes, case in zip(panels, cases, strict=True):
+        marks.bars(axes, where(bars, case=case), "share")
+        marks.whiskers(axes, where(steps, case=case), "share")
+        marks.no_change(axes)
+        linear_axis(axes, numbers.whole_percent, most=6)
+        axes.xaxis.grid(True)
+    panels[0].set_xlim(0, 1.04 * max([1, *marks.reach(steps, "share")]))
+    legend_above(figure, marks.bar_keys(bars))
+    below = f"Cost as a share of that of {phrase(baseline)}; lower is better"
+    label_below(figure, below, view.where(rows))
+    caption = (
+        f"From {phrase(baseline)} to {phrase(last)}. Each bar runs from the cost before a step to "
+        "the cost after it, so its length is what that step saves, or adds. "
+    )
+    return Plot(name, caption + marks.about_intervals(steps), figure)
