@@ -11,7 +11,6 @@ from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.features.compilers.report.releases import (
     MOST_OPERATIONS,
     last_steps,
-    step_title,
     sweeps_of,
 )
 from pqcycles.report import marks
@@ -19,7 +18,7 @@ from pqcycles.report.axes import label_below, legend_above, log_axis, tick_label
 from pqcycles.report.frames import first, pages
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import View, view_of
-from pqcycles.wording.labels import label, phrase
+from pqcycles.wording.labels import capitalised, label, phrase
 
 
 def release_plots(analysis: Analysis) -> Iterator[Plot]:
@@ -47,7 +46,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         axes.set_xlim(-0.5, len(compilers) - 0.5)
         axes.set_xticks(range(len(compilers)), tick_labels(compilers, 20), rotation=90)
         room = figure.get_figwidth() / len(steps) - 0.6
-        axes.set_title(wrapped(step_title(step), room, bold=True))
+        title = f"{capitalised(step.gain)} ({step})" if step.gain else str(step)
+        axes.set_title(wrapped(title, room, bold=True))
     panels[0].set_ylabel("Speedup")
     legend_above(figure, marks.dot_keys(rows))
     scheme, processor = first(rows, "scheme"), view.processor(first(rows, "machine"))

@@ -50,7 +50,9 @@ def grid_plots(view: View) -> Iterator[Plot]:
         most = max(1, int(room / (_CELL_INCHES * len(variants)))) if by_compiler else _MOST_ROWS
         for name, page in pages(f"constant_time{suffix}", rows, scheme=most):
             figure = _draw(page, variants, by_compiler=by_compiler)
-            label_below(figure, f"{first(page, 'unit')} per call, lower is better", view.where(page))
+            label_below(
+                figure, f"{first(page, 'unit')} per call, lower is better", view.where(page)
+            )
             yield Plot(name, _WORDS.caption(page), figure)
 
 
@@ -89,7 +91,9 @@ def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figu
 def _cells(panel: Axes, rows: pd.DataFrame, height: int, width: int) -> None:
     cells = rows.assign(
         look=rows[VERDICT].map(list(_LOOKS).index),
-        text=[caveats.mark(r, caveats.AT_MOST) + numbers.compact(r["cost"]) for r in each_row(rows)],
+        text=[
+            caveats.mark(r, caveats.AT_MOST) + numbers.compact(r["cost"]) for r in each_row(rows)
+        ],
     ).set_index(["y", "x"])
     looks, texts = (
         cells[column].unstack().reindex(index=range(height), columns=range(width))

@@ -1,16 +1,22 @@
 """The executed instructions on every instruction set, side by side."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import pandas as pd
 
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.rows import Row
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, linear_axis, log_axis, name_rows, shortened
-from pqcycles.report.frames import by, joined
+from pqcycles.report.axes import (
+    label_below,
+    legend_above,
+    linear_axis,
+    log_axis,
+    name_rows,
+    shortened,
+)
+from pqcycles.report.frames import by, unique
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
@@ -31,9 +37,12 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     inches = 0.5 + len(operations) * (0.04 + 0.04 * len(builds))
     figure = new_figure(min(inches, style.current().tallest - 1.5))
     totals, shares = figure.subplots(1, 2, width_ratios=(2, 1))
-    legends = dict(_legends(builds))
-    rows = rows.assign(build=joined(rows, ["variant", "compiler"]))
-    rows = marks.in_series(rows, "build", list(legends), legend=lambda build: legends[build])
+    legends = {
+        (own["variant"], own["compiler"]): f"{label(own['variant'])}{own['which']} ({target(own)})"
+        for own in builds
+    }
+    rows = rows.assign(build=[legends[own["variant"], own["compiler"]] for own in each_row(rows)])
+    rows = marks.in_series(rows, "build", unique(legends.values()), legend=str)
     rows = marks.in_rows(rows, "operation", operations).assign(quality="ok", upper_bound=False)
     marks.dots(totals, rows, "instructions", size=_DOT)
     marks.dots(shares, rows, "vector_share", size=_DOT)
@@ -52,12 +61,3 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
         "Fewer is better."
     )
     return Plot(name, caption, figure)
-
-
-def _legends(builds: list[Row]) -> Iterator[tuple[str, str]]:
-    """Names the compiler of a variant that has several."""
-    compilers = Counter(build["variant"] for build in builds)
-    for build in builds:
-        variant, compiler = build["variant"], build["compiler"]
-        which = f", {label(compiler)}" if compilers[variant] > 1 else ""
-        yield f"{variant}, {compiler}", f"{shortened(label(variant))}{which} ({target(build)})"

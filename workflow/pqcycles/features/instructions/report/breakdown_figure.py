@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.rows import Row, each_row
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report import style
@@ -34,12 +34,6 @@ def timed_parts(rows: pd.DataFrame) -> pd.DataFrame:
     return finite(end_to_end(rows[~operations["bound"].transform("any").astype(bool)]), "share")
 
 
-def part_name(row: Row) -> str:
-    if row["part"] == UNEXPLAINED:
-        return "unexplained"
-    return f"rest of {phrase(row['part'])}" if row["less"] else phrase(row["part"])
-
-
 def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
     if counts := counts_of(analysis):
         for kind, rows in by_kind(analysis, timed_parts(counts.breakdown)):
@@ -49,7 +43,9 @@ def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
     rows = rows.assign(place=rows.groupby(["case", "variant"], sort=False).ngroup())
     rows, operations = rows[rows["place"] < _MOST_ROWS], unique(rows["operation"])
-    builds = [labels(own["case"], own["variant"]) for own in each_row(rows.drop_duplicates("place"))]
+    builds = [
+        labels(own["case"], own["variant"]) for own in each_row(rows.drop_duplicates("place"))
+    ]
     callers = unique(having(rows, "less")["part"])
     leaves = [part for part in unique(rows["part"]) if part not in (*callers, UNEXPLAINED)]
     looks = {part: (_COLOURS[n % len(_COLOURS)], "") for n, part in enumerate(leaves)}
@@ -60,11 +56,10 @@ def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
     panels = named_panels(figure, builds, list(map(label, operations)))
     for axes, operation in zip(panels, operations, strict=True):
         _stack(axes, where(rows[rows["share"] > 0], operation=operation), looks)
+    names: dict[str, str] = {part: label(part) for part in leaves}
+    names |= {part: f"Rest of {phrase(part)}" for part in callers} | {UNEXPLAINED: "Unexplained"}
     keys = [
-        (
-            Patch(facecolor=colour, hatch=hatch, edgecolor=style.GREY, lw=0.2),
-            part_name({"part": part, "less": part in callers}),
-        )
+        (Patch(facecolor=colour, hatch=hatch, edgecolor=style.GREY, lw=0.2), names[part])
         for part, (colour, hatch) in looks.items()
     ]
     legend_above(figure, keys)

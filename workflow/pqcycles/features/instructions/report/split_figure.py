@@ -46,9 +46,7 @@ def split_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(view: View, name: str, panels: dict[str, pd.DataFrame], caption: str) -> Plot:
     every = pd.concat(panels.values())
     operations = view.operations(every)[-_MOST_OPERATIONS:]
-    figure = new_figure(
-        0.6 + 0.17 * len(operations), wide=needs_page(operations, len(panels))
-    )
+    figure = new_figure(0.6 + 0.17 * len(operations), wide=needs_page(operations, len(panels)))
     reach = [1, *every["speedup"], *every["instruction_ratio"]]
     row_of_axes = named_panels(figure, operations, list(panels), wrap=True)
     for axes, rows in zip(row_of_axes, panels.values(), strict=True):

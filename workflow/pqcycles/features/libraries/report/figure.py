@@ -35,7 +35,9 @@ def _draw(group: FamilyGroup, rows: pd.DataFrame) -> Figure:
     totals = rows[rows["operation"].isin(operations)].groupby("variant", sort=False)["cost"].mean()
     variants, schemes = list(totals.sort_values(kind="stable").index), unique(rows["scheme"])
     # An operation with a loaded key shares the panel of the one from bytes.
-    panels = {own: name for name in operations for own in (name, *WITH_LOADED_KEY.get(name, ())[1:])}
+    panels = {
+        own: name for name in operations for own in (name, *WITH_LOADED_KEY.get(name, ())[1:])
+    }
     shown = rows.assign(panel=rows["operation"].map(panels)).dropna(subset="panel")
     shown["key"] = [_FROM_BYTES if name in operations else _LOADED for name in shown["operation"]]
     shown = marks.in_series(shown, "key", sorted(set(shown["key"])), legend=str)

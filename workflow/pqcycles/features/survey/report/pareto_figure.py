@@ -62,7 +62,9 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
     legend_above(figure, [*keys, (Line2D([], [], color=style.INK, linewidth=0.7), "Pareto front")])
     message = "signature" if group.kind == "signature" else "ciphertext"
     setting = view_of(group.analysis).where(rows)
-    label_below(figure, f"bytes on the wire: public key and {message}; lower left is better", setting)
+    label_below(
+        figure, f"bytes on the wire: public key and {message}; lower left is better", setting
+    )
     parts = group.fastest[group.fastest["operation"].isin(COUNTED[group.kind])]
     statistic = statistic_name(combined_statistic(rows["statistic"]))
     summed = f"{statistic} {group.unit}: {' + '.join(map(phrase, COUNTED[group.kind]))}"
@@ -90,7 +92,9 @@ def _label(panel: Axes, rows: pd.DataFrame) -> int:
     ordered = each_row(rows.sort_values("on_front", ascending=False, kind="stable"))
     labels = [
         (
-            shortened(label(row["scheme"]), _LONGEST_LABEL) + caveats.mark(row) + caveats.leak_mark(row),
+            shortened(label(row["scheme"]), _LONGEST_LABEL)
+            + caveats.mark(row)
+            + caveats.leak_mark(row),
             bool(row["on_front"]),
         )
         for row in ordered

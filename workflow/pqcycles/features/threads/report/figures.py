@@ -107,7 +107,9 @@ def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
                 shares = sorted(set(zip(rows["threads"], rows["threads_per_core"], strict=True)))
                 panel.plot(*zip(*shares, strict=True), "--", color=style.GREY)
                 slowest = rows["max_slowdown"]
-                panel.scatter(rows["place"], slowest, 16, list(rows["colour"]), marker="_", linewidth=1)
+                panel.scatter(
+                    rows["place"], slowest, 16, list(rows["colour"]), marker="_", linewidth=1
+                )
                 shown += _curves(panel, rows, "mean_slowdown", "")
                 shown += [*slowest, *rows["threads_per_core"]]
         for panel in grid.flat:
