@@ -120,8 +120,9 @@ def dots(
     if (rows := finite(finite(rows, x), y)).empty:
         return
     markers = rows["marker"].mask(are_bounds(rows), bound.marker)
+    hollow = "white" if rows["thickness"].any() else "none"  # series in one place show through
     sns.scatterplot(
-        **_plotted(rows, x, y, rows["colour"].mask(_are_hollow(rows), style.HOLLOW)),
+        **_plotted(rows, x, y, rows["colour"].mask(_are_hollow(rows), hollow)),
         style=markers.to_numpy(),
         markers={name: _STROKES.get(name, name) for name in markers},
         s=np.where(are_bounds(rows), _BOUND_DOT, size),

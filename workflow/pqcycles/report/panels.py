@@ -45,5 +45,5 @@ def named_panels(
 
 
 def scheme_panels(names: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    figure = new_figure(0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(names)))
+    figure = new_figure(0.5 + min(_TALLEST_ROWS, _ROW_INCHES * len(names)))
     return figure, named_panels(figure, names, titles, wrap=True)

@@ -24,7 +24,6 @@ INK = "#222222"
 GREY = "#8c8c8c"
 FAINT = "#dddddd"
 STRIPE = "#f5f5f5"
-HOLLOW = "#ffffffb0"  # what lies under a hollow dot shows through
 
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,  # a name with dollar signs is text

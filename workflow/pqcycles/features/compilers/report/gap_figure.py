@@ -45,6 +45,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     steps = steps[steps["variant"].isin(list(stages)) & steps["case"].isin(cases)]
     steps = marks.in_series(steps, "variant", list(stages), legend=lambda variant: stages[variant])
     steps = marks.in_rows(steps, "operation", operations)
+    intervals = marks.about_intervals(steps)
     steps[["share", "ci_low", "ci_high"]] = 1 / steps[["speedup", "ci_high", "ci_low"]]
     before = steps.groupby(["case", "operation"])[["share", "upper_bound"]].shift()
     # A bar that starts from an upper bound rests on it too.
@@ -69,4 +70,4 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         f"From {phrase(baseline)} to {phrase(last)}. Each bar runs from the cost before a step to "
         "the cost after it, so its length is what that step saves, or adds. "
     )
-    return Plot(name, caption + marks.about_intervals(steps), figure)
+    return Plot(name, caption + intervals, figure)

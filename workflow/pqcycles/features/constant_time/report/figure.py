@@ -101,7 +101,7 @@ def _cells(panel: Axes, rows: pd.DataFrame, height: int, width: int) -> None:
     )
     fills = [fill for fill, _ in _LOOKS.values()]
     marks.cells(panel, looks, texts, cmap=fills, vmin=0, vmax=len(fills), cbar=False, linewidths=1)
-    for row in each_row(rows[rows["framed"] | (rows[VERDICT] == UNCHECKED)]):
-        frame = Rectangle((row["x"] + 0.03, row["y"] + 0.05), 0.94, 0.9, fill=False, clip_on=False)
+    for row in each_row(pd.concat([rows[rows[VERDICT] == UNCHECKED], rows[rows["framed"]]])):
+        frame = Rectangle((row["x"], row["y"]), 1, 1, fill=False, clip_on=False)
         frame.set(**{"ec": style.INK, "lw": 1} if row["framed"] else {"ec": style.FAINT})
         panel.add_patch(frame)

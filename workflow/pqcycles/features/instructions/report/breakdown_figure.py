@@ -89,4 +89,4 @@ def _stack(axes: Axes, rows: pd.DataFrame, looks: dict[str, tuple[str, str]]) ->
             colour, hatch = looks[part]
             bar.set(fc=colour, hatch=hatch, ec=style.GREY, visible=bar.get_width() > 0)
     axes.set(xlim=(0, max([1, *rows.groupby("place")["share"].sum()])), xlabel="")
-    linear_axis(axes, numbers.whole_percent, most=6)
+    linear_axis(axes, numbers.whole_percent, most=4)

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.collections import Collection
+from matplotlib.path import Path
 
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.analysis.rows import Row, each_row
@@ -102,15 +104,23 @@ def _panel(axes: Axes, rows: pd.DataFrame, samples: Mapping[Any, Floats]) -> Non
         ax=axes,
     )
     axes.set_ylabel("")
-    # seaborn adds the last histogram first. Each moves to its row, and is scaled to its own peak.
+    # seaborn adds the last histogram first.
     for row, histogram in zip(arms, reversed(axes.collections), strict=False):
-        counts = histogram.get_paths()[0].vertices[:, 1]
-        counts[:] = row["place"] + _FLOOR - _PEAK * counts / max(1, counts.max())
-        hollow = {"facecolor": "none", "edgecolor": row["colour"], "linewidth": 0.5}
-        histogram.set(**hollow if is_noisy(row) else {"linewidth": 0})
+        _move_to_row(histogram, row)
         _mark_averages(axes, row)
         if len(beside := where(rows, case=row["case"])) <= _MOST_WRITTEN:
             _write_median(axes, row, beside[beside["variant"] != row["variant"]])
+
+
+def _move_to_row(histogram: Collection, row: Row) -> None:
+    outline = histogram.get_paths()[0]
+    counts = np.asarray(outline.vertices)[:, 1]
+    if is_noisy(row):  # hollow, with no line along the floor, which would hide a tail
+        is_raised = np.append(False, counts[1:] + counts[:-1] > 0)
+        outline.codes = np.where(is_raised, Path.LINETO, Path.MOVETO)
+        histogram.set(facecolor="none", edgecolor=row["colour"])
+    histogram.set_linewidth(0.5 if is_noisy(row) else 0)
+    counts[:] = row["place"] + _FLOOR - _PEAK * counts / max(1, counts.max())
 
 
 def _mark_averages(axes: Axes, row: Row) -> None:

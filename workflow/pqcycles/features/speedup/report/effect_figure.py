@@ -83,6 +83,9 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     scale = {"ticks": [-1, 0, 1], "fraction": 0.1 / width, "aspect": 20, "pad": 0.02}
     colours = {"cmap": style.DIVERGING, "vmin": -1, "vmax": 1, "cbar_kws": scale}
     marks.cells(axes, deltas, texts, linewidths=0.6, **colours)
+    # seaborn turns the text white on shades that are too pale for it.
+    for text, delta in zip(axes.texts, deltas.stack().dropna(), strict=True):
+        text.set_color("white" if abs(delta) > 0.7 else style.INK)
     for y, (step, case) in enumerate(lines):
         if not case:
             heading = fitted(step, width - _label_room(rows))

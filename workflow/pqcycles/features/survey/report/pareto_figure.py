@@ -46,7 +46,8 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
     heights = [min(6.5, 1.6 + 0.16 * len(band)) for band in bands.values()]
     figure = new_figure(min(_TALLEST, sum(heights) + 0.3))
     panels = figure.subplots(len(bands), squeeze=False, height_ratios=heights)[:, 0]
-    dots = marks.in_series(rows, "mathematics", sorted(set(rows["mathematics"])), legend=str)
+    mathematics = sorted(set(rows["mathematics"]))
+    dots = marks.in_series(rows, "mathematics", mathematics, legend=str, spread=0)
     dots["hollow"] = ~dots["eligible"].astype(bool)
     for panel, (levels, band) in zip(panels, bands.items(), strict=True):
         panel.set_title(levels_name(levels), loc="left")
