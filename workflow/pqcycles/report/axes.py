@@ -54,16 +54,6 @@ def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
     return textwrap.fill(text, 8)
 
 
-def fitted(text: str, inches: float) -> str:
-    """A title, shortened to one line of that width."""
-    options = (shortened(text, most) for most in range(len(text), 4, -1))
-    return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
-
-
-def panel_inches(figure: Figure, row_names: Iterable[str], panels: int) -> float:
-    return (figure.get_figwidth() - label_inches(row_names) - 0.15) / panels - 0.1
-
-
 def label_inches(names: Iterable[str]) -> float:
     return max(map(text_inches, tick_labels(names)), default=0)
 

@@ -30,7 +30,7 @@ def _wrap_titles(axes: Axes) -> int:
     room = axes.bbox.width / axes.figure.dpi + _OVERHANG
     count = 0
     for text, bold in ((axes.title, True), (axes.xaxis.label, False)):
-        if text_inches(words := text.get_text(), bold=bold) > room and " " in words:
+        if text_inches(words := text.get_text(), bold=bold) > room:
             text.set_text(wrapped(words, room, bold=bold))
             count += 1
     return count

@@ -19,8 +19,8 @@ from matplotlib.path import Path
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, style
-from pqcycles.report.axes import linear_axis, log_axis, shortened
-from pqcycles.report.frames import finite, having, unique
+from pqcycles.report.axes import linear_axis, shortened
+from pqcycles.report.frames import finite, unique
 from pqcycles.report.prose import prose_of
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
@@ -84,13 +84,13 @@ def in_series(
         marker=list(map(style.marker, chosen)),
         offset=(number - (len(names) - 1) / 2) * thickness,
         thickness=thickness,
-    ).sort_values("series", kind="stable")
+    )
 
 
 def in_rows(rows: pd.DataFrame, column: str, order: Sequence[str]) -> pd.DataFrame:
     """Gives each row its `place` along an axis that lists `order`, and drops those that have none."""
     number = pd.Index(order).get_indexer(pd.Index(rows[column]))
-    return rows.assign(place=number + rows["offset"])[number >= 0]
+    return rows.assign(place=number + rows.get("offset", 0))[number >= 0]
 
 
 def _are_hollow(rows: pd.DataFrame) -> "pd.Series[bool]":
@@ -117,7 +117,7 @@ def dots(
     bound: Bound = RATIO_BOUND,
     size: float = _DOT,
 ) -> None:
-    if (rows := finite(finite(rows, x), y)).empty:
+    if (rows := finite(finite(rows, x), y).sort_values("series", kind="stable")).empty:
         return
     markers = rows["marker"].mask(are_bounds(rows), bound.marker)
     hollow = "white" if rows["thickness"].any() else "none"  # series in one place show through
@@ -223,14 +223,6 @@ def no_change(axes: Axes, *, upright: bool = False) -> None:
     line(1, color=style.GREY, linewidth=0.6, linestyle=(0, (3, 2)), zorder=2)
 
 
-def speedups(axes: Axes, rows: pd.DataFrame, shown: Floats, most_ticks: int = 7) -> None:
-    """Dots with their intervals, on a log axis that holds 1 and `shown`."""
-    dots(axes, rows)
-    whiskers(axes, rows)
-    log_axis(axes, "x", [1, *shown], most_ticks)
-    no_change(axes)
-
-
 def valued_bars(axes: Axes, rows: pd.DataFrame, value: str, room: float) -> None:
     """Bars with their intervals and values. The axis is `room` times as long as the longest."""
     bars(axes, rows, value)
@@ -263,7 +255,8 @@ def series_keys(rows: pd.DataFrame, *, as_bars: bool = False) -> list[Entry]:
             Patch(color=row["colour"]) if as_bars else marker_key(row["marker"], row["colour"]),
             shortened(row["legend"], 90),
         )
-        for row in each_row(having(rows.drop_duplicates("series"), "legend"))
+        for row in each_row(rows.drop_duplicates("series").sort_values("series"))
+        if row["legend"]
     ]
 
 

@@ -9,9 +9,9 @@ from pqcycles.exchange.compare.result import Compared
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above
-from pqcycles.report.frames import by, pages, unique, where
-from pqcycles.report.panels import named_panels, row_inches
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.frames import by, pages, unique
+from pqcycles.report.panels import draw_speedups, panel_per, row_inches, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES
 from pqcycles.wording.labels import label
@@ -45,13 +45,12 @@ def _pairs(rows: pd.DataFrame, columns: list[str]) -> list[str]:
 
 def _draw(name: str, ratios: pd.DataFrame, means: pd.DataFrame) -> Plot:
     rows = pd.concat([ratios, means] if len(means) else [ratios], ignore_index=True)
-    schemes, operations = unique(rows["scheme"]), unique(rows["operation"])
-    rows = marks.in_rows(marks.in_series(rows, "pair", legend=str), "scheme", schemes)
-    figure = new_figure(0.5 + len(schemes) * row_inches(rows["pair"].nunique(), 0.14))
-    panels = named_panels(figure, schemes, list(map(label, operations)))
-    for axes, operation in zip(panels, operations, strict=True):
-        marks.speedups(axes, where(rows, operation=operation), marks.reach(rows), most_ticks=5)
-        if len(means):
+    schemes, rows = unique(rows["scheme"]), marks.in_series(rows, "pair", legend=str)
+    height = 0.5 + len(schemes) * row_inches(rows["pair"].nunique(), 0.14)
+    figure, panels = row_panels(panel_per(rows, "operation"), "scheme", schemes, height)
+    draw_speedups(panels, most_ticks=5)
+    if len(means):
+        for axes, _ in panels:
             axes.axhline(len(schemes) - 1.5, color=style.INK, linewidth=0.4)
     legend_above(figure, marks.dot_keys(rows))
     what = ratio_of(ratios)

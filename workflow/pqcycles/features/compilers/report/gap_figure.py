@@ -10,9 +10,9 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.features.compilers.report.gap import gaps
 from pqcycles.report import marks
 from pqcycles.report.axes import label_below, legend_above, linear_axis
-from pqcycles.report.frames import first, unique, where
-from pqcycles.report.panels import named_panels, needs_page
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.frames import first, in_order, where
+from pqcycles.report.panels import panel_per, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
@@ -38,32 +38,29 @@ def _stages(view: View, baseline: str, last: str) -> dict[str, str]:
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
-    operations, cases = view.operations(rows), unique(rows["case"])
+    operations = view.operations(rows)
     baseline, last = first(rows, "baseline"), first(rows, "variant")
     stages = _stages(view, baseline, last)
-    steps = where(view.speedups, baseline=baseline)
-    steps = steps[steps["variant"].isin(list(stages)) & steps["case"].isin(cases)]
-    steps = marks.in_series(steps, "variant", list(stages), legend=lambda variant: stages[variant])
-    steps = marks.in_rows(steps, "operation", operations)
+    steps = where(view.speedups, baseline=baseline).merge(rows[["case", "operation"]])
+    steps = in_order(steps[steps["variant"].isin(list(stages))], "variant", stages)
     intervals = marks.about_intervals(steps)
+    steps = marks.in_series(steps, "variant", list(stages), legend=lambda variant: stages[variant])
     steps[["share", "ci_low", "ci_high"]] = 1 / steps[["speedup", "ci_high", "ci_low"]]
     before = steps.groupby(["case", "operation"])[["share", "upper_bound"]].shift()
-    # A bar that starts from an upper bound rests on it too.
-    bars = steps.assign(
-        start=before["share"].fillna(1), upper_bound=are_bounds(steps) | are_bounds(before)
-    )
+    steps = steps.assign(start=before["share"].fillna(1), from_bound=are_bounds(before))
 
     height = 0.5 + len(operations) * (0.06 * len(stages) + 0.04)
-    figure = new_figure(height, wide=needs_page(operations, len(cases)))
-    panels = named_panels(figure, operations, list(map(label, cases)), sharex=True)
-    for axes, case in zip(panels, cases, strict=True):
-        marks.bars(axes, where(bars, case=case), "share")
-        marks.whiskers(axes, where(steps, case=case), "share")
+    parts = panel_per(steps, "case", rows["case"])
+    figure, panels = row_panels(parts, "operation", operations, height, narrow=True)
+    for axes, own in panels:
+        # A bar that starts from an upper bound rests on it too.
+        marks.bars(axes, own.assign(upper_bound=are_bounds(own) | own["from_bound"]), "share")
+        marks.whiskers(axes, own, "share")
         marks.no_change(axes)
+        axes.set_xlim(0, 1.04 * max([1, *marks.reach(steps, "share")]))
         linear_axis(axes, numbers.whole_percent, most=6)
         axes.xaxis.grid(True)
-    panels[0].set_xlim(0, 1.04 * max([1, *marks.reach(steps, "share")]))
-    legend_above(figure, marks.bar_keys(bars))
+    legend_above(figure, marks.bar_keys(steps))
     below = f"Cost as a share of that of {phrase(baseline)}; lower is better"
     label_below(figure, below, view.where(rows))
     caption = (

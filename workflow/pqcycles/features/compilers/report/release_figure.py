@@ -8,13 +8,9 @@ from matplotlib.axes import Axes
 from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.result import Analysis
 from pqcycles.build.toolchains.pins import by_release, release
-from pqcycles.features.compilers.report.releases import (
-    MOST_OPERATIONS,
-    last_steps,
-    sweeps_of,
-)
+from pqcycles.features.compilers.report.releases import MOST_OPERATIONS, last_steps, sweeps_of
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above, log_axis, tick_labels, wrapped
+from pqcycles.report.axes import label_below, legend_above, log_axis, tick_labels
 from pqcycles.report.frames import first, pages
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.view import View, view_of
@@ -45,9 +41,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         marks.no_change(axes, upright=True)
         axes.set_xlim(-0.5, len(compilers) - 0.5)
         axes.set_xticks(range(len(compilers)), tick_labels(compilers, 20), rotation=90)
-        room = figure.get_figwidth() / len(steps) - 0.6
-        title = f"{capitalised(step.gain)} ({step})" if step.gain else str(step)
-        axes.set_title(wrapped(title, room, bold=True))
+        axes.set_title(f"{capitalised(step.gain)} ({step})" if step.gain else str(step))
     panels[0].set_ylabel("Speedup")
     legend_above(figure, marks.dot_keys(rows))
     scheme, processor = first(rows, "scheme"), view.processor(first(rows, "machine"))

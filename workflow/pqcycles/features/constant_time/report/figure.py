@@ -13,14 +13,7 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.build.toolchains.pins import by_release
 from pqcycles.features.constant_time.report.rows import checked_builds, fastest_builds
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import (
-    label_below,
-    label_inches,
-    legend_above,
-    panel_inches,
-    tick_labels,
-    wrapped,
-)
+from pqcycles.report.axes import label_below, label_inches, legend_above, tick_labels
 from pqcycles.report.frames import by, figure_groups, first, pages, unique
 from pqcycles.report.plot import Plot, figure_width, new_figure
 from pqcycles.report.prose import prose_of
@@ -74,8 +67,7 @@ def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figu
         _cells(panel, own, len(names), len(variants))
         panel.set_xticks(np.arange(len(variants)) + 0.5, tick_labels(variants), rotation=90)
         if by_compiler:
-            title = labels(scheme, first(own, "operation"))
-            panel.set_title(wrapped(title, panel_inches(figure, names, len(parts)), bold=True))
+            panel.set_title(labels(scheme, first(own, "operation")))
     panels[0].set_yticks(np.arange(len(names)) + 0.5, tick_labels(names))
     keys = [
         (Patch(facecolor=fill, edgecolor=style.GREY), text)

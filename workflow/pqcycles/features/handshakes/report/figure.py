@@ -21,7 +21,7 @@ from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import first, pages
-from pqcycles.report.panels import MOST_ROWS, scheme_panels
+from pqcycles.report.panels import MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
@@ -43,11 +43,12 @@ def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
         keys += marks.caveat_keys(group.alone, marks.COST_BOUND)
         if has_rates and caveats.any_bound(group.alone):
             keys.append(_AT_LEAST.key)
+        parts = [(title, _sides(group.alone, quantity)) for quantity, title in titles.items()]
         for name, page in pages(f"handshakes{group.suffix}", group.alone, scheme=MOST_ROWS):
-            labels = [wording.with_caveat(row) for row in each_row(page)]
-            figure, panels = scheme_panels(labels, list(titles.values()))
-            for panel, quantity in zip(panels, titles, strict=True):
-                _draw(panel, group, quantity, list(page["scheme"]))
+            names = [wording.with_caveat(row) for row in each_row(page)]
+            figure, panels = row_panels(parts, "scheme", list(page["scheme"]), names=names)
+            for (axes, rows), quantity in zip(panels, titles, strict=True):
+                _draw(axes, rows.query("value > 0"), group, quantity)
             legend_above(figure, keys)
             label_below(figure, _WORDS.axis(has_rates), view_of(analysis).where(page))
             yield Plot(name, _WORDS.caption(group, has_rates), figure)
@@ -66,9 +67,8 @@ def _sides(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
     return marks.in_series(pd.concat(sides, ignore_index=True), "role", legend=str)
 
 
-def _draw(panel: Axes, group: HandshakeGroup, quantity: str, schemes: list[str]) -> None:
+def _draw(panel: Axes, rows: pd.DataFrame, group: HandshakeGroup, quantity: str) -> None:
     log_axis(panel, "x", _sides(group.rows, quantity)["value"], most_ticks=5)
-    rows = marks.in_rows(_sides(group.alone, quantity), "scheme", schemes).query("value > 0")
     if is_exact := quantity == "sends_bytes":
         rows = rows.assign(quality="ok", upper_bound=False)
     marks.dots(panel, rows, "value", bound=marks.COST_BOUND if quantity == "cost" else _AT_LEAST)

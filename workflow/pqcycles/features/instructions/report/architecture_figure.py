@@ -13,11 +13,11 @@ from pqcycles.report.axes import (
     legend_above,
     linear_axis,
     log_axis,
-    name_rows,
     shortened,
 )
 from pqcycles.report.frames import by, unique
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.panels import row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
 
@@ -35,24 +35,24 @@ def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     operations, builds = counts.view.operations(rows), counts.builds(rows)
     inches = 0.5 + len(operations) * (0.04 + 0.04 * len(builds))
-    figure = new_figure(min(inches, style.current().tallest - 1.5))
-    totals, shares = figure.subplots(1, 2, width_ratios=(2, 1))
     legends = {
         (own["variant"], own["compiler"]): f"{label(own['variant'])}{own['which']} ({target(own)})"
         for own in builds
     }
     rows = rows.assign(build=[legends[own["variant"], own["compiler"]] for own in each_row(rows)])
     rows = marks.in_series(rows, "build", unique(legends.values()), legend=str)
-    rows = marks.in_rows(rows, "operation", operations).assign(quality="ok", upper_bound=False)
+    rows = rows.assign(hollow=False, upper_bound=False)  # these flags are about cycles
+    titles = (f"{shortened(label(scheme))}: instructions per call", "Vector instructions")
+    height = min(inches, style.current().tallest - 1.5)
+    parts = [(title, rows) for title in titles]
+    figure, [(totals, rows), (shares, _)] = row_panels(parts, "operation", operations, height)
+    totals.get_gridspec().set_width_ratios((2, 1))
     marks.dots(totals, rows, "instructions", size=_DOT)
     marks.dots(shares, rows, "vector_share", size=_DOT)
     log_axis(totals, "x", rows["instructions"], most_ticks=9)
-    totals.set_title(f"{shortened(label(scheme))}: instructions per call")
-    shares.set(xlim=(-0.03, 1.03), title="Vector instructions")
+    shares.set_xlim(-0.03, 1.03)
     linear_axis(shares, numbers.whole_percent, most=6)
     shares.xaxis.grid(True)
-    for axes in (totals, shares):
-        name_rows(axes, operations, named=axes is totals)
     legend_above(figure, marks.series_keys(rows))
     counted = "These are counts, not times: emulated builds are never timed"
     label_below(figure, counted, counts.view.where(rows))

@@ -9,14 +9,13 @@ from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
-from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report import style
 from pqcycles.report.axes import label_below, legend_above, linear_axis
-from pqcycles.report.frames import end_to_end, finite, having, unique, where
-from pqcycles.report.panels import named_panels
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.frames import end_to_end, finite, having, unique
+from pqcycles.report.panels import panel_per, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import by_kind
 from pqcycles.util import numbers
@@ -41,21 +40,19 @@ def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
 
 
 def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
-    rows = rows.assign(place=rows.groupby(["case", "variant"], sort=False).ngroup())
-    rows, operations = rows[rows["place"] < _MOST_ROWS], unique(rows["operation"])
-    builds = [
-        labels(own["case"], own["variant"]) for own in each_row(rows.drop_duplicates("place"))
-    ]
+    rows = rows.assign(build=list(map(labels, rows["case"], rows["variant"])))
+    builds = unique(rows["build"])[:_MOST_ROWS]
+    rows = rows[rows["build"].isin(builds)]
     callers = unique(having(rows, "less")["part"])
     leaves = [part for part in unique(rows["part"]) if part not in (*callers, UNEXPLAINED)]
     looks = {part: (_COLOURS[n % len(_COLOURS)], "") for n, part in enumerate(leaves)}
     looks |= {part: ("white", _HATCHES[n % len(_HATCHES)]) for n, part in enumerate(callers)}
     looks[UNEXPLAINED] = style.FAINT, ""
 
-    figure = new_figure(0.5 + 0.16 * len(builds))
-    panels = named_panels(figure, builds, list(map(label, operations)))
-    for axes, operation in zip(panels, operations, strict=True):
-        _stack(axes, where(rows[rows["share"] > 0], operation=operation), looks)
+    height = 0.5 + 0.16 * len(builds)
+    figure, panels = row_panels(panel_per(rows, "operation"), "build", builds, height)
+    for axes, own in panels:
+        _stack(axes, own[own["share"] > 0], looks)
     names: dict[str, str] = {part: label(part) for part in leaves}
     names |= {part: f"Rest of {phrase(part)}" for part in callers} | {UNEXPLAINED: "Unexplained"}
     keys = [

@@ -11,8 +11,8 @@ from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import by, finite, first, where
-from pqcycles.report.panels import named_panels, needs_page
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.panels import row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 from pqcycles.wording.labels import label
@@ -46,11 +46,11 @@ def split_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(view: View, name: str, panels: dict[str, pd.DataFrame], caption: str) -> Plot:
     every = pd.concat(panels.values())
     operations = view.operations(every)[-_MOST_OPERATIONS:]
-    figure = new_figure(0.6 + 0.17 * len(operations), wide=needs_page(operations, len(panels)))
     reach = [1, *every["speedup"], *every["instruction_ratio"]]
-    row_of_axes = named_panels(figure, operations, list(panels), wrap=True)
-    for axes, rows in zip(row_of_axes, panels.values(), strict=True):
-        _bars(axes, marks.in_rows(marks.one_series(rows), "operation", operations))
+    height = 0.6 + 0.17 * len(operations)
+    figure, placed = row_panels(list(panels.items()), "operation", operations, height, narrow=True)
+    for axes, rows in placed:
+        _bars(axes, marks.one_series(rows))
         log_axis(axes, "x", reach, most_ticks=6 if len(panels) < 4 else 4)
         marks.no_change(axes)
     keys: list[marks.Entry] = [

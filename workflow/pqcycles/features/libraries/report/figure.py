@@ -1,6 +1,7 @@
 """Each library's cost from bytes and with a loaded key: a row of panels per parameter set."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -8,9 +9,10 @@ from matplotlib.figure import Figure
 from pqcycles.features.libraries.report.groups import FamilyGroup, family_groups
 from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.report import marks
-from pqcycles.report.axes import fitted, label_below, legend_above, name_rows, panel_inches
+from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import pages, unique, where
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.panels import row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.view import View
 from pqcycles.wording.labels import labels
 
@@ -41,17 +43,15 @@ def _draw(group: FamilyGroup, rows: pd.DataFrame) -> Figure:
     shown = rows.assign(panel=rows["operation"].map(panels)).dropna(subset="panel")
     shown["key"] = [_FROM_BYTES if name in operations else _LOADED for name in shown["operation"]]
     shown = marks.in_series(shown, "key", sorted(set(shown["key"])), legend=str)
-    shown = marks.in_rows(shown, "variant", variants)
-    figure = new_figure(len(schemes) * (0.4 + _ROW_INCHES * len(variants)))
-    grid = figure.subplots(len(schemes), len(operations), squeeze=False)
-    room = panel_inches(figure, variants, len(operations))
-    for across, scheme in zip(grid, schemes, strict=True):
-        for axes, operation in zip(across, operations, strict=True):
-            name_rows(axes, variants, named=axes is across[0])
-            axes.set_title(fitted(labels(scheme, operation), room))
-            own = where(shown, scheme=scheme, panel=operation)
-            marks.valued_bars(axes, own, "cost", _ROOM_FOR_LABELS)
-            axes.xaxis.grid(True)
+    parts = [
+        (labels(scheme, operation), where(shown, scheme=scheme, panel=operation))
+        for scheme, operation in product(schemes, operations)
+    ]
+    height = 0.05 + len(schemes) * (0.4 + _ROW_INCHES * len(variants))
+    figure, placed = row_panels(parts, "variant", variants, height, across=len(operations))
+    for axes, own in placed:
+        marks.valued_bars(axes, own, "cost", _ROOM_FOR_LABELS)
+        axes.xaxis.grid(True)
     legend_above(figure, marks.bar_keys(shown))
     label_below(figure, f"{group.unit} per call, lower is better", group.view.where(rows))
     return figure

@@ -15,22 +15,14 @@ from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.speedup.report.featured import distribution_operations
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import (
-    fitted,
-    label_below,
-    legend_above,
-    log_axis,
-    name_rows,
-    panel_inches,
-)
+from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import first, having, unique, where
-from pqcycles.report.panels import needs_page
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.panels import panel_per, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES, View, case_pages
 from pqcycles.stats.arrays import Floats
 from pqcycles.util import numbers
-from pqcycles.wording.labels import label
 
 _WORDS = prose_of(__file__)
 _ARM = ["machine", "scheme", "operation", "variant", "compiler"]
@@ -65,15 +57,13 @@ def _draw(
     view: View, name: str, rows: pd.DataFrame, variants: list[str], samples: Mapping[Any, Floats]
 ) -> Plot:
     cases, operations = unique(rows["case"]), view.operations(rows)
-    rows = marks.in_rows(marks.in_series(rows, "variant", variants, spread=0), "case", cases)
+    rows = marks.in_series(rows, "variant", variants, spread=0)
     across = 2 if len(operations) == 4 else min(_ACROSS, len(operations))
-    down = math.ceil(len(operations) / across)
-    figure = new_figure(down * (0.45 + 0.44 * len(cases)), wide=needs_page(cases, across))
-    for number, operation in enumerate(operations):
-        axes = figure.add_subplot(down, across, number + 1)
-        name_rows(axes, cases, named=number % across == 0)
-        _panel(axes, where(rows, operation=operation), samples)
-        axes.set_title(fitted(label(operation), panel_inches(figure, cases, across)))
+    height = math.ceil(len(operations) / across) * (0.45 + 0.44 * len(cases))
+    parts = panel_per(rows, "operation", operations)
+    figure, panels = row_panels(parts, "case", cases, height, across=across, narrow=True)
+    for axes, own in panels:
+        _panel(axes, own, samples)
     keys = marks.bar_keys(rows.assign(upper_bound=False))
     keys.append((marks.marker_key("|"), "median"))
     if caveats.any_bound(rows):

@@ -9,7 +9,7 @@ import pandas as pd
 from pqcycles.analysis.quality import AnyRow, are_bounds
 from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import fitted, label_below, label_inches, text_inches, tick_labels
+from pqcycles.report.axes import label_below, label_inches, shortened, text_inches, tick_labels
 from pqcycles.report.frames import outermost, pages, unique
 from pqcycles.report.plot import Plot, figure_width, new_figure
 from pqcycles.report.prose import prose_of
@@ -54,6 +54,12 @@ def _cell(row: AnyRow) -> str:
     return f"{shown:.2f}".replace("-", "\N{MINUS SIGN}") + caveats.mark(row)
 
 
+def _fitted(text: str, inches: float) -> str:
+    """A heading, shortened to one line of that width."""
+    options = (shortened(text, most) for most in range(len(text), 4, -1))
+    return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
+
+
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     operations = view.operations(rows)
     lines: list[tuple[str, str]] = []  # a step's own line has no case, and holds its name
@@ -88,7 +94,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         text.set_color("white" if abs(delta) > 0.7 else style.INK)
     for y, (step, case) in enumerate(lines):
         if not case:
-            heading = fitted(step, width - _label_room(rows))
+            heading = _fitted(step, width - _label_room(rows))
             axes.text(0, y + 0.58, heading, va="center", weight="bold")
     slant = {} if upright else _SLANTED
     axes.set_xticks(np.arange(len(operations)) + 0.5, tick_labels(operations), **slant)

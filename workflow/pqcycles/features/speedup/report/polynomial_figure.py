@@ -10,8 +10,8 @@ from pqcycles.report import caveats, marks
 from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import where
-from pqcycles.report.panels import named_panels
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.panels import row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES, Step, View, case_pages
 from pqcycles.wording.labels import capitalised, label
@@ -28,21 +28,17 @@ def polynomial_operations(view: View) -> Iterator[Plot]:
 
 
 def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
-    operations = view.operations(rows)
-    rows = marks.in_rows(marks.in_series(rows, "case"), "operation", operations)
-    costs = view.costs.merge(rows[[*_KEY, "colour", "place", "thickness"]])
+    operations, rows = view.operations(rows), marks.in_series(rows, "case")
+    costs = view.costs.merge(rows[[*_KEY, "colour", "offset", "thickness"]])
     costs = costs.assign(ci_low=costs["cost_ci_low"], ci_high=costs["cost_ci_high"])
     statistic = statistic_name(combined_statistic(costs["statistic"]))
     lower = f"{capitalised(statistic)} {rows['unit'].iloc[0]}; lower is better"
-    panels = [
-        (label(variant), lower, where(costs, variant=variant), "cost")
-        for variant in (step.baseline, step.variant)
-    ] + [("Speedup", "Speedup; higher is better", rows, "speedup")]
-    figure = new_figure(0.65 + len(operations) * (0.115 * rows["case"].nunique() + 0.05))
-    every = named_panels(figure, operations, [title for title, *_ in panels])
-    for axes, (_, below, shown, value) in zip(every, panels, strict=True):
-        marks.valued_bars(axes, shown, value, room=1.36 if caveats.any_bound(shown) else 1.26)
-        axes.set_xlabel(below)
+    parts = [(label(v), where(costs, variant=v)) for v in (step.baseline, step.variant)]
+    height = 0.65 + len(operations) * (0.115 * rows["case"].nunique() + 0.05)
+    figure, panels = row_panels([*parts, ("Speedup", rows)], "operation", operations, height)
+    for (axes, own), value in zip(panels, ("cost", "cost", "speedup"), strict=True):
+        marks.valued_bars(axes, own, value, room=1.36 if caveats.any_bound(own) else 1.26)
+        axes.set_xlabel(lower if value == "cost" else "Speedup; higher is better")
     legend_above(figure, marks.bar_keys(rows))
     label_below(figure, view.where(rows))
     return Plot(name, _WORDS.caption(view, step, rows), figure)

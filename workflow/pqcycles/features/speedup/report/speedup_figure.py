@@ -7,13 +7,13 @@ import pandas as pd
 from pqcycles.features.speedup.report.featured import largest_first
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import caveats, marks
-from pqcycles.report.axes import label_below, legend_above, name_rows
-from pqcycles.report.frames import end_to_end, pages, unique, where
-from pqcycles.report.panels import named_panels, needs_page, row_inches
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.axes import label_below, legend_above
+from pqcycles.report.frames import end_to_end, pages, unique
+from pqcycles.report.panels import draw_speedups, panel_per, row_inches, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.view import View, by_kind, case_pages
 from pqcycles.util import numbers
-from pqcycles.wording.labels import label, phrase
+from pqcycles.wording.labels import phrase
 
 _MOST_OPERATIONS = 18
 _MOST_SCHEMES = 60
@@ -55,24 +55,19 @@ def end_to_end_speedups(view: View) -> Iterator[Plot]:
 
 
 def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
-    operations = largest_first(rows, "speedup")
-    rows = marks.in_rows(marks.in_series(rows, "case"), "operation", operations)
-    height = 0.3 + len(operations) * row_inches(rows["case"].nunique())
-    figure = new_figure(max(height, 0.7), wide=needs_page(operations))
-    axes = figure.subplots()
-    name_rows(axes, operations)
-    marks.speedups(axes, rows, marks.reach(rows))
+    operations, rows = largest_first(rows, "speedup"), marks.in_series(rows, "case")
+    height = max(0.7, 0.3 + len(operations) * row_inches(rows["case"].nunique()))
+    figure, panels = row_panels([("", rows)], "operation", operations, height, narrow=True)
+    draw_speedups(panels)
     legend_above(figure, marks.dot_keys(rows))
     label_below(figure, *_axis_label(view, rows))
     return Plot(name, _caption(view, rows, "for each operation, on a log axis"), figure)
 
 
 def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
-    operations, cases = view.operations(rows), rows["case"].nunique()
-    rows = marks.in_rows(marks.in_series(rows, "case"), "operation", operations)
-    figure = new_figure(0.35 + len(operations) * (0.125 * cases + 0.06), wide=False)
-    axes = figure.subplots()
-    name_rows(axes, operations)
+    operations, rows = view.operations(rows), marks.in_series(rows, "case")
+    height = 0.35 + len(operations) * (0.125 * rows["case"].nunique() + 0.06)
+    figure, [(axes, rows)] = row_panels([("", rows)], "operation", operations, height, narrow=True)
     marks.valued_bars(axes, rows, "speedup", room=1.26 if caveats.any_bound(rows) else 1.2)
     marks.no_change(axes)
     legend_above(figure, marks.bar_keys(rows))
@@ -84,11 +79,9 @@ def _by_scheme(view: View, name: str, rows: pd.DataFrame) -> Iterator[Plot]:
     """For many schemes: one row per case, and one panel per operation."""
     for page, own in pages(name, rows, operation=_MOST_PANELS, case=_MOST_SCHEMES):
         cases, operations = unique(own["case"]), view.operations(own)
-        own = marks.in_rows(marks.one_series(own), "case", cases)
-        figure = new_figure(0.5 + 0.115 * len(cases))
-        panels = named_panels(figure, cases, list(map(label, operations)))
-        for axes, operation in zip(panels, operations, strict=True):
-            marks.speedups(axes, where(own, operation=operation), marks.reach(own), most_ticks=5)
+        parts = panel_per(marks.one_series(own), "operation", operations)
+        figure, panels = row_panels(parts, "case", cases, 0.5 + 0.115 * len(cases))
+        draw_speedups(panels, most_ticks=5)
         legend_above(figure, marks.caveat_keys(own))
         label_below(figure, *_axis_label(view, own))
         caption = _caption(view, own, f"in {numbers.listed(map(phrase, operations))}")

@@ -8,9 +8,9 @@ import pandas as pd
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.report import marks, style
 from pqcycles.report.axes import label_below, legend_above, shortened
-from pqcycles.report.frames import by, unique, where
-from pqcycles.report.panels import named_panels, needs_page
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.frames import by, unique
+from pqcycles.report.panels import draw_speedups, row_panels
+from pqcycles.report.plot import Plot
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
@@ -43,17 +43,16 @@ def _stage_name(view: View, variant: str) -> str:
 def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
     operations, baselines = view.operations(rows), unique(rows["baseline"])
     variants = [v for v in view.analysis.run.study.variants if v in set(rows["variant"])]
-    cases = dict(by(rows, "case"))
-    titles = {case: shortened(label(case)) for case in cases}
-    if len(baselines) > 1:
-        for case, own in cases.items():
-            titles[case] += f", over {numbers.listed(map(phrase, own['baseline']))}"
     rows = marks.in_series(rows, "variant", variants, legend=partial(_stage_name, view))
-    rows = marks.in_rows(rows, "operation", operations)
-    figure = new_figure(0.7 + len(operations) * row_inches, wide=needs_page(operations, len(cases)))
-    panels = named_panels(figure, operations, list(titles.values()), wrap=True)
-    for axes, case in zip(panels, cases, strict=True):
-        marks.speedups(axes, where(rows, case=case), marks.reach(rows), most_ticks=6)
+    parts = []
+    for case, own in by(rows, "case"):
+        over = (
+            f", over {numbers.listed(map(phrase, own['baseline']))}" if len(baselines) > 1 else ""
+        )
+        parts.append((shortened(label(case)) + over, own))
+    height = 0.7 + len(operations) * row_inches
+    figure, panels = row_panels(parts, "operation", operations, height, narrow=True)
+    draw_speedups(panels, most_ticks=6)
     legend_above(figure, marks.dot_keys(rows))
     baseline = phrase(baselines[0]) if len(baselines) == 1 else "each panel's baseline"
     label_below(

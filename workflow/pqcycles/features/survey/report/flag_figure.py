@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.analysis.result import Analysis
@@ -11,11 +10,11 @@ from pqcycles.features.survey.report.groups import ComparisonGroup, comparison_g
 from pqcycles.report import marks
 from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import first, pages, unique, where
-from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, scheme_panels
+from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, draw_speedups, panel_per, row_panels
 from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
-from pqcycles.wording.labels import label, phrase
+from pqcycles.wording.labels import phrase
 
 _WORDS = prose_of(__file__)
 _PAIR = ["compiler", "baseline", "variant"]
@@ -42,18 +41,12 @@ def flag_plots(analysis: Analysis) -> Iterator[Plot]:
             if rows["scheme"].nunique() < LEAST_ROWS:
                 continue
             caption, setting = _WORDS.caption(group, pair, rows), view_of(analysis).where(rows)
+            verdicts, looks = list(_VERDICTS), list(_VERDICTS.values())
+            dots = marks.in_series(rows, "verdict", verdicts, legend=str, spread=0, looks=looks)
+            parts = panel_per(dots, "operation")
             for name, page in pages(stem, rows, scheme=MOST_ROWS):
-                yield Plot(name, caption, _draw(rows, unique(page["scheme"]), setting))
-
-
-def _draw(rows: pd.DataFrame, schemes: list[str], setting: str) -> Figure:
-    operations = unique(rows["operation"])
-    verdicts, looks = list(_VERDICTS), list(_VERDICTS.values())
-    rows = marks.in_series(rows, "verdict", verdicts, legend=str, spread=0, looks=looks)
-    figure, panels = scheme_panels(schemes, list(map(label, operations)))
-    for panel, operation in zip(panels, operations, strict=True):
-        own = marks.in_rows(where(rows, operation=operation), "scheme", schemes)
-        marks.speedups(panel, own, marks.reach(rows), most_ticks=6)
-    legend_above(figure, marks.dot_keys(rows))
-    label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster", setting)
-    return figure
+                figure, panels = row_panels(parts, "scheme", unique(page["scheme"]))
+                draw_speedups(panels, marks.reach(rows), most_ticks=6)
+                legend_above(figure, marks.dot_keys(dots))
+                label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster", setting)
+                yield Plot(name, caption, figure)

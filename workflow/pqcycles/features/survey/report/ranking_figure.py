@@ -14,7 +14,7 @@ from pqcycles.report import marks, style
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import any_positive, in_order, pages, where
-from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, scheme_panels
+from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
@@ -42,15 +42,15 @@ def _draw(group: ComparisonGroup, rows: pd.DataFrame, page: pd.DataFrame) -> Fig
     variants = [name for name in group.analysis.run.study.variants if name in set(rows["variant"])]
     rows = marks.in_series(rows, "variant", variants, spread=0)
     names = [wording.with_caveat(row) for row in each_row(page)]
-    figure, panels = scheme_panels(names, list(map(label, group.operations)))
-    for panel, operation in zip(panels, group.operations, strict=True):
-        own = where(rows, operation=operation)
-        log_axis(panel, "x", own[["q1", "cost", "q3"]].to_numpy(float).ravel(), most_ticks=4)
-        known = estimated(shown := marks.in_rows(own, "scheme", schemes))
+    parts = [(label(name), where(rows, operation=name)) for name in group.operations]
+    figure, panels = row_panels(parts, "scheme", schemes, names=names)
+    for (panel, shown), operation in zip(panels, group.operations, strict=True):
+        costs = where(rows, operation=operation)[["q1", "cost", "q3"]]
+        log_axis(panel, "x", costs.to_numpy(float).ravel(), most_ticks=4)
+        known = estimated(shown)
         panel.hlines(known["place"], known["q1"], known["q3"], color=style.INK, linewidth=0.7)
         marks.dots(panel, shown, "cost", bound=marks.COST_BOUND)
-        ranked = marks.in_rows(marks.one_series(group.ranking(operation)), "scheme", schemes)
-        for row in each_row(ranked):
+        for row in each_row(marks.in_rows(group.ranking(operation), "scheme", schemes)):
             panel.text(
                 1.02,
                 row["place"],

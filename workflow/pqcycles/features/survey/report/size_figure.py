@@ -10,7 +10,7 @@ from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name, s
 from pqcycles.report import marks
 from pqcycles.report.axes import label_below, legend_above, log_axis
 from pqcycles.report.frames import any_positive, pages
-from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, scheme_panels
+from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
@@ -64,10 +64,10 @@ def _draw(rows: pd.DataFrame, schemes: list[str], titles: dict[str, dict[str, st
     names = {key: name for columns in titles.values() for key, name in columns.items()}
     sizes = rows.melt("scheme", list(names), "size").astype({"value": float}).query("value > 0")
     sizes = marks.in_series(sizes, "size", legend=lambda key: names[key], spread=0)
-    figure, panels = scheme_panels(schemes, list(titles))
-    for panel, columns in zip(panels, titles.values(), strict=True):
-        own = sizes[sizes["size"].isin(list(columns))]
-        log_axis(panel, "x", own["value"])
-        marks.dots(panel, marks.in_rows(own, "scheme", schemes), "value")
+    parts = [(title, sizes[sizes["size"].isin(list(keys))]) for title, keys in titles.items()]
+    figure, panels = row_panels(parts, "scheme", schemes)
+    for (panel, shown), (_, every) in zip(panels, parts, strict=True):
+        log_axis(panel, "x", every["value"])
+        marks.dots(panel, shown, "value")
     legend_above(figure, marks.series_keys(sizes))
     return figure

@@ -22,7 +22,7 @@ from pqcycles.features.threads.report.published import (
 )
 from pqcycles.features.threads.stored import ALL, SINGLE
 from pqcycles.report import marks, style
-from pqcycles.report.axes import Numbers, label_below, legend_above, log_axis, wrapped
+from pqcycles.report.axes import Numbers, label_below, legend_above, log_axis
 from pqcycles.report.frames import first, pages, unique, where
 from pqcycles.report.plot import Plot, new_figure
 from pqcycles.report.prose import prose_of
@@ -176,7 +176,7 @@ def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame) -> Figur
             marks.dots(panel, own, "threads_per_core", column, size=_DOT)
             log_axis(panel, "y", shown, most_ticks=5, margin=0.12)
     for panel, build in zip(grid[0], builds, strict=True):
-        panel.set_title(wrapped(build, figure.get_figwidth() / len(builds) - 0.1, bold=True))
+        panel.set_title(build)
     ours, theirs = (
         Line2D([], [], color=style.colour(n), marker=style.marker(n), dashes=dashes)
         for n, dashes in enumerate(_DASHES.values())
