@@ -1,23 +1,19 @@
-"""Scales, labels and legends that stay legible whatever the data and the names."""
+"""Scales and labels that stay legible whatever the data and the names."""
 
 import math
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator, FuncFormatter, MaxNLocator, NullLocator
 
 from pqcycles.report import fonts, style
 from pqcycles.util import numbers
 from pqcycles.wording.labels import Name, label
 
-# At the default font size, for which heights are calculated.
-CHARACTER = style.DEFAULT.font_size * 0.6 / 72  # inches, a little above the average
-LINE = style.DEFAULT.font_size * 1.3 / 72
+_CHARACTER = 0.6  # of the font's size, a little above the average width
 _LONGEST_LABEL = 44
 
 
@@ -47,7 +43,9 @@ def text_inches(text: str, *, bold: bool = False) -> float:
 
 
 def wrapped(text: str, inches: float, *, bold: bool = False) -> str:
-    for characters in range(int(1.7 * inches / (CHARACTER * style.current().stretch)), 8, -1):
+    for characters in range(
+        int(1.7 * inches / (_CHARACTER * style.current().font_size / 72)), 8, -1
+    ):
         lines = textwrap.fill(text, characters, break_on_hyphens=False)
         if text_inches(lines, bold=bold) <= inches:
             return lines
@@ -106,35 +104,3 @@ def name_rows(axes: Axes, names: Sequence[str], *, named: bool = True) -> None:
     across = axes.get_yaxis_transform()
     stripes = PolyCollection(corners, transform=across, color=style.STRIPE, linewidth=0, zorder=0)
     axes.add_collection(stripes, autolim=False)
-
-
-def _grow(figure: Figure, inches: float) -> None:
-    figure.set_figheight(figure.get_figheight() + inches * style.current().stretch)
-
-
-def legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """Adds a legend in as few rows as fit, and makes the figure taller to hold it."""
-    if not entries:
-        return
-    width = figure.get_figwidth() - 0.1
-    labels = [wrapped(text, width - 0.3) for _, text in entries]
-    needs = [text_inches(text) + 0.28 * style.current().stretch for text in labels]
-    rows = next(
-        rows
-        for rows in range(1, len(needs) + 1)
-        if rows == len(needs)
-        or sum(max(needs[at : at + rows]) for at in range(0, len(needs), rows)) <= width
-    )
-    handles = [handle for handle, _ in entries]
-    columns = math.ceil(len(entries) / rows)
-    legend = figure.legend(handles, ["-"] * len(labels), loc="outside upper center", ncols=columns)
-    for shown, text in zip(legend.get_texts(), labels, strict=True):
-        shown.set_text(text)  # afterwards, since matplotlib hides a label that starts with _
-    _grow(figure, 0.08 + LINE * (1.2 * rows + sum(text.count("\n") for text in labels)))
-
-
-def label_below(figure: Figure, *lines: str) -> None:
-    """Labels the horizontal axis of all panels, and makes the figure taller to hold the label."""
-    text = "\n".join(wrapped(line, figure.get_figwidth() - 0.1) for line in lines if line)
-    figure.supxlabel(text, linespacing=1.3)
-    _grow(figure, 0.05 + LINE * (1 + text.count("\n")))

@@ -30,6 +30,7 @@ Entry = tuple[Artist, str]  # of a legend
 
 _WORDS = prose_of(__file__, are_bounds=are_bounds)
 _HATCH = "//////"
+_NOISY = "hollow: noisy"
 _LONGEST_WHISKER = 1.5  # as a factor of its value
 _DOT, _BOUND_DOT = 13, 22  # areas, in square points
 _BAR_FILLED = 0.85
@@ -162,22 +163,22 @@ def bars(axes: Axes, rows: pd.DataFrame, value: str) -> None:
         bar.set(fc="white" if hollow else colour, ec=colour, hatch=_HATCH if bound else "")
 
 
-def cells(axes: Axes, values: pd.DataFrame, texts: pd.DataFrame, **options: Any) -> None:
-    """A heat map, with a text in each cell that has a value. The options are those of `sns.heatmap`."""
+def cells(axes: Axes, rows: pd.DataFrame, shape: tuple[int, int], **options: Any) -> None:
+    """A heat map of `shade`, with `text` in the colour `ink`, at the places `y` and `x`.
+
+    The options are those of `sns.heatmap`.
+    """
+    rows = rows.sort_values(["y", "x"])
+    shades, texts = np.full(shape, np.nan), np.full(shape, "", object)
+    shades[rows["y"], rows["x"]], texts[rows["y"], rows["x"]] = rows["shade"], rows["text"]
     font = {"size": style.current().small_font_size, "va": "center_baseline", "in_layout": False}
+    options |= {"xticklabels": False, "yticklabels": False}
     axes.figure.set_visible(False)  # or seaborn draws all of it, to see whether its ticks overlap
-    sns.heatmap(
-        values.to_numpy(float),
-        annot=texts.to_numpy(),
-        fmt="",
-        annot_kws=font,
-        xticklabels=False,
-        yticklabels=False,
-        ax=axes,
-        **options,
-    )
+    sns.heatmap(shades, annot=texts, fmt="", annot_kws=font, ax=axes, **options)
     axes.figure.set_visible(True)
     axes.tick_params(length=0)
+    for text, ink in zip(axes.texts, rows["ink"], strict=True):
+        text.set_color(ink)  # seaborn's own choice is white on shades too pale for it
 
 
 def _whisker_ends(
@@ -260,13 +261,9 @@ def series_keys(rows: pd.DataFrame, *, as_bars: bool = False) -> list[Entry]:
     ]
 
 
-def _caveat_keys(rows: pd.DataFrame, noisy: Artist, bound: Entry) -> list[Entry]:
-    keys: list[Entry] = [(noisy, "hollow: noisy")] if caveats.any_noisy(rows) else []
-    return [*keys, bound] if caveats.any_bound(rows) else keys
-
-
 def caveat_keys(rows: pd.DataFrame, bound: Bound = RATIO_BOUND) -> list[Entry]:
-    return _caveat_keys(rows, marker_key("o", hollow=True), bound.key)
+    keys: list[Entry] = [(marker_key("o", hollow=True), _NOISY)] if caveats.any_noisy(rows) else []
+    return [*keys, bound.key] if caveats.any_bound(rows) else keys
 
 
 def dot_keys(rows: pd.DataFrame, bound: Bound = RATIO_BOUND) -> list[Entry]:
@@ -274,9 +271,12 @@ def dot_keys(rows: pd.DataFrame, bound: Bound = RATIO_BOUND) -> list[Entry]:
 
 
 def bar_keys(rows: pd.DataFrame) -> list[Entry]:
-    hollow, hatched = (Patch(facecolor="white", edgecolor=style.INK, hatch=h) for h in ("", _HATCH))
-    caveat = _caveat_keys(rows, hollow, (hatched, RATIO_BOUND.meaning))
-    return series_keys(rows, as_bars=True) + caveat
+    keys = series_keys(rows, as_bars=True)
+    if caveats.any_noisy(rows):
+        keys.append((Patch(fc="white", ec=style.INK), _NOISY))
+    if caveats.any_bound(rows):
+        keys.append((Patch(fc="white", ec=style.INK, hatch=_HATCH), RATIO_BOUND.meaning))
+    return keys
 
 
 def about_intervals(rows: pd.DataFrame, longest: float = _LONGEST_WHISKER) -> str:

@@ -8,10 +8,9 @@ from pqcycles.exchange.compare.report.tables import ratio_of
 from pqcycles.exchange.compare.result import Compared
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import by, pages, unique
 from pqcycles.report.panels import draw_speedups, panel_per, row_inches, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES
 from pqcycles.wording.labels import label
@@ -52,7 +51,6 @@ def _draw(name: str, ratios: pd.DataFrame, means: pd.DataFrame) -> Plot:
     if len(means):
         for axes, _ in panels:
             axes.axhline(len(schemes) - 1.5, color=style.INK, linewidth=0.4)
-    legend_above(figure, marks.dot_keys(rows))
     what = ratio_of(ratios)
-    label_below(figure, f"Ratio of {what}; above 1, the latter costs less")
+    explain(figure, marks.dot_keys(rows), f"Ratio of {what}; above 1, the latter costs less")
     return Plot(name, _WORDS.caption(what, ratios, means), figure)

@@ -9,10 +9,10 @@ from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.compilers.report.gap import gaps
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above, linear_axis
+from pqcycles.report.axes import linear_axis
 from pqcycles.report.frames import first, in_order, where
 from pqcycles.report.panels import panel_per, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
@@ -60,9 +60,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         axes.set_xlim(0, 1.04 * max([1, *marks.reach(steps, "share")]))
         linear_axis(axes, numbers.whole_percent, most=6)
         axes.xaxis.grid(True)
-    legend_above(figure, marks.bar_keys(steps))
     below = f"Cost as a share of that of {phrase(baseline)}; lower is better"
-    label_below(figure, below, view.where(rows))
+    explain(figure, marks.bar_keys(steps), below, view.where(rows))
     caption = (
         f"From {phrase(baseline)} to {phrase(last)}. Each bar runs from the cost before a step to "
         "the cost after it, so its length is what that step saves, or adds. "

@@ -10,9 +10,9 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.features.compilers.report.releases import MOST_OPERATIONS, last_steps, sweeps_of
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above, log_axis, tick_labels
+from pqcycles.report.axes import log_axis, tick_labels
 from pqcycles.report.frames import first, pages
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.view import View, view_of
 from pqcycles.wording.labels import capitalised, label, phrase
 
@@ -43,9 +43,9 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         axes.set_xticks(range(len(compilers)), tick_labels(compilers, 20), rotation=90)
         axes.set_title(f"{capitalised(step.gain)} ({step})" if step.gain else str(step))
     panels[0].set_ylabel("Speedup")
-    legend_above(figure, marks.dot_keys(rows))
     scheme, processor = first(rows, "scheme"), view.processor(first(rows, "machine"))
-    label_below(figure, f"{label(scheme)} on {processor}; {view.ratio_of(rows)}; higher is better")
+    below = f"{label(scheme)} on {processor}; {view.ratio_of(rows)}; higher is better"
+    explain(figure, marks.dot_keys(rows), below)
     caption = (
         f"The gain of each step for {phrase(scheme)}, by compiler. Both builds of a speedup come "
         "from the compiler named below it. The dashed line marks no change. "

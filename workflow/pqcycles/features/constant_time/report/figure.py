@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from pqcycles.analysis.leaks import LEAK, NONE_FOUND, SUSPECTED, UNCHECKED, VERDICT
-from pqcycles.analysis.rows import each_row
+from pqcycles.analysis.rows import Row, each_row
 from pqcycles.build.toolchains.pins import by_release
 from pqcycles.features.constant_time.report.rows import checked_builds, fastest_builds
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import label_below, label_inches, legend_above, tick_labels
+from pqcycles.report.axes import label_inches, tick_labels
 from pqcycles.report.frames import by, figure_groups, first, pages, unique
-from pqcycles.report.plot import Plot, figure_width, new_figure
+from pqcycles.report.plot import Plot, explain, figure_width, new_figure
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 from pqcycles.util import numbers
@@ -29,6 +29,8 @@ _LOOKS = {
     NONE_FOUND: ("#e3eef7", "none found"),
     UNCHECKED: ("white", "unchecked"),
 }
+_FILLS = [fill for fill, _ in _LOOKS.values()]
+_SHADING = {"cmap": _FILLS, "vmin": 0, "vmax": len(_FILLS), "cbar": False, "linewidths": 1}
 _CELL_INCHES, _ROW_INCHES, _MOST_ROWS = 0.31, 0.16, 45
 _BUILD = ["scheme", "variant", "compiler"]
 
@@ -42,14 +44,10 @@ def grid_plots(view: View) -> Iterator[Plot]:
         room = (figure_width(True) - label_inches(rows["compiler"])) / style.current().stretch
         most = max(1, int(room / (_CELL_INCHES * len(variants)))) if by_compiler else _MOST_ROWS
         for name, page in pages(f"constant_time{suffix}", rows, scheme=most):
-            figure = _draw(page, variants, by_compiler=by_compiler)
-            label_below(
-                figure, f"{first(page, 'unit')} per call, lower is better", view.where(page)
-            )
-            yield Plot(name, _WORDS.caption(page), figure)
+            yield Plot(name, _WORDS.caption(page), _draw(view, page, variants, by_compiler))
 
 
-def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figure:
+def _draw(view: View, rows: pd.DataFrame, variants: list[str], by_compiler: bool) -> Figure:
     down = "compiler" if by_compiler else "scheme"
     names = by_release(rows[down]) if by_compiler else unique(rows[down])
     best = fastest_builds(rows).dropna(subset="none_found_cost")
@@ -57,6 +55,9 @@ def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figu
     rows = rows.assign(
         x=rows["variant"].map(variants.index),
         y=rows[down].map(names.index),
+        shade=rows[VERDICT].map(list(_LOOKS).index),
+        ink=rows[VERDICT].map({LEAK: "white", UNCHECKED: style.GREY}).fillna(style.INK),
+        text=list(map(_cell, each_row(rows))),
         framed=[build in framed for build in rows[_BUILD].itertuples(False)],
     )
     parts = by(rows, "scheme") if by_compiler else [("", rows)]
@@ -64,7 +65,8 @@ def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figu
     figure = new_figure(0.35 + label_inches(variants) + _ROW_INCHES * len(names), wide=wide)
     panels = figure.subplots(1, len(parts), squeeze=False)[0]
     for panel, (scheme, own) in zip(panels, parts, strict=True):
-        _cells(panel, own, len(names), len(variants))
+        marks.cells(panel, own, (len(names), len(variants)), **_SHADING)
+        _frame(panel, own)
         panel.set_xticks(np.arange(len(variants)) + 0.5, tick_labels(variants), rotation=90)
         if by_compiler:
             panel.set_title(labels(scheme, first(own, "operation")))
@@ -76,23 +78,15 @@ def _draw(rows: pd.DataFrame, variants: list[str], *, by_compiler: bool) -> Figu
     ]
     if framed:
         keys.append((Patch(fill=False, ec=style.INK, lw=1), "fastest with none found"))
-    legend_above(figure, keys)
+    explain(figure, keys, f"{first(rows, 'unit')} per call, lower is better", view.where(rows))
     return figure
 
 
-def _cells(panel: Axes, rows: pd.DataFrame, height: int, width: int) -> None:
-    cells = rows.assign(
-        look=rows[VERDICT].map(list(_LOOKS).index),
-        text=[
-            caveats.mark(r, caveats.AT_MOST) + numbers.compact(r["cost"]) for r in each_row(rows)
-        ],
-    ).set_index(["y", "x"])
-    looks, texts = (
-        cells[column].unstack().reindex(index=range(height), columns=range(width))
-        for column in ("look", "text")
-    )
-    fills = [fill for fill, _ in _LOOKS.values()]
-    marks.cells(panel, looks, texts, cmap=fills, vmin=0, vmax=len(fills), cbar=False, linewidths=1)
+def _cell(row: Row) -> str:
+    return caveats.mark(row, caveats.AT_MOST) + numbers.compact(row["cost"])
+
+
+def _frame(panel: Axes, rows: pd.DataFrame) -> None:
     for row in each_row(pd.concat([rows[rows[VERDICT] == UNCHECKED], rows[rows["framed"]]])):
         frame = Rectangle((row["x"], row["y"]), 1, 1, fill=False, clip_on=False)
         frame.set(**{"ec": style.INK, "lw": 1} if row["framed"] else {"ec": style.FAINT})

@@ -8,9 +8,9 @@ import seaborn as sns
 from matplotlib.axes import Axes
 
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, linear_axis, log_axis
+from pqcycles.report.axes import linear_axis, log_axis
 from pqcycles.report.frames import figure_groups
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 from pqcycles.stats.significance import SAME_WITHIN
@@ -62,8 +62,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     kept = "quiet (kept)" if selects else "no load seen"
     disturbed = "disturbed (gives only upper bounds)" if selects else "under load (kept too)"
     keys = [(marks.marker_key("o", _KEPT), kept), (marks.marker_key("x", _DISTURBED), disturbed)]
-    legend_above(figure, [*keys, *marks.caveat_keys(control)])
-    label_below(figure, view.processor(machine))
+    explain(figure, [*keys, *marks.caveat_keys(control)], view.processor(machine))
     intervals = "" if control.empty else marks.about_intervals(control, _longest_whisker(control))
     caption = _WORDS.caption(view.processor(machine), len(traces) > 1, intervals)
     return Plot(name, caption, figure)

@@ -18,11 +18,11 @@ from pqcycles.features.handshakes.report.groups import (
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats, marks, style
 from pqcycles.report import scheme_wording as wording
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import log_axis
 from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import first, pages
 from pqcycles.report.panels import MOST_ROWS, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 
@@ -49,8 +49,7 @@ def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
             figure, panels = row_panels(parts, "scheme", list(page["scheme"]), names=names)
             for (axes, rows), quantity in zip(panels, titles, strict=True):
                 _draw(axes, rows.query("value > 0"), group, quantity)
-            legend_above(figure, keys)
-            label_below(figure, _WORDS.axis(has_rates), view_of(analysis).where(page))
+            explain(figure, keys, _WORDS.axis(has_rates), view_of(analysis).where(page))
             yield Plot(name, _WORDS.caption(group, has_rates), figure)
 
 

@@ -9,19 +9,18 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
 from pqcycles.report.axes import (
-    label_below,
-    legend_above,
     linear_axis,
     log_axis,
     shortened,
 )
 from pqcycles.report.frames import by, unique
 from pqcycles.report.panels import row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
 
 _MOST_SCHEMES = 3
+_NOT_TIMES = "These are counts, not times: emulated builds are never timed"
 _DOT = 7  # small, as many builds share a row
 
 
@@ -53,9 +52,7 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     shares.set_xlim(-0.03, 1.03)
     linear_axis(shares, numbers.whole_percent, most=6)
     shares.xaxis.grid(True)
-    legend_above(figure, marks.series_keys(rows))
-    counted = "These are counts, not times: emulated builds are never timed"
-    label_below(figure, counted, counts.view.where(rows))
+    explain(figure, marks.series_keys(rows), _NOT_TIMES, counts.view.where(rows))
     caption = (
         f"Executed instructions of {phrase(scheme)}, and the share that are vector instructions. "
         "Fewer is better."

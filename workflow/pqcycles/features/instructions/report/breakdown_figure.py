@@ -12,10 +12,10 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report import style
-from pqcycles.report.axes import label_below, legend_above, linear_axis
+from pqcycles.report.axes import linear_axis
 from pqcycles.report.frames import end_to_end, finite, having, unique
 from pqcycles.report.panels import panel_per, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import by_kind
 from pqcycles.util import numbers
@@ -59,8 +59,7 @@ def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
         (Patch(facecolor=colour, hatch=hatch, edgecolor=style.GREY, lw=0.2), names[part])
         for part, (colour, hatch) in looks.items()
     ]
-    legend_above(figure, keys)
-    label_below(figure, f"Share of the operation's {' or '.join(unique(rows['unit']))}", setting)
+    explain(figure, keys, f"Share of the operation's {' or '.join(unique(rows['unit']))}", setting)
     return Plot(name, _WORDS.caption(rows), figure)
 
 

@@ -9,10 +9,10 @@ from matplotlib.patches import Patch
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import log_axis
 from pqcycles.report.frames import by, finite, first, where
 from pqcycles.report.panels import row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 from pqcycles.wording.labels import label
@@ -58,8 +58,8 @@ def _draw(view: View, name: str, panels: dict[str, pd.DataFrame], caption: str) 
         (Patch(color=_IPC), "more instructions per cycle"),
         (marks.marker_key("o"), "speedup"),
     ]
-    legend_above(figure, keys + marks.caveat_keys(every))
-    label_below(figure, "Factor; the two multiply to the speedup", view.where(every))
+    below = "Factor; the two multiply to the speedup"
+    explain(figure, keys + marks.caveat_keys(every), below, view.where(every))
     return Plot(name, caption, figure)
 
 

@@ -9,10 +9,9 @@ from matplotlib.figure import Figure
 from pqcycles.features.libraries.report.groups import FamilyGroup, family_groups
 from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import pages, unique, where
 from pqcycles.report.panels import row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.view import View
 from pqcycles.wording.labels import labels
 
@@ -52,6 +51,6 @@ def _draw(group: FamilyGroup, rows: pd.DataFrame) -> Figure:
     for axes, own in placed:
         marks.valued_bars(axes, own, "cost", _ROOM_FOR_LABELS)
         axes.xaxis.grid(True)
-    legend_above(figure, marks.bar_keys(shown))
-    label_below(figure, f"{group.unit} per call, lower is better", group.view.where(rows))
+    below = f"{group.unit} per call, lower is better"
+    explain(figure, marks.bar_keys(shown), below, group.view.where(rows))
     return figure

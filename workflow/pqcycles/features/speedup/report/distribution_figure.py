@@ -15,10 +15,10 @@ from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.speedup.report.featured import distribution_operations
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import log_axis
 from pqcycles.report.frames import first, having, unique, where
 from pqcycles.report.panels import panel_per, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES, View, case_pages
 from pqcycles.stats.arrays import Floats
@@ -70,8 +70,7 @@ def _draw(
         keys.append(marks.COST_BOUND.key)
     if rows["varies"].any():
         keys.append((marks.marker_key("D", hollow=True), "mean, where the cost varies"))
-    legend_above(figure, keys)
-    label_below(figure, _WORDS.axis(first(rows, "unit"), view.main_step), view.where(rows))
+    explain(figure, keys, _WORDS.axis(first(rows, "unit"), view.main_step), view.where(rows))
     caption = _WORDS.caption(operations, variants, _TAIL, view.analysis.run.protocol)
     return Plot(name, caption, figure)
 

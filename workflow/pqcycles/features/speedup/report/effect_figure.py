@@ -9,9 +9,9 @@ import pandas as pd
 from pqcycles.analysis.quality import AnyRow, are_bounds
 from pqcycles.analysis.rows import each_row
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import label_below, label_inches, shortened, text_inches, tick_labels
+from pqcycles.report.axes import label_inches, shortened, text_inches, tick_labels
 from pqcycles.report.frames import outermost, pages, unique
-from pqcycles.report.plot import Plot, figure_width, new_figure
+from pqcycles.report.plot import Plot, explain, figure_width, new_figure
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View, case_pages
 
@@ -68,14 +68,12 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
             lines.append((step, ""))
         lines += [(step, case) for case in unique(rows[rows["step"] == step]["case"])]
     cells = rows.assign(
+        y=list(map(lines.index, zip(rows["step"], rows["case"], strict=True))),
+        x=list(map(operations.index, rows["operation"])),
         text=list(map(_cell, each_row(rows))),
-        cliffs_delta=rows["cliffs_delta"].mask(are_bounds(rows), 0),  # no estimate, so no colour
-    )
-    indexed = cells.set_index(["step", "case", "operation"])
-    deltas, texts = (
-        indexed[column].unstack().reindex(index=lines, columns=operations)
-        for column in ("cliffs_delta", "text")
-    )
+        shade=rows["cliffs_delta"].mask(are_bounds(rows), 0),  # no estimate, so no colour
+    ).dropna(subset="cliffs_delta")
+    cells["ink"] = np.where(cells["shade"].abs() > 0.7, "white", style.INK)
     headings = (text_inches(step, bold=True) for step, _ in lines)
     wide = (
         _label_room(rows) + max(_cell_inches() * len(operations), *headings)
@@ -88,10 +86,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     axes = figure.subplots()
     scale = {"ticks": [-1, 0, 1], "fraction": 0.1 / width, "aspect": 20, "pad": 0.02}
     colours = {"cmap": style.DIVERGING, "vmin": -1, "vmax": 1, "cbar_kws": scale}
-    marks.cells(axes, deltas, texts, linewidths=0.6, **colours)
-    # seaborn turns the text white on shades that are too pale for it.
-    for text, delta in zip(axes.texts, deltas.stack().dropna(), strict=True):
-        text.set_color("white" if abs(delta) > 0.7 else style.INK)
+    marks.cells(axes, cells, (len(lines), len(operations)), linewidths=0.6, **colours)
     for y, (step, case) in enumerate(lines):
         if not case:
             heading = _fitted(step, width - _label_room(rows))
@@ -99,7 +94,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     slant = {} if upright else _SLANTED
     axes.set_xticks(np.arange(len(operations)) + 0.5, tick_labels(operations), **slant)
     axes.set_yticks(np.arange(len(lines)) + 0.5, tick_labels(case for _, case in lines))
-    label_below(figure, _WORDS.axis(view, rows), view.where(rows))
+    explain(figure, [], _WORDS.axis(view, rows), view.where(rows))
     caption = (
         "Cliff's delta: +1 where every sample of the variant is below every sample of its baseline, "
         "\N{MINUS SIGN}1 for the reverse, and 0 where neither tends to be lower. It shows how "

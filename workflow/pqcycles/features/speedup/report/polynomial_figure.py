@@ -7,11 +7,10 @@ import pandas as pd
 from pqcycles.analysis.cost import combined_statistic
 from pqcycles.features.speedup.report.featured import per_polynomial
 from pqcycles.report import caveats, marks
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import where
 from pqcycles.report.panels import row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import MOST_CASES, Step, View, case_pages
 from pqcycles.wording.labels import capitalised, label
@@ -39,6 +38,5 @@ def _draw(view: View, name: str, rows: pd.DataFrame, step: Step) -> Plot:
     for (axes, own), value in zip(panels, ("cost", "cost", "speedup"), strict=True):
         marks.valued_bars(axes, own, value, room=1.36 if caveats.any_bound(own) else 1.26)
         axes.set_xlabel(lower if value == "cost" else "Speedup; higher is better")
-    legend_above(figure, marks.bar_keys(rows))
-    label_below(figure, view.where(rows))
+    explain(figure, marks.bar_keys(rows), view.where(rows))
     return Plot(name, _WORDS.caption(view, step, rows), figure)

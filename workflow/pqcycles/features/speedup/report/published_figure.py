@@ -7,10 +7,9 @@ import pandas as pd
 from pqcycles.features.speedup.report.featured import largest_first
 from pqcycles.features.speedup.report.published import Publication, matches
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import by, pages
 from pqcycles.report.panels import draw_speedups, panel_per, row_inches, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.view import MOST_CASES, View
 
 
@@ -33,7 +32,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame, study: Publication) -> Plot
         places = theirs["place"] - theirs["offset"]
         axes.plot(theirs["published"], places, "x", color=style.INK, ms=3.8, mew=0.6, zorder=5)
     published = (marks.marker_key("x"), f"{study.author}: {study.machine}")
-    legend_above(figure, [published, *marks.dot_keys(rows)])
-    label_below(figure, f"Speedup of {study.step} ({view.ratio_of(rows)}); higher is better")
+    below = f"Speedup of {study.step} ({view.ratio_of(rows)}); higher is better"
+    explain(figure, [published, *marks.dot_keys(rows)], below)
     caption = f"This run beside the speedups that {study.author} published, on a log axis. "
     return Plot(name, caption + marks.about_intervals(rows), figure)

@@ -7,10 +7,9 @@ import pandas as pd
 from pqcycles.features.speedup.report.featured import largest_first
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report import caveats, marks
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import end_to_end, pages, unique
 from pqcycles.report.panels import draw_speedups, panel_per, row_inches, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.view import View, by_kind, case_pages
 from pqcycles.util import numbers
 from pqcycles.wording.labels import phrase
@@ -59,8 +58,7 @@ def _by_operation(view: View, name: str, rows: pd.DataFrame) -> Plot:
     height = max(0.7, 0.3 + len(operations) * row_inches(rows["case"].nunique()))
     figure, panels = row_panels([("", rows)], "operation", operations, height, narrow=True)
     draw_speedups(panels)
-    legend_above(figure, marks.dot_keys(rows))
-    label_below(figure, *_axis_label(view, rows))
+    explain(figure, marks.dot_keys(rows), *_axis_label(view, rows))
     return Plot(name, _caption(view, rows, "for each operation, on a log axis"), figure)
 
 
@@ -70,8 +68,7 @@ def _as_bars(view: View, name: str, rows: pd.DataFrame) -> Plot:
     figure, [(axes, rows)] = row_panels([("", rows)], "operation", operations, height, narrow=True)
     marks.valued_bars(axes, rows, "speedup", room=1.26 if caveats.any_bound(rows) else 1.2)
     marks.no_change(axes)
-    legend_above(figure, marks.bar_keys(rows))
-    label_below(figure, *_axis_label(view, rows))
+    explain(figure, marks.bar_keys(rows), *_axis_label(view, rows))
     return Plot(name, _caption(view, rows, "in the calls that an application makes"), figure)
 
 
@@ -82,7 +79,6 @@ def _by_scheme(view: View, name: str, rows: pd.DataFrame) -> Iterator[Plot]:
         parts = panel_per(marks.one_series(own), "operation", operations)
         figure, panels = row_panels(parts, "case", cases, 0.5 + 0.115 * len(cases))
         draw_speedups(panels, most_ticks=5)
-        legend_above(figure, marks.caveat_keys(own))
-        label_below(figure, *_axis_label(view, own))
+        explain(figure, marks.caveat_keys(own), *_axis_label(view, own))
         caption = _caption(view, own, f"in {numbers.listed(map(phrase, operations))}")
         yield Plot(page, caption, figure)

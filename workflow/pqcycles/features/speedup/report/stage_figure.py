@@ -7,10 +7,10 @@ import pandas as pd
 
 from pqcycles.analysis.factors import TOTAL
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, shortened
+from pqcycles.report.axes import shortened
 from pqcycles.report.frames import by, unique
 from pqcycles.report.panels import draw_speedups, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.view import View, case_pages
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
@@ -53,13 +53,9 @@ def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
     height = 0.7 + len(operations) * row_inches
     figure, panels = row_panels(parts, "operation", operations, height, narrow=True)
     draw_speedups(panels, most_ticks=6)
-    legend_above(figure, marks.dot_keys(rows))
     baseline = phrase(baselines[0]) if len(baselines) == 1 else "each panel's baseline"
-    label_below(
-        figure,
-        f"Cumulative speedup over {baseline} ({view.ratio_of(rows)}); higher is better",
-        view.where(rows),
-    )
+    below = f"Cumulative speedup over {baseline} ({view.ratio_of(rows)}); higher is better"
+    explain(figure, marks.dot_keys(rows), below, view.where(rows))
     caption = (
         f"Speedup over {baseline} at each stage. On this log axis, the distance from one stage to "
         f"the next is that step's factor. {marks.about_intervals(rows)}"

@@ -8,10 +8,9 @@ from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, comparison_groups
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above
 from pqcycles.report.frames import first, pages, unique, where
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, draw_speedups, panel_per, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 from pqcycles.wording.labels import phrase
@@ -47,6 +46,6 @@ def flag_plots(analysis: Analysis) -> Iterator[Plot]:
             for name, page in pages(stem, rows, scheme=MOST_ROWS):
                 figure, panels = row_panels(parts, "scheme", unique(page["scheme"]))
                 draw_speedups(panels, marks.reach(rows), most_ticks=6)
-                legend_above(figure, marks.dot_keys(dots))
-                label_below(figure, "cost at -O2 over cost at -O3: above 1, -O3 is faster", setting)
+                below = "cost at -O2 over cost at -O3: above 1, -O3 is faster"
+                explain(figure, marks.dot_keys(dots), below, setting)
                 yield Plot(name, caption, figure)

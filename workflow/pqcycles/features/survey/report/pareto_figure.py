@@ -13,11 +13,11 @@ from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.features.survey.report.labels import Point, label_points
 from pqcycles.features.survey.tables.pareto import COUNTED
 from pqcycles.report import caveats, marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis, shortened, wrapped
+from pqcycles.report.axes import log_axis, shortened, wrapped
 from pqcycles.report.cost_wording import statistic_name
 from pqcycles.report.frames import by, having, where
 from pqcycles.report.panels import LEAST_ROWS
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 from pqcycles.wording.labels import label, phrase
@@ -60,12 +60,11 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
         keys.append((marks.marker_key("o", style.GREY, hollow=True), "broken or classical"))
     if caveats.any_bound(rows):
         keys.append(_BOUND.key)
-    legend_above(figure, [*keys, (Line2D([], [], color=style.INK, linewidth=0.7), "Pareto front")])
+    keys.append((Line2D([], [], color=style.INK, linewidth=0.7), "Pareto front"))
     message = "signature" if group.kind == "signature" else "ciphertext"
     setting = view_of(group.analysis).where(rows)
-    label_below(
-        figure, f"bytes on the wire: public key and {message}; lower left is better", setting
-    )
+    below = f"bytes on the wire: public key and {message}; lower left is better"
+    explain(figure, keys, below, setting)
     parts = group.fastest[group.fastest["operation"].isin(COUNTED[group.kind])]
     statistic = statistic_name(combined_statistic(rows["statistic"]))
     summed = f"{statistic} {group.unit}: {' + '.join(map(phrase, COUNTED[group.kind]))}"

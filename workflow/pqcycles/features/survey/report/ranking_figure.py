@@ -12,10 +12,10 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.report import marks, style
 from pqcycles.report import scheme_wording as wording
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import log_axis
 from pqcycles.report.frames import any_positive, in_order, pages, where
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 from pqcycles.wording.labels import label
@@ -59,7 +59,7 @@ def _draw(group: ComparisonGroup, rows: pd.DataFrame, page: pd.DataFrame) -> Fig
                 va="center_baseline",
                 fontsize=style.current().small_font_size,
             )
-    legend_above(figure, marks.dot_keys(rows, marks.COST_BOUND))
     setting = view_of(group.analysis).where(rows)
-    label_below(figure, f"{group.costs(rows)} per call, lower is better", setting)
+    below = f"{group.costs(rows)} per call, lower is better"
+    explain(figure, marks.dot_keys(rows, marks.COST_BOUND), below, setting)
     return figure

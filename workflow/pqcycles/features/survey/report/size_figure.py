@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name, surveyed
 from pqcycles.report import marks
-from pqcycles.report.axes import label_below, legend_above, log_axis
+from pqcycles.report.axes import log_axis
 from pqcycles.report.frames import any_positive, pages
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
-from pqcycles.report.plot import Plot
+from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 
@@ -23,6 +23,7 @@ EXCHANGED = {
     "signature_bytes": "signature",
 }
 MEMORY = {"code_bytes": "code", "stack_bytes": "peak stack", "heap_bytes": "peak heap"}
+_Titles = dict[str, dict[str, str]]  # the columns that each panel shows, with their names
 
 
 def sized_groups(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
@@ -54,13 +55,12 @@ def size_plots(analysis: Analysis) -> Iterator[Plot]:
         titles = {title: columns for title, columns in titles.items() if columns}
         caption = _WORDS.caption(kind_name(group.kind), any_positive(rows, "wire_bytes"))
         for name, page in pages(f"sizes.{group.kind}", rows, scheme=MOST_ROWS) if titles else ():
-            figure = _draw(rows, list(page["scheme"]), titles)
-            label_below(figure, "bytes", view_of(analysis).where(group.fastest))
-            yield Plot(name, caption, figure)
+            yield Plot(name, caption, _draw(group, rows, list(page["scheme"]), titles))
 
 
-def _draw(rows: pd.DataFrame, schemes: list[str], titles: dict[str, dict[str, str]]) -> Figure:
-    """`titles` has the columns that each panel shows, with their names."""
+def _draw(
+    group: ComparisonGroup, rows: pd.DataFrame, schemes: list[str], titles: _Titles
+) -> Figure:
     names = {key: name for columns in titles.values() for key, name in columns.items()}
     sizes = rows.melt("scheme", list(names), "size").astype({"value": float}).query("value > 0")
     sizes = marks.in_series(sizes, "size", legend=lambda key: names[key], spread=0)
@@ -69,5 +69,5 @@ def _draw(rows: pd.DataFrame, schemes: list[str], titles: dict[str, dict[str, st
     for (panel, shown), (_, every) in zip(panels, parts, strict=True):
         log_axis(panel, "x", every["value"])
         marks.dots(panel, shown, "value")
-    legend_above(figure, marks.series_keys(sizes))
+    explain(figure, marks.series_keys(sizes), "bytes", view_of(group.analysis).where(group.fastest))
     return figure

@@ -22,9 +22,9 @@ from pqcycles.features.threads.report.published import (
 )
 from pqcycles.features.threads.stored import ALL, SINGLE
 from pqcycles.report import marks, style
-from pqcycles.report.axes import Numbers, label_below, legend_above, log_axis
+from pqcycles.report.axes import Numbers, log_axis
 from pqcycles.report.frames import first, pages, unique, where
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 from pqcycles.wording.labels import label, phrase
@@ -106,17 +106,15 @@ def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
                 rows = where(page, experiment=experiment, operation=operation)
                 shares = sorted(set(zip(rows["threads"], rows["threads_per_core"], strict=True)))
                 panel.plot(*zip(*shares, strict=True), "--", color=style.GREY)
-                slowest = rows["max_slowdown"]
-                panel.scatter(
-                    rows["place"], slowest, 16, list(rows["colour"]), marker="_", linewidth=1
-                )
+                slowest, colours = rows["max_slowdown"], list(rows["colour"])
+                panel.scatter(rows["place"], slowest, 16, colours, marker="_", linewidth=1)
                 shown += _curves(panel, rows, "mean_slowdown", "")
                 shown += [*slowest, *rows["threads_per_core"]]
         for panel in grid.flat:
             log_axis(panel, "y", shown)
         share = Line2D([], [], color=style.GREY, linestyle="--")
-        legend_above(figure, [*_legend(page), (share, "threads per core")])
-        label_below(figure, first(page, "workers"), view_of(analysis).where(page))
+        keys = [*_legend(page), (share, "threads per core")]
+        explain(figure, keys, first(page, "workers"), view_of(analysis).where(page))
         yield Plot(f"threads-slowdown{suffix}", _WORDS.slowdown(), figure)
 
 
@@ -139,8 +137,7 @@ def throughput_plots(analysis: Analysis) -> Iterator[Plot]:
         rows = where(page, experiment=ALL, operation=operations[0])
         shown = _curves(latency, rows, "normalised_latency", "latency_")
         log_axis(latency, "y", [0.9, 1.1, *shown], margin=0.15)
-        legend_above(figure, _legend(page))
-        label_below(figure, first(page, "workers"), view_of(analysis).where(page))
+        explain(figure, _legend(page), first(page, "workers"), view_of(analysis).where(page))
         yield Plot(f"threads-throughput{suffix}", _WORDS.throughput(), figure)
 
 
@@ -151,15 +148,13 @@ def published_plots(analysis: Analysis) -> Iterator[Plot]:
         slowdowns = where(slowdowns, operation=slowdowns["operation"].iloc[-1])
         latencies = latencies_beside(group.rows)
         for name, page in pages(f"threads-published{group.suffix}", latencies, build=_MOST_BUILDS):
-            figure = _beside_published(page, slowdowns)
-            label_below(figure, "threads per physical core", view_of(analysis).where(group.rows))
+            figure = _beside_published(page, slowdowns, view_of(analysis).where(group.rows))
             yield Plot(name, _WORDS.published(page, publication()), figure)
 
 
-def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame) -> Figure:
+def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame, setting: str) -> Figure:
     builds = unique(latencies["build"])
-    wide = len(builds) > 2
-    figure = new_figure(1.6 * _PANEL_INCHES, wide=wide)
+    figure = new_figure(1.6 * _PANEL_INCHES, wide=len(builds) > 2)
     grid = figure.subplots(2, len(builds), squeeze=False)
     lines = (
         (latencies, "normalised_latency", "normalised latency"),
@@ -181,5 +176,6 @@ def _beside_published(latencies: pd.DataFrame, slowdowns: pd.DataFrame) -> Figur
         Line2D([], [], color=style.colour(n), marker=style.marker(n), dashes=dashes)
         for n, dashes in enumerate(_DASHES.values())
     )
-    legend_above(figure, [(ours, OURS), (theirs, publication().author)])
+    keys = [(ours, OURS), (theirs, publication().author)]
+    explain(figure, keys, "threads per physical core", setting)
     return figure
