@@ -176,7 +176,10 @@ def test_filters_keep_the_rows_that_the_data_has(browser, sixty):
 def test_a_row_keeps_its_names_when_those_above_it_are_gone(browser, sixty):
     table = Opened(browser, sixty[0], "summary")
     table.filter("CedarB-192 decaps")
-    assert (table.column("Scheme"), table.column("Operation")) == (["CedarB-192"], ["Decapsulation"])
+    assert (table.column("Scheme"), table.column("Operation")) == (
+        ["CedarB-192"],
+        ["Decapsulation"],
+    )
 
 
 def test_a_link_opens_its_table_and_nothing_is_wider_than_a_phone(browser, sixty):

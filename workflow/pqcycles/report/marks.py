@@ -76,7 +76,7 @@ def in_series(
     """
     names = list(order) or unique(rows[column])
     number = pd.Index(names).get_indexer(pd.Index(rows[column]))
-    chosen = [looks[n] if looks else n for n in number]
+    chosen = [looks[n] if looks else n for n in map(int, number)]
     thickness = spread / max(1, len(names))
     return rows.assign(
         series=number,

@@ -45,7 +45,8 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     height = min(inches, style.current().tallest - 1.5)
     parts = [(title, rows) for title in titles]
     figure, [(totals, rows), (shares, _)] = row_panels(parts, "operation", operations, height)
-    totals.get_gridspec().set_width_ratios((2, 1))
+    if grid := totals.get_gridspec():
+        grid.set_width_ratios((2, 1))
     marks.dots(totals, rows, "instructions", size=_DOT)
     marks.dots(shares, rows, "vector_share", size=_DOT)
     log_axis(totals, "x", rows["instructions"], most_ticks=9)

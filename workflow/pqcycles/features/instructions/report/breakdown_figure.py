@@ -9,11 +9,12 @@ from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import are_bounds
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report import style
 from pqcycles.report.axes import linear_axis
-from pqcycles.report.frames import end_to_end, finite, having, unique
+from pqcycles.report.frames import end_to_end, finite, having, joined, unique
 from pqcycles.report.panels import panel_per, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
@@ -40,7 +41,7 @@ def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
 
 
 def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
-    rows = rows.assign(build=list(map(labels, rows["case"], rows["variant"])))
+    rows = rows.assign(build=joined(rows, ["case", "variant"]))
     builds = unique(rows["build"])[:_MOST_ROWS]
     rows = rows[rows["build"].isin(builds)]
     callers = unique(having(rows, "less")["part"])
@@ -50,7 +51,8 @@ def _draw(name: str, rows: pd.DataFrame, setting: str) -> Plot:
     looks[UNEXPLAINED] = style.FAINT, ""
 
     height = 0.5 + 0.16 * len(builds)
-    figure, panels = row_panels(panel_per(rows, "operation"), "build", builds, height)
+    shown = [labels(own["case"], own["variant"]) for own in each_row(rows.drop_duplicates("build"))]
+    figure, panels = row_panels(panel_per(rows, "operation"), "build", builds, height, names=shown)
     for axes, own in panels:
         _stack(axes, own[own["share"] > 0], looks)
     names: dict[str, str] = {part: label(part) for part in leaves}
