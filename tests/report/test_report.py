@@ -95,7 +95,7 @@ def test_the_page_holds_every_figure_and_the_paper_one_for_each_result(reported)
     assert all(f'alt="Figure {name}"' in page for name in names)
     count = len(names - {"cliffs-delta", "per-polynomial", "end-to-end"})
     assert f"Figure {count}." in " ".join(text.split())
-    assert "Cumulative speedup over Portable C, -O0" in text
+    assert "Cumulative speedup over Portable C at -O0" in text
 
 
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")

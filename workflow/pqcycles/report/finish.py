@@ -27,10 +27,10 @@ def finish(figure: Figure) -> None:
 
 def _wrap_titles(axes: Axes) -> int:
     """Returns how many were too wide."""
-    room = axes.bbox.width / axes.figure.dpi + _OVERHANG
+    room = axes.bbox.width / axes.figure.dpi
     count = 0
     for text, bold in ((axes.title, True), (axes.xaxis.label, False)):
-        if text_inches(words := text.get_text(), bold=bold) > room:
+        if text_inches(words := text.get_text(), bold=bold) > room + _OVERHANG:
             text.set_text(wrapped(words, room, bold=bold))
             count += 1
     return count

@@ -29,7 +29,7 @@ def release_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     steps, compilers = last_steps(view, rows), by_release(rows["compiler"])
     rows = marks.in_series(rows, "operation", view.operations(rows), spread=0.4)
-    rows = marks.in_rows(rows, "compiler", compilers)
+    rows = marks.in_rows(rows, "compiler", compilers).sort_values(["series", "place"])
     figure = new_figure(2.5, wide=len(steps) > 1 or len(compilers) > 10)
     panels = figure.subplots(1, len(steps), squeeze=False)[0]
     for axes, step in zip(panels, steps, strict=True):
@@ -55,7 +55,6 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
 
 def _join_releases(axes: Axes, rows: pd.DataFrame) -> None:
     """A line ends with its family of compilers, or where a build failed."""
-    rows = rows.sort_values(["series", "place"])
     family = rows["compiler"].map(lambda compiler: release(compiler)[0])
     starts = (family != family.shift()) | (rows["place"].diff().round() != 1)
     marks.lines(axes, rows, "place", "speedup", units=starts.cumsum().to_numpy())

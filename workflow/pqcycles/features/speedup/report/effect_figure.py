@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 from pqcycles.analysis.quality import AnyRow, are_bounds
 from pqcycles.analysis.rows import each_row
@@ -17,6 +18,7 @@ from pqcycles.report.view import View, case_pages
 
 _WORDS = prose_of(__file__)
 _MOST_ROWS = 38
+_NO_COLOUR = -2  # below the scale, for a value that is no estimate
 _SLANTED: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
 
 
@@ -71,9 +73,9 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
         y=list(map(lines.index, zip(rows["step"], rows["case"], strict=True))),
         x=list(map(operations.index, rows["operation"])),
         text=list(map(_cell, each_row(rows))),
-        shade=rows["cliffs_delta"].mask(are_bounds(rows), 0),  # no estimate, so no colour
+        shade=rows["cliffs_delta"].mask(are_bounds(rows), _NO_COLOUR),
     ).dropna(subset="cliffs_delta")
-    cells["ink"] = np.where(cells["shade"].abs() > 0.7, "white", style.INK)
+    cells["ink"] = np.where(cells["shade"].abs().between(0.7, 1, "right"), "white", style.INK)
     headings = (text_inches(step, bold=True) for step, _ in lines)
     wide = (
         _label_room(rows) + max(_cell_inches() * len(operations), *headings)
@@ -85,7 +87,8 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     figure = new_figure(below + max(0.8, 0.145 * len(lines)), wide=wide)
     axes = figure.subplots()
     scale = {"ticks": [-1, 0, 1], "fraction": 0.1 / width, "aspect": 20, "pad": 0.02}
-    colours = {"cmap": style.DIVERGING, "vmin": -1, "vmax": 1, "cbar_kws": scale}
+    shades = sns.color_palette(style.DIVERGING, as_cmap=True).with_extremes(under="white")
+    colours = {"cmap": shades, "vmin": -1, "vmax": 1, "cbar_kws": scale}
     marks.cells(axes, cells, (len(lines), len(operations)), linewidths=0.6, **colours)
     for y, (step, case) in enumerate(lines):
         if not case:
