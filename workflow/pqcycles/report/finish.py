@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
 
-from pqcycles.report.axes import text_inches, wrapped
+from pqcycles.report.axes import Numbers, text_inches, wrapped
 
 _OVERHANG = 0.08  # inches, by which a title may be wider than its panel
 
@@ -27,10 +27,10 @@ def finish(figure: Figure) -> None:
 
 def _wrap_titles(axes: Axes) -> int:
     """Returns how many were too wide."""
-    room = axes.bbox.width / axes.figure.dpi + _OVERHANG
+    room = axes.bbox.width / axes.figure.dpi
     count = 0
     for text, bold in ((axes.title, True), (axes.xaxis.label, False)):
-        if text_inches(words := text.get_text(), bold=bold) > room and " " in words:
+        if text_inches(words := text.get_text(), bold=bold) > room + _OVERHANG:
             text.set_text(wrapped(words, room, bold=bold))
             count += 1
     return count
@@ -38,11 +38,11 @@ def _wrap_titles(axes: Axes) -> int:
 
 def _thin_ticks(axes: Axes) -> None:
     """Leaves out every other number along the bottom, for as long as they would touch."""
+    if not isinstance(formatter := axes.xaxis.get_major_formatter(), Numbers):
+        return
     low, high = sorted(axes.get_xlim())
     ticks = [tick for tick in axes.get_xticks() if low <= tick <= high]
-    labels = axes.xaxis.get_major_formatter().format_ticks(ticks)
-    if not all(label.strip("kMGT%").replace(".", "").isdigit() for label in labels):
-        return
+    labels = formatter.format_ticks(ticks)
     marks = [
         (axes.get_xaxis_transform().transform((tick, 0))[0] / axes.figure.dpi, text_inches(label))
         for tick, label in zip(ticks, labels, strict=True)
@@ -53,5 +53,5 @@ def _thin_ticks(axes: Axes) -> None:
         for (left, one), (right, other) in pairwise(marks[::step])
     ):
         step += 1
-    if step > 1 and axes.xaxis.get_major_formatter().format_ticks(ticks[::step]) == labels[::step]:
+    if step > 1:
         axes.xaxis.set_major_locator(FixedLocator(ticks[::step]))

@@ -1,80 +1,68 @@
-"""Figures with one row per scheme and one panel per quantity."""
+"""Figures whose panels share named rows."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.markers import MarkerStyle
 
-from pqcycles.analysis.quality import are_bounds, estimated
-from pqcycles.report import caveats, style
-from pqcycles.report.axes import named_panels, shortened
-from pqcycles.report.marks import Entry, Series
+from pqcycles.report import marks, style
+from pqcycles.report.axes import label_inches, log_axis, name_rows, shortened
+from pqcycles.report.frames import by, in_order
 from pqcycles.report.plot import new_figure
+from pqcycles.wording.labels import label
+
+Parts = Sequence[tuple[str, pd.DataFrame]]  # each panel's title and rows
+Panels = list[tuple[Axes, pd.DataFrame]]
 
 MOST_ROWS = 60
 LEAST_ROWS = 3  # with fewer, a table is as clear
 _ROW_INCHES = 0.15
 _TALLEST_ROWS = 6.9
+_LABELS_SHARE = 0.375  # of a column, at most
 
 
-def scheme_panels(labels: Sequence[str], titles: Sequence[str]) -> tuple[Figure, list[Axes]]:
-    figure = new_figure(0.45 + min(_TALLEST_ROWS, _ROW_INCHES * len(labels)))
-    panels = named_panels(figure, labels, titles)
-    for panel, title in zip(panels, titles, strict=True):
-        panel.set_title(shortened(title))
+def row_inches(series: int, least: float = _ROW_INCHES) -> float:
+    """The height of a row of dots."""
+    return max(least, 0.055 * series + 0.03)
+
+
+def panel_per(rows: pd.DataFrame, column: str, order: Iterable[str] = ()) -> Parts:
+    return [(shortened(label(key)), own) for key, own in by(in_order(rows, column, order), column)]
+
+
+def row_panels(
+    parts: Parts,
+    column: str,
+    order: Sequence[str],
+    height: float = 0,
+    *,
+    names: Sequence[str] = (),
+    across: int = 0,
+    narrow: bool = False,
+) -> tuple[Figure, Panels]:
+    """Panels with a row for each value of `column` in `order`, and the rows of each with their places.
+
+    `names` are shown instead of those values. Panels wrap after `across`. A `narrow` figure takes
+    one column of the page if it fits.
+    """
+    names, across = names or order, across or len(parts)
+    fits = across == 1 and label_inches(names) <= _LABELS_SHARE * style.current().column
+    height = height or 0.5 + min(_TALLEST_ROWS, _ROW_INCHES * len(order))
+    figure, panels = new_figure(height, wide=not (narrow and fits)), []
+    for number, (title, rows) in enumerate(parts):
+        axes = figure.add_subplot(math.ceil(len(parts) / across), across, number + 1, title=title)
+        name_rows(axes, names, named=number % across == 0)
+        panels.append((axes, marks.in_rows(rows, column, order)))
     return figure, panels
 
 
-def placed(rows: pd.DataFrame, schemes: Sequence[str]) -> pd.DataFrame:
-    """The rows of `schemes`, with each one's position in the column `y`."""
-    shown = rows[rows["scheme"].isin(schemes)]
-    return shown.assign(y=np.array([schemes.index(name) for name in shown["scheme"]], float))
-
-
-def dot_key(series: int, *, hollow: bool = False) -> Line2D:
-    look = Series(series)
-    face = "none" if hollow else look.colour
-    return Line2D([], [], ls="", marker=look.marker, ms=3.6, mew=0.6, color=look.colour, mfc=face)
-
-
-def hollow_key() -> Line2D:
-    key = dot_key(0, hollow=True)
-    key.set_color(style.GREY)
-    return key
-
-
-def caveat_keys(rows: pd.DataFrame, bound: Entry) -> list[Entry]:
-    return [(hollow_key(), "noisy")] * caveats.any_noisy(rows) + [bound] * caveats.any_bound(rows)
-
-
-def dots(
-    panel: Axes,
-    rows: pd.DataFrame,
-    x: str,
-    series: int,
-    *,
-    hollow: bool = False,
-    marker: str | MarkerStyle | None = None,
-) -> None:
-    """Draws the column `x` against the column `y`."""
-    if not rows.empty:
-        line = dot_key(series, hollow=hollow)
-        line.set(data=(list(rows[x]), list(rows["y"])), zorder=3)
-        if marker:
-            line.set(marker=marker, markersize=4.6)
-        panel.add_line(line)
-
-
-def marked_dots(
-    panel: Axes, rows: pd.DataFrame, x: str, series: int, bound: str | MarkerStyle
-) -> None:
-    """A noisy row is hollow, and an upper bound has the marker `bound`."""
-    known = estimated(rows)
-    noisy = known["quality"] == "noisy"
-    dots(panel, known[~noisy], x, series)
-    dots(panel, known[noisy], x, series, hollow=True)
-    dots(panel, rows[are_bounds(rows)], x, series, hollow=True, marker=bound)
+def draw_speedups(panels: Panels, shown: Iterable[float] = (), most_ticks: int = 7) -> None:
+    """Dots with their intervals, on equal log axes that also hold 1 and `shown`."""
+    values = [1, *shown, *(value for _, rows in panels for value in marks.reach(rows))]
+    for axes, rows in panels:
+        marks.dots(axes, rows)
+        marks.whiskers(axes, rows)
+        log_axis(axes, "x", values, most_ticks)
+        marks.no_change(axes)

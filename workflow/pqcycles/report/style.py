@@ -18,7 +18,7 @@ _DEFAULT = Appearance()
 
 _COLOURS = sns.color_palette("colorblind").as_hex()
 PALETTE: list[str] = [_COLOURS[i] for i in (0, 1, 2, 4, 3, 9, 5, 7)]
-MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # for printing in greyscale
+_MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*"]  # for printing in greyscale
 DIVERGING = "vlag_r"  # red is worse, blue is better
 INK = "#222222"
 GREY = "#8c8c8c"
@@ -55,6 +55,15 @@ _SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "path",
     "svg.hashsalt": "pqcycles",
 }
+
+
+def colour(series: int) -> str:
+    return PALETTE[series % len(PALETTE)]
+
+
+def marker(series: int) -> str:
+    """Shifts by one each time the colours repeat, so that the ninth differs from the first."""
+    return _MARKERS[(series + series // len(PALETTE)) % len(_MARKERS)]
 
 
 @dataclass(frozen=True)

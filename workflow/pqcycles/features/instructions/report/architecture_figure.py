@@ -3,16 +3,25 @@
 from collections.abc import Iterator
 
 import pandas as pd
-from matplotlib.ticker import PercentFormatter
 
 from pqcycles.analysis.result import Analysis
+from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
-from pqcycles.report.axes import label_below, legend_above, log_axis, name_rows, shortened
-from pqcycles.report.frames import by, where
-from pqcycles.report.plot import Plot, new_figure
+from pqcycles.report.axes import (
+    linear_axis,
+    log_axis,
+    shortened,
+)
+from pqcycles.report.frames import by, unique
+from pqcycles.report.panels import row_panels
+from pqcycles.report.plot import Plot, explain
+from pqcycles.util import numbers
+from pqcycles.wording.labels import label, phrase
 
 _MOST_SCHEMES = 3
+_NOT_TIMES = "These are counts, not times: emulated builds are never timed"
+_DOT = 7  # small, as many builds share a row
 
 
 def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
@@ -25,26 +34,28 @@ def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
 def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     operations, builds = counts.view.operations(rows), counts.builds(rows)
     inches = 0.5 + len(operations) * (0.04 + 0.04 * len(builds))
-    figure = new_figure(min(inches, style.current().tallest - 1.5))
-    totals, shares = figure.subplots(1, 2, width_ratios=(2, 1))
-    keys: list[marks.Entry] = []
-    for number, build in enumerate(builds):
-        series = marks.Series(number, len(builds))
-        own = where(rows, variant=build["variant"], compiler=build["compiler"])
-        heights = series.heights(own["operation"], operations)
-        look = {"s": 11, "marker": series.marker, "color": series.colour, "lw": 0, "zorder": 3}
-        totals.scatter(own["instructions"], heights, **look)
-        shares.scatter(own["vector_share"], heights, clip_on=False, **look)
-        label = f"{shortened(build['variant'])}{build['which']} ({target(build)})"
-        keys.append((marks.marker_key(series.marker, series.colour), label))
+    legends = {
+        (own["variant"], own["compiler"]): f"{label(own['variant'])}{own['which']} ({target(own)})"
+        for own in builds
+    }
+    rows = rows.assign(build=[legends[own["variant"], own["compiler"]] for own in each_row(rows)])
+    rows = marks.in_series(rows, "build", unique(legends.values()), legend=str)
+    rows = rows.assign(hollow=False, upper_bound=False)  # these flags are about cycles
+    titles = (f"{shortened(label(scheme))}: instructions per call", "Vector instructions")
+    height = min(inches, style.current().tallest - 1.5)
+    parts = [(title, rows) for title in titles]
+    figure, [(totals, rows), (shares, _)] = row_panels(parts, "operation", operations, height)
+    if grid := totals.get_gridspec():
+        grid.set_width_ratios((2, 1))
+    marks.dots(totals, rows, "instructions", size=_DOT)
+    marks.dots(shares, rows, "vector_share", size=_DOT)
     log_axis(totals, "x", rows["instructions"], most_ticks=9)
-    totals.set_title(f"{shortened(scheme)}: instructions per call")
-    shares.set(xlim=(-0.03, 1), title="Vector instructions")
-    shares.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    shares.set_xlim(-0.03, 1.03)
+    linear_axis(shares, numbers.whole_percent, most=6)
     shares.xaxis.grid(True)
-    for axes in (totals, shares):
-        name_rows(axes, operations, named=axes is totals)
-    legend_above(figure, keys)
-    label_below(figure, "These are counts, not times: emulated builds are never timed")
-    caption = f"Executed instructions of {scheme}, and the share that are vector instructions. Fewer is better."
+    explain(figure, marks.series_keys(rows), _NOT_TIMES, counts.view.where(rows))
+    caption = (
+        f"Executed instructions of {phrase(scheme)}, and the share that are vector instructions. "
+        "Fewer is better."
+    )
     return Plot(name, caption, figure)

@@ -3,20 +3,23 @@
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
-from matplotlib.colors import Normalize
 
 from pqcycles.analysis.quality import AnyRow, are_bounds
 from pqcycles.analysis.rows import each_row
-from pqcycles.report import caveats, style
-from pqcycles.report.axes import fitted, label_below, label_inches, shortened, text_inches
+from pqcycles.report import caveats, marks, style
+from pqcycles.report.axes import label_inches, shortened, text_inches, tick_labels
 from pqcycles.report.frames import outermost, pages, unique
-from pqcycles.report.plot import Plot, figure_width, new_figure
+from pqcycles.report.plot import Plot, explain, figure_width, new_figure
+from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View, case_pages
-from pqcycles.util import numbers
 
+_WORDS = prose_of(__file__)
 _MOST_ROWS = 38
+_NO_COLOUR = -2  # below the scale, for a value that is no estimate
+_SLANTED: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
 
 
 def effect_sizes(view: View) -> Iterator[Plot]:
@@ -53,21 +56,26 @@ def _cell(row: AnyRow) -> str:
     return f"{shown:.2f}".replace("-", "\N{MINUS SIGN}") + caveats.mark(row)
 
 
+def _fitted(text: str, inches: float) -> str:
+    """A heading, shortened to one line of that width."""
+    options = (shortened(text, most) for most in range(len(text), 4, -1))
+    return next((one for one in options if text_inches(one, bold=True) <= inches), text[:4])
+
+
 def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     operations = view.operations(rows)
     lines: list[tuple[str, str]] = []  # a step's own line has no case, and holds its name
     for step in unique(rows["step"]):
-        lines += [(step, "")] * bool(step)
+        if step:
+            lines.append((step, ""))
         lines += [(step, case) for case in unique(rows[rows["step"] == step]["case"])]
     cells = rows.assign(
+        y=list(map(lines.index, zip(rows["step"], rows["case"], strict=True))),
+        x=list(map(operations.index, rows["operation"])),
         text=list(map(_cell, each_row(rows))),
-        cliffs_delta=rows["cliffs_delta"].mask(are_bounds(rows)),  # no colour without an estimate
-    )
-    indexed = cells.set_index(["step", "case", "operation"])
-    deltas, texts = (
-        indexed[column].unstack().reindex(index=lines, columns=operations)
-        for column in ("cliffs_delta", "text")
-    )
+        shade=rows["cliffs_delta"].mask(are_bounds(rows), _NO_COLOUR),
+    ).dropna(subset="cliffs_delta")
+    cells["ink"] = np.where(cells["shade"].abs().between(0.7, 1, "right"), "white", style.INK)
     headings = (text_inches(step, bold=True) for step, _ in lines)
     wide = (
         _label_room(rows) + max(_cell_inches() * len(operations), *headings)
@@ -78,43 +86,18 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     below = 0.2 if upright else 0.15 + 0.5 * label_inches(operations)
     figure = new_figure(below + max(0.8, 0.145 * len(lines)), wide=wide)
     axes = figure.subplots()
-    colours = sns.color_palette(style.DIVERGING, as_cmap=True)
-    mesh = axes.pcolormesh(
-        deltas.to_numpy(float),
-        cmap=colours,
-        norm=Normalize(-1, 1),
-        edgecolors="white",
-        linewidth=0.6,
-    )
-    size = style.current().small_font_size
-    centred: dict[str, Any] = {"ha": "center", "va": "center_baseline", "size": size}
+    scale = {"ticks": [-1, 0, 1], "fraction": 0.1 / width, "aspect": 20, "pad": 0.02}
+    shades = sns.color_palette(style.DIVERGING, as_cmap=True).with_extremes(under="white")
+    colours = {"cmap": shades, "vmin": -1, "vmax": 1, "cbar_kws": scale}
+    marks.cells(axes, cells, (len(lines), len(operations)), linewidths=0.6, **colours)
     for y, (step, case) in enumerate(lines):
         if not case:
-            axes.text(
-                0, y + 0.58, fitted(step, width - _label_room(rows)), va="center", weight="bold"
-            )
-        for x, (delta, text) in enumerate(zip(deltas.iloc[y], texts.iloc[y], strict=True)):
-            if isinstance(text, str):
-                colour = "white" if abs(delta) > 0.7 else style.INK
-                axes.text(x + 0.5, y + 0.5, text, color=colour, in_layout=False, **centred)
-    slant: dict[str, Any] = (
-        {} if upright else {"rotation": 30, "ha": "right", "rotation_mode": "anchor"}
-    )
-    axes.set_xticks([x + 0.5 for x in range(len(operations))], map(shortened, operations), **slant)
-    axes.set_yticks([y + 0.5 for y in range(len(lines))], [shortened(case) for _, case in lines])
-    axes.invert_yaxis()
-    axes.tick_params(length=0)
-    sns.despine(ax=axes, left=True, bottom=True)
-    scale = figure.colorbar(mesh, ticks=[-1, 0, 1], fraction=0.1 / width, aspect=20, pad=0.02)
-    scale.outline.set_visible(False)
-    subject = f"of {view.main_step}" if view.many else "of each variant over the baseline named"
-    noisy = f"; {numbers.NOISY} noisy" * caveats.any_noisy(rows)
-    noisy += f"; {caveats.ON_A_BOUND} rests on an upper bound" * caveats.any_bound(rows)
-    label_below(
-        figure,
-        f"Cliff's delta {subject} (no unit); higher is better{noisy}",
-        view.where(rows),
-    )
+            heading = _fitted(step, width - _label_room(rows))
+            axes.text(0, y + 0.58, heading, va="center", weight="bold")
+    slant = {} if upright else _SLANTED
+    axes.set_xticks(np.arange(len(operations)) + 0.5, tick_labels(operations), **slant)
+    axes.set_yticks(np.arange(len(lines)) + 0.5, tick_labels(case for _, case in lines))
+    explain(figure, [], _WORDS.axis(view, rows), view.where(rows))
     caption = (
         "Cliff's delta: +1 where every sample of the variant is below every sample of its baseline, "
         "\N{MINUS SIGN}1 for the reverse, and 0 where neither tends to be lower. It shows how "
