@@ -51,8 +51,7 @@ def plan(project):
         ({"mathematics": "toys", "standing": "broken, standard", "level": 1}, "Box-1"),
         ({"mathematics": "toys", "level": "lowest", "without": ["Cob", "Ash-2a"]}, "Ash-2b Box-1"),
         ({"mathematics": "trees", "standing": "not selected"}, "Gum-1"),
-        ({"mathematics": "trees", "standing": "withdrawn"}, "Fir-1"),
-        ({"mathematics": "trees", "standing": "withdrawn, superseded"}, "Fir-1 Haw-1"),
+        ({"mathematics": "trees", "standing": "withdrawn"}, "Fir-1 Gum-1 Haw-1"),
         (["Box-3", {"family": "Box"}, "Ash-5"], "Box-3 Box-1 Ash-5"),
     ],
 )

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from pqcycles.model.catalogue import Catalogue, Scheme
+from pqcycles.model.manifest import NOT_PURSUED
 from pqcycles.model.names import folded, match, match_all
 from pqcycles.model.selector import LOWEST, Selector
 from pqcycles.model.study import Study
 from pqcycles.model.variant import CONTROL
 from pqcycles.planning.compilers import is_native
-from pqcycles.util.grouping import grouped
 
 
 def choose_schemes(catalogue: Catalogue, study: Study) -> list[Scheme]:
@@ -40,6 +40,8 @@ def _select(schemes: Sequence[Scheme], selector: Selector) -> list[Scheme]:
             continue
         if key in ("family", "mathematics"):  # only the catalogue knows their values
             match_all(key, asked, (getattr(scheme.manifest, key) for scheme in schemes))
+        if key == "standing" and "withdrawn" in asked:
+            asked = list(dict.fromkeys([*asked, *NOT_PURSUED]))
         values = [getattr(scheme.manifest, key) for scheme in chosen]
         chosen = _keep(chosen, key, values, asked)
     if selector.without:
@@ -68,7 +70,10 @@ def _keep(schemes: list[Scheme], key: str, values: list[str], asked: list[str]) 
 
 
 def _lowest(schemes: Sequence[Scheme]) -> list[Scheme]:
-    families = grouped(schemes, lambda s: (folded(s.manifest.family), s.manifest.kind))
+    families: dict[tuple[str, str], list[Scheme]] = {}
+    for scheme in schemes:
+        manifest = scheme.manifest
+        families.setdefault((folded(manifest.family), manifest.kind), []).append(scheme)
     return [
         min(sets, key=lambda s: (s.parameters.level is None, s.parameters.level or 0))
         for sets in families.values()
