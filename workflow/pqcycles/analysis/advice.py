@@ -15,7 +15,6 @@ from pqcycles.stats.progress import LEAST_PROCESSES
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates, pairs
 
-RUN_AGAIN = "Then run into a new folder, or raise `jobs` to add to this one."
 _LEAST_USEFUL_QUIET_SHARE = 0.005
 _MOST_USEFUL_FACTOR = 1000
 _COVERED_ROWS = 0.9  # the advice on time is for this share of the rows that need it

@@ -1,8 +1,7 @@
-"""How noisy numbers and upper bounds are marked, and the words that explain the marks."""
+"""How noisy numbers and upper bounds are marked."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from pqcycles.analysis.quality import UPPER_BOUND, AnyRow, are_bounds, estimated, is_bound, is_noisy
@@ -13,10 +12,6 @@ if TYPE_CHECKING:  # the terminal starts without pandas
 
 AT_MOST = "\N{LESS-THAN OR EQUAL TO}"  # before a cost
 ON_A_BOUND = "\N{DOUBLE DAGGER}"  # before a ratio, which may be too high or too low
-_MEANINGS = {
-    AT_MOST: "an upper bound, as no sample was quiet",
-    ON_A_BOUND: "a value that rests on an upper bound and is not an estimate",
-}
 _SPACE = "\N{NO-BREAK SPACE}"
 LEAKS = " (leaks)"  # after the name of a build
 
@@ -59,24 +54,6 @@ def any_noisy(rows: pd.DataFrame) -> bool:
 
 def any_bound(rows: pd.DataFrame) -> bool:
     return bool(are_bounds(rows).any())
-
-
-def explained(signs: Iterable[str]) -> str:
-    """Sentences to end a caption with."""
-    return "".join(f" {sign} marks {_MEANINGS[sign]}." for sign in signs)
-
-
-def legend(rows: pd.DataFrame, signs: str = ON_A_BOUND) -> str:
-    """Sentences to end a caption with. `signs` are the marks that the table gives upper bounds."""
-    noisy = f" {numbers.NOISY} marks a noisy measurement." * any_noisy(rows)
-    return noisy + explained(signs * any_bound(rows))
-
-
-def left_out(rows: pd.DataFrame, noun: str) -> str:
-    """A sentence to follow a finding that uses only the estimates among `rows`."""
-    count = int(are_bounds(rows).sum())
-    rest = "rests on an upper bound" if count == 1 else "rest on upper bounds"
-    return f" This leaves out {numbers.plural(count, noun)} that {rest}." * bool(count)
 
 
 VERDICT_MARKS = {"same": "=", "unclear": "?"}

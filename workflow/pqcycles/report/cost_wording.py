@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pqcycles.analysis.quality import MIXED, AnyRow
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
-from pqcycles.wording.labels import capitalised, phrase  # noqa: F401
+from pqcycles.wording.labels import phrase
 
 _NAMES = {"min_of_means": "least mean", MIXED: "median or mean"}
 _MOST_NAMED = 3  # operations or schemes
@@ -54,11 +54,3 @@ def _which(means: Sequence[AnyRow], others: Sequence[AnyRow]) -> str:
 def beside(row: AnyRow) -> str:
     """The other statistic, which follows in brackets where a cost varies."""
     return "median" if row["statistic"] == "mean" else "mean"
-
-
-def about_brackets(rows: Iterable[AnyRow]) -> str:
-    """A sentence to end a caption with. `rows` are those that show `beside` their cost."""
-    shown = {beside(row) for row in rows}
-    return " In brackets after a mean is the median." * (
-        "median" in shown
-    ) + " In brackets is the mean." * ("mean" in shown)

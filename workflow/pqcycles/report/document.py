@@ -17,7 +17,6 @@ class Column:
     numeric: bool = False  # aligned right
     group: str = ""  # neighbours with the same group share a heading above their own
     names_row: bool = False  # with such columns, a wide table is split, and each part has them
-    verbatim: bool = False  # TEMPORARY
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,6 @@ class Section:
     blocks: Sequence[Block] = field(default_factory=list)
     topic: str | None = None  # it leads the paper if the study is about that
     answer: Sequence[str] = ()  # short sentences for the abstract, which `blocks` do not repeat
-    discussion: Sequence[str] = ()  # TEMPORARY
     part: Literal["results", "replication", "appendix"] = "appendix"
 
 

@@ -29,12 +29,6 @@ def analyse(folder: RunFolder) -> Analysis:
     for name, rows in source.appended.items():
         earlier = each_row(tables[name]) if name in tables else []
         tables[name] = columns.table(name, [*earlier, *each_row(rows)])
-    notices = [
-        n
-        if isinstance(n, Notice)
-        else Notice(n[0], n[1], lambda part, t: t if part == "headline" else "", t=n[2])
-        for n in notices
-    ]  # TEMPORARY
     notices = sorted(source.notices(notices), key=lambda notice: notice.level != "warning")
     worded = [(notice.level, notice.topic, notice.worded().text()) for notice in notices]
     tables["notices"] = columns.table("notices", worded)
