@@ -37,7 +37,7 @@ def environment() -> "Environment":
     from jinja2 import Environment, StrictUndefined
 
     made = Environment(undefined=StrictUndefined)
-    made.concat = _flowed  # type: ignore[method-assign, assignment]  # which joins the output of each macro
+    made.concat = _flowed  # type: ignore[method-assign]  # which joins the output of each macro
     formats = "count whole compact ratio times percent whole_percent exact_percent plural listed"
     made.filters |= {name: getattr(numbers, name) for name in formats.split()}
     made.filters |= {"label": label, "name": phrase, "names": _names, "pairs": pairs}
