@@ -4,7 +4,7 @@
 #let column = 3.35in
 #let unbroken-rows = 20
 
-#let placed(floating, wide) = if floating { (placement: top, scope: if wide { "parent" } else { "column" }) }
+#let placed(floating, wide) = if floating { if wide { (placement: bottom, scope: "parent") } else { (placement: top) } }
 
 #let picture(block, floating) = {
   // Figures may be sized for an author's own paper, which need not be as small as this one.

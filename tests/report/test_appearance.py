@@ -14,11 +14,12 @@ from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.planning.appearance import resolve_appearance
 from pqcycles.report import style
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.naming import in_chosen_order
+from pqcycles.report.naming import in_chosen_order, labels_of
 from pqcycles.report.view import view_of
-from pqcycles.results.report import plots, report_files
+from pqcycles.results.report import drawers, report_files
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
+from pqcycles.wording.labels import labelled
 from support.latex import document, printed, typeset
 from support.legibility import require_legible
 from support.shapes import SMALL, costs
@@ -55,8 +56,8 @@ def lncs(analysis_of):
 def test_every_figure_follows_a_preset_and_stays_legible(analysis_of, preset, shape):
     analysis = looking(analysis_of(shape), preset=preset)
     chosen = analysis.run.appearance
-    with style.styled(chosen):
-        for plot in plots(view_of(analysis)):
+    with style.styled(chosen), labelled(labels_of(analysis)):
+        for plot in (plot for draw in drawers(view_of(analysis)) for plot in draw()):
             assert plot.figure.get_figwidth() in (chosen.width, chosen.column_width), plot.name
             texts = require_legible(plot)
             assert max(text.get_fontsize() for text in texts) == chosen.font_size

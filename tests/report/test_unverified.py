@@ -1,7 +1,6 @@
 """The mark for builds that were held to no outside answer."""
 
 from pqcycles.report.document import Column, Table
-from pqcycles.report.terminal import TextTable, mark_unverified
 from pqcycles.report.unverified import Unverified
 from pqcycles.wording.labels import Name, label
 
@@ -33,5 +32,5 @@ def test_a_table_marks_schemes_down_or_across_and_names_the_variants():
 
 
 def test_there_is_no_note_without_a_mark():
-    table = TextTable("", ["scheme"], [[label("A-1")], [label("Imported")]], "~ noisy")
-    assert mark_unverified(table, BUILDS) == table
+    table = Table("t", "Costs.", [Column("scheme")], [[label("A-1")], [label("Imported")]])
+    assert Unverified(BUILDS).table(table) == table

@@ -51,7 +51,7 @@ def test_the_focus_leads_and_the_rest_goes_to_the_appendix(tmp_path):
     study = analysis.run.study.model_copy(update={"focus": ["handshakes"]})
     facts, sections, _ = paper_text(view_of(changed(analysis, study=study)))
     assert [own.heading for own in sections if own.part == "results"] == ["Who pays in a handshake"]
-    ratio = float(re.search(r"the client pays from ([\d.]+)", facts["answer"][0])[1])
+    ratio = float(re.search(r"the client pays ([\d.]+)", facts["answer"][0])[1])
     assert ratio == pytest.approx((1 / 5 + 3 / 7) / (2 / 6), rel=0.02)
     assert facts["abstract"][0].startswith("What do the client and the server pay")
 

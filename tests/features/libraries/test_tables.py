@@ -112,11 +112,11 @@ def test_the_terminal_says_how_precise_a_mean_is(tmp_path):
     rows = analysis.tables["libraries"]
     widest = max((rows[end] / rows["cost"] - 1).abs().max() for end in ("ci_low", "ci_high"))
     table, _ = terminal_of(run)
-    assert f"varies by design, within ±{percent(widest)})" in table.legend
+    assert f"varies by design, within ±{percent(widest)})" in table.legend()
 
     write_tables(run, analysed_with(run, bound=every))
     table, _ = terminal_of(run)
-    assert "upper bound" in table.legend and "±" not in table.legend
+    assert "upper bound" in table.legend() and "±" not in table.legend()
 
 
 def test_the_figure_is_legible(analysis):

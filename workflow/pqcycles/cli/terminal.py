@@ -12,6 +12,7 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
 from pqcycles.report.overview import OVERVIEW, Overview
 from pqcycles.report.terminal import Line, Stored, TextTable
+from pqcycles.report.unverified import Unverified
 
 _WIDTH_IN_A_FILE = 160
 
@@ -50,8 +51,9 @@ def show_summary(folder: RunFolder, overview: Overview, *, stored: bool = True) 
     tables = [part for part in parts if isinstance(part, TextTable)]
     choices = [table.brevity for table in tables if table.brevity is not None]
     chosen = (max if stored else min)(choices, default=None)
+    unverified = Unverified(table_rows(folder, "builds"))
     for table in (table for table in tables if table.brevity in (None, chosen)):
-        console().print(_text_table(table))
+        console().print(_text_table(table, unverified))
     if overview.answer:
         console().print(" ".join(overview.answer), style="bold")
     for line in (part for part in parts if isinstance(part, Line)):
@@ -70,12 +72,13 @@ def show_results(folder: RunFolder) -> None:
     say(f"Paper:  {folder.paper}", "bold")
 
 
-def _text_table(given: TextTable) -> Table:
+def _text_table(given: TextTable, unverified: Unverified) -> Table:
     table = new_table(given.title, *given.headings)
     table.show_edge = not given.crowded
     for column in table.columns[given.names : -1 if given.ends_with_text else None]:
         column.justify, column.no_wrap = "right", given.ends_with_text
     for line in given.lines:
-        table.add_row(*line, style="bold" if len(line) == 1 else None)
-    table.caption = given.legend or None
+        table.add_row(*map(unverified.marked, line), style="bold" if len(line) == 1 else None)
+    note = unverified.note(line[0] for line in given.lines)
+    table.caption = "; ".join(filter(None, [given.legend(), note])) or None
     return table

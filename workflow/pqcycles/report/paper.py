@@ -44,35 +44,29 @@ def _encoded(block: Block, pictures: Mapping[str, Picture]) -> Iterator[dict[str
                 yield {"kind": "figure", "name": name, **shown}
 
 
-def _split(blocks: Sequence[Block], pictures: Mapping[str, Picture], kept: int) -> dict[str, Any]:
-    """The body has the text up to the first `kept` figures or tables. The appendix has the rest."""
-    body: list[dict[str, Any]] = []
-    rest: list[dict[str, Any]] = []
-    for block in blocks:
-        parts = list(_encoded(block, pictures))
-        is_exhibit = bool(parts) and isinstance(block, Table | Figures)
-        is_long = isinstance(block, Table) and len(block.rows) > _MOST_FLOATING_ROWS
-        if rest or (is_exhibit and (is_long or not kept)) or (kept == 0 and _has_exhibit(body)):
-            rest += parts
-        else:
-            body += parts
-            kept -= is_exhibit
+def _split(
+    blocks: Sequence[Block], pictures: Mapping[str, Picture], exhibit: bool
+) -> dict[str, Any]:
+    """The body ends with the first figure or table, or before it. The appendix has the rest."""
+    each = [(block, parts) for block in blocks if (parts := list(_encoded(block, pictures)))]
+    end = next(
+        (at for at, own in enumerate(each) if isinstance(own[0], Table | Figures)), len(each)
+    )
+    if exhibit and each[end:] and len(getattr(each[end][0], "rows", ())) <= _MOST_FLOATING_ROWS:
+        end += 1
+    body, rest = ([part for _, parts in own for part in parts] for own in (each[:end], each[end:]))
     return {"blocks": body, "more": rest}
-
-
-def _has_exhibit(parts: Sequence[Mapping[str, Any]]) -> bool:
-    return any(part["kind"] in ("figure", "table") for part in parts)
 
 
 def paper_pdf(
     facts: Mapping[str, Any], results: Sequence[Section], pictures: Mapping[str, Picture]
 ) -> bytes:
     sections = [
-        {"heading": section.heading, "part": section.part} | _split(section.blocks, pictures, 1)
+        {"heading": section.heading, "part": section.part} | _split(section.blocks, pictures, True)
         for section in results
     ]
     sections = [section for section in sections if section["blocks"] or section["more"]]
-    run = {**facts, "results": sections, "platform": _split(facts["platform"], pictures, 0)}
+    run = {**facts, "results": sections, "platform": _split(facts["platform"], pictures, False)}
     files = {path.name: path.read_bytes() for path in (ROOT / "paper").glob("*.typ")}
     files["run.json"] = json.dumps(run).encode()
     files |= {f"{name}.pdf": picture.pdf for name, picture in pictures.items()}

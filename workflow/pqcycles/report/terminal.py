@@ -1,17 +1,14 @@
 """What a feature may show in the terminal after a run. Rows are text, as pandas is slow to load."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report.caveats import AT_MOST
-from pqcycles.report.unverified import Unverified
 
 TextRow = dict[str, str]
-SchemeRows = dict[str, dict[str, TextRow]]  # by scheme and operation
 
 TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
 
@@ -21,12 +18,22 @@ class TextTable:
     title: str
     headings: list[str]
     lines: list[list[str]]  # a line with a single cell is a subheading
-    legend: str
+    marks: Mapping[str, str] = field(
+        default_factory=dict
+    )  # with their meanings, besides TRUST_MARKS
+    note: str = ""
     ends_with_text: bool = True  # in its last column; those between hold numbers
     names: int = 1  # the columns at the left that hold text
     crowded: bool = False  # drops the margins
     # For a table of costs: 0 has every operation, and higher ones say less. Only one kind is shown.
     brevity: int | None = None
+
+    def legend(self) -> str:
+        """The note, and the meanings of the marks on its numbers."""
+        end = -1 if self.ends_with_text else None
+        shown = "".join(cell for line in self.lines for cell in line[self.names : end])
+        used = (words for mark, words in {**TRUST_MARKS, **self.marks}.items() if mark in shown)
+        return "; ".join(filter(None, [self.note, *used]))
 
 
 class Line(NamedTuple):
@@ -40,33 +47,6 @@ class Stored(NamedTuple):
 
 
 MakesSummary = Callable[[Stored], Iterable[TextTable | Line]]
-
-
-def ranked_groups(fastest: Iterable[TextRow]) -> dict[tuple[str, str, str], SchemeRows]:
-    """The rows of fastest.csv by machine, kind and unit, for the groups that get a ranking."""
-    groups: dict[tuple[str, str, str], SchemeRows] = {}
-    for row in fastest:
-        schemes = groups.setdefault((row["machine"], row["kind"], row["unit"]), {})
-        schemes.setdefault(row["scheme"], {})[row["operation"]] = row
-    return {
-        key: schemes
-        for key, schemes in groups.items()
-        if is_survey({name: r["family"] for name, rows in schemes.items() for r in rows.values()})
-    }
-
-
-def mark_unverified(table: TextTable, builds: Iterable[TextRow]) -> TextTable:
-    """For a table whose first column has the schemes, each as a `Name`."""
-    unverified = Unverified(builds)
-    note = unverified.note(line[0] for line in table.lines)
-    lines = [[unverified.marked(first), *rest] for first, *rest in table.lines]
-    return replace(table, lines=lines, legend="; ".join(filter(None, [table.legend, note])))
-
-
-def used_marks(meanings: Mapping[str, str], cells: Iterable[str]) -> str:
-    """A legend of the marks that appear in `cells`."""
-    shown = "".join(cells)
-    return "; ".join(meaning for mark, meaning in meanings.items() if mark in shown)
 
 
 def trust_mark(row: TextRow) -> str:

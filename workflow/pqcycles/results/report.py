@@ -1,6 +1,6 @@
 """Writes everything that is derived from a run's raw samples."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -20,7 +20,6 @@ from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import chosen_labels, in_chosen_order, labels_of
 from pqcycles.report.overview import OVERVIEW, Overview
-from pqcycles.report.plot import Plot
 from pqcycles.report.sharing import in_two_processes
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.report.unverified import Unverified
@@ -36,11 +35,6 @@ from pqcycles.wording.labels import labelled
 def drawers(view: View) -> list[Drawer]:
     reports = registry.reports(view.analysis)
     return [partial(draw, own) for parts, own in reports for draw in parts.figures]
-
-
-def plots(view: View) -> Iterator[Plot]:
-    """Needs style.styled()."""
-    return (plot for drawer in drawers(view) for plot in drawer())
 
 
 def _table_marker(analysis: Analysis) -> Callable[[Table], Table]:

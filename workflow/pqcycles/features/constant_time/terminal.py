@@ -27,7 +27,7 @@ def _summary(stored: Stored) -> Iterator[TextTable | Line]:
     if lines:
         more = f"and {len(lines) - _MOST_LINES} more" if len(lines) > _MOST_LINES else ""
         yield TextTable(
-            "Confirmed timing leaks", ["scheme", "builds", "where"], lines[:_MOST_LINES], more
+            "Confirmed timing leaks", ["scheme", "builds", "where"], lines[:_MOST_LINES], note=more
         )
     worst = Counter(
         min((row["verdict"] for row in own), key=_WORST_FIRST.index)

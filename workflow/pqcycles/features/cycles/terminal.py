@@ -5,23 +5,14 @@ from collections.abc import Iterator
 from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.terminal import (
-    TRUST_MARKS,
-    Line,
-    Stored,
-    TextRow,
-    TextTable,
-    mark_unverified,
-    trust_mark,
-    used_marks,
-)
+from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
 from pqcycles.wording.labels import label
 
 _ONE_SCREEN = 16  # rows; with more, a ranking takes its place if there is one
 _LEAST_ABBREVIATED = 1e7  # so that it fits 80 columns
-_MARKS = TRUST_MARKS | {"*": "* best, or tied"}
+_MOST_ROWS = 60
 
 
 def _operations(row: TextRow) -> tuple[str, ...]:
@@ -38,11 +29,11 @@ def _cells(row: TextRow, name: str) -> list[str]:
     return [marks + shown, f"{numbers.speedup(float(speedup))}x" if speedup else ""]
 
 
-def _summary(stored: Stored) -> Iterator[TextTable | Line]:
-    every = stored.tables["cycles"]
+def _summary(stored: Stored) -> Iterator[TextTable]:
+    total = len(every := stored.tables["cycles"])
     if len({row["compiler"] for row in every}) > MOST_COMPILERS:
-        yield Line(f"tables/cycles.md has the costs of all {len(every):,} builds.")
         every = [row for row in every if row["compiler"] == every[0]["compiler"]]
+    every = every[:_MOST_ROWS]
     groups = grouped(every, lambda row: (row["machine"], row["compiler"], _operations(row)))
     for (machine, compiler, offered), rows in groups.items():
         operations = [name for name in offered if any(row[name] for row in rows)]
@@ -60,17 +51,17 @@ def _summary(stored: Stored) -> Iterator[TextTable | Line]:
             for row in rows
             for name in operations
         )
-        table = TextTable(
+        yield TextTable(
             f"{machine}, {compiler}: {cost_name(costs, rows[0]['unit'])} per call, and speedup",
             ["scheme", "variant", *(heading for name in operations for heading in (name, ""))],
             lines,
-            used_marks(_MARKS, (cell for line in lines for cell in line[2:])),
+            {"*": "* best, or tied"},
+            "" if len(every) == total else f"tables/cycles.md has all {total:,} builds",
             ends_with_text=False,
             crowded=True,
             names=2,
-            brevity=3 if len(every) <= _ONE_SCREEN else 1,
+            brevity=3 if total <= _ONE_SCREEN else 1,
         )
-        yield mark_unverified(table, stored.tables["builds"])
 
 
 TERMINAL = _summary

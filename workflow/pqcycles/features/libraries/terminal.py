@@ -6,20 +6,10 @@ from collections.abc import Iterator
 from pqcycles.features.libraries.margin import margin
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.terminal import (
-    TRUST_MARKS,
-    Line,
-    Stored,
-    TextRow,
-    TextTable,
-    trust_mark,
-    used_marks,
-)
+from pqcycles.report.terminal import Line, Stored, TextRow, TextTable, trust_mark
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
-
-_MARKS = TRUST_MARKS | {"*": "* fastest, or tied"}
 
 
 def _summary(stored: Stored) -> Iterator[TextTable | Line]:
@@ -45,7 +35,7 @@ def _rankings(stored: Stored, order: list[str]) -> Iterator[TextTable]:
             f"{scheme} on {machine}, {compiler}: {cost_name(rows, rows[0]['unit'])} per call, lower is better",
             ["variant", *(name.replace("_", "\n") for name in operations)],
             [[name, *(cells.get((name, own), "-") for own in operations)] for name in variants],
-            used_marks(_MARKS | {"(": _about_means(rows)}, cells.values()),
+            {"*": "* fastest, or tied", "(": _about_means(rows)},
             ends_with_text=False,
             crowded=True,
             brevity=4,
@@ -61,9 +51,8 @@ def _about_means(rows: list[TextRow]) -> str:
 
 
 def _cost(row: TextRow) -> str:
-    cost = (
-        ("*" if row["rank"] == "1" else "") + trust_mark(row) + numbers.compact(float(row["cost"]))
-    )
+    best = "*" if row["rank"] == "1" else ""
+    cost = best + trust_mark(row) + numbers.compact(float(row["cost"]))
     return f"({cost})" if row["statistic"] == "mean" else cost
 
 

@@ -9,26 +9,14 @@ from pqcycles.report.cost_wording import (
     beside,
     cost_name,
 )
-from pqcycles.report.terminal import (
-    TRUST_MARKS,
-    Line,
-    Stored,
-    TextRow,
-    TextTable,
-    mark_unverified,
-    trust_mark,
-    used_marks,
-)
+from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label
 
 _LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
-_MARKS = TRUST_MARKS | {
-    "?": "? rests on an upper bound and is not an estimate",
-}
 
 
-def _summary(stored: Stored) -> Iterator[TextTable | Line]:
+def _summary(stored: Stored) -> Iterator[TextTable]:
     """One table per machine and compiler."""
     costs = stored.tables["summary"]
     steps = [row for row in stored.tables["factors"] if row["factor"] != "total"]
@@ -38,7 +26,7 @@ def _summary(stored: Stored) -> Iterator[TextTable | Line]:
         costs = [row for row in costs if row["compiler"] == costs[0]["compiler"]]
     for setting in dict.fromkeys(map(_setting, costs)):
         own = ([row for row in rows if _setting(row) == setting] for rows in (costs, steps))
-        yield mark_unverified(_table(setting, *own), stored.tables["builds"])
+        yield _table(setting, *own)
 
 
 def _last(steps: list[TextRow]) -> dict[tuple[str, str], TextRow]:
@@ -73,9 +61,7 @@ def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTabl
         f"{setting}: {cost_name(costs, costs[0]['unit'])} per call, lower is better",
         headings,
         lines,
-        used_marks(
-            _MARKS | {"(": brackets}, [*map(_cost, costs), *map(_ratio_mark, last_step.values())]
-        ),
+        {"?": "? rests on an upper bound and is not an estimate", "(": brackets},
         ends_with_text=False,
         crowded=crowded,
         brevity=0,

@@ -4,25 +4,17 @@ import math
 from collections import Counter
 from collections.abc import Iterator
 
+from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import is_bound
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report.caveats import leak_mark
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.terminal import (
-    TRUST_MARKS,
-    Line,
-    Stored,
-    TextRow,
-    TextTable,
-    mark_unverified,
-    ranked_groups,
-    trust_mark,
-    used_marks,
-)
+from pqcycles.report.terminal import Line, Stored, TextRow, TextTable, trust_mark
 from pqcycles.util import numbers
+from pqcycles.util.grouping import grouped
 from pqcycles.wording.labels import label
 
-_MARKS = TRUST_MARKS | {"*": "* varies by design", "=": "= ties with the fastest scheme"}
+_MARKS = {"*": "* varies by design", "=": "= ties with the fastest scheme"}
 _STANDINGS = {"broken": "!", "not selected": "n", "superseded": "s", "withdrawn": "w"}
 _MARKS |= {mark: f"{mark} {standing}" for standing, mark in _STANDINGS.items()}
 
@@ -40,8 +32,7 @@ def _ranking(where: str, unit: str, schemes: list[dict[str, TextRow]]) -> TextTa
         variants = dict.fromkeys(_build(rows[name]) for name in operations if name in rows)
         level = (about["level"] or "-") + _STANDINGS.get(about["standing"], " ")
         lines.append([label(about["scheme"]), level, *costs, ", ".join(variants)])
-    legend = used_marks(_MARKS, (cell for line in lines for cell in line[1:-1]))
-    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, legend, brevity=2)
+    return TextTable(title, ["scheme", "level", *operations, "variant"], lines, _MARKS, brevity=2)
 
 
 def _build(row: TextRow) -> str:
@@ -66,10 +57,18 @@ def _cost(row: TextRow, first_is_shared: bool) -> str:
 
 def _summary(stored: Stored) -> Iterator[TextTable | Line]:
     """One table per machine and kind of scheme."""
-    groups = ranked_groups(stored.tables["fastest"])
-    for (machine, kind, unit), schemes in groups.items():
-        table = _ranking(f"{machine}, {kind or 'schemes'}", unit, list(schemes.values()))
-        yield mark_unverified(table, stored.tables["builds"])
+    every = grouped(
+        stored.tables["fastest"], lambda row: (row["machine"], row["kind"], row["unit"])
+    )
+    groups = {
+        key: rows
+        for key, rows in every.items()
+        if is_survey({r["scheme"]: r["family"] for r in rows})
+    }
+    for (machine, kind, unit), rows in groups.items():
+        schemes = grouped(rows, lambda row: row["scheme"]).values()
+        by_operation = [{row["operation"]: row for row in own} for own in schemes]
+        yield _ranking(f"{machine}, {kind or 'schemes'}", unit, by_operation)
     if groups and (problems := Counter(row["problem"] for row in stored.tables["anomalies"])):
         yield Line(f"Anomalies: {', '.join(f'{name} ({n})' for name, n in problems.items())}.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pqcycles.features.threads.stored import PASS, SINGLE
-from pqcycles.report.terminal import TRUST_MARKS, Stored, TextRow, TextTable, trust_mark, used_marks
+from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
 from pqcycles.util import numbers
 
 
@@ -20,12 +20,11 @@ def thread_summaries(stored: Stored) -> Iterator[TextTable]:
         lines = [line for build, rows in builds.items() for line in _lines(build, rows)]
         shown = numbers.listed(rows[-1]["operation"] for rows in builds.values())
         workers = next(iter(builds.values()))[0]["workers"]
-        marks = used_marks(TRUST_MARKS, (line[2] for line in lines))
         yield TextTable(
             f"{machine}, {compiler}: {shown} on many {workers}",
             ["build", workers, "slowdown", "calls/s", "latency", "placement"],
             lines,
-            "; ".join(filter(None, ["slowdown: mean (largest); latency: normalised", marks])),
+            note="slowdown: mean (largest); latency: normalised",
         )
 
 

@@ -47,7 +47,8 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
 
     def compiler(heading: str, key: str) -> Cell:
         return text(
-            heading, lambda row: label(row[key]) + leaks.get((row["variant"], row[key]), "")
+            heading,
+            lambda row: label(row[key]).followed_by(leaks.get((row["variant"], row[key]), "")),
         )
 
     cells = [

@@ -29,7 +29,7 @@ from pqcycles.report.table_builder import (
 from pqcycles.report.view import view_of
 from pqcycles.util.files import slug
 from pqcycles.util.numbers import whole
-from pqcycles.wording.labels import label
+from pqcycles.wording.labels import Name, label
 
 _WORDS = prose_of(__file__)
 _SCHEME = text("scheme", wording.marked_scheme)
@@ -47,8 +47,8 @@ def _costs_and_other_ranks(rows: pd.DataFrame) -> list[Cell]:
     return [*own, *_COSTS, *(numeric(f"by {n}", partial(wording.rank_by, n)) for n in others)]
 
 
-def _with_tie(name: str, row: Row) -> str:
-    return f"{name}=" if row.get("tied_with") else name
+def _with_tie(name: str, row: Row) -> Name:
+    return Name(f"{name}=" if row.get("tied_with") else name, row["variant"])
 
 
 def survey_tables(analysis: Analysis) -> Iterator[Table]:
