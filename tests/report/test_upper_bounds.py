@@ -104,12 +104,18 @@ def test_findings_range_over_estimates_and_say_what_they_leave_out(mixed):
     facts, sections, _ = paper_text(view_of(mixed))
     abstract = " ".join(facts["abstract"])
     assert "Upper bounds are left out" in abstract
-    abstract += " ".join(text for own in sections for text in own.blocks if isinstance(text, str))
+    blocks = (block for own in sections for block in own.blocks)
+    abstract += " ".join(
+        text
+        for block in blocks
+        for text in getattr(block, "items", [block])
+        if isinstance(text, str)
+    )
     assert "faster in all 17 comparisons" in abstract
     assert "leaves out 4 comparisons that rest on upper bounds" in abstract
     assert "(B key generation)" not in abstract
-    assert "At encaps, among the estimates: B is fastest" in abstract
-    assert f"may be faster: A ({AT_MOST}" in abstract
+    assert "Encapsulation: B is fastest" in abstract
+    assert "only an upper bound for encapsulation are left out, and may be faster: A." in abstract
 
 
 def test_an_abstract_of_bounds_alone_gives_no_speedup(analysis_of):
