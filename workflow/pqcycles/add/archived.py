@@ -12,7 +12,6 @@ from pqcycles.add.family import MAX_SETS, Family, Member, natural
 from pqcycles.add.interface import find_interface
 from pqcycles.add.layout import KEYGEN, Entry, Site, scheme_among
 from pqcycles.add.linking import RANDOM_SOURCE, Linked
-from pqcycles.add.makefile import Makefile
 from pqcycles.add.own_build import ObjectFile, OwnBuild
 from pqcycles.add.randomness import Randomness, arrange_randomness
 from pqcycles.add.reader import LIBRARIES, Reader
@@ -32,7 +31,7 @@ def archived_family(source: Tree, made: OwnBuild) -> Family:
     found = list(_schemes(made.objects))
     if not found:
         raise BadInput(
-            f"none of its archives ({listed(dict.fromkeys(o.archive for o in made.objects))}) "
+            f"none of its archives ({listed(o.archive for o in made.objects)}) "
             "defines a scheme's three functions, such as crypto_kem_keypair, _enc and _dec, with "
             "any prefix. Turn them on with --build-option, or write a manifest by hand."
         )
@@ -104,10 +103,7 @@ def _source_of(member: ObjectFile) -> str:
 def _plan(source: Tree, made: OwnBuild, kind: Kind, functions: _Functions) -> Build:
     home = _home(functions)
     entries = tuple(Entry(name, _source_of(member)) for name, member in functions.items())
-    files = list(made.tree.files)
-    site = Site(
-        "", kind, entries, files, Makefile(), checksum="", label=PurePosixPath(home.archive).name
-    )
+    site = Site("", kind, entries, list(made.tree.files), label=PurePosixPath(home.archive).name)
     reader = Reader(made.tree, site)
     reader.defines = home.call.defines
     reader.entry_files = [entry.file for entry in entries]
@@ -117,7 +113,7 @@ def _plan(source: Tree, made: OwnBuild, kind: Kind, functions: _Functions) -> Bu
 
     members, warnings = _reached(made.objects, functions)
     linked = Linked({str(number): member.unit for number, member in enumerate(members)})
-    randomness = arrange_randomness(linked, "pqc_random" in interface.generated.get("adapt.h", ""))
+    randomness = arrange_randomness(linked, interface)
     if randomness.wrapped:  # an object in an archive cannot be compiled again without it
         randomness = Randomness(own="its archives bring their own randombytes")
     libraries, absent = _libraries(made.tree, linked)
@@ -138,8 +134,6 @@ def _plan(source: Tree, made: OwnBuild, kind: Kind, functions: _Functions) -> Bu
         site=site,
         called=identity(reader)[0],
         sizes=interface.sizes,
-        files=[],
-        exclude=[],
         includes=includes,
         generated=stubs | randomness.generated | interface.generated,
         headers=interface.headers,
@@ -151,9 +145,7 @@ def _plan(source: Tree, made: OwnBuild, kind: Kind, functions: _Functions) -> Bu
         requires=features,
         is_x86=bool(features),
         has_avx2="avx2" in features,
-        uses_shared_code=False,
         own_randomness=randomness.own,
-        checksum="",
         notes=interface.notes,
         warnings=warnings,
         problems=Linked({"": interface.unit}).problems + interface.problems,

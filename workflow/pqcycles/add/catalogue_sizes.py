@@ -24,16 +24,10 @@ def stored_sizes() -> dict[str, Sizes]:
     return dict(yaml.safe_load(_STORED.read_text()))
 
 
-def is_shipped(scheme: Scheme) -> bool:
-    return scheme.path.parent.parent == ROOT and scheme.name in stored_sizes()
-
-
 def sizes_of(scheme: Scheme) -> Sizes:
-    return (
-        stored_sizes()[scheme.name]
-        if is_shipped(scheme)
-        else compiled_sizes(scheme, any_compiler())
-    )
+    if scheme.path.parent.parent == ROOT and scheme.name in stored_sizes():
+        return stored_sizes()[scheme.name]
+    return compiled_sizes(scheme, any_compiler())
 
 
 def compiled_sizes(scheme: Scheme, toolchain: Toolchain) -> Sizes:

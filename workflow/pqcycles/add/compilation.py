@@ -2,7 +2,7 @@
 
 import glob
 import posixpath
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pqcycles.add.cpu_features import ALL_FEATURES, AVX2_FEATURES, flags_for
 from pqcycles.add.interface import find_interface
@@ -18,15 +18,15 @@ from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Build:
     """Most fields are a manifest's keys for an implementation."""
 
     site: Site
     called: str
     sizes: dict[str, int | None]
-    files: list[str]
-    exclude: list[str]
+    files: list[str] = field(default_factory=list)
+    exclude: list[str] = field(default_factory=list)
     includes: list[str]
     generated: dict[str, str]
     headers: list[str]
@@ -38,9 +38,9 @@ class Build:
     requires: list[str]
     is_x86: bool
     has_avx2: bool
-    uses_shared_code: bool
+    uses_shared_code: bool = False
     own_randomness: str
-    checksum: str
+    checksum: str = ""
     """The site's checksum file, if the gate can reproduce it."""
     notes: list[str]
     """What a reader should know about its timings."""
@@ -56,9 +56,7 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
     interface = find_interface(reader)
     called = identity(reader)[0]
     linked = link(reader, f"{called} {choice} {site.parameter_set}")
-    randomness = arrange_randomness(
-        linked, is_given_seed="pqc_random" in interface.generated.get("adapt.h", "")
-    )
+    randomness = arrange_randomness(linked, interface)
     units = [*linked.units.values(), interface.unit]
 
     features = [name for name in ALL_FEATURES if any(name in unit.features for unit in units)]
@@ -72,11 +70,8 @@ def plan_build(tree: Tree, site: Site, choice: str) -> Build:
     stubs = {name: reader.stubs[name] for unit in units for name in unit.stubs}
     slower = "Its Keccak is plain C from `pqcycles add`, which is slower than SUPERCOP's."
     used = {file for unit in units for file in unit.files}
-    if outside := [
-        f
-        for f in sorted(used)
-        if not (tree.folder / f).resolve().is_relative_to(tree.folder.resolve())
-    ]:
+    top = tree.folder.resolve()
+    if outside := [file for file in sorted(used) if not (top / file).resolve().is_relative_to(top)]:
         warnings.append(
             f"{listed(outside, 3)}: linked from outside the source, so only `compilers: [host]` can build it."
         )

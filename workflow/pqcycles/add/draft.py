@@ -36,19 +36,11 @@ class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: Any) -> bool:
         return True
 
+    def represent_scalar(self, tag: str, value: Any, style: Any = None) -> Any:
+        return super().represent_scalar(tag, value, style="|" if "\n" in value else None)
 
-_Dumper.add_representer(
-    str,
-    lambda dumper, text: dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, style="|" if "\n" in text else None
-    ),
-)
-_Dumper.add_representer(
-    list,
-    lambda dumper, items: dumper.represent_sequence(
-        "tag:yaml.org,2002:seq", items, flow_style=True
-    ),
-)
+    def represent_sequence(self, tag: str, sequence: Any, flow_style: Any = None) -> Any:
+        return super().represent_sequence(tag, sequence, flow_style=True)
 
 
 def draft_manifest(
@@ -79,13 +71,9 @@ def draft_manifest(
         facts, reasons = _set_keys(tree, member, answers)
         if "same_as" in given[called]:  # which supplies the known answer
             reasons = []
-        own = placeholders.of_set(index)
-        lacks = [key for key in implementations if key not in member.builds]
-        sets[called] = {
-            k: v
-            for k, v in (given[called] | facts | {"lacks": lacks, "placeholders": own}).items()
-            if v
-        }
+        facts["lacks"] = [key for key in implementations if key not in member.builds]
+        facts["placeholders"] = placeholders.of_set(index)
+        sets[called] = {key: value for key, value in (given[called] | facts).items() if value}
         builds = list(member.builds.values())
         for text in reasons + [warning for build in builds for warning in build.warnings]:
             about_sets.setdefault(text, []).append(called)

@@ -64,10 +64,9 @@ def find_family(tree: Tree, scope: str, name: str) -> Family:
     order = ("ref", "avx2", "opt")
     for sites in groups.values():
         sites.sort(key=lambda site: (order.index(site.implementation), len(site.label)))
+    all_choices = _choices(tree, [sites[0] for sites in groups.values()])
     members = []
-    for sites, choices in zip(
-        groups.values(), _choices(tree, [s[0] for s in groups.values()]), strict=True
-    ):
+    for sites, choices in zip(groups.values(), all_choices, strict=True):
         for choice in choices or [""]:
             members.append(Member(sites[0].parameter_set, choice))
             for site in sites:
@@ -138,13 +137,12 @@ def _add_build(tree: Tree, member: Member, site: Site, left_out: list[str]) -> N
     name = site.implementation
     if name not in member.builds:
         build = plan_build(tree, site, member.choice)
-        name = "avx2" if name == "opt" and build.has_avx2 and "avx2" not in member.builds else name
-        if name != "opt" or not build.has_avx2:
+        if name == "opt" and build.has_avx2:
+            name = "avx2"
+        if name not in member.builds:
             member.builds[name] = build
             return
-    left_out.append(
-        f"{site.label}: a second `{'avx2' if name not in member.builds else name}` implementation."
-    )
+    left_out.append(f"{site.label}: a second `{name}` implementation.")
 
 
 def _merged(members: list[Member], left_out: list[str]) -> list[Member]:

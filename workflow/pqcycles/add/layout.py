@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pqcycles.add.ctext import defined_names
 from pqcycles.add.makefile import Makefile, read_makefile
@@ -37,15 +37,7 @@ _IMPLEMENTATION_WORDS = {
     "ref": {"ref", "reference", "clean", "portable"},
     "opt": {"opt", "optimized", "optimised", "additional", "amd64", "x64", "sse", "vec", "aesni"},
 }
-_FILLERS = {
-    "implementation",
-    "implementations",
-    "additional",
-    "alternative",
-    "crypto",
-    "kem",
-    "sign",
-}
+_FILLERS = {"implementation", "implementations", "alternative", "crypto", "kem", "sign"}
 
 
 @dataclass(frozen=True)
@@ -54,6 +46,9 @@ class Entry:
 
     name: str
     file: str
+
+
+_Scheme = tuple[Kind, tuple[Entry, ...]]
 
 
 @dataclass(frozen=True)
@@ -65,11 +60,11 @@ class Site:
     entries: tuple[Entry, ...]
     files: list[str]
     """Its own files, and those of shared folders above it, such as common/."""
-    makefile: Makefile
-    checksum: str
-    """SUPERCOP's `checksumsmall` file, if there is one."""
     label: str
     """Its path from the folder that was asked for."""
+    makefile: Makefile = field(default_factory=Makefile)
+    checksum: str = ""
+    """SUPERCOP's `checksumsmall` file, if there is one."""
     switches: tuple[str, ...] = ()
     """The defines that make this the vector implementation of a folder that has two."""
 
@@ -104,7 +99,7 @@ def set_key(path: str) -> str:
     return "-".join(p for p in re.findall(r"[A-Za-z0-9+]+", path) if p.lower() not in ignored)
 
 
-def scheme_folders(tree: Tree, scope: str) -> dict[str, tuple[Kind, tuple[Entry, ...]]]:
+def scheme_folders(tree: Tree, scope: str) -> dict[str, _Scheme]:
     """Returns the folders that define a scheme's functions, in C files or inline in headers."""
     found = {}
     code = [file for file in tree.under(scope) if file.endswith((".c", ".h"))]
@@ -123,7 +118,7 @@ def scheme_folders(tree: Tree, scope: str) -> dict[str, tuple[Kind, tuple[Entry,
 
 def find_sites(tree: Tree, scope: str) -> list[Site]:
     found = scheme_folders(tree, scope)
-    sites = [_site(tree, scope, folder, list(found), *found[folder]) for folder in found]
+    sites = [_site(tree, scope, folder, found) for folder in found]
     for site in [site for site in sites if site.implementation == "ref"]:
         own = tree.under(site.home)
         switches = sorted(filter(_BACKEND.fullmatch, tree.identifiers(own)))
@@ -132,9 +127,7 @@ def find_sites(tree: Tree, scope: str) -> list[Site]:
     return sites
 
 
-def scheme_among(
-    functions: list[Entry], likely: list[str]
-) -> tuple[Kind, tuple[Entry, ...]] | None:
+def scheme_among(functions: list[Entry], likely: list[str]) -> _Scheme | None:
     for kind, patterns in sorted(_NAMINGS, key=lambda naming: naming[0] not in likely):
         matches = [
             [entry for entry in functions if re.fullmatch(rf"(\w*_)?{pattern}", entry.name, re.I)]
@@ -145,15 +138,9 @@ def scheme_among(
     return None
 
 
-def _site(
-    tree: Tree,
-    scope: str,
-    folder: str,
-    all_folders: list[str],
-    kind: Kind,
-    entries: tuple[Entry, ...],
-) -> Site:
-    others = [other for other in all_folders if other != folder]
+def _site(tree: Tree, scope: str, folder: str, schemes: dict[str, _Scheme]) -> Site:
+    kind, entries = schemes[folder]
+    others = [other for other in schemes if other != folder]
     root = folder
     for above in ancestors(folder):
         if not is_within(above, scope) or any(is_within(other, above) for other in others):
@@ -165,7 +152,7 @@ def _site(
         for file in tree.under(above):
             first, slash, _ = file.removeprefix(above).lstrip("/").partition("/")
             is_shared = first.lower() in SHARED_FOLDERS if slash else True
-            if is_shared and not any(is_within(file, other) for other in all_folders):
+            if is_shared and not any(is_within(file, other) for other in schemes):
                 files.append(file)
     makefiles = (
         path

@@ -52,10 +52,8 @@ def open_origin(
         if "=" in path.name and (name := public_url(path.name)) != path.name:  # as wget saves it
             raise BadInput(f"{name}?...: its name holds a query, which may be a secret. Rename it.")
         if commit:
-            source = {
-                "git": _written(path, working_folder),
-                "commit": resolve_commit(str(path), commit),
-            }
+            commit = resolve_commit(str(path), commit)
+            source = {"git": _written(path, working_folder), "commit": commit}
         elif path.is_dir():
             root = _with_link_targets(path, _collection_root(path))
             scope = path.relative_to(root).as_posix()

@@ -9,8 +9,8 @@ from pathlib import Path
 from pqcycles.add.compiler import image_compiler
 from pqcycles.add.tree import Tree, is_auxiliary
 from pqcycles.add.unit import Unit
-from pqcycles.build.projects.project import prepare_work, project_script
-from pqcycles.build.projects.scripts import build_folder
+from pqcycles.build.projects.project import prepare_work
+from pqcycles.build.projects.scripts import build_folder, project_script
 from pqcycles.build.projects.tools import tool_packages
 from pqcycles.build.script import NotBuilt, run_build
 from pqcycles.build.toolchains.identify import identify_toolchains

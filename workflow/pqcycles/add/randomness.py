@@ -3,6 +3,7 @@
 import posixpath
 from dataclasses import dataclass, field
 
+from pqcycles.add.interface import Interface
 from pqcycles.add.linking import RANDOM_SOURCE, Linked
 from pqcycles.util.numbers import listed
 
@@ -20,7 +21,7 @@ class Randomness:
     """Why the harness's seed does not decide its outputs, if it does not."""
 
 
-def arrange_randomness(linked: Linked, is_given_seed: bool) -> Randomness:
+def arrange_randomness(linked: Linked, interface: Interface) -> Randomness:
     wanted = {name for name in linked.needs if RANDOM_SOURCE.fullmatch(name)}
     if "randombytes_init" in linked.needs & linked.exports:
         return Randomness(own="it calls randombytes_init, so it keeps its own generator")
@@ -33,16 +34,15 @@ def arrange_randomness(linked: Linked, is_given_seed: bool) -> Randomness:
             found.wrapped.append(file)
             found.generated[f"without_randombytes_{len(found.wrapped)}.c"] = "\n".join(lines)
     if others := sorted(wanted - _SUPPLIED):
-        found.generated["other_randombytes.c"] = "".join(
-            ["int randombytes(unsigned char *, unsigned long);\n"]
-            + [
-                f"int {name}(unsigned char *x, unsigned long n) {{ return randombytes(x, n); }}\n"
-                for name in others
-            ]
-        )
+        lines = ["int randombytes(unsigned char *, unsigned long);"]
+        lines += [
+            f"int {name}(unsigned char *x, unsigned long n) {{ return randombytes(x, n); }}"
+            for name in others
+        ]
+        found.generated["other_randombytes.c"] = "\n".join([*lines, ""])
     users = [unit for file, unit in linked.units.items() if file not in found.wrapped]
     if system := sorted({name for unit in users for name in unit.needs & _SYSTEM_GENERATORS}):
         found.own = f"it calls {listed(system)}"
-    elif not wanted and not is_given_seed:
+    elif not wanted and "pqc_random" not in interface.generated.get("adapt.h", ""):
         found.own = "it takes nothing from the harness's randombytes"
     return found

@@ -9,18 +9,12 @@ from pqcycles.add.tree import distance, is_auxiliary
 from pqcycles.planning.binding import standard_sizes
 
 _BYTES = "_?(BYTES?|SIZE|LEN|LENGTH)"
-_OTHER_SPELLINGS = {
-    "public_key_bytes": f"(PUB(LIC)?_?KEY|PK){_BYTES}",
-    "secret_key_bytes": f"(SEC(RET)?_?KEY|PRIVATE_?KEY|SK){_BYTES}",
-    "sealed_bytes": f"(CIPHER_?TEXT|CT|SIGNATURE|SIG){_BYTES}",
-    "secret_bytes": f"(SHARED_?(SECRET|KEY)|SS){_BYTES}",
-}
-# The function and the position of the argument that has each size.
-_BUFFERS = {
-    "public_key_bytes": (0, 0),
-    "secret_key_bytes": (0, 1),
-    "sealed_bytes": (1, 0),
-    "secret_bytes": (1, 1),
+# For each size: its other spellings, and the function and position of the argument that has it.
+_SIZES = {
+    "public_key_bytes": ("PUB(LIC)?_?KEY|PK", 0, 0),
+    "secret_key_bytes": ("SEC(RET)?_?KEY|PRIVATE_?KEY|SK", 0, 1),
+    "sealed_bytes": ("CIPHER_?TEXT|CT|SIGNATURE|SIG", 1, 0),
+    "secret_bytes": ("SHARED_?(SECRET|KEY)|SS", 1, 1),
 }
 
 
@@ -29,21 +23,21 @@ def find_sizes(reader: Reader, header: str) -> dict[str, str]:
     unit, prefix = reader.preprocess(header), reader.site.prefix
     found = {}
     for key, standard in standard_sizes(reader.site.kind).items():
-        spelled = re.compile(rf"(\w*_)?({standard}|{_OTHER_SPELLINGS[key]})")
+        spellings, function, place = _SIZES[key]
+        spelled = re.compile(rf"(\w*_)?({standard}|({spellings}){_BYTES})")
         similar = [name for name in unit.macros if spelled.fullmatch(name)]
         similar = [name for name in similar if not re.search("PKE|CPA|MAX", name)]
         if exact := [name for name in (prefix + standard, standard) if name in unit.macros]:
             found[key] = exact[0]
         elif len(similar) == 1 or (similar and len(set(reader.values([header], similar))) == 1):
             found[key] = min(similar, key=len)
-        elif (name := _size_of_buffer(reader, key)) in unit.macros:
+        elif (name := _size_of_buffer(reader, function, place)) in unit.macros:
             found[key] = name
     return found
 
 
-def _size_of_buffer(reader: Reader, key: str) -> str:
+def _size_of_buffer(reader: Reader, function: int, place: int) -> str:
     """Returns the length of the array that the scheme's own test passes."""
-    function, place = _BUFFERS[key]
     site = reader.site
     for file in site.files:
         code = reader.tree.code(file) if file.endswith(".c") else ""

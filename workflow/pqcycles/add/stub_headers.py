@@ -9,9 +9,9 @@ KECCAK = "small_keccak.h"
 _OUT, _IN, _LENGTH = "unsigned char *", "const unsigned char *", "unsigned long long"
 _MESSAGE = f"{_OUT}, {_LENGTH} *, {_IN}, {_LENGTH}, {_IN}"
 _OPERATIONS = {
-    "kem": {"_enc": f"{_OUT}, {_OUT}, {_IN}", "_dec": f"{_OUT}, {_IN}, {_IN}"},
-    "sign": {"": _MESSAGE, "_open": _MESSAGE},
-    "encrypt": {"": _MESSAGE, "_open": _MESSAGE},
+    "crypto_kem": {"_enc": f"{_OUT}, {_OUT}, {_IN}", "_dec": f"{_OUT}, {_IN}, {_IN}"},
+    "crypto_sign": {"": _MESSAGE, "_open": _MESSAGE},
+    "crypto_encrypt": {"": _MESSAGE, "_open": _MESSAGE},
 }
 # Each is an expression in x and y of type T. They need not be constant-time in a benchmark.
 _INTEGER_HELPERS = {
@@ -45,7 +45,7 @@ def stub_header(header: str, mentioned: Set[str]) -> dict[str, str]:
         lines = [f"int randombytes({_OUT}, {_LENGTH});"]
     elif name == "crypto_declassify":
         lines = ["#define crypto_declassify(data, bytes) ((void)0)"]
-    elif name.removeprefix("crypto_") in _OPERATIONS and name.startswith("crypto_"):
+    elif name in _OPERATIONS:
         lines = _operation(name, mentioned)
     elif re.fullmatch(r"crypto_u?int(8|16|32|64)", name):
         lines = _integer(name, mentioned)
@@ -70,7 +70,7 @@ def stub_header(header: str, mentioned: Set[str]) -> dict[str, str]:
 
 
 def _operation(name: str, mentioned: Set[str]) -> list[str]:
-    functions = {"_keypair": f"{_OUT}, {_OUT}"} | _OPERATIONS[name.removeprefix("crypto_")]
+    functions = {"_keypair": f"{_OUT}, {_OUT}"} | _OPERATIONS[name]
     sizes = ("PUBLICKEYBYTES", "SECRETKEYBYTES", "CIPHERTEXTBYTES", "BYTES")
     return [
         '#include "api.h"',

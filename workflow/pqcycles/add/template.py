@@ -22,11 +22,11 @@ class Placeholders:
 
     def text(self, values: Sequence[str]) -> str:
         """Returns a template that expands to each set's own value."""
-        if len(set(values)) == 1 and not re.search(r"\{\w+\}", values[0]):
-            return values[0]
-        parts = [re.findall(r"[A-Za-z]+|\d+|.", value, re.S) for value in values]
         if any(re.search(r"\{\w+\}", value) for value in values):  # values are not filled in again
             return self._placeholder(values)
+        if len(set(values)) == 1:
+            return values[0]
+        parts = [re.findall(r"[A-Za-z]+|\d+|.", value, re.S) for value in values]
         start = shared_start(parts)
         rests = [part[len(start) :] for part in parts]
         end = shared_start([rest[::-1] for rest in rests])[::-1]

@@ -4,7 +4,7 @@ import posixpath
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -27,9 +27,9 @@ class Tree:
         self.folder = folder
         paths = (path.relative_to(folder).as_posix() for path in source_files(folder))
         self.files = dict.fromkeys(sorted(p for p in paths if "__MACOSX" not in p))
-        self._code: dict[str, str] = {}
         self._sorted = list(self.files)
-        self._identifiers: dict[str, frozenset[str]] = {}
+        self.code = cache(lambda file: without_comments(self.text(file)))
+        self._identifiers = cache(lambda file: set(IDENTIFIER.findall(self.code(file))))
 
     @cached_property
     def toolchain(self) -> Toolchain:
@@ -45,17 +45,9 @@ class Tree:
         with (self.folder / file).open(encoding="utf-8-sig", errors="replace") as opened:
             return opened.read(_MAX_TEXT_BYTES)
 
-    def code(self, file: str) -> str:
-        if file not in self._code:
-            self._code[file] = without_comments(self.text(file))
-        return self._code[file]
-
     def identifiers(self, files: Iterable[str]) -> frozenset[str]:
         code = [file for file in files if file.endswith((".c", ".h", ".S", ".s"))]
-        for file in code:
-            if file not in self._identifiers:
-                self._identifiers[file] = frozenset(IDENTIFIER.findall(self.code(file)))
-        return frozenset().union(*(self._identifiers[file] for file in code))
+        return frozenset().union(*map(self._identifiers, code))
 
     def has_main(self, file: str) -> bool:
         """Whether the file is a program. A `main` behind an #if is usually a library's self-test."""

@@ -90,8 +90,7 @@ def add_scheme(
     except BadInput as error:
         raise BadInput(f"{without_credentials(source)}: {error} {hint}".rstrip()) from None
     name = name or _free_name(family, origin, origin.scope)
-    path, draft = _write(request, family, name, "")
-    _say(_summary(path, family.sets(name), draft))
+    draft = _write(request, family, name, "")
     _say([f"Note: {remark}" for remark in draft.remarks])
     _say([f"To do: {problem}" for problem in draft.problems])
     _say([hint] if hint and draft.problems else [])
@@ -131,12 +130,11 @@ def _add_collection(request: _Request, folders: list[str]) -> None:
             name = _free_name(family, request.origin, folder)
             if folded(name) in map(folded, added):
                 raise BadInput(f"another scheme is already called {name}.")
-            path, draft = _write(request, family, name, folder)
+            _write(request, family, name, folder)
         except BadInput as error:
             failed[folder] = str(error)
             continue
         added[name] = family
-        _say(_summary(path, family.sets(name), draft))
         _say([f"  Left out: {text}" for text in family.left_out])
     _say([f"Could not add {folder}: {reason}" for folder, reason in failed.items()])
     by_hand = " For a draft to finish by hand, add one by itself with --within."
@@ -149,7 +147,7 @@ def _add_collection(request: _Request, folders: list[str]) -> None:
     _say([_NOTHING_RAN + _WARNING.format(next(iter(family.sets(name))))])
 
 
-def _write(request: _Request, family: Family, name: str, within: str) -> tuple[Path, Draft]:
+def _write(request: _Request, family: Family, name: str, within: str) -> Draft:
     sets, tree = family.sets(name), request.tree
     # Two manifests that define the same set would break every later command.
     for taken, other in _name_clashes(sets, _manifests_besides(name, request.force)):
@@ -170,7 +168,8 @@ def _write(request: _Request, family: Family, name: str, within: str) -> tuple[P
     for hidden, _ in _name_clashes(sets, _shipped()):
         draft.remarks.append(f"In this folder it overrides the catalogue's {hidden}.")
     write_atomically(path, text.encode())
-    return path, draft
+    _say(_summary(path, sets, draft))
+    return draft
 
 
 def _given_keys(request: _Request, sets: dict[str, Member]) -> dict[str, dict[str, Any]]:

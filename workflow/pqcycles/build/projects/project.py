@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pqcycles.build.dependencies import Dependencies, cached_build
 from pqcycles.build.projects import reads, scripts
-from pqcycles.build.projects.tools import CXX, cxx_flags, provide_tools
+from pqcycles.build.projects.tools import provide_tools
 from pqcycles.build.projects.vendor import vendor_crates
 from pqcycles.build.script import NotBuilt, run_build
 from pqcycles.build.sources.fetch import fetch_source
@@ -71,21 +71,11 @@ def _is_script(path: Path) -> bool:
         return file.read(2) == b"#!"
 
 
-def project_script(project: Project, toolchain: Toolchain, tools: dict[str, Path]) -> str:
-    return scripts.build_script(
-        project.build,
-        toolchain.compiler,
-        project.clang_flags if toolchain.is_clang else project.flags,
-        cxx_flags(tools[CXX], is_clang=toolchain.is_clang) if CXX in tools else [],
-        has_crate=bool(project.own_files),
-    )
-
-
 def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> Dependencies:
     with scratch_folder() as work:
         tools = prepare_work(project, tree, work)
         watched, started = reads.watch_source(work), time.time_ns()
-        script, on_host = project_script(project, toolchain, tools), not toolchain.container
+        script, on_host = scripts.project_script(project, toolchain, tools), not toolchain.container
         log = run_build(toolchain, work, tools, scripts.LISTING + script if on_host else script)
         source_files = reads.files_read(work, watched)
         _keep_outputs(project.build, work / scripts.build_folder(project.build), stage, log)

@@ -7,7 +7,11 @@ compiler is reached through a wrapper, which logs its arguments and adds ours.
 import re
 import shlex
 from collections import Counter
+from pathlib import Path
 
+from pqcycles.build.projects.tools import CXX, cxx_flags
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.model.plan import Project
 from pqcycles.model.project import Build
 
 COMMANDS, TOOL = "commands", "tool"  # the files that the script leaves
@@ -38,12 +42,13 @@ def build_folder(build: Build) -> str:
     return folders[build.system]
 
 
-def build_script(
-    build: Build, compiler: str, flags: list[str], cxx_flags: list[str], *, has_crate: bool
-) -> str:
-    """`flags` follow the project's own. With `has_crate`, cargo builds crate/ and not the source."""
+def project_script(project: Project, toolchain: Toolchain, tools: dict[str, Path]) -> str:
+    """Our flags follow the project's own. If there is a crate/, cargo builds that and not src/."""
+    build = project.build
+    flags = project.clang_flags if toolchain.is_clang else project.flags
+    for_cxx = cxx_flags(tools[CXX], is_clang=toolchain.is_clang) if CXX in tools else []
     options, targets = shlex.join(build.options), shlex.join(build.targets)
-    source = shlex.quote("crate" if has_crate else f"src/{build.folder}")
+    source = shlex.quote("crate" if project.own_files else f"src/{build.folder}")
     steps = {
         "cmake": f"""
 cmake --version >{TOOL}
@@ -58,17 +63,17 @@ rustc --version >{TOOL}
 rm -f {source}/Cargo.lock
 cargo build --manifest-path {source}/Cargo.toml --release --offline {options}""",
     }
-    return tool_setup(compiler, flags, cxx_flags) + steps[build.system]
+    return tool_setup(toolchain.compiler, flags, for_cxx) + steps[build.system]
 
 
-def tool_setup(compiler: str, flags: list[str], cxx_flags: list[str]) -> str:
+def tool_setup(compiler: str, flags: list[str], for_cxx: list[str]) -> str:
     """Puts the tools and the wrappers on PATH, and keeps the host's settings out of the build."""
     added = f'{shlex.join(_LINKABLE)} "-ffile-prefix-map=$PQC_TOP=."'
     c, cxx = (
         _compiler_wrapper(
             f'"$PQC_COMPILER" {shlex.join(first)} "$@" {shlex.join(flags)} {added}', flags
         )
-        for first in ([], cxx_flags)
+        for first in ([], for_cxx)
     )
     # Build scripts and macros are linked by the C compiler's linker: Rust's own is not kept.
     rustc = _wrapper('"$@" -Clinker-features=-lld "--remap-path-prefix=$PQC_TOP=."', [])
