@@ -38,6 +38,10 @@ def _say(text: str) -> None:
     print(text, file=sys.stderr, flush=True)
 
 
+def _warn(text: str) -> None:
+    _say(f"Warning: {text}")
+
+
 @contextmanager
 def _without_traceback() -> Iterator[None]:
     try:
@@ -84,14 +88,7 @@ class Standalone:
             self.plan, file = _plan(keys, workflow.configfiles, self.profile)
             chosen = Path(str(out or default_folder(self.plan.run.study.name))).expanduser()
             self.folder = RunFolder(Path.cwd() if workflow.overwrite_workdir else chosen.absolute())
-            self._supervisor = Supervisor(
-                self.plan,
-                file,
-                self.folder,
-                self.profile,
-                _say,
-                lambda text: _say(f"Warning: {text}"),
-            )
+            self._supervisor = Supervisor(self.plan, file, self.folder, self.profile, _say, _warn)
             self._prepare()
 
     def _prepare(self) -> None:
@@ -131,7 +128,7 @@ class Standalone:
         self._follower.join()
         with _without_traceback(), self._held:
             if not succeeded:
-                self._supervisor.cancel_jobs()  # after Ctrl-C the plugin can miss some
+                self._supervisor.watch.cancel_jobs()  # after Ctrl-C the plugin can miss some
                 raise self._supervisor.failure(log)
             self._supervisor.show_progress()
             if report_is_fresh(self.folder, self.plan.run):

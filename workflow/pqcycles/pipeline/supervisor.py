@@ -54,7 +54,7 @@ class Supervisor:
         self._say, self._warn = say, warn
         controller = Controller(plan.submission.cluster)
         queue = Queue(controller, job_name_prefix(folder))
-        self._watch = ClusterWatch(queue, say, warn, active=profile.submits)
+        self.watch = ClusterWatch(queue, say, warn, active=profile.submits)
         self._events = Listener(folder.logs / "events")
         self._errors: list[Event] = []
         inherited = dict(os.environ)
@@ -94,7 +94,7 @@ class Supervisor:
             require_own_run(self._folder, self._study)  # another may have come since the check
             self._study.record(self._folder)
             try:
-                self._watch.wait_for_earlier_jobs()
+                self.watch.wait_for_earlier_jobs()
                 receipts.clear(self._folder)
                 shutil.rmtree(self._folder.logs / "events", ignore_errors=True)
                 self._freeze_plan()
@@ -105,10 +105,10 @@ class Supervisor:
                     keep_inputs(self._plan, self._folder)
                 yield complete
             except KeyboardInterrupt:
-                self._watch.cancel_jobs()
+                self.watch.cancel_jobs()
                 raise
             finally:
-                if not self._watch.has_jobs():
+                if not self.watch.has_jobs():
                     receipts.clear(self._folder)
 
     def _freeze_plan(self) -> Path:
@@ -153,7 +153,7 @@ class Supervisor:
     def poll(self) -> None:
         """To be called often while the rules run. Raises Failure if SLURM is gone."""
         self.show_progress()
-        self._watch.poll()
+        self.watch.poll()
 
     def show_progress(self) -> None:
         handlers = {"progress": self._say, "warning": self._warn}
@@ -163,14 +163,11 @@ class Supervisor:
             elif event.kind in handlers:
                 handlers[event.kind](event.text)
 
-    def cancel_jobs(self) -> None:
-        self._watch.cancel_jobs()
-
     def failure(self, log: Path) -> Failure:
         """Why Snakemake failed, according to the steps, SLURM, the disk or else its log."""
         self.show_progress()
         path = self._folder.path
-        reasons = list(dict.fromkeys([*(e.text for e in self._errors), *self._watch.causes()]))
+        reasons = list(dict.fromkeys([*(e.text for e in self._errors), *self.watch.causes()]))
         with suppress(OSError):
             if shutil.disk_usage(path).free < _FULL_BELOW_BYTES and "is full" not in str(reasons):
                 reasons.append(f"{path}: the disk is full. Free some space.")

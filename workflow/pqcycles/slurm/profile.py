@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,10 +37,8 @@ def _pairs(given: object) -> dict[str, Any]:
 
 
 def _unquoted(value: Any) -> Any:
-    quoted = (
-        isinstance(value, str) and len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
-    )
-    return value[1:-1] if quoted else value
+    quoted = isinstance(value, str) and re.fullmatch(r"""(['"])(.*)\1""", value, re.S)
+    return quoted[2] if quoted else value
 
 
 @dataclass(frozen=True)
@@ -114,12 +113,8 @@ class Profile:
         }
 
 
-def find_profile(name: str, working_folder: Path) -> Profile:
+def find_profile(name: str, working_folder: Path, executor: str | None = None) -> Profile:
     """`name` is a folder or file, one under config/profiles, or one that Snakemake has by name."""
-    return _read(_profile_file(name, working_folder))
-
-
-def _profile_file(name: str, working_folder: Path) -> Path:
     parents = [root / "config" / "profiles" for root in search_path(working_folder)]
     parents += [
         platformdirs.user_config_path("snakemake"),
@@ -136,12 +131,12 @@ def _profile_file(name: str, working_folder: Path) -> Path:
             place / "profile.yaml",
         ):
             if file.is_file():
-                return file
+                return _read(file, executor)
     raise BadInput(f"{unknown('profile', name, named)} A folder with a config.yaml works too.")
 
 
-def shipped_profile(name: str) -> Profile:
-    return _read(SHIPPED / name / "config.yaml")
+def shipped_profile(name: str, executor: str | None = None) -> Profile:
+    return _read(SHIPPED / name / "config.yaml", executor)
 
 
 def profile_given_to_snakemake(arguments: list[str], working_folder: Path) -> Profile:
@@ -150,21 +145,21 @@ def profile_given_to_snakemake(arguments: list[str], working_folder: Path) -> Pr
     parser.add_argument("--profile", default=os.environ.get("SNAKEMAKE_PROFILE") or "none")
     parser.add_argument("--executor", "-e")
     given = parser.parse_known_args(arguments)[0]
-    executor = {"executor": given.executor} if given.executor else {}
     if given.profile == "none":  # the local profile has no settings that matter here
-        return _read(SHIPPED / "local" / "config.yaml", executor)
-    return _read(_profile_file(given.profile, working_folder), executor)
+        return shipped_profile("local", given.executor)
+    return find_profile(given.profile, working_folder, given.executor)
 
 
-def _read(file: Path, overrides: Mapping[str, str] | None = None) -> Profile:
-    profile = Profile(file.resolve(), {**read_mapping(file), **(overrides or {})})
-    executor = profile.keys.get("executor")
+def _read(file: Path, executor: str | None) -> Profile:
+    """An `executor` replaces the profile's own."""
+    keys = read_mapping(file) | ({"executor": executor} if executor else {})
+    executor = keys.get("executor")
     if executor not in (None, "local", "slurm", "dryrun"):
         raise BadInput(
             f"{file}: the executor {executor} cannot pin a job to a node. Use slurm or local."
         )
-    if not executor and "slurm" in str(profile.keys.get("default-resources")):
+    if not executor and "slurm" in str(keys.get("default-resources")):
         raise BadInput(
             f"{file}: it has SLURM's settings but would measure here. Add `executor: slurm`."
         )
-    return profile
+    return Profile(file.resolve(), keys)

@@ -53,9 +53,7 @@ def _machine(*, shared: bool, when_busy: Callable[[], None]) -> Iterator[None]:
         yield
 
 
-def machine_to_ourselves(
-    when_busy: Callable[[], None] = lambda: None,
-) -> AbstractContextManager[None]:
+def machine_to_ourselves(when_busy: Callable[[], None]) -> AbstractContextManager[None]:
     """While this is held, no run that shares the cache compiles, draws or times on this host."""
     return _machine(shared=False, when_busy=when_busy)
 

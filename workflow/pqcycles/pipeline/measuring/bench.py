@@ -43,18 +43,18 @@ class Bench:
     harness: Harness
     machine: Machine
     calibration: Calibration
-    container: str | None
+    built: Callable[[str], Built]  # by key
     reporter: Reporter
     timing: Timing
     parts: Counter[str]  # of each scheme's timing in this job, stored so far
 
     def gate(
-        self, scheme: str, pass_name: str, operations: list[str], built: Callable[[str], Built]
+        self, scheme: str, pass_name: str, operations: list[str]
     ) -> tuple[PassContext, list[Candidate]]:
         """What the pass works on, and every build of the scheme with the gate's outcome."""
         plan = self.plan
         candidates = [
-            Candidate(entry, plan.recipes[entry.key], built(entry.key))
+            Candidate(entry, plan.recipes[entry.key], self.built(entry.key))
             for entry in compiled_entries(plan.run)[scheme]
         ]
         with self.reporter.spending("gating"):
@@ -151,7 +151,8 @@ class Bench:
         return candidate.record().model_copy(update={"footprint": footprint})
 
     def _circumstances(self, cpu: int) -> dict[str, Any]:
-        machine, calibration = self.machine, self.calibration
+        machine, calibration, compiler = self.machine, self.calibration, self.toolchain.record
+        image = f"{compiler.name} sha256:{compiler.image_sha256}"
         return {
             "node": this_node(),
             "slurm_job_id": os.environ.get("SLURM_JOB_ID"),
@@ -160,7 +161,7 @@ class Bench:
             "cpu": cpu,
             "siblings": machine.siblings(cpu),
             "cpu_model": machine.model(cpu),
-            "container": self.container,
+            "container": image if self.toolchain.container else None,
             "clock": calibration.counter or calibration.clock,
             "calibration": calibration,
             "governor": machine.governor(cpu),

@@ -51,11 +51,6 @@ def run_submission(
         raise Failure(f"the job for {job.target} was started on {this_node()}. Check the profile.")
     machine = Machine()
     toolchain = toolchain.on_this_host()
-    container = (
-        f"{toolchain.record.name} sha256:{toolchain.record.image_sha256}"
-        if toolchain.container
-        else None
-    )
 
     def say_waiting() -> None:
         reporter.say("progress", "Waiting for another run to leave this machine quiet")
@@ -76,12 +71,12 @@ def run_submission(
                 harness,
                 machine,
                 calibrate(harness, machine, plan.run.method, cpus),
-                container,
+                built,
                 reporter,
                 Timing(search, BudgetPool(plan.run.study.budget, timed)),
                 _stored_parts(plan, folder, job),
             )
-            _measure_all(bench, work, built)
+            _measure_all(bench, work)
 
 
 def _cpus(plan: Plan, machine: Machine) -> list[int]:
@@ -107,7 +102,7 @@ def _stored_parts(plan: Plan, folder: RunFolder, job: Job) -> Counter[str]:
     )
 
 
-def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], Built]) -> None:
+def _measure_all(bench: Bench, work: Mapping[str, Work]) -> None:
     def measure(name: str, context: PassContext, candidates: list[Candidate]) -> None:
         record = bench.measure(context, candidates, name)
         bench.reporter.say("progress", _progress(record, bench.plan.run.study.jobs))
@@ -115,7 +110,7 @@ def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], 
     gated: dict[str, tuple[PassContext, list[Candidate]]] = {}
     for scheme, passes in work.items():
         if TIMING in passes:
-            gated[scheme] = bench.gate(scheme, TIMING, passes[TIMING], built)
+            gated[scheme] = bench.gate(scheme, TIMING, passes[TIMING])
             measure(TIMING, *gated[scheme])
     for scheme in bench.timing.further_turns():
         measure(TIMING, *gated[scheme])
@@ -124,7 +119,7 @@ def _measure_all(bench: Bench, work: Mapping[str, Work], built: Callable[[str], 
     costs = cache(lambda: timed_costs(bench.folder, bench.plan.run, this_node()))
     for scheme, passes in work.items():
         for name in (name for name in passes if name != TIMING):
-            context, candidates = bench.gate(scheme, name, passes[name], built)
+            context, candidates = bench.gate(scheme, name, passes[name])
             if bench.plan.run.passes[name].cheapest_first:
                 context = cheapest_first(context, costs())
             measure(name, context, candidates)
