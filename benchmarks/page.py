@@ -13,8 +13,7 @@ _MET = {True: "yes", False: "**no**"}
 
 def table(findings: Sequence[Finding]) -> str:
     rows = [
-        f"| {own.measure} | {own.result} | {own.target} | {_MET[own.met] if own.target else ''} |"
-        for own in findings
+        f"| {own.measure} | {own.result} | {own.target} | {_MET[own.met]} |" for own in findings
     ]
     return "\n".join(["| Measure | Result | Target | Met |", "|---|---|---|---|", *rows])
 

@@ -35,12 +35,13 @@ def simulate(
     home: Path,
     trace: Floats,
     runs: Sequence[tuple[float, Mapping[str, Any]]],
-    revision: str | None = None,
     defines: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Each run is its start in the trace, in seconds, and its study's keys. Gives their summaries,
     with `run`, the `truth` and the `error`. The run folders are home/runs/1 and so on."""
-    tree = _copy_release(home / "tree", revision)
+    tree = home / "tree"
+    for part in _PARTS:
+        shutil.copytree(ROOT / part, tree / part, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("probe.c", "world.h"):
         shutil.copy(_HERE / name, tree / "workflow" / "harness")
     _write_schemes(home, defines)
@@ -62,20 +63,6 @@ def simulate(
     cycles = rows["operation"].str.removeprefix("work_").astype(int) * rows["variant"].map(_SCALES)
     truth = cycles.where(rows["unit"] == "cycles", cycles / 2)  # NS_PER_CYCLE of world.h
     return rows.assign(truth=truth, error=rows["median"] / truth - 1)
-
-
-def _copy_release(tree: Path, revision: str | None) -> Path:
-    tree.mkdir(parents=True)
-    if revision:
-        archive = tree / "release.tar"
-        require(
-            f"export {revision}", ["git", "-C", ROOT, "archive", "-o", archive, revision, *_PARTS]
-        )
-        shutil.unpack_archive(archive, tree, filter="data")
-    else:
-        for part in _PARTS:
-            shutil.copytree(ROOT / part, tree / part, ignore=shutil.ignore_patterns("__pycache__"))
-    return tree
 
 
 def _write_schemes(home: Path, defines: Sequence[str]) -> None:

@@ -1,4 +1,4 @@
-"""Runs studies in simulated time, with whichever release of pqcycles is first on the path.
+"""Runs studies in simulated time, with the copy of pqcycles that is first on the path.
 
 python inside.py '[{"start": SECONDS, "study": {...}}, ...]'
 """
@@ -10,8 +10,6 @@ import sys
 import time
 from contextlib import nullcontext
 from dataclasses import replace
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -20,14 +18,9 @@ from unittest.mock import patch
 import numpy as np
 
 from benchmarks import rig
-
-# The release 581389e keeps these in other modules.
-_runner = "pqcycles.runner" if find_spec("pqcycles.runner") else "pqcycles.measure"
-Harness = import_module(f"{_runner}.harness").Harness
-submission = sys.modules.get("pqcycles.measure.submission") or import_module(
-    "pqcycles.pipeline.measuring.submission"
-)
-Machine = import_module(f"{_runner}.machine").Machine
+from pqcycles.pipeline.measuring import submission
+from pqcycles.runner.harness import Harness
+from pqcycles.runner.machine import Machine
 
 _NS_TO_START_A_PROCESS = 3e6
 _WORLD = np.memmap(os.environ["SIMULATED_WORLD"], dtype=float, mode="r+")
