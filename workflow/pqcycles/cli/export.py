@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pqcycles.exchange.export import benchmark_action_bytes, json_bytes, parquet_bytes
+from pqcycles.exchange.export import benchmark_action_bytes, json_bytes
 from pqcycles.model.names import match, match_all
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.ownership import require_own_file
@@ -41,11 +41,13 @@ def _files(folder: RunFolder, form: str, out: Path, names: Sequence[str]) -> dic
         return {out: json_bytes(analysis.run, _chosen(folder, analysis.tables, names))}
     if out != _STANDARD_OUTPUT and out.suffix != ".parquet":
         tables = _chosen(folder, analysis.tables, names)
-        return {out / f"{name}.parquet": parquet_bytes(table) for name, table in tables.items()}
+        return {
+            out / f"{name}.parquet": table.to_parquet(index=False) for name, table in tables.items()
+        }
     if len(names) > 1:
         raise BadInput(f"{out}: a Parquet file holds one table. Give --out a folder.")
     (table,) = _chosen(folder, analysis.tables, names or ["summary"]).values()
-    return {out: parquet_bytes(table)}
+    return {out: table.to_parquet(index=False)}
 
 
 def export_run(run: Path, form: str, out: Path | None, names: Sequence[str]) -> None:

@@ -1,8 +1,8 @@
 """`pqcycles gate`"""
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass, fields
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -21,8 +21,7 @@ from pqcycles.util.errors import Failure
 from pqcycles.util.files import slug, write_atomically
 
 
-@dataclass(frozen=True)
-class _Row:
+class _Row(NamedTuple):
     """A row of gate.csv."""
 
     scheme: str
@@ -49,8 +48,7 @@ def gate_study(study: str | None, out: Path) -> None:
         outcomes = ", ".join(dict.fromkeys(f"{c.entry.variant} {c.status}" for c in candidates))
         say(f"{number}/{len(plan.run.schemes)} {candidates[0].entry.scheme}: {outcomes}", "dim")
     rows = [found.get(entry.key) or _lacking(entry) for entry in plan.run.builds]
-    table = pd.DataFrame(map(astuple, rows), columns=[field.name for field in fields(_Row)])
-    write_atomically(out / "gate.csv", csv_bytes(table))
+    write_atomically(out / "gate.csv", csv_bytes(pd.DataFrame(rows, columns=_Row._fields)))
     _show(rows)
     passed, faulty = sum(row.status == "ok" for row in rows), sum(row.faulty for row in rows)
     say(f"{passed} of {len(rows)} builds passed. Table: {out / 'gate.csv'}", "bold")

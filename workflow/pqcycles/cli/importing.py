@@ -76,23 +76,18 @@ def _earlier(folder: RunFolder) -> RunRecord | None:
     return folder.record() if folder.record_file.exists() else None
 
 
-def _with_earlier(folder: RunFolder, new: Sequence[Original]) -> list[Original]:
-    """All files with their rows. One that was already imported takes its new options."""
-    earlier, again = _earlier(folder), {original.content for original in new}
+def _merged(
+    folder: RunFolder, earlier: RunRecord | None, new: Sequence[Original], title: str | None
+) -> tuple[RunRecord, list[Original]]:
+    """The run, and all its files. One that was already imported takes its new options."""
+    again = {original.content for original in new}
     kept = store.kept(folder, earlier.imports) if earlier else []
-    return read([*(original for original in kept if original.content not in again), *new])
-
-
-def _described(folder: RunFolder, originals: Sequence[Original], title: str | None) -> RunRecord:
-    earlier = _earlier(folder)
-    run = describe(
-        earlier.study.name if earlier else tidy(folder.path.resolve().name) or "imported",
-        collect(originals),
-        [store.files_of(original)[0] for original in originals],
-        Catalogue(Path.cwd()).schemes,
-    )
+    originals = read([*(original for original in kept if original.content not in again), *new])
+    name = earlier.study.name if earlier else tidy(folder.path.resolve().name) or "imported"
     title = tidy(title)[:200] if title else earlier.study.title if earlier else None
-    return run.model_copy(update={"study": run.study.model_copy(update={"title": title})})
+    imports = [store.files_of(original)[0] for original in originals]
+    run = describe(name, title, collect(originals), imports, Catalogue(Path.cwd()).schemes)
+    return run, originals
 
 
 def _originals(files: Sequence[Path], options: Options) -> list[Original]:
@@ -108,13 +103,11 @@ def store_files(
     files: Sequence[Path], folder: RunFolder, options: Options, title: str | None
 ) -> list[Original]:
     """Returns the new files with their rows."""
-    new, before = _originals(files, options), _earlier(folder)
-    originals = _with_earlier(folder, new)
-    run = _described(folder, originals, title)
+    new, earlier = _originals(files, options), _earlier(folder)
+    run, originals = _merged(folder, earlier, new, title)
     with lock_run_folder(folder):
-        if _earlier(folder) != before:  # another import came first
-            originals = _with_earlier(folder, new)
-            run = _described(folder, originals, title)
+        if (latest := _earlier(folder)) != earlier:  # another import came first
+            run, originals = _merged(folder, latest, new, title)
         for original in originals:
             for name, content in store.files_of(original)[1].items():
                 write_if_changed(folder.raw / name, content)

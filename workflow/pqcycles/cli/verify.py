@@ -42,7 +42,7 @@ def verify_artifact(target: Path, *, remeasure: bool, out: Path | None) -> None:
 def _opened(target: Path) -> Iterator[RunFolder]:
     if target.is_dir():
         if not (folder := RunFolder(target)).record_file.is_file():
-            folder.record()
+            folder.record()  # refuses it; a damaged run.json is one of the findings
         yield folder
     elif target.is_file():
         with tempfile.TemporaryDirectory(prefix="pqcycles-") as scratch:

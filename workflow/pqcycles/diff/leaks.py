@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import itemgetter
 
 import pandas as pd
 
@@ -14,7 +15,8 @@ from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
 # Lines move with any edit, so leaks are counted by function.
-_PLACE = ("scheme", "variant", "compiler", "operation", "kind", "function")
+_place = itemgetter("scheme", "variant", "compiler", "kind", "function", "operation")
+_function = itemgetter("scheme", "variant", "compiler", "kind", "function")
 
 
 def _rows(analysis: Analysis, side: str) -> list[Row]:
@@ -23,10 +25,6 @@ def _rows(analysis: Analysis, side: str) -> list[Row]:
         for row in each_row(table_of(analysis, VERDICT))
         if split_side(row["variant"])[1] == side
     ]
-
-
-def _place(row: Row) -> tuple[str, ...]:
-    return tuple(row[key] for key in _PLACE)
 
 
 def _line(row: Row) -> str:
@@ -73,16 +71,14 @@ def new_findings(analysis: Analysis, verdict: str) -> list[Finding]:
             [_line(row) for row in rows],
             [row["operation"] for row in rows],
         )
-        for (scheme, variant, compiler, kind, function), rows in grouped(
-            added, lambda row: tuple(row[key] for key in _PLACE if key != "operation")
-        ).items()
+        for (scheme, variant, compiler, kind, function), rows in grouped(added, _function).items()
     ]
 
 
 def unchecked_builds(analysis: Analysis) -> list[str]:
     """A sentence for each build of the new version in which a leak could have gone unseen."""
     rows = (row for row in _rows(analysis, NEW) if row["verdict"] == UNCHECKED)
-    builds = grouped(rows, lambda row: (row["scheme"], row["variant"], row["compiler"]))
+    builds = grouped(rows, itemgetter("scheme", "variant", "compiler"))
     return [
         f"{scheme} {variant} was not checked for timing leaks: {listed(r['detail'] for r in own)}."
         for (scheme, variant, _), own in builds.items()

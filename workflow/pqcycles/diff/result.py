@@ -14,7 +14,7 @@ from pqcycles.diff.plans import BASE, COST_KEY, NEW, on_side, split_side
 from pqcycles.exchange.compare.columns import table
 from pqcycles.exchange.compare.ratios import Remarks
 from pqcycles.exchange.compare.regression import REGRESSED, UNCLEAR, WITHIN, Check
-from pqcycles.exchange.compare.result import Compared, with_tables
+from pqcycles.exchange.compare.result import Compared, tables_of
 from pqcycles.stats.significance import verdict_of_change
 from pqcycles.util.grouping import grouped
 from pqcycles.wording.templates import Templates
@@ -67,7 +67,7 @@ def compared_versions(
     for text in (*uncompared, *unchecked):
         remarks.warn(text)
     return Diff(
-        with_tables(table("ratios", rows), remarks, check).tables,
+        tables_of(table("ratios", rows), remarks),
         remarks.broken,
         check,
         leaks=leaks,
@@ -102,7 +102,7 @@ def _ratios(
             "baseline_cost": base["cost"],
             "other_cost": new["cost"],
             "ratio": row["speedup"],
-            "verdict": _verdict(row),
+            "verdict": verdict_of_change(estimate_in(row, "speedup"), row["p_holm"]),
             "baseline_upper_bound": is_bound(base),
             "other_upper_bound": is_bound(new),
         }
@@ -111,10 +111,6 @@ def _ratios(
             yield ratio | {"verdict": "same", "check": WITHIN if check else ""}
         else:
             yield ratio | {"check": check.outcome(ratio) if check else ""}
-
-
-def _verdict(row: Row) -> str:
-    return verdict_of_change(estimate_in(row, "speedup"), row["p_holm"])
 
 
 def _status(row: Row, labels: Mapping[str, str]) -> str:

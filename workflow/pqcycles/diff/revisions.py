@@ -1,6 +1,5 @@
 """Copies a revision of a folder out of git, without touching the checkout or its index."""
 
-import os
 from pathlib import Path
 
 from pqcycles.build.sources.checkout import OUTSIDE_HOOKS, READING_GIT, ask_git, find_commit
@@ -46,10 +45,6 @@ def top_folder(folder: Path) -> Path | None:
     return Path(top) if top else None
 
 
-def has_file_in(folder: Path, commit: str) -> bool:
-    return bool(ask_git(folder, "ls-tree", commit))
-
-
 def copy_revision(folder: Path, commit: str, into: Path) -> Path:
     """Returns the copy of `folder`, which may be any folder of the repository."""
     top = top_folder(folder) or folder
@@ -60,10 +55,7 @@ def copy_revision(folder: Path, commit: str, into: Path) -> Path:
         )
     copy = into / prefix
     _extract(top, commit, prefix, into)
-    links = (
-        Path(parent, name) for parent, *names in os.walk(copy) for name in (*names[0], *names[1])
-    )
-    if prefix and not all(link.exists() for link in links):  # some lead outside the folder
+    if prefix and not all(path.exists() for path in copy.rglob("*")):  # links lead out of it
         _extract(top, commit, "", into)
     return copy
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from pqcycles.build.sources.checkout import find_commit
+from pqcycles.build.sources.checkout import ask_git, find_commit
 from pqcycles.build.sources.git import resolve_commit
 from pqcycles.build.sources.identify import located
 from pqcycles.diff.inferred import with_inferred_files
-from pqcycles.diff.revisions import Revision, has_file_in, top_folder
+from pqcycles.diff.revisions import Revision, top_folder
 from pqcycles.model.catalogue import Catalogue, Scheme
 from pqcycles.model.source import Source, is_url
 from pqcycles.util.errors import BadInput
@@ -78,8 +78,8 @@ class Version:
         if self.folder:
             root = (self.folder / os.path.relpath(project, source)).resolve()
         elif (top := top_folder(source)) and top == top_folder(project):
-            if not has_file_in(scheme.path.parent, self._revision.commit(source)):
-                return None
+            if not ask_git(scheme.path.parent, "ls-tree", self._revision.commit(source)):
+                return None  # that revision has no file in the manifest's folder
             root = self._revision.copy(top) / project.relative_to(top)
         else:
             return None

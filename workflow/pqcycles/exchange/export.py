@@ -1,6 +1,5 @@
 """A run's tables in the formats that other programs read."""
 
-import io
 import json
 import math
 from collections.abc import Mapping
@@ -13,12 +12,6 @@ from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.version import VERSION
-
-
-def parquet_bytes(table: pd.DataFrame) -> bytes:
-    content = io.BytesIO()
-    table.to_parquet(content, index=False)
-    return content.getvalue()
 
 
 def _plain(value: object) -> object:

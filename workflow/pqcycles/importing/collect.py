@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
+from operator import attrgetter
 from pathlib import Path
 
 from pqcycles.importing.entries import Entry
@@ -37,7 +38,7 @@ class Collected:
 
 
 def in_ranges(places: Sequence[str]) -> Iterator[str]:
-    """Such as `line 3` and `line 7 to 9`."""
+    """Such as `line 3` and `line 7 to 9`, from the `Place`s that a run stores as text."""
     split = enumerate(place.rpartition(" ") for place in places)
     for (word, _), own in groupby(split, lambda n: (n[1][0], int(n[1][2]) - n[0])):
         first, *rest = (number for _, (_, _, number) in own)
@@ -74,17 +75,15 @@ def _spelled_alike(entries: list[Entry]) -> list[Entry]:
 
 def _split_by_flags(entries: list[Entry]) -> list[Entry]:
     """One implementation with two sets of flags is two variants, named by what differs."""
-    flags: dict[tuple[str, ...], set[str]] = {}
-    for e in entries:
-        flags.setdefault((e.machine, e.scheme, e.compiler, e.variant), set()).add(e.flags)
+    build = attrgetter("machine", "scheme", "compiler", "variant")
     shared = {
-        key: set.intersection(*(set(text.split()) for text in texts))
-        for key, texts in flags.items()
-        if len(texts) > 1
+        key: set.intersection(*(set(e.flags.split()) for e in own))
+        for key, own in grouped(entries, build).items()
+        if len({e.flags for e in own}) > 1
     }
 
     def named(e: Entry) -> Entry:
-        if (common := shared.get((e.machine, e.scheme, e.compiler, e.variant))) is None:
+        if (common := shared.get(build(e))) is None:
             return e
         own = (flag for flag in e.flags.split() if flag not in common)
         return replace(e, variant=" ".join([e.variant, *own])[:MAX_NAME])

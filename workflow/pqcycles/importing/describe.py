@@ -88,7 +88,11 @@ def _require_few_pairs(entries: Sequence[Entry]) -> None:
 
 
 def describe(
-    name: str, collected: Collected, imports: list[ImportRecord], catalogue: Mapping[str, Scheme]
+    name: str,
+    title: str | None,
+    collected: Collected,
+    imports: list[ImportRecord],
+    catalogue: Mapping[str, Scheme],
 ) -> RunRecord:
     entries = collected.entries
     _require_few_pairs(entries)
@@ -99,6 +103,7 @@ def describe(
     variants = sorted(_unique(b.variant for b in builds), key=lambda name: name not in portable)
     study = StudyRecord(
         name=name,
+        title=title,
         schemes=list(by_scheme),
         variants=variants or [UNNAMED],
         operations=_unique(entry.operation for entry in entries),
@@ -126,13 +131,8 @@ def describe(
 
 def described_again(stored: RunRecord, collected: Collected) -> RunRecord:
     """Takes the names from the current readers, and keeps the facts stored at import."""
-    fresh = describe(stored.study.name, collected, stored.imports, {})
+    fresh = describe(stored.study.name, stored.study.title, collected, stored.imports, {})
     known = {scheme.name: scheme for scheme in stored.schemes}
-    return stored.model_copy(
-        update={
-            "study": fresh.study.model_copy(update={"title": stored.study.title}),
-            "schemes": [known.get(scheme.name, scheme) for scheme in fresh.schemes],
-            "variants": fresh.variants,
-            "builds": fresh.builds,
-        }
-    )
+    schemes = [known.get(scheme.name, scheme) for scheme in fresh.schemes]
+    names = {"study": fresh.study, "variants": fresh.variants, "builds": fresh.builds}
+    return stored.model_copy(update={**names, "schemes": schemes})

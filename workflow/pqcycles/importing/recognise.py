@@ -17,7 +17,7 @@ from pqcycles.importing.formats.supercop import SUPERCOP
 from pqcycles.importing.formats.wolfssl import WOLFSSL
 from pqcycles.importing.tables.delimited import text_grid
 from pqcycles.importing.tables.document import read_tables
-from pqcycles.importing.tables.grid import is_workbook, workbook_grids
+from pqcycles.importing.tables.grid import workbook_grids
 from pqcycles.importing.tables.headings import column_meanings
 from pqcycles.util.numbers import listed
 from pqcycles.util.text import decode
@@ -28,6 +28,7 @@ FORMATS = (
     *(GOOGLE_BENCHMARK_CONSOLE, GO_TESTING, CRITERION, BSSL, WOLFSSL, GITHUB_ACTION),
 )
 _TERMINAL_COLOUR = re.compile(rb"\x1b\0?\[[0-9;\0]{0,40}[mK]\0?")  # the zeros are those of UTF-16
+_WORKBOOK = b"PK\x03\x04"
 _BINARY_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed. Unpack it with gunzip",
@@ -42,7 +43,7 @@ def _tools(text: str) -> list[Format]:
 def read_content(content: bytes, found: Found) -> None:
     columns = column_meanings(found.options.get("columns", ""))
     is_table = bool(columns) or "transpose" in found.options
-    if is_workbook(content):
+    if content.startswith(_WORKBOOK):
         grids = workbook_grids(content, columns)
         lines = [line for grid in grids.values() for line in grid.lines]
         if not is_table and PQM4 in _tools("\n".join(",".join(map(str, n.cells)) for n in lines)):

@@ -53,17 +53,16 @@ def completed(found: Found, others: Sequence[Entry]) -> Rows:
         found.notes.append(f"it does not say its unit, so it is taken as {unit} (see --unit).")
     entries = [_with_defaults(entry, found, unit) for entry in _with_costs(found)]
     used = {*found.repeated, *(place for e in entries for place in e.lines or [e.place])}
-    rows = Rows(
+    return Rows(
+        tool=tool.name if tool else "table",
+        meaning=tool.meaning if tool else "",
+        baselines=tool.baselines if tool else (),
         entries=entries,
         used=len(used),
         left_out=[place for place in dict.fromkeys(found.measured) if place not in used],
         warnings=list(dict.fromkeys(found.warnings)),
         notes=list(dict.fromkeys(found.notes)),
     )
-    about = (
-        {"tool": tool.name, "meaning": tool.meaning, "baselines": tool.baselines} if tool else {}
-    )
-    return rows.model_copy(update=about)
 
 
 def _with_costs(found: Found) -> Iterator[Entry]:

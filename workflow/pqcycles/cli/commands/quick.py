@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pqcycles.cli.commands.runs import FailAbove, FailUnclear
+from pqcycles.cli.commands.runs import ComparisonFolder, FailAbove, FailUnclear
 from pqcycles.cli.commands.studies import StudyName
 
 commands = typer.Typer()
@@ -37,9 +37,7 @@ def diff(
     new: Annotated[
         str | None, typer.Argument(help="The same; by default the working tree.")
     ] = None,
-    out: Annotated[Path, typer.Option(help="Where the tables and figures go.")] = Path(
-        "results/diff"
-    ),
+    out: ComparisonFolder = Path("results/diff"),
     fail_above: FailAbove = None,
     fail_unclear: FailUnclear = False,
     instructions: Annotated[

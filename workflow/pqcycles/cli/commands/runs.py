@@ -13,7 +13,7 @@ FailAbove = Annotated[
 FailUnclear = Annotated[
     bool, typer.Option("--fail-unclear", help="Also fail if an interval contains that limit.")
 ]
-
+ComparisonFolder = Annotated[Path, typer.Option(help="Where the tables and figures go.")]
 RunPath = Annotated[Path, typer.Argument(help="A run folder, such as results/simd.")]
 
 
@@ -23,6 +23,9 @@ def _appearance(text: str, *names: str) -> Any:
 
 def _each(what: str) -> Any:
     return typer.Option(help=f"{what} Give it once, or once per file.")
+
+
+_Fallback = Annotated[list[str] | None, _each("Used if a file names none.")]
 
 
 @commands.command()
@@ -124,9 +127,7 @@ def compare(
     runs: Annotated[
         list[Path], typer.Argument(help="The baseline first; or one run of several machines.")
     ],
-    out: Annotated[Path, typer.Option(help="Where the tables and figures go.")] = Path(
-        "results/comparison"
-    ),
+    out: ComparisonFolder = Path("results/comparison"),
     baseline: Annotated[
         str, typer.Option(help="The run, machine or compiler to use as baseline.")
     ] = "",
@@ -161,11 +162,11 @@ def import_(
     out: Annotated[
         Path, typer.Option(help="The run folder. Earlier imports in it are kept.")
     ] = Path("results/imported"),
-    scheme: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    scheme: _Fallback = None,
     operation: Annotated[list[str] | None, _each("Used if a table names none.")] = None,
-    variant: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
-    machine: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
-    compiler: Annotated[list[str] | None, _each("Used if a file names none.")] = None,
+    variant: _Fallback = None,
+    machine: _Fallback = None,
+    compiler: _Fallback = None,
     unit: Annotated[list[str] | None, _each("Such as cycles, ticks, ns or us.")] = None,
     values: Annotated[
         list[str] | None, _each("What columns such as `keygen` hold: median, mean or A_over_B.")

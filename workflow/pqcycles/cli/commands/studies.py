@@ -7,16 +7,13 @@ import typer
 
 commands = typer.Typer()
 
-_SLURM = "SLURM"
+
+def _slurm(text: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=text, rich_help_panel="SLURM")
+
+
 StudyName = Annotated[str, typer.Argument(help="A name under config/studies, or a YAML file.")]
-ProfileName = Annotated[
-    str, typer.Option("--profile", help="local, slurm, or a Snakemake profile's folder.")
-]
-Nodes = Annotated[
-    list[str] | None,
-    typer.Option("--node", help="A node to measure on. Repeatable.", rich_help_panel=_SLURM),
-]
-Setting = Annotated[str | None, typer.Option(rich_help_panel=_SLURM)]
+Setting = Annotated[str | None, _slurm()]
 
 
 @commands.command(epilog="Arguments after -- go to Snakemake: `pqcycles run -- -n` shows the jobs.")
@@ -26,29 +23,26 @@ def run(
     out: Annotated[
         Path | None, typer.Option(help="The run folder; by default results/NAME.")
     ] = None,
-    profile: ProfileName = "local",
-    node: Nodes = None,
+    profile: Annotated[
+        str, typer.Option(help="local, slurm, or a Snakemake profile's folder.")
+    ] = "local",
+    node: Annotated[list[str] | None, _slurm("A node to measure on. Repeatable.")] = None,
     partition: Setting = None,
     account: Setting = None,
     qos: Setting = None,
     constraint: Setting = None,
-    time_limit: Annotated[
-        str | None,
-        typer.Option(help="Such as 30min; by default from the budget.", rich_help_panel=_SLURM),
-    ] = None,
+    time_limit: Annotated[str | None, _slurm("Such as 30min; by default from the budget.")] = None,
     exclusive: Annotated[
-        bool | None,
-        typer.Option("--exclusive/--shared", help="Exclusive by default.", rich_help_panel=_SLURM),
+        bool | None, _slurm("Exclusive by default.", "--exclusive/--shared")
     ] = None,
 ) -> None:
     """Build, check and time a study, and write its tables, figures and paper."""
-    from pqcycles.cli.request import resolve_plan
-    from pqcycles.cli.run import run_study
+    from pqcycles.cli.run import resolve_plan, run_study
     from pqcycles.model.runfolder.folder import RunFolder
     from pqcycles.model.runfolder.lock import default_folder
     from pqcycles.slurm.profile import find_profile
 
-    slurm: dict[str, Any] = {
+    slurm = {
         "partition": partition,
         "account": account,
         "qos": qos,

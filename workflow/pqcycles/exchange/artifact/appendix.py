@@ -8,8 +8,9 @@ from pathlib import Path
 from pqcycles.build.sources.identify import describe_source
 from pqcycles.exchange.artifact.inventory import INVENTORY
 from pqcycles.exchange.artifact.offline import IMAGES, SOURCES, unpacked_tools
-from pqcycles.exchange.artifact.stored_inputs import StoredInputs, missing_inputs, read_inputs
+from pqcycles.exchange.artifact.stored_inputs import missing_inputs, read_inputs
 from pqcycles.features.claims import wording as claim_words
+from pqcycles.model.plan import Plan
 from pqcycles.model.processor import processor_name
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.provenance import Provenance
@@ -49,7 +50,7 @@ def appendix_text(
     jobs = [job for kind in (selection.used, selection.passes) for j in kind.values() for job in j]
     parts = {Path(name).parts[0] for name in members} | {INVENTORY}
     lacks = missing_inputs(folder)
-    usable = None if lacks else kept
+    plan = kept.plan if kept and not lacks else None
     blocks = [
         f"# Artifact appendix: {markdown_text(run.study.title or run.study.name)}",
         markdown_text(_WORDS.scope(run, [processor_name(job.cpu_model) for job in jobs], lacks)),
@@ -57,9 +58,9 @@ def appendix_text(
         "## Contents",
         _table("", ("Path", "Holds"), [item for item in _CONTENTS.items() if item[0] in parts]),
         "## Requirements",
-        "\n".join(f"- {markdown_text(t)}" for t in _needs(folder, provenance, usable, parts)),
+        "\n".join(f"- {markdown_text(t)}" for t in _needs(folder, provenance, plan, parts)),
         "## Commands",
-        _table("In the unpacked folder:", ("Command", "Does", "Takes"), [*_commands(usable, jobs)]),
+        _table("In the unpacked folder:", ("Command", "Does", "Takes"), [*_commands(plan, jobs)]),
         *_claims(folder),
         "## Figures and tables",
         _table(
@@ -76,18 +77,18 @@ def _table(caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]])
 
 
 def _needs(
-    folder: RunFolder, provenance: Provenance, kept: StoredInputs | None, parts: Collection[str]
+    folder: RunFolder, provenance: Provenance, plan: Plan | None, parts: Collection[str]
 ) -> Iterator[str]:
     yield _WORDS.to_verify(provenance)
-    if not kept:
+    if not plan:
         return
-    plan, built = kept.plan, folder.build_records(kept.plan.run).values()
+    built = folder.build_records(plan.run).values()
     yield _WORDS.to_measure(
         sorted({name for own in plan.recipes.values() for name in own.requires})
     )
     for compiler in dict.fromkeys(record.compiler for record in built):
         yield _WORDS.compiler(compiler, is_packed=IMAGES in parts)
-    if tools := list(unpacked_tools(plan)):
+    if tools := unpacked_tools(plan):
         yield _WORDS.tools(tools)
     for source in plan.sources.values() if SOURCES not in parts else ():
         is_public = source.kind == "crate" or is_url(source.location)
@@ -95,21 +96,19 @@ def _needs(
         yield f"{name}: " + ("downloaded when needed." if is_public else "not included.")
 
 
-def _commands(
-    kept: StoredInputs | None, jobs: Sequence[JobRecord]
-) -> Iterator[tuple[str, str, str]]:
+def _commands(plan: Plan | None, jobs: Sequence[JobRecord]) -> Iterator[tuple[str, str, str]]:
     yield "pqcycles verify .", "Checks every hash, and derives the tables again", "seconds"
     yield _REPORT, "Makes the tables, figures and paper again", "about a minute"
-    if not kept or not jobs:
+    if not plan or not jobs:
         return
-    run = kept.plan.run
+    run = plan.run
     work = dict.fromkeys((TIMING, *run.passes), run.study.operations)
-    most = work_seconds(kept.plan, work) * len(run.schemes) * run.study.jobs
+    most = work_seconds(plan, work) * len(run.schemes) * run.study.jobs
     taken = sum(job.seconds for job in jobs) / len({job.target for job in jobs})
     yield (
         "pqcycles verify . --remeasure",
         "Also builds and times everything on your machine, and checks the claims there",
-        f"{plural(len(kept.plan.recipes), 'build')}, then at most about {math.ceil(most / 60)} min "
+        f"{plural(len(plan.recipes), 'build')}, then at most about {math.ceil(most / 60)} min "
         f"of measuring; it took {math.ceil(taken / 60)} min",
     )
 

@@ -20,10 +20,9 @@ class Hashes:
     @cached_property
     def _present(self) -> set[str]:
         root = self._folder.path
+        files = (path.name for path in root.glob("[!.]*") if path.is_file())
         folders = (path for path in root.glob("[!.]*") if path.is_dir())
-        return {path.name for path in root.glob("[!.]*") if path.is_file()} | {
-            *files_under(root, *folders)
-        }
+        return {*files, *files_under(root, *folders)}
 
     def _against(self, listed_in: str, hashes: dict[str, str]) -> dict[str, str]:
         wrong = {}

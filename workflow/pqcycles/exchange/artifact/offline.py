@@ -11,7 +11,6 @@ from pqcycles.build.toolchains.image import pinned_image
 from pqcycles.exchange.artifact.inventory import INVENTORY, read_inventory
 from pqcycles.exchange.artifact.redaction import PathRedactor
 from pqcycles.exchange.artifact.source_choice import Choice, choose_files, left_out, tracked_files
-from pqcycles.exchange.artifact.stored_inputs import StoredInputs
 from pqcycles.model.plan import Plan, SourcePlan, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.yamlfile import read_mapping
@@ -108,11 +107,11 @@ def _tree(source: SourcePlan) -> Path:
         ) from None
 
 
-def image_members(folder: RunFolder, kept: StoredInputs) -> dict[str, Path]:
+def image_members(folder: RunFolder, plan: Plan) -> dict[str, Path]:
     """Leaves out compilers that ran on the host, including as a fallback."""
-    used = {record.compiler.recipe for record in folder.build_records(kept.plan.run).values()}
+    used = {record.compiler.recipe for record in folder.build_records(plan.run).values()}
     members = {}
-    for toolchain in kept.plan.toolchains.values():
+    for toolchain in plan.toolchains.values():
         if toolchain.origin in ("image", "own image") and toolchain.recipe in used:
             packed = folder.path / (name := image_member(toolchain))
             members[name] = packed if packed.is_file() else _image(folder, toolchain)

@@ -128,10 +128,10 @@ def _add_for_offline_use(
         plan = require_inputs(folder, folder.path, "--sources").plan
         offline.add_sources(contents, folder, plan, redactor)
     if choices.image:
-        kept = require_inputs(folder, folder.path, "--image")
-        images = offline.image_members(folder, kept)
+        plan = require_inputs(folder, folder.path, "--image").plan
+        images = offline.image_members(folder, plan)
         contents.members |= images
-        if tools := listed(offline.unpacked_tools(kept.plan), most=20):
+        if tools := listed(offline.unpacked_tools(plan), most=20):
             contents.notes.append(f"Measuring again still needs a network, to install {tools}.")
         if not images:
             contents.notes.append("No image is packed, as every compiler ran on the host.")
@@ -139,16 +139,13 @@ def _add_for_offline_use(
 
 def _anonymity_warnings(
     redactor: Redactor, stage: RunFolder, members: Mapping[str, Path]
-) -> list[str]:
-    warnings = []
+) -> Iterator[str]:
     if redactor.left:
-        warnings.append(
+        yield (
             f"{listed(f'`{name}`' for name in redactor.left)}: also a word of the study itself, so "
             "it is removed as the name of a machine or in a path, and stays elsewhere."
         )
-    if not (kept := read_inputs(stage)):
-        return warnings
-    own_images = (t for t in kept.plan.toolchains.values() if t.origin == "own image")
-    if names := [t.name for t in own_images if offline.image_member(t) in members]:
-        warnings.append(f"{listed(names)} is packed as it is, and was not searched for names.")
-    return warnings
+    if kept := read_inputs(stage):
+        own_images = (t for t in kept.plan.toolchains.values() if t.origin == "own image")
+        if names := listed(t.name for t in own_images if offline.image_member(t) in members):
+            yield f"{names} is packed as it is, and was not searched for names."

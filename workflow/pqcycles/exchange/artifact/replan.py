@@ -99,11 +99,8 @@ def _toolchain(folder: RunFolder, old: ToolchainPlan, plan: Plan, warn: Warn) ->
 def _found_again(old: ToolchainPlan) -> ToolchainPlan:
     if old.origin == "host":
         return cross_toolchain(host_toolchain(), old.cross) if old.cross else host_toolchain()
-    name = {
-        "own image": f"image:{old.location}",
-        "prefix": f"prefix:{old.location}",
-    }.get(old.origin, old.name)
-    (found,) = identify_toolchains([name], Path.cwd()).values()
+    names = {"own image": f"image:{old.location}", "prefix": f"prefix:{old.location}"}
+    (found,) = identify_toolchains([names.get(old.origin, old.name)], Path.cwd()).values()
     return found.model_copy(update={"name": old.name})
 
 

@@ -43,7 +43,6 @@ def keep_inputs(plan: Plan, folder: RunFolder) -> None:
 
 
 def _packages() -> dict[str, str]:
-
     versions = {}
     with suppress(metadata.PackageNotFoundError):
         for requirement in metadata.requires("pqcycles") or []:

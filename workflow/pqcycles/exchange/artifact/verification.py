@@ -1,7 +1,7 @@
 """Checks that a run is intact, and that its tables follow from its raw samples."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from pqcycles.exchange.artifact.differences import Row, differences, read_csv
 from pqcycles.exchange.artifact.hashes import Hashes
@@ -31,14 +31,9 @@ class Verification:
 def verify_run(folder: RunFolder, *, packed: bool) -> Verification:
     found, hashes = Verification(), Hashes(folder)
     wrong: dict[str, str] = {}
-    checks: list[Callable[[], dict[str, str]]] = [
-        lambda: hashes.of_inventory(whole=packed),
-        hashes.of_report,
-        hashes.of_inputs,
-        hashes.of_raw,
-    ]
+    of_inventory = partial(hashes.of_inventory, whole=packed)
     unreadable = []
-    for check in checks:
+    for check in (of_inventory, hashes.of_report, hashes.of_inputs, hashes.of_raw):
         try:
             wrong |= check()
         except BadInput as error:
@@ -77,6 +72,7 @@ def _compare_tables(folder: RunFolder, found: Verification, altered: set[str]) -
         )
     # Tables and columns are only ever added, so a run from an earlier version may lack some.
     may_lack = bool(found.other_maker) or not provenance
+    findings = found.version_differences if found.other_maker and not altered else found.faults
     newer = []
     for name, content in derived.items():
         file, changes = f"tables/{name}.csv", []
@@ -93,10 +89,7 @@ def _compare_tables(folder: RunFolder, found: Verification, altered: set[str]) -
         found.tables += name in stored and not changes
         if (more := len(changes) - _MAX_CHANGES_PER_TABLE) > 0:
             changes = [*changes[:_MAX_CHANGES_PER_TABLE], f"and {more:,} more"]
-        explained = found.other_maker and not altered
-        (found.version_differences if explained else found.faults).extend(
-            f"{file}: {c}." for c in changes
-        )
+        findings += (f"{file}: {change}." for change in changes)
     if newer:
         found.notes.append(
             f"This version also derives tables or columns that the run lacks: {listed(newer)}."

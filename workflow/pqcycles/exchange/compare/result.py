@@ -39,15 +39,14 @@ class Compared:
 def compared(pairs: Sequence[tuple[Side, Side]], terms: Terms, check: Check | None) -> Compared:
     ratios, found = ratios_of(pairs, terms)
     ratios["check"] = [check.outcome(row) for row in each_row(ratios)] if check else ""
-    return with_tables(ratios, found, check)
+    return Compared(tables_of(ratios, found), found.broken, check)
 
 
-def with_tables(ratios: pd.DataFrame, found: Remarks, check: Check | None) -> Compared:
+def tables_of(ratios: pd.DataFrame, found: Remarks) -> dict[str, pd.DataFrame]:
     notices = [("warning", text) for text in found.broken]
     notices += [(own.level, own.text(stored=False)) for own in found.notices]
-    tables = {
+    return {
         "comparison": across_schemes(ratios),
         "ratios": ratios,
         "notices": table("notices", ((level, TOPIC, text) for level, text in notices)),
     }
-    return Compared(tables, found.broken, check)

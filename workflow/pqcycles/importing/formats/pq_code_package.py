@@ -23,10 +23,8 @@ def _read(text: str, found: Found) -> None:
                 raise Unreadable("expected a whole number. Import the output unedited.", place)
             if match.start():  # the test script's own line runs into the first result
                 sets.note(line[: match.start()])
-            values, lines = latest[match[1]] = (
-                {"mean" if match[2] else "median": float(match[3])},
-                [place],
-            )
+            values, lines = {"mean" if match[2] else "median": float(match[3])}, [place]
+            latest[match[1]] = values, lines
             found.add(sets.placed(Entry("summary", place, values, operation=match[1], lines=lines)))
         elif line.startswith("percentile "):
             columns = [f"p{word}" for word in line.split()[1:]]

@@ -128,10 +128,6 @@ def transposed(lines: list[Line]) -> list[Line]:
     return [line for own in result.values() for line in own]
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
-
-
 def workbook_grids(content: bytes, meanings: Mapping[str, str]) -> dict[str, Grid]:
     """Returns the visible sheets by name. A formula gives the value that was saved with it."""
     from openpyxl import load_workbook

@@ -91,10 +91,8 @@ class RowReader:
                 continue
             unit = unit or self._unit(one, names.get("unit", ""), place)
             option = self.found.options.get("unit", "")
-            if self.scale == 1 or base_unit(option) != (
-                unit,
-                self.scale,
-            ):  # kcycles agrees with `in thousands`
+            # kcycles agrees with `in thousands`.
+            if self.scale == 1 or base_unit(option) != (unit, self.scale):
                 self.found.states("unit", [unit])
             unit = unit or option
             scale = self.scale if unit in ("", "cycles", "ticks", RATE) else 1
