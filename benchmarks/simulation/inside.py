@@ -31,7 +31,7 @@ def _sleep(seconds: float) -> None:
     _WORLD[0] += seconds * 1e9
 
 
-def _ask(harness: object, request: object, seconds: float) -> Any:
+def _ask(harness: Harness, request: Any, seconds: float) -> Any:
     _WORLD[0] += _NS_TO_START_A_PROCESS
     answer = _ask_really(harness, request, seconds)
     elapsed = answer.seconds + _NS_TO_START_A_PROCESS / 1e9

@@ -10,7 +10,9 @@ import pypdf
 import pytest
 
 from pqcycles import open_run
+from pqcycles.cli.appearance import change_appearance
 from pqcycles.cli.export import export_run
+from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.ownership import Claimant, require_own_run
 from pqcycles.report.view import view_of
 from pqcycles.results import report
@@ -150,3 +152,13 @@ def test_an_export_of_means_has_no_range_and_spares_the_run(imported, capfd):
         export_run(run.path, "json", run.record_file, [])
     with pytest.raises(BadInput, match="Did you mean `parquet`"):
         export_run(run.path, "parket", None, [])
+
+
+def test_a_further_import_keeps_the_runs_appearance(imported, tmp_path):
+    for name in "AB":
+        (tmp_path / f"{name}.csv").write_text(f"scheme,operation,median\n{name},keygen,1000\n")
+    imported(tmp_path / "A.csv", into="run")
+    folder = RunFolder(tmp_path / "run")
+    change_appearance(folder, None, {"labels": ["A=Ours"]})
+    imported(tmp_path / "B.csv", into="run")
+    assert folder.record().appearance.labels == {"A": "Ours"}

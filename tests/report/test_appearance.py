@@ -61,7 +61,7 @@ def test_every_figure_follows_a_preset_and_stays_legible(analysis_of, preset, sh
             assert plot.figure.get_figwidth() in (chosen.width, chosen.column_width), plot.name
             texts = require_legible(plot)
             assert max(text.get_fontsize() for text in texts) == chosen.font_size
-    assert Appearance().width == style.current().page
+    assert Appearance().width == style.current().width
 
 
 @pytest.mark.parametrize(("preset", "kind"), [("lncs", "llncs"), ("ieee", "IEEEtran")])

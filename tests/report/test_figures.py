@@ -67,8 +67,8 @@ def test_a_run_gets_the_figures_that_it_supports_and_all_are_legible(plots_of, s
     assert {name.partition(".")[0] for name in plots} == EXPECTED[shape]
     for plot in plots.values():
         figure = plot.figure
-        assert figure.get_figwidth() in (style.current().column, style.current().page)
-        assert figure.get_figheight() <= style.current().tallest
+        assert figure.get_figwidth() in (style.current().column_width, style.current().width)
+        assert figure.get_figheight() <= style.current().height
         assert "is better" in words(plot) or "is best" in words(plot)
         assert (MARKUP if shape == "markup" else "processor") in words(plot)
         require_legible(plot)

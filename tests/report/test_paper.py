@@ -91,10 +91,7 @@ def test_noise_and_a_failed_control_come_before_any_number(analysis_of):
 def test_warnings_that_the_first_page_cannot_hold_are_not_lost(analysis_of):
     analysis = analysis_of("noisy")
     texts = [f"Build {n} failed." for n in range(90)]
-    more = [
-        Notice("warning", "build", lambda part, text: text if part == "headline" else "", text=text)
-        for text in texts
-    ]
+    more = [Notice("warning", "build", str, object=text) for text in texts]
     first, *rest = pages(replace(analysis, notices=[*analysis.notices, *more]))
     assert "measurements are noisy" in first
     assert "further warnings" in first

@@ -74,7 +74,7 @@ def test_every_figure_comes_in_each_format_at_its_printed_size(reported):
     assert len(figures) >= 8
     for path in figures:
         inches = float(PdfReader(path).pages[0].mediabox.width) / 72
-        assert round(inches, 2) in (style.current().column, style.current().page)
+        assert round(inches, 2) in (style.current().column_width, style.current().width)
         with Image.open(path.with_suffix(".png")) as picture:
             assert picture.width == pytest.approx(inches * style.current().dpi, abs=1)
         assert b"<text" not in path.with_suffix(".svg").read_bytes()  # outlines need no font

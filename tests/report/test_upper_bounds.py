@@ -20,8 +20,8 @@ from pqcycles.report.caveats import AT_MOST, ON_A_BOUND
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.full_tables import whole_table
 from pqcycles.report.macros import macro_file
-from pqcycles.report.overview import Overview
 from pqcycles.report.style import styled
+from pqcycles.report.terminal import Overview
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import paper_text, report_files

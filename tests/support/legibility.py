@@ -27,7 +27,7 @@ def require_legible(plot):
     texts = printed_texts(figure)
     assert len(texts) > 4
     for text, box in texts:
-        assert text.get_fontsize() >= style.current().small_font_size
+        assert text.get_fontsize() >= style.small_font_size()
         assert all(figure.bbox.padded(1).contains(*p) for p in box.corners()), (name, text)
     upright = [(text, box.padded(-1.5)) for text, box in texts if text.get_rotation() % 90 == 0]
     for (one, box), (other, other_box) in itertools.combinations(upright, 2):

@@ -64,17 +64,17 @@ def test_no_text_or_list_is_multiplied_by_a_truth_value():
 
 def test_a_notice_is_labelled_where_it_is_shown_and_its_facts_stay_text(tmp_path):
     (tmp_path / "own.j2").write_text(
-        """{% macro slow(part, variant, why) %}
-          {% if part == "headline" %} A new, small build of
-            {{ variant|name }} is slow.
-          {% elif part == "facts" %} {{ why }}
-          {% elif part == "again" %} Run again.
-          {% endif %}
+        """{% macro slow(variant, why) %}
+          A new, small build of
+          {{ variant|name }} is slow.
+          {{ FACTS }} {{ why }}
+          {{ AGAIN }} Run again.
         {% endmacro %}"""
     )
     macro = Templates(str(tmp_path / "own.py")).slow
     notice = Notice("note", "speed", macro, variant="new", why="{{ 1 + 1 }}.")
     assert notice.worded().text() == "A new, small build of new is slow. {{ 1 + 1 }}. Run again."
+    assert notice.worded().headline == "A new, small build of new is slow."
     with labelled({"new": Label("This work", "this work"), "small": Label("Size", "size")}):
         text = notice.worded().text(stored=False)
     assert text == "A new, small build of this work is slow. {{ 1 + 1 }}."

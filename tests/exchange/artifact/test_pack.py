@@ -20,11 +20,7 @@ from pqcycles.exchange.artifact.offline import Contents, add_sources
 from pqcycles.exchange.artifact.packing import Choices
 from pqcycles.exchange.artifact.redaction import PathRedactor
 from pqcycles.exchange.artifact.replan import fill_cache
-from pqcycles.exchange.artifact.stored_inputs import (
-    keep_inputs,
-    missing_inputs,
-    read_inputs,
-)
+from pqcycles.exchange.artifact.stored_inputs import keep_inputs, missing_inputs, read_inputs
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.ownership import require_own_file

@@ -6,8 +6,7 @@ import pytest
 from pqcycles.features.compilers.report import REPORT as COMPILERS
 from pqcycles.model.runfolder import records
 from pqcycles.report import style
-from pqcycles.report.leading_compiler import leading_compiler
-from pqcycles.report.view import view_of
+from pqcycles.report.view import leading_compiler, view_of
 from pqcycles.results.analyse import analyse
 from support import simulated
 from support.doubts import analysed_with

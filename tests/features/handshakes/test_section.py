@@ -103,7 +103,7 @@ def test_a_ratio_imported_as_such_is_not_said_to_be_of_means(small):
 def test_many_schemes_and_machines_get_a_figure_each_that_fits_a_page(small):
     drawn = plots(imported(small, 60, ["a b", "a_b"]))
     assert len({plot.name for plot in drawn}) == 2
-    assert all(plot.figure.get_figheight() <= style.current().tallest for plot in drawn)
+    assert all(plot.figure.get_figheight() <= style.current().height for plot in drawn)
 
 
 def test_the_shipped_study_has_one_build_of_each_kem_and_of_x25519():

@@ -132,7 +132,7 @@ def test_no_two_labels_overlap_with_sixty_schemes(sixty):
     with style.styled():
         for plot in plots(analysis, [ranking_plots, pareto_plots]):
             plot.figure.draw_without_rendering()
-            assert plot.figure.get_figheight() <= style.current().tallest
+            assert plot.figure.get_figheight() <= style.current().height
             texts = [t for axes in plot.figure.axes for t in (*axes.texts, *axes.get_yticklabels())]
             shown = {text.get_text().split(" (")[0] for text in texts}
             assert shown >= set(analysis.tables["summary"]["scheme"])

@@ -186,7 +186,8 @@ def test_smt_buys_a_quarter_and_costs_three_fifths(analysis):
 
 
 def test_published_figures_stand_beside_ours_by_threads_per_core(analysis):
-    tables = {table.name: table.rows for table in THREADS.readable_tables(analysis)}
+    blocks = (block for section in THREADS.paper_sections(analysis) for block in section.blocks)
+    tables = {block.name: block.rows for block in blocks if hasattr(block, "rows")}
     assert [row[1:] for row in tables["threads-published-latency"]] == [
         ["1", "cores", "1.00", "cores", "1.00"],
         ["2", "siblings", "0.80", "siblings", "0.87"],

@@ -17,7 +17,7 @@ from pqcycles.planning.choice import choose_schemes
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from pqcycles.report.cells import csv_bytes
-from pqcycles.report.overview import Overview
+from pqcycles.report.terminal import Overview
 from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import Failure, input_from
 from pqcycles.util.files import write_atomically

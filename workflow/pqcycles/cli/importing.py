@@ -87,7 +87,7 @@ def _merged(
     title = tidy(title)[:200] if title else earlier.study.title if earlier else None
     imports = [store.files_of(original)[0] for original in originals]
     run = describe(name, title, collect(originals), imports, Catalogue(Path.cwd()).schemes)
-    return run, originals
+    return run.model_copy(update={"appearance": (earlier or run).appearance}), originals
 
 
 def _originals(files: Sequence[Path], options: Options) -> list[Original]:

@@ -10,8 +10,7 @@ from rich.table import Table
 from pqcycles.features import registry
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.results import table_rows
-from pqcycles.report.overview import OVERVIEW, Overview
-from pqcycles.report.terminal import Line, Stored, TextTable
+from pqcycles.report.terminal import OVERVIEW, Line, Overview, Stored, TextTable
 from pqcycles.report.unverified import Unverified
 
 _WIDTH_IN_A_FILE = 160

@@ -28,7 +28,7 @@ from pqcycles.wording.labels import label
 
 Entry = tuple[Artist, str]  # of a legend
 
-_WORDS = prose_of(__file__, are_bounds=are_bounds)
+_WORDS = prose_of(__file__)
 _HATCH = "//////"
 _NOISY = "hollow: noisy"
 _LONGEST_WHISKER = 1.5  # as a factor of its value
@@ -171,7 +171,7 @@ def cells(axes: Axes, rows: pd.DataFrame, shape: tuple[int, int], **options: Any
     rows = rows.sort_values(["y", "x"])
     shades, texts = np.full(shape, np.nan), np.full(shape, "", object)
     shades[rows["y"], rows["x"]], texts[rows["y"], rows["x"]] = rows["shade"], rows["text"]
-    font = {"size": style.current().small_font_size, "va": "center_baseline", "in_layout": False}
+    font = {"size": style.small_font_size(), "va": "center_baseline", "in_layout": False}
     options |= {"xticklabels": False, "yticklabels": False}
     axes.figure.set_visible(False)  # or seaborn draws all of it, to see whether its ticks overlap
     sns.heatmap(shades, annot=texts, fmt="", annot_kws=font, ax=axes, **options)
@@ -237,7 +237,7 @@ def valued_bars(axes: Axes, rows: pd.DataFrame, value: str, room: float) -> None
             xytext=(2.5, 0),
             textcoords="offset points",
             va="center_baseline",
-            fontsize=style.current().small_font_size,
+            fontsize=style.small_font_size(),
         )
     axes.set_xlim(0, room * max([1, *reach(rows, value)]))
     linear_axis(axes)

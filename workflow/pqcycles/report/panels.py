@@ -48,7 +48,7 @@ def row_panels(
     one column of the page if it fits.
     """
     names, across = names or order, across or len(parts)
-    fits = across == 1 and label_inches(names) <= _LABELS_SHARE * style.current().column
+    fits = across == 1 and label_inches(names) <= _LABELS_SHARE * style.current().column_width
     height = height or 0.5 + min(_TALLEST_ROWS, _ROW_INCHES * len(order))
     figure, panels = new_figure(height, wide=not (narrow and fits)), []
     for number, (title, rows) in enumerate(parts):

@@ -36,13 +36,13 @@ class Plot:
 
 
 def figure_width(wide: bool) -> float:
-    return style.current().page if wide else style.current().column
+    return style.current().width if wide else style.current().column_width
 
 
 def new_figure(height: float, *, wide: bool = True) -> Figure:
     """As wide as the page, or else as a column. `height` is for the default font size."""
-    width, height = figure_width(wide), height * style.current().stretch
-    height = max(min(height, style.current().tallest - _LEGEND_AND_LABEL), _TIGHTEST * height)
+    width, height = figure_width(wide), height * style.stretch()
+    height = max(min(height, style.current().height - _LEGEND_AND_LABEL), _TIGHTEST * height)
     figure = Figure(figsize=(width, height), dpi=_LAYOUT_DPI, layout="constrained")
     FigureCanvasAgg(figure)
     return figure
@@ -58,14 +58,14 @@ def explain(figure: Figure, keys: Sequence[tuple[Artist, str]], *lines: str) -> 
 
 
 def _grow(figure: Figure, inches: float) -> None:
-    figure.set_figheight(figure.get_figheight() + inches * style.current().stretch)
+    figure.set_figheight(figure.get_figheight() + inches * style.stretch())
 
 
 def _legend_above(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     """In as few rows as fit."""
     width = figure.get_figwidth() - 0.1
     labels = [wrapped(text, width - 0.3) for _, text in entries]
-    needs = [text_inches(text) + 0.28 * style.current().stretch for text in labels]
+    needs = [text_inches(text) + 0.28 * style.stretch() for text in labels]
     rows = next(
         rows
         for rows in range(1, len(needs) + 1)

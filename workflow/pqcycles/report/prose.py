@@ -1,6 +1,7 @@
 """Gives a feature's templates the phrases that features share, which they call as `say.NAME`."""
 
 from collections.abc import Callable, Iterable
+from statistics import geometric_mean
 
 import pandas as pd
 
@@ -30,6 +31,8 @@ _FUNCTIONS = (
     *(frames.where, each_row, quality.estimated, quality.is_noisy, quality.are_imported),
     *(caveats.any_bound, caveats.any_noisy, cost_wording.cost_name, cost_wording.beside),
     *(numbers.count, numbers.percent, numbers.times, value_range, in_unit, with_compilers),
+    *(frames.finite, frames.any_positive, quality.are_bounds, geometric_mean),
+    *(numbers.compact, numbers.whole, numbers.whole_percent),
     *(cite_author, cite_method, leaks.leaking_with_alternatives),
 )
 _HELPERS = {function.__name__: function for function in _FUNCTIONS} | {

@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any
 
 import matplotlib as mpl
@@ -14,7 +13,7 @@ from matplotlib.rcsetup import cycler
 from pqcycles.model.runfolder.appearance import Appearance
 from pqcycles.report import fonts
 
-_DEFAULT = Appearance()
+DEFAULT = Appearance()
 
 _COLOURS = sns.color_palette("colorblind").as_hex()
 PALETTE: list[str] = [_COLOURS[i] for i in (0, 1, 2, 4, 3, 9, 5, 7)]
@@ -66,50 +65,32 @@ def marker(series: int) -> str:
     return _MARKERS[(series + series // len(PALETTE)) % len(_MARKERS)]
 
 
-@dataclass(frozen=True)
-class Style:
-    """What a run's appearance decides. Lengths are in inches, and font sizes in points."""
-
-    column: float
-    page: float
-    tallest: float
-    font: str
-    font_size: float
-    dpi: int
-
-    @property
-    def small_font_size(self) -> float:
-        return self.font_size - 1
-
-    @property
-    def stretch(self) -> float:
-        """Heights are calculated for the default font size, and grow by this factor."""
-        return self.font_size / _DEFAULT.font_size
+_current: ContextVar[Appearance] = ContextVar("appearance")
 
 
-def _style(look: Appearance) -> Style:
-    lengths = look.column_width, look.width, look.height
-    return Style(*lengths, look.font, look.font_size, look.dpi)
-
-
-DEFAULT = _style(_DEFAULT)
-_current: ContextVar[Style] = ContextVar("style")
-
-
-def current() -> Style:
-    """The style of the enclosing `styled()` block, or else the default."""
+def current() -> Appearance:
+    """That of the enclosing `styled()` block, or else the default."""
     return _current.get(DEFAULT)
 
 
+def small_font_size() -> float:
+    return current().font_size - 1
+
+
+def stretch() -> float:
+    """Heights are calculated for the default font size, and grow by this factor."""
+    return current().font_size / DEFAULT.font_size
+
+
 @contextmanager
-def styled(appearance: Appearance = _DEFAULT) -> Iterator[None]:
+def styled(appearance: Appearance = DEFAULT) -> Iterator[None]:
     """Applies our settings and fonts, whatever the user has configured or installed."""
     with mpl.rc_context(), fonts.only_ours(appearance.font), warnings.catch_warnings():
         mpl.rcdefaults()
         mpl.rcParams.update(_SETTINGS)
         mpl.rc("font", family=fonts.FAMILIES[appearance.font], size=appearance.font_size)
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        token = _current.set(_style(appearance))
+        token = _current.set(appearance)
         try:
             yield
         finally:

@@ -7,9 +7,14 @@ from typing import NamedTuple
 from pqcycles.analysis.quality import is_bound, is_noisy
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.report.caveats import AT_MOST
+from pqcycles.util import numbers
+from pqcycles.util.record import Record
+from pqcycles.wording.notices import Worded
 
 TextRow = dict[str, str]
 
+OVERVIEW = "tables/overview.json"
+_LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
 TRUST_MARKS = {"~": "~ noisy", AT_MOST: f"{AT_MOST} upper bound, as no sample was quiet"}
 
 
@@ -36,6 +41,13 @@ class TextTable:
         return "; ".join(filter(None, [self.note, *used]))
 
 
+class Overview(Record):
+    """What the terminal says besides its tables. It is stored, so the run is not analysed again."""
+
+    answer: list[str] = []
+    notices: list[Worded]
+
+
 class Line(NamedTuple):
     text: str
     style: str | None = None
@@ -47,6 +59,10 @@ class Stored(NamedTuple):
 
 
 MakesSummary = Callable[[Stored], Iterable[TextTable | Line]]
+
+
+def short_cost(text: str) -> str:
+    return (numbers.compact if float(text) >= _LEAST_ABBREVIATED else numbers.count)(float(text))
 
 
 def trust_mark(row: TextRow) -> str:

@@ -6,7 +6,7 @@ side by side and never pooled. Each frame here has both as labels that name only
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -209,3 +209,19 @@ def _main_step(analysis: Analysis, speedups: pd.DataFrame, steps: list[Step]) ->
 
 def of_view(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
     return lambda analysis: make(view_of(analysis))
+
+
+def leading_compiler(view: View) -> View:
+    """In a sweep of many compilers, the general figures show only the first, to avoid repetition."""
+    timed = unique(view.main["compiler"])
+    if len(timed) <= MOST_COMPILERS:
+        return view
+
+    own = partial(where, compiler=timed[0])
+    return replace(
+        view, costs=own(view.costs), speedups=own(view.speedups), factors=own(view.factors)
+    )
+
+
+def of_leading_compiler(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
+    return of_view(lambda view: make(leading_compiler(view)))

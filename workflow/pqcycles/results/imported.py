@@ -66,10 +66,7 @@ def read_imported(folder: RunFolder, stored: RunRecord) -> Source:
         appended["handshakes"] = pd.DataFrame()
     appended |= {"imports": table("imports", _imports(run, collected)), "jobs": table("jobs", [])}
 
-    notices = [
-        Notice(level, IMPORTED, _WORDS.from_a_reader, text=text)
-        for level, text in collected.notices
-    ]
+    notices = [Notice(level, IMPORTED, str, object=text) for level, text in collected.notices]
     compilers = {name: name for name in run.study.compilers}
     return Source(
         AnalysisContext(folder, run, {}, compilers, {}, tables),

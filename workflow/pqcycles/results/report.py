@@ -19,8 +19,8 @@ from pqcycles.report.frames import table_of
 from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import chosen_labels, in_chosen_order, labels_of
-from pqcycles.report.overview import OVERVIEW, Overview
 from pqcycles.report.sharing import in_two_processes
+from pqcycles.report.terminal import OVERVIEW, Overview
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.report.unverified import Unverified
 from pqcycles.report.view import View, view_of

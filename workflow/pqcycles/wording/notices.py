@@ -3,7 +3,7 @@
 from typing import Literal
 
 from pqcycles.util.record import Record
-from pqcycles.wording.templates import Macro
+from pqcycles.wording.templates import InParts, Macro
 
 Level = Literal["warning", "note"]
 
@@ -24,15 +24,12 @@ class Worded(Record):
 
 
 class Notice:
-    """Its words are chosen last, as the paper has labels where notices.csv has names.
-
-    The first argument of `macro` is the part that is wanted, which is a field of `Worded`.
-    """
+    """Its words are chosen last, as the paper has labels where notices.csv has names."""
 
     def __init__(self, level: Level, topic: str, macro: Macro, /, **facts: object) -> None:
         self.level, self.topic, self._macro, self._facts = level, topic, macro, facts
 
     def worded(self) -> Worded:
-        parts = ("headline", "facts", "advice", "again")
-        words = {part: self._macro(part, **self._facts) for part in parts}
-        return Worded(level=self.level, topic=self.topic, **words)
+        text = self._macro(**self._facts)
+        others = text.others if isinstance(text, InParts) else {}
+        return Worded(level=self.level, topic=self.topic, headline=text, **others)

@@ -28,8 +28,32 @@ def pairs(names: Iterable[Iterable[str]], most: int = 6) -> str:
     return numbers.listed((" ".join(map(phrase, pair)) for pair in names), most)
 
 
+class _Part(str):
+    """In a template, `{{ FACTS }}`, `{{ ADVICE }}` or `{{ AGAIN }}` starts that part of a notice."""
+
+    def __str__(self) -> str:
+        return self  # so that it reaches `_flowed` as itself
+
+
+class InParts(str):
+    """The first part of a macro's text, which holds the others."""
+
+    others: dict[str, str]
+
+
 def _flowed(pieces: Iterable[str]) -> str:
-    return re.sub(r"[ \n]+", " ", "".join(pieces)).strip(" ")
+    parts, current = {"": ""}, ""
+    for piece in pieces:
+        if isinstance(piece, _Part):
+            current = piece.lower()
+        else:
+            parts[current] = parts.get(current, "") + piece
+    parts = {name: re.sub(r"[ \n]+", " ", text).strip(" ") for name, text in parts.items()}
+    if len(parts) == 1:
+        return parts[""]
+    text = InParts(parts.pop(""))
+    text.others = parts
+    return text
 
 
 @cache
@@ -38,6 +62,7 @@ def environment() -> "Environment":
 
     made = Environment(undefined=StrictUndefined)
     made.concat = _flowed  # type: ignore[method-assign]  # which joins the output of each macro
+    made.globals |= {name: _Part(name) for name in ("FACTS", "ADVICE", "AGAIN")}
     formats = "count whole compact ratio times percent whole_percent exact_percent plural listed"
     made.filters |= {name: getattr(numbers, name) for name in formats.split()}
     made.filters |= {"label": label, "name": phrase, "names": _names, "pairs": pairs}
@@ -59,4 +84,4 @@ class Templates:
     def __getattr__(self, name: str) -> Macro:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *args, **facts: str(getattr(self._module, name)(*args, **facts))
+        return lambda *args, **facts: getattr(self._module, name)(*args, **facts)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.claims import wording as claim_words
 from pqcycles.features.claims.keys import QUANTITIES
@@ -26,9 +28,7 @@ def _labelled(claim: ClaimRecord, run: RunRecord) -> str:
     return statement(claim, [] if is_general else claim.schemes)
 
 
-def claim_tables(view: View) -> Iterator[Table]:
-    if (claims := table_of(view.analysis, "claims")).empty:
-        return
+def _table(view: View, claims: pd.DataFrame) -> Table:
     run, cases = view.analysis.run, view.analysis.tables["claim_cases"]
     sources = unique(having(claims, "published")["published"])
     keys = {name: f"P{number}" for number, name in enumerate(sources, start=1)}
@@ -41,7 +41,7 @@ def claim_tables(view: View) -> Iterator[Table]:
     margin = max((noisy_margin(run.claims[number - 1], run.method) for number in noisy), default=0)
     cells = [numeric("", "claim"), text("Claim", stated), text("Measured", claim_words.measured)]
     cells += [numeric("Off by", claim_words.furthest), text("Verdict"), text("Why", "reason")]
-    yield build_table("claims", _WORDS.caption(view, cases, keys, margin), claims, cells)
+    return build_table("claims", _WORDS.caption(view, cases, keys, margin), claims, cells)
 
 
 def claim_sections(view: View) -> Iterator[Section]:
@@ -50,9 +50,9 @@ def claim_sections(view: View) -> Iterator[Section]:
         return
     own, published = each_row(where(claims, published="")), each_row(having(claims, "published"))
     authors = unique(row["published"].partition(",")[0] for row in published)  # "A, on a Xeon"
-    blocks: list[Block] = [_WORDS.verdicts(own, published, authors), *claim_tables(view)]
+    blocks: list[Block] = [_WORDS.verdicts(own, published, authors), _table(view, claims)]
     answer = [claim_words.closeness(published)]
     yield Section("Claims", blocks, answer=answer, part="appendix" if own else "replication")
 
 
-REPORT = ReportParts(tables=[of_view(claim_tables)], sections=[of_view(claim_sections)])
+REPORT = ReportParts(sections=[of_view(claim_sections)])

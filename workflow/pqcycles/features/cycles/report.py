@@ -12,11 +12,10 @@ from pqcycles.report import caveats
 from pqcycles.report.cost_wording import beside
 from pqcycles.report.document import Bold, Section, Table
 from pqcycles.report.frames import end_to_end, in_order, table_of, unique
-from pqcycles.report.leading_compiler import of_leading_compiler
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import build_table, differing, if_short, numeric, text
-from pqcycles.report.view import View, of_view
+from pqcycles.report.view import View, of_leading_compiler, of_view
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.model.manifest import OPERATIONS
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
+from pqcycles.report.terminal import Stored, TextRow, TextTable, short_cost, trust_mark
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
 from pqcycles.wording.labels import label
 
 _ONE_SCREEN = 16  # rows; with more, a ranking takes its place if there is one
-_LEAST_ABBREVIATED = 1e7  # so that it fits 80 columns
 _MOST_ROWS = 60
 
 
@@ -22,11 +21,10 @@ def _operations(row: TextRow) -> tuple[str, ...]:
 def _cells(row: TextRow, name: str) -> list[str]:
     if not row[name]:
         return ["-", ""]
-    cost, speedup = float(row[name]), row[f"{name}_speedup"]
+    speedup = row[f"{name}_speedup"]
     marks = "*" if row[f"{name}_best"] == "true" else ""
     marks += trust_mark({key: row[f"{name}_{key}"] for key in ("quality", "upper_bound")})
-    shown = numbers.compact(cost) if cost >= _LEAST_ABBREVIATED else numbers.count(cost)
-    return [marks + shown, f"{numbers.speedup(float(speedup))}x" if speedup else ""]
+    return [marks + short_cost(row[name]), f"{numbers.speedup(float(speedup))}x" if speedup else ""]
 
 
 def _summary(stored: Stored) -> Iterator[TextTable]:
@@ -37,15 +35,11 @@ def _summary(stored: Stored) -> Iterator[TextTable]:
     groups = grouped(every, lambda row: (row["machine"], row["compiler"], _operations(row)))
     for (machine, compiler, offered), rows in groups.items():
         operations = [name for name in offered if any(row[name] for row in rows)]
-        lines = [
-            [
-                "" if at else label(scheme),
-                row["variant"],
-                *(c for name in operations for c in _cells(row, name)),
-            ]
-            for scheme, own in grouped(rows, lambda row: row["scheme"]).items()
-            for at, row in enumerate(own)
-        ]
+        lines = []
+        for scheme, own in grouped(rows, lambda row: row["scheme"]).items():
+            for at, row in enumerate(own):
+                cells = (cell for name in operations for cell in _cells(row, name))
+                lines.append(["" if at else label(scheme), row["variant"], *cells])
         costs = (
             row | {"operation": name, "statistic": row[f"{name}_statistic"]}
             for row in rows

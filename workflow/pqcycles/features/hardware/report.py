@@ -16,7 +16,7 @@ from pqcycles.report.table_builder import Cell, build_table, differing, formatte
 from pqcycles.report.view import View, of_view
 from pqcycles.util import numbers
 
-_WORDS = prose_of(__file__, finite=finite)
+_WORDS = prose_of(__file__)
 _MOST_ROWS = 60  # in the paper
 _EVENTS = {
     "cycles": "Cycles",

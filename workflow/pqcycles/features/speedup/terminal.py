@@ -5,15 +5,10 @@ from itertools import groupby
 
 from pqcycles.analysis.breadth import MOST_COMPILERS
 from pqcycles.analysis.quality import is_bound
-from pqcycles.report.cost_wording import (
-    beside,
-    cost_name,
-)
-from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
+from pqcycles.report.cost_wording import beside, cost_name
+from pqcycles.report.terminal import Stored, TextRow, TextTable, short_cost, trust_mark
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label
-
-_LEAST_ABBREVIATED = 1e7  # so that four variants of a slow scheme fit 80 columns
 
 
 def _summary(stored: Stored) -> Iterator[TextTable]:
@@ -68,16 +63,10 @@ def _table(setting: str, costs: list[TextRow], steps: list[TextRow]) -> TextTabl
     )
 
 
-def _number(text: str) -> str:
-    if float(text) >= _LEAST_ABBREVIATED:
-        return numbers.compact(float(text))
-    return f"{float(text):,.{0 if float(text) >= 100 else 1}f}"
-
-
 def _cost(row: TextRow) -> str:
-    cost = trust_mark(row) + _number(row["cost"])
+    cost = trust_mark(row) + short_cost(row["cost"])
     if row["varies"] == "true":
-        return f"{cost} ({trust_mark(row) if is_bound(row) else ''}{_number(row[beside(row)])})"
+        return f"{cost} ({trust_mark(row) if is_bound(row) else ''}{short_cost(row[beside(row)])})"
     return cost
 
 

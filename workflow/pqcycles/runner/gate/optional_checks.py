@@ -2,12 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from pqcycles.model.manifest import (
-    OPERATIONS,
-    WITH_LOADED_KEY,
-    InvalidKey,
-    OptionalChecks,
-)
+from pqcycles.model.manifest import OPERATIONS, WITH_LOADED_KEY, InvalidKey, OptionalChecks
 from pqcycles.model.runfolder.records import Sizes
 from pqcycles.runner.gate.candidate import Cost, Findings
 from pqcycles.runner.harness import Answer

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from functools import partial
-from statistics import geometric_mean
 
 import pandas as pd
 
@@ -17,7 +16,7 @@ from pqcycles.report.view import View, view_of
 from pqcycles.util.numbers import whole_percent
 from pqcycles.wording.labels import label
 
-_WORDS = prose_of(__file__, whole_percent=whole_percent, geometric_mean=geometric_mean)
+_WORDS = prose_of(__file__)
 _ENDS = ["baseline", "through", "variant"]
 _MOST_ROWS_IN_THE_PAPER = 45
 

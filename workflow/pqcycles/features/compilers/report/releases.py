@@ -13,10 +13,9 @@ from pqcycles.build.toolchains.pins import by_release
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
 from pqcycles.report.frames import FigureGroup, by, figure_groups, in_order, table_of, where
-from pqcycles.report.leading_compiler import leading_compiler
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import Cell, across, build_table, numeric, text
-from pqcycles.report.view import Step, View, view_of
+from pqcycles.report.view import Step, View, leading_compiler, view_of
 from pqcycles.wording.labels import label
 
 _WORDS = prose_of(__file__)

@@ -41,7 +41,7 @@ def grid_plots(view: View) -> Iterator[Plot]:
             name for name in view.analysis.run.study.variants if name in set(rows["variant"])
         ]
         by_compiler = rows["compiler"].nunique() > 1
-        room = (figure_width(True) - label_inches(rows["compiler"])) / style.current().stretch
+        room = (figure_width(True) - label_inches(rows["compiler"])) / style.stretch()
         most = max(1, int(room / (_CELL_INCHES * len(variants)))) if by_compiler else _MOST_ROWS
         for name, page in pages(f"constant_time{suffix}", rows, scheme=most):
             yield Plot(name, _WORDS.caption(page), _draw(view, page, variants, by_compiler))

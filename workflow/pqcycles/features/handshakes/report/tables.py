@@ -32,12 +32,7 @@ from pqcycles.wording.labels import label
 
 _PLACE = ("machine", "unit", "statistic")
 _WORDS = prose_of(
-    __file__,
-    about_keys=about_keys,
-    any_positive=any_positive,
-    roles=roles,
-    AS_GIVEN=AS_GIVEN,
-    SUM_OF_PARTS=SUM_OF_PARTS,
+    __file__, about_keys=about_keys, roles=roles, AS_GIVEN=AS_GIVEN, SUM_OF_PARTS=SUM_OF_PARTS
 )
 
 

@@ -8,11 +8,7 @@ from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
-from pqcycles.report.axes import (
-    linear_axis,
-    log_axis,
-    shortened,
-)
+from pqcycles.report.axes import linear_axis, log_axis, shortened
 from pqcycles.report.frames import by, unique
 from pqcycles.report.panels import row_panels
 from pqcycles.report.plot import Plot, explain
@@ -42,7 +38,7 @@ def _draw(counts: Counts, name: str, scheme: str, rows: pd.DataFrame) -> Plot:
     rows = marks.in_series(rows, "build", unique(legends.values()), legend=str)
     rows = rows.assign(hollow=False, upper_bound=False)  # these flags are about cycles
     titles = (f"{shortened(label(scheme))}: instructions per call", "Vector instructions")
-    height = min(inches, style.current().tallest - 1.5)
+    height = min(inches, style.current().height - 1.5)
     parts = [(title, rows) for title in titles]
     figure, [(totals, rows), (shares, _)] = row_panels(parts, "operation", operations, height)
     if grid := totals.get_gridspec():

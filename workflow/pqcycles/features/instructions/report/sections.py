@@ -1,7 +1,6 @@
 """The paper's sections on instruction counts."""
 
 from collections.abc import Iterator
-from statistics import geometric_mean
 
 import pandas as pd
 
@@ -13,15 +12,8 @@ from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report.document import Block, Figures, Section
 from pqcycles.report.frames import finite, first, having, where
 from pqcycles.report.prose import prose_of
-from pqcycles.util.numbers import compact, whole_percent
 
-_WORDS = prose_of(
-    __file__,
-    geometric_mean=geometric_mean,
-    finite=finite,
-    compact=compact,
-    whole_percent=whole_percent,
-)
+_WORDS = prose_of(__file__)
 _HEADING = "Fewer instructions, or more per cycle"
 _MOST_LOOPS = 30
 

@@ -9,9 +9,8 @@ from pqcycles.features.speedup.report.published_figure import beside_published
 from pqcycles.features.speedup.report.speedup_figure import end_to_end_speedups, operation_speedups
 from pqcycles.features.speedup.report.stage_figure import stages
 from pqcycles.features.speedup.report.tables import readable_tables
-from pqcycles.report.leading_compiler import of_leading_compiler
 from pqcycles.report.parts import ReportParts
-from pqcycles.report.view import of_view
+from pqcycles.report.view import of_leading_compiler, of_view
 
 FIGURES = (
     distributions,

@@ -137,5 +137,5 @@ def _write_median(axes: Axes, row: Row, others: pd.DataFrame) -> None:
         textcoords="offset points",
         ha=side,
         va="bottom",
-        fontsize=style.current().small_font_size,
+        fontsize=style.small_font_size(),
     )

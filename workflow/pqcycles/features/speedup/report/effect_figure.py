@@ -36,7 +36,7 @@ def effect_sizes(view: View) -> Iterator[Plot]:
             for name, own in case_pages("cliffs-delta", rows)
         ]
     for part, own in parts:
-        most = max(1, int((style.current().page - _label_room(own)) / _cell_inches()))
+        most = max(1, int((style.current().width - _label_room(own)) / _cell_inches()))
         for name, page in pages(part, own, operation=most, row=_MOST_ROWS):
             yield _draw(view, name, page)
 
@@ -79,7 +79,7 @@ def _draw(view: View, name: str, rows: pd.DataFrame) -> Plot:
     headings = (text_inches(step, bold=True) for step, _ in lines)
     wide = (
         _label_room(rows) + max(_cell_inches() * len(operations), *headings)
-        > style.current().column
+        > style.current().column_width
     )
     width = figure_width(wide)
     upright = label_inches(operations) < (width - _label_room(rows)) / len(operations)

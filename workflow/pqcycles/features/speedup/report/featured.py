@@ -26,14 +26,6 @@ def per_polynomial(view: View) -> pd.DataFrame:
     return rows[rows.groupby(["setting", "operation"])["scheme"].transform("nunique") > 1]
 
 
-def shared_by_parameter_sets(view: View, rows: pd.DataFrame) -> pd.DataFrame:
-    """The operations on one polynomial that several schemes of a `family` have in one variant."""
-    families = {scheme.name: scheme.family for scheme in view.analysis.run.schemes}
-    rows = rows[rows["operation"].isin(_featured("per_polynomial", rows))]
-    rows = rows.assign(family=rows["scheme"].map(families))
-    return rows[rows.duplicated(["setting", "family", "operation", "variant"], keep=False)]
-
-
 def distribution_operations(view: View, rows: pd.DataFrame) -> list[str]:
     """`rows` are the main step's speedups or, where nothing is compared, costs."""
     chosen = _featured("distributions", rows)

@@ -5,9 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from pqcycles.analysis.quality import estimated
 from pqcycles.features.speedup.report import tables
-from pqcycles.features.speedup.report.featured import shared_by_parameter_sets
 from pqcycles.features.speedup.report.published import matches, same_orders
 from pqcycles.features.speedup.report.steps import LEAST_GAIN, chain_of
 from pqcycles.report.document import Bullets, Figures, Section
@@ -69,37 +67,24 @@ def _published_sections(view: View) -> Iterator[Section]:
         )
 
 
-def _across_sets(rows: pd.DataFrame) -> str:
-    """`rows` have each operation in two schemes or more of a `family`."""
-    speedups = rows.groupby(["family", "operation"], sort=False)["speedup"]
-    spreads = (speedups.max() / speedups.min() - 1).reset_index(name="spread")
-    return _WORDS.polynomial(rows, spreads.sort_values("spread", kind="stable").iloc[-1])
-
-
 def comparisons(view: View) -> Iterator[Section]:
     if not (step := view.main_step):
         return
     if len(view.steps) > 1:
         yield _step_section(view)
-    lacking = set(view.costs["scheme"]) - set(view.main["scheme"])
+    lacking = view.costs["scheme"][~view.costs["scheme"].isin(view.main["scheme"])]
+    shown = outermost(view.main) if view.many else view.main
     yield Section(
         f"The effect of {step.gain}" if step.gain else f"Speedup of {step}",
         [
             *each_setting(view.main, partial(_WORDS.step, step)),
-            _WORDS.not_compared(
-                [name for name in view.analysis.run.study.schemes if name in lacking]
-            ),
+            _WORDS.not_compared(list(lacking)),
             Figures("speedup"),
-            *map(
-                if_short,
-                tables.speedup_table(view, outermost(view.main) if view.many else view.main),
-            ),
+            *map(if_short, tables.speedup_table(view, shown)),
         ],
         "speedup",
         _answer(view.main, partial(_WORDS.step_answer, step)),
     )
-    rows = shared_by_parameter_sets(view, estimated(view.main))
-    yield Section("Across parameter sets", each_setting(rows, _across_sets))
     yield from _published_sections(view)
 
 

@@ -28,7 +28,7 @@ def stages(view: View) -> Iterator[Plot]:
         return
     row_inches = 0.045 * rows["variant"].nunique() + 0.04
     look = style.current()
-    most = max(1, int((look.tallest / look.stretch - _AROUND_THE_ROWS) / row_inches))
+    most = max(1, int((look.height / style.stretch() - _AROUND_THE_ROWS) / row_inches))
     for name, page in case_pages("stages", rows, case=_MOST_PANELS, operation=most):
         yield _draw(view, name, page, row_inches)
 

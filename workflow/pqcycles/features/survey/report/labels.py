@@ -34,12 +34,10 @@ def label_points(
     taken += [np.concatenate([np.minimum(a, b), np.maximum(a, b)]) for a, b in pairwise(corners)]
     written: list[Floats] = []
     for centre, (text, bold) in zip(centres, labels, strict=True):
-        font = FontProperties(
-            size=style.current().small_font_size, weight="bold" if bold else "normal"
-        )
+        font = FontProperties(size=style.small_font_size(), weight="bold" if bold else "normal")
         width = text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] + 2
         for box, leader in _places(
-            centre, np.array([width, style.current().small_font_size + _LEADING]) / 2
+            centre, np.array([width, style.small_font_size() + _LEADING]) / 2
         ):
             inside = (frame[:2] <= box[:2]).all() and (box[2:] <= frame[2:]).all()
             line = [_box(point, 0.5) for point in leader]

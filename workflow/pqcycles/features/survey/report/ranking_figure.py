@@ -13,14 +13,14 @@ from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.report import marks, style
 from pqcycles.report import scheme_wording as wording
 from pqcycles.report.axes import log_axis
-from pqcycles.report.frames import any_positive, in_order, pages, where
+from pqcycles.report.frames import in_order, pages, where
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import view_of
 from pqcycles.wording.labels import label
 
-_WORDS = prose_of(__file__, any_positive=any_positive)
+_WORDS = prose_of(__file__)
 
 
 def ranking_plots(analysis: Analysis) -> Iterator[Plot]:
@@ -57,7 +57,7 @@ def _draw(group: ComparisonGroup, rows: pd.DataFrame, page: pd.DataFrame) -> Fig
                 wording.rank(row),
                 transform=panel.get_yaxis_transform(),
                 va="center_baseline",
-                fontsize=style.current().small_font_size,
+                fontsize=style.small_font_size(),
             )
     setting = view_of(group.analysis).where(rows)
     below = f"{group.costs(rows)} per call, lower is better"

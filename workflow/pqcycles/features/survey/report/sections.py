@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from statistics import geometric_mean
 
 import numpy as np
 import pandas as pd
@@ -36,14 +35,7 @@ def _schemes(rows: pd.DataFrame, most: int) -> str:
     return numbers.listed(map(with_caveat, each_row(rows)), most)
 
 
-_WORDS = prose_of(
-    __file__,
-    schemes=_schemes,
-    levels_name=levels_name,
-    interval=interval,
-    whole=numbers.whole,
-    geometric_mean=geometric_mean,
-)
+_WORDS = prose_of(__file__, schemes=_schemes, levels_name=levels_name, interval=interval)
 
 
 def _winning_builds(group: ComparisonGroup) -> Counter[str]:

@@ -7,7 +7,7 @@ from itertools import product
 import pandas as pd
 
 from pqcycles.analysis.rows import Row
-from pqcycles.features.threads.report.groups import labelled_rows, loaded, thread_groups
+from pqcycles.features.threads.report.groups import labelled_rows, loaded
 from pqcycles.features.threads.report.published import (
     OURS,
     THEIRS,
@@ -45,13 +45,6 @@ _IMPORTED = {
 }
 _BUILD = Cell(Column("Build", names_row=True), lambda row: Name(row["build"], row["scheme"]))
 _PER_CORE = formatted("Threads per core", "threads_per_core", "{:g}".format)
-
-
-def thread_tables(view: View) -> Iterator[Table]:
-    for group in thread_groups(view.analysis):
-        makers = (slowdown_table, throughput_table, published_latencies, published_slowdowns)
-        yield from (table for make in makers if (table := make(view, group)).rows)
-    yield from smt_table(view)
 
 
 def _two_places(value: float) -> str:
