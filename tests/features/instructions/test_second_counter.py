@@ -34,7 +34,7 @@ def test_qemu_counts_what_the_processor_executes(variant, tmp_path, has_qemu):
     ).binary
     code, emulation = read_code(binary), prepare_emulation(toolchain)
     counter = open_counter(emulation, toolchain)
-    traces = counter.count(binary, code.starts, INPUTS[variant], plan.run.method, 300)
+    traces = counter.count(binary, code.starts, plan.run.method, 300, INPUTS[variant])
 
     shutil.copy(binary, tmp_path / "build.so")
     shutil.copy(emulation.folder / "harness", tmp_path)

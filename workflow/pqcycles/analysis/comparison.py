@@ -12,7 +12,7 @@ import numpy as np
 from pqcycles.analysis.cost import cost_statistic, with_cost
 from pqcycles.analysis.quality import inherited
 from pqcycles.analysis.ratios import as_columns
-from pqcycles.analysis.rows import Row as Row
+from pqcycles.analysis.rows import Row
 from pqcycles.model.runfolder.records import OWN_CODE, Method
 from pqcycles.model.variant import CONTROL
 from pqcycles.stats import significance

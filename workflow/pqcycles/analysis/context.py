@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.model.runfolder.records import BuildRecord, JobRecord, RunRecord
+from pqcycles.model.runfolder.records import BuildEntry, BuildRecord, JobRecord, RunRecord
 from pqcycles.stats.modes import Modes
 from pqcycles.wording.notices import Notice
 
@@ -26,6 +27,11 @@ class AnalysisContext:
     def jobs_of(self, pass_name: str) -> Iterator[tuple[str, JobRecord]]:
         for machine, jobs in self.jobs.items():
             yield from ((machine, job) for job in jobs if job.pass_name == pass_name)
+
+    def names(self, machine: str, entry: BuildEntry) -> dict[str, str]:
+        """What the tables call a build."""
+        compiler = self.compilers[entry.compiler]
+        return dict(zip(BUILD, (machine, entry.scheme, entry.variant, compiler), strict=True))
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,12 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from pqcycles.model.runfolder.appearance import CitationKeys
+from pqcycles.model.runfolder.appearance import CitationKeys, Font, Format
 from pqcycles.model.typed import Typed
-from pqcycles.model.values import Inches, Integer, Names, Points, one_of, words
+from pqcycles.model.values import TEXT_OR_LIST, Inches, Integer, Names, Points, one_of, words
 
-Font = Literal["sans", "serif", "times", "computer-modern"]
-Format = Literal["pdf", "svg", "png"]
 Preset = Literal["default", "lncs", "ieee", "tches"]
 
 _LONGEST_LABEL = 40
@@ -27,7 +25,7 @@ Formats = Annotated[
     list[Annotated[Format, one_of("format", Format)]],
     Field(min_length=1),
     BeforeValidator(words),
-    WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}}),
+    TEXT_OR_LIST,
 ]
 
 

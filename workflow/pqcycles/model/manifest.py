@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from pqcycles.model.names import match, unknown
+from pqcycles.model.names import match_all, unknown
 from pqcycles.model.project import Build
 from pqcycles.model.public import Public
 from pqcycles.model.source import Source
@@ -214,4 +214,4 @@ class Manifest(Typed):
             return names
         offered = operations_of(info.data["kind"], info.data["inner"])
         offered += loaded_operations(info.data["kind"])
-        return list(dict.fromkeys(match("operation", name, offered) for name in names))
+        return match_all("operation", names, offered)

@@ -3,20 +3,14 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    PlainValidator,
-    TypeAdapter,
-    WithJsonSchema,
-    field_validator,
-)
+from pydantic import BeforeValidator, Field, PlainValidator, TypeAdapter, field_validator
 
 from pqcycles.model.appearance import AppearanceKeys
 from pqcycles.model.protocols import ProtocolName
 from pqcycles.model.selector import Selector
 from pqcycles.model.typed import Typed
 from pqcycles.model.values import (
+    TEXT_OR_LIST,
     Constraint,
     Fraction,
     Integer,
@@ -42,7 +36,6 @@ _DAY = 86_400
 Layer = tuple[object, Mapping[str, Any]]  # where some keys come from, and the keys
 
 Clock = Literal["auto", "cycles", "tsc", "cntvct", "monotonic"]
-_TEXT_OR_LIST = WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}})
 Count = Annotated[Integer, Field(ge=1, le=100_000)]
 
 
@@ -101,7 +94,7 @@ class Study(Typed):
     """The paper's title."""
     question: Annotated[str, Field(max_length=500)] | None = None
     """The question that the paper's introduction asks."""
-    focus: Annotated[list[str], BeforeValidator(words), _TEXT_OR_LIST] = []
+    focus: Annotated[list[str], BeforeValidator(words), TEXT_OR_LIST] = []
     """The results that answer it, which lead the paper. The others go to its appendix."""
     schemes: Schemes
     """Names, a selection such as {kind: kem, level: lowest}, or a list of both."""

@@ -22,7 +22,7 @@ _SECONDS_IN = {
     for name in names.split()
 }
 _PER_INCH = {"in": 1, "inch": 1, "inches": 1, '"': 1, "cm": 2.54, "mm": 25.4, "pt": 72.27}
-_TEXT_OR_LIST = WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}})
+TEXT_OR_LIST = WithJsonSchema({"type": ["string", "array"], "items": {"type": "string"}})
 
 
 def parse_number(text: str) -> float:
@@ -153,12 +153,11 @@ Fraction = Annotated[float, BeforeValidator(parse_fraction), WithJsonSchema({"ty
 Inches = Annotated[float, BeforeValidator(_inches), WithJsonSchema({"type": "string"})]
 Points = Annotated[float, BeforeValidator(_points), WithJsonSchema({"type": ["string", "number"]})]
 Integer = Annotated[int, BeforeValidator(_whole_number)]
-WHOLE_NUMBERS = BeforeValidator(
-    _whole_numbers, json_schema_input_type=int | str | list[int]
-)  # one or several, sorted, and each once
-Names = Annotated[list[str], BeforeValidator(_names), _TEXT_OR_LIST]
-Texts = Annotated[list[str], BeforeValidator(_listed), _TEXT_OR_LIST]
-Flags = Annotated[list[str], BeforeValidator(_flags), PlainSerializer(_quoted), _TEXT_OR_LIST]
+# One or several, sorted, and each once.
+WHOLE_NUMBERS = BeforeValidator(_whole_numbers, json_schema_input_type=int | str | list[int])
+Names = Annotated[list[str], BeforeValidator(_names), TEXT_OR_LIST]
+Texts = Annotated[list[str], BeforeValidator(_listed), TEXT_OR_LIST]
+Flags = Annotated[list[str], BeforeValidator(_flags), PlainSerializer(_quoted), TEXT_OR_LIST]
 Name = Annotated[
     str,
     _matching(
@@ -167,16 +166,9 @@ Name = Annotated[
     ),
 ]
 CName = Annotated[str, _matching(r"([A-Za-z_{][\w{}]{0,200})?", "it must be a C identifier")]
-Sha256 = Annotated[
-    str,
-    BeforeValidator(lambda v: str(v).lower()),
-    _matching("[0-9a-f]{64}", "it must be 64 hex digits"),
-]
-Commit = Annotated[
-    str,
-    BeforeValidator(lambda v: str(v).lower()),
-    _matching("[0-9a-f]{40}", "it must be all 40 hex digits"),
-]
+_LOWER_CASE = BeforeValidator(lambda value: str(value).lower())
+Sha256 = Annotated[str, _LOWER_CASE, _matching("[0-9a-f]{64}", "it must be 64 hex digits")]
+Commit = Annotated[str, _LOWER_CASE, _matching("[0-9a-f]{40}", "it must be all 40 hex digits")]
 Host = Annotated[
     str,
     _matching(
@@ -184,7 +176,7 @@ Host = Annotated[
         "give one node's name, in letters, digits and . _ -, and repeat it for each node",
     ),
 ]
-Nodes = Annotated[list[Host], BeforeValidator(_names), _TEXT_OR_LIST]
+Nodes = Annotated[list[Host], BeforeValidator(_names), TEXT_OR_LIST]
 SlurmName = Annotated[
     str, _matching(r"[A-Za-z0-9_][A-Za-z0-9.,@+_-]{0,199}", "use letters, digits and . , @ + _ -")
 ]

@@ -9,6 +9,7 @@ from pqcycles.model.selector import LOWEST, Selector
 from pqcycles.model.study import Study
 from pqcycles.model.variant import CONTROL
 from pqcycles.planning.compilers import is_native
+from pqcycles.util.grouping import grouped
 
 
 def choose_schemes(catalogue: Catalogue, study: Study) -> list[Scheme]:
@@ -70,10 +71,7 @@ def _keep(schemes: list[Scheme], key: str, values: list[str], asked: list[str]) 
 
 
 def _lowest(schemes: Sequence[Scheme]) -> list[Scheme]:
-    families: dict[tuple[str, str], list[Scheme]] = {}
-    for scheme in schemes:
-        manifest = scheme.manifest
-        families.setdefault((folded(manifest.family), manifest.kind), []).append(scheme)
+    families = grouped(schemes, lambda s: (folded(s.manifest.family), s.manifest.kind))
     return [
         min(sets, key=lambda s: (s.parameters.level is None, s.parameters.level or 0))
         for sets in families.values()

@@ -101,7 +101,7 @@ def make_plan(
         study=StudyRecord.model_validate(
             dict(study)
             | {
-                "schemes": [scheme.name for scheme in schemes],
+                "schemes": names,
                 "variants": variants,
                 "operations": operations,
                 "compilers": [toolchain.name for toolchain in toolchains.values()],

@@ -29,10 +29,8 @@ def find_implementation(scheme: Scheme, variant: Variant) -> Implementation | No
     for name, implementation in scheme.manifest.implementations.items():
         if folded(name) == folded(variant.implementation) and name in offered:
             given = implementation.model_dump(exclude={"source"})
-            return implementation.model_copy(
-                update=dict(Implementation.parse(_filled(given, scheme), scheme.path))
-                | {"source": implementation.source}
-            )
+            filled = Implementation.parse(_filled(given, scheme), scheme.path)
+            return filled.model_copy(update={"source": implementation.source})
     return None
 
 

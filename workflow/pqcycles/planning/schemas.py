@@ -14,14 +14,12 @@ def schemas() -> dict[str, str]:
     study = study_model().model_json_schema()
     study["required"] = ["schemes"]
     del study["$defs"]["Counts"]["required"]
-    return {
-        f"{name}.schema.json": json.dumps(schema, indent=1) + "\n"
-        for name, schema in {
-            "study": study,
-            "manifest": Manifest.model_json_schema(),
-            "variants": Variants.model_json_schema(),
-        }.items()
+    models = {
+        "study": study,
+        "manifest": Manifest.model_json_schema(),
+        "variants": Variants.model_json_schema(),
     }
+    return {f"{name}.schema.json": json.dumps(own, indent=1) + "\n" for name, own in models.items()}
 
 
 if __name__ == "__main__":

@@ -28,18 +28,16 @@ class Judge:
         if _MISMATCH not in reason or owner is suspect:
             suspect.refuse(status, reason, answer.printed)
             return
-        differs = f"{reason}, against {{}}"
+        differs = f"{reason}, against"
         if first := self._accused.pop((process, id(owner)), None):
             first.status, first.reason = "ok", ""
-            owner.refuse(
-                status, differs.format(f"{first.entry.variant} and {suspect.entry.variant}")
-            )
+            owner.refuse(status, f"{differs} {first.entry.variant} and {suspect.entry.variant}")
             return
-        suspect.refuse(status, differs.format(owner.entry.variant), answer.printed)
+        suspect.refuse(status, f"{differs} {owner.entry.variant}", answer.printed)
         group = owner.recipe.output_group
         if any(
             c.status == "ok" and c is not owner and c.recipe.output_group == group for c in loaded
         ):
             self._accused[process, id(owner)] = suspect
         else:  # no third build can say which of the two is right
-            owner.refuse(status, differs.format(suspect.entry.variant))
+            owner.refuse(status, f"{differs} {suspect.entry.variant}")

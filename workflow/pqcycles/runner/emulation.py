@@ -19,9 +19,7 @@ def start_emulated(native: Harness, emulation: Emulation) -> Iterator[Harness]:
         launcher = work / "emulated"
         launcher.write_text(f'#!/bin/sh\nexec {shlex.join(emulation.command())} "$@"\n')
         launcher.chmod(0o755)
-        command = [
-            str(launcher),
-            "serve",
-        ]  # a server starts its workers by the name that it was given
+        # A server starts its workers by the name that it was given.
+        command = [str(launcher), "serve"]
         with harness_server(work, command, executable=native.work / "harness") as server:
             yield Harness(work, lambda _: server, native.cpu)

@@ -40,15 +40,11 @@ def _memory(harness: Harness, candidate: Candidate, method: Method) -> Footprint
     rounds = max(1, min(_MOST_ROUNDS, int(_SECONDS_FOR_ROUNDS / candidate.call_seconds)))
     request = {"task": "footprint", "message_bytes": method.message_bytes, "rounds": rounds}
     answer = harness.ask_about(candidate.file, request, 10 + 20 * rounds * candidate.call_seconds)
-    if answer.fault:
-        raise Failure(answer.fault.reason)
-    calls: dict[str, list[tuple[int, int]]] = {}
+    peaks: dict[str, Peak] = {}
     for operation, stack, heap in map(str.split, answer.all("peak")):
-        calls.setdefault(operation, []).append((int(stack), int(heap)))
-    return Footprint(
-        peaks={
-            operation: Peak(stack_bytes=max(s for s, _ in used), heap_bytes=max(h for _, h in used))
-            for operation, used in calls.items()
-        },
-        longest_sealed_bytes=max(map(int, answer.all("sealed"))),
-    )
+        so_far = peaks.get(operation, Peak(stack_bytes=0, heap_bytes=0))
+        peaks[operation] = Peak(
+            stack_bytes=max(so_far.stack_bytes, int(stack)),
+            heap_bytes=max(so_far.heap_bytes, int(heap)),
+        )
+    return Footprint(peaks=peaks, longest_sealed_bytes=max(map(int, answer.all("sealed"))))

@@ -64,6 +64,14 @@ class HarnessError(Failure):
     """The harness or the machine failed, and no build is to blame."""
 
 
+class BuildFailed(Failure):
+    """A build crashed, took too long or gave a wrong answer."""
+
+    def __init__(self, status: Status, reason: str, printed: str) -> None:
+        super().__init__(reason)
+        self.status, self.reason, self.printed = status, reason, printed
+
+
 class Harness:
     def __init__(self, work: Path, serve: Callable[[int], subprocess.Popen[str]], cpu: int) -> None:
         """`serve` starts a server on a CPU. They share `work`, as only one is busy at a time."""
@@ -112,9 +120,17 @@ class Harness:
         samples = np.fromfile(file, SAMPLE) if done and file.exists() else np.zeros(0, SAMPLE)
         return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9, samples)
 
+    def require(self, request: Sequence[Line], seconds: float) -> Answer:
+        """Raises BuildFailed in place of an answer with a fault."""
+        answer = self.ask(request, seconds)
+        if answer.fault:
+            raise BuildFailed(answer.fault.status, answer.fault.reason, answer.printed)
+        return answer
+
     def ask_about(self, file: str, request: Mapping[str, object], seconds: float) -> Answer:
-        """For a task that takes one build and times nothing."""
-        return self.ask([*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)], seconds)
+        """For a task that takes one build and times nothing. Raises BuildFailed."""
+        lines: list[Line] = [*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)]
+        return self.require(lines, seconds)
 
     def text(self, name: str) -> str:
         return text_if_any(self.work / name)

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import Plan
-from pqcycles.model.runfolder.records import Calibration, CpuWatch, Ending, ProbeCheck
+from pqcycles.model.runfolder.records import Calibration, CpuWatch, Ending, Method, ProbeCheck
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine
@@ -31,6 +31,10 @@ class PassContext:
     emulated: Sequence[Candidate] = ()  # passed the gate under emulation; never to be timed
 
     @property
+    def method(self) -> Method:
+        return self.plan.run.method
+
+    @property
     def passed(self) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.status == "ok"]
 
@@ -39,7 +43,7 @@ class PassContext:
             self.harness,
             self.machine,
             self.calibration,
-            self.plan.run.method,
+            self.method,
             self.candidates,
             self.job_number,
             earlier_parts,

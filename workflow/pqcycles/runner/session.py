@@ -18,6 +18,7 @@ from pqcycles.runner.harness import Answer, Harness, Line
 from pqcycles.runner.machine import Machine, busy_shares
 from pqcycles.runner.placement import LEAST_WATCH_SECONDS, neighbour_load
 from pqcycles.runner.recording import ArmLabel, Recording
+from pqcycles.stats.readings import interpret
 from pqcycles.util.files import fingerprint
 
 
@@ -115,8 +116,8 @@ class Session:
             (self._harness.work / name).unlink(missing_ok=True)
         self._layout_files.clear()
 
-    def samples(self) -> pd.DataFrame:
-        return self.recording.frame()
+    def readings(self) -> pd.DataFrame:
+        return interpret(self.recording.frame(), self.calibration)
 
     def take_affinity(self) -> list[int]:
         """The CPUs that processes found themselves allowed since the last call."""
@@ -184,14 +185,8 @@ class Session:
         )
         if answer.fault:
             suspect = loaded[answer.fault.build % len(loaded)]
-            others = [build.candidate for build in loaded]
-            self._judge.blame(
-                suspect.candidate,
-                self.pool_owner(suspect),
-                others,
-                answer,
-                self.recording.processes,
-            )
+            owner, others = self.pool_owner(suspect), [build.candidate for build in loaded]
+            self._judge.blame(suspect.candidate, owner, others, answer, self.recording.processes)
             return answer
         self.kept_keys = max(self.kept_keys, int(answer.number("kept_keys")))
         if answer.printed and not any(c.candidate.gate_result.printed for c in loaded):

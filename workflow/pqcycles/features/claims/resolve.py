@@ -18,7 +18,7 @@ def with_claims(run: RunRecord, claims: Sequence[Claim], catalogue: Catalogue) -
     records = []
     for number, claim in enumerate(claims, start=1):
         try:
-            records.append(_record(_spelled(claim, run, catalogue), run))
+            records.append(_record(claim, run, catalogue))
         except ValueError as error:
             raise ValueError(f"claims: claim {number}: {error}") from None
     return run.model_copy(update={"claims": records})
@@ -37,28 +37,33 @@ def claims_beyond(run: RunRecord) -> list[int]:
     ]
 
 
-def _spelled(claim: Claim, run: RunRecord, catalogue: Catalogue) -> Claim:
+def _record(claim: Claim, run: RunRecord, catalogue: Catalogue) -> ClaimRecord:
     operations = dict.fromkeys(name for s in catalogue.schemes.values() for name in s.operations)
     variant = claim.variant and match("variant", claim.variant, catalogue.variants)
     other = claim.baseline_scheme and match("scheme", claim.baseline_scheme, catalogue.schemes)
     baseline = claim.baseline and match("variant", claim.baseline, catalogue.variants)
     if baseline and baseline == variant and not other:
         raise ValueError(f"it compares {variant} with itself. Name another `baseline`.")
-    if claim.where:
-        columns = registry.columns()[
-            "summary" if other else QUANTITIES[claim.quantity].table
-        ].columns
-    return claim.model_copy(
-        update={
-            "variant": variant,
-            "baseline": baseline or (other and variant),
-            "baseline_scheme": other,
-            "schemes": match_all("scheme", claim.schemes or [], catalogue.schemes),
-            "operations": match_all("operation", claim.operations or [], operations),
-            "compilers": [c for name in claim.compilers or [] for c in _compilers(name, run)],
-            "where": {match("column", key, columns): value for key, value in claim.where.items()},
-        }
+    table = "summary" if other else QUANTITIES[claim.quantity].table
+    columns = registry.columns()[table].columns if claim.where else {}
+    low, high = claim.limits
+    named = match_all("scheme", claim.schemes or [], catalogue.schemes)
+    record = ClaimRecord(
+        statement="",
+        published=claim.published,
+        quantity=claim.quantity,
+        low=low,
+        high=high,
+        variant=variant,
+        baseline=baseline or (other and variant),
+        baseline_scheme=other,
+        schemes=named,
+        operations=match_all("operation", claim.operations or [], operations),
+        compilers=[c for name in claim.compilers or [] for c in _compilers(name, run)],
+        where={match("column", key, columns): value for key, value in claim.where.items()},
     )
+    schemes = named or covered_schemes(record, run)
+    return record.model_copy(update={"schemes": schemes, "statement": statement(record, named)})
 
 
 def _compilers(name: str, run: RunRecord) -> list[str]:
@@ -68,7 +73,7 @@ def _compilers(name: str, run: RunRecord) -> list[str]:
     return begun or [match("compiler", name, known)]
 
 
-def covered_schemes(claim: Claim | ClaimRecord, run: RunRecord) -> list[str]:
+def covered_schemes(claim: ClaimRecord, run: RunRecord) -> list[str]:
     """The schemes that a claim is about if it names none."""
     compiled = {(entry.scheme, entry.variant) for entry in run.builds if not entry.lacking}
     offered = {scheme.name: scheme.operations for scheme in run.schemes}
@@ -82,22 +87,3 @@ def covered_schemes(claim: Claim | ClaimRecord, run: RunRecord) -> list[str]:
         )
 
     return list(filter(is_timed, offered))
-
-
-def _record(claim: Claim, run: RunRecord) -> ClaimRecord:
-    low, high = claim.limits
-    record = ClaimRecord(
-        statement="",
-        published=claim.published,
-        quantity=claim.quantity,
-        low=low,
-        high=high,
-        variant=claim.variant,
-        baseline=claim.baseline,
-        baseline_scheme=claim.baseline_scheme,
-        schemes=claim.schemes or covered_schemes(claim, run),
-        operations=claim.operations or [],
-        compilers=claim.compilers or [],
-        where=claim.where,
-    )
-    return record.model_copy(update={"statement": statement(record, claim.schemes or [])})

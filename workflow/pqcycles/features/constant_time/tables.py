@@ -28,10 +28,7 @@ def verdict_tables(context: AnalysisContext) -> AnalysisResult:
     for machine in context.jobs:
         for entry in context.run.builds:
             if checked := stored.get((machine, entry.key)):
-                build = dict(entry) | {
-                    "machine": machine,
-                    "compiler": context.compilers[entry.compiler],
-                }
+                build = dict(entry) | context.names(machine, entry)
                 verdicts += [build | row for row in _verdicts(checked)]
                 exceptions += [build | dict(own) for own in checked.exceptions]
     rows = table(PASS, verdicts).astype({"line": "Int64"})

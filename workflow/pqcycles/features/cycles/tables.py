@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 
 from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.cost import combined_statistic
@@ -14,10 +15,7 @@ from pqcycles.model.variant import CONTROL
 from pqcycles.util.grouping import grouped
 
 Pairs = Mapping[tuple[str, str, str], Row]  # speedups by operation, baseline and variant
-
-
-def _case(row: Row) -> tuple[str, str, str]:
-    return row["machine"], row["scheme"], row["compiler"]
+_case = itemgetter("machine", "scheme", "compiler")
 
 
 def cycle_table(context: AnalysisContext) -> AnalysisResult:

@@ -17,6 +17,8 @@ def _citation_keys(text: str) -> str:
 
 
 CitationKeys = Annotated[str, AfterValidator(_citation_keys)]
+Font = Literal["sans", "serif", "times", "computer-modern"]
+Format = Literal["pdf", "svg", "png"]
 
 
 class Appearance(Record):
@@ -25,9 +27,9 @@ class Appearance(Record):
     width: float = 7.0
     column_width: float = 3.33
     height: float = 8.2  # leaves room on a page for a caption
-    font: Literal["sans", "serif", "times", "computer-modern"] = "sans"
+    font: Font = "sans"
     font_size: float = 7
-    formats: list[Literal["pdf", "svg", "png"]] = ["pdf", "svg", "png"]
+    formats: list[Format] = ["pdf", "svg", "png"]
     dpi: int = 200
     labels: dict[str, str] = {}
     citations: dict[str, CitationKeys] = {}

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from pqcycles.model.credentials import public_url, without_credentials
@@ -16,46 +15,19 @@ from pqcycles.util.files import numbered_names, slug, temporary_name, write_atom
 SAMPLES = "samples.parquet"
 
 
-@dataclass(frozen=True)
 class RunFolder:
-    path: Path
-
-    @property
-    def record_file(self) -> Path:
-        return self.path / "run.json"
-
-    @property
-    def provenance_file(self) -> Path:
-        return self.path / "provenance.json"
-
-    @property
-    def raw(self) -> Path:
-        return self.path / "raw"
-
-    @property
-    def inputs(self) -> Path:
-        return self.path / "inputs"
-
-    @property
-    def tables(self) -> Path:
-        return self.path / "tables"
-
-    @property
-    def figures(self) -> Path:
-        return self.path / "figures"
-
-    @property
-    def logs(self) -> Path:
-        return self.path / "logs"
-
-    @property
-    def paper(self) -> Path:
-        return self.path / "paper.pdf"
-
-    @property
-    def work(self) -> Path:
-        """Holds locks, plans and markers of finished steps. None is needed to read the run."""
-        return self.path / ".work"
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.record_file = path / "run.json"
+        self.provenance_file = path / "provenance.json"
+        self.raw = path / "raw"
+        self.inputs = path / "inputs"
+        self.tables = path / "tables"
+        self.figures = path / "figures"
+        self.logs = path / "logs"
+        self.paper = path / "paper.pdf"
+        # Locks, plans and markers of finished steps. None is needed to read the run.
+        self.work = path / ".work"
 
     def record(self) -> RunRecord:
         if not self.record_file.is_file():

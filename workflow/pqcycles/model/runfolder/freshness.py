@@ -1,6 +1,5 @@
 """Whether a run's tables, figures and paper are those that its data and this code would give."""
 
-import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Literal
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.util.errors import BadInput
-from pqcycles.util.files import fingerprint, fingerprint_files, write_atomically
+from pqcycles.util.files import fingerprint, fingerprint_files, sha256_bytes, write_atomically
 from pqcycles.util.places import PACKAGE, ROOT
 from pqcycles.util.record import Record
 
@@ -54,7 +53,7 @@ def write_files(folder: RunFolder, files: Mapping[str, bytes]) -> dict[str, str]
     """Returns the SHA-256 of each."""
     for name, content in files.items():
         write_atomically(folder.path / name, content)
-    return {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return {name: sha256_bytes(content) for name, content in files.items()}
 
 
 def mark_written(folder: RunFolder, part: Part, files: dict[str, str]) -> None:

@@ -30,11 +30,9 @@ class Provenance(Record):
 
 
 def this_maker() -> Maker:
-    parts = ("stats", "analysis", "importing", "results", "model/runfolder")
-    patterns = [f"{part}/**/*.py" for part in (*parts, "features/*/tables")]
-    code = [
-        file for pattern in (*patterns, "features/*/tables.py") for file in PACKAGE.glob(pattern)
-    ]
+    parts = ("stats", "analysis", "importing", "results", "model/runfolder", "features/*/tables")
+    code = [file for part in parts for file in PACKAGE.glob(f"{part}/**/*.py")]
+    code += PACKAGE.glob("features/*/tables.py")
     return Maker(
         pqcycles=VERSION,
         analysis=fingerprint_files(PACKAGE, code),

@@ -1,13 +1,17 @@
-"""Holds a build's NIST known-answer record to its source's."""
+"""Holds a build to its source's NIST known-answer record, or to SUPERCOP's `checksumsmall`."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from pqcycles.model.manifest import END_TO_END
 from pqcycles.model.outside_answers import KNOWN_ANSWER
 from pqcycles.model.plan import Recipe
+from pqcycles.runner.gate.candidate import Cost
 from pqcycles.util.files import sha256_bytes
 
 _SEALED = {"ct", "sm", "c"}
+_MOST_CALLS = 56  # of one operation: seven openings in each of eight round trips
 
 
 class WrongAnswer(Exception):
@@ -46,3 +50,19 @@ def check_answers(produced: str, recipe: Recipe, source: Path) -> str:
         )
     whole = recipe.known_answer or _SEALED & expected.keys() & ours.keys()
     return KNOWN_ANSWER if whole else f"{KNOWN_ANSWER} (keys only)"
+
+
+def checksum_seconds(costs: Mapping[str, Cost]) -> float:
+    """A generous time for the checksum, which a slow build gets on top of the timeout."""
+    return _MOST_CALLS * sum(costs[name].mean_ns for name in END_TO_END & costs.keys()) / 1e9
+
+
+def check_checksum(produced: str, name: str, source: Path) -> None:
+    if not (source / name).is_file():
+        raise WrongAnswer(f"its checksum, {name}, is not in the source")
+    with (source / name).open(encoding="utf-8-sig", errors="replace") as file:
+        expected = file.read(1000).strip().lower()
+    if not re.fullmatch("[0-9a-f]{64}", expected):
+        raise WrongAnswer(f"its checksum, {name}, is not 64 hexadecimal digits")
+    if produced != expected:
+        raise WrongAnswer(f"its outputs have SUPERCOP's checksum {produced}, not the one in {name}")

@@ -1,6 +1,6 @@
 """Runs the gate on the processor that will do the timing, or else under emulation."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,22 +10,22 @@ from pqcycles.model.outside_answers import CHECKSUM
 from pqcycles.model.runfolder.records import Method, Sizes
 from pqcycles.runner.emulation import start_emulated
 from pqcycles.runner.gate.agreement import require_agreement
-from pqcycles.runner.gate.answers import WrongAnswer, check_answers
+from pqcycles.runner.gate.answers import (
+    WrongAnswer,
+    check_answers,
+    check_checksum,
+    checksum_seconds,
+)
 from pqcycles.runner.gate.candidate import Candidate, Cost, Findings
-from pqcycles.runner.gate.checksum import check_checksum, checksum_seconds
 from pqcycles.runner.gate.optional_checks import find_optional_checks
 from pqcycles.runner.gate.rejection import is_tampered_with, require_known_rejection
-from pqcycles.runner.harness import Answer, Harness
+from pqcycles.runner.harness import Answer, BuildFailed, Harness
 from pqcycles.runner.machine import Machine
 from pqcycles.util.cache import cached
 from pqcycles.util.files import fingerprint, sha256_bytes
 
 _MOST_TRIPS = 200
 _TRIP_MILLISECONDS = 1000
-
-
-class _Refused(Exception):
-    pass
 
 
 def gate_builds(
@@ -96,26 +96,17 @@ def _gate_once(
         findings = remembered()
         if findings.version or findings.code_path:
             # A switch in the environment, or another shared library, changes the code that runs.
-            code = _code(_ask(harness, candidate, {"task": "describe"}, timeout))
+            code = _code(harness.ask_about(candidate.file, {"task": "describe"}, timeout))
             if code != (findings.version, findings.code_path):
                 findings = remembered(code)
-    except _Refused:
+    except BuildFailed as failure:
+        candidate.refuse(failure.status, failure.reason, failure.printed)
         return
     candidate.findings, candidate.checks = findings, list(findings.checks)
     candidate.log = findings.printed
     if findings.printed:
         candidate.reason = "it prints, and its times include that"
     require_known_rejection(candidate)
-
-
-def _ask(
-    harness: Harness, candidate: Candidate, request: Mapping[str, object], timeout: float
-) -> Answer:
-    answer = harness.ask_about(candidate.file, request, timeout)
-    if answer.fault:
-        candidate.refuse(answer.fault.status, answer.fault.reason, answer.printed)
-        raise _Refused
-    return answer
 
 
 def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: float) -> Findings:
@@ -131,17 +122,17 @@ def _examine(harness: Harness, candidate: Candidate, method: Method, timeout: fl
         "gate_answers": int(has_answers),
         "gate_shake": int(recipe.known_answer_generator == "shake256"),
     }
-    answer = _ask(harness, candidate, request, timeout)
+    answer = harness.ask_about(candidate.file, request, timeout)
     try:
         record = harness.text("answers")
         known = check_answers(record, recipe, candidate.built.source)
         if recipe.checksum_small:
             seconds = timeout + checksum_seconds(_costs(answer))
-            (produced,) = _ask(harness, candidate, {"task": "checksum"}, seconds).all("checksum")
+            summed = harness.ask_about(candidate.file, {"task": "checksum"}, seconds)
+            (produced,) = summed.all("checksum")
             check_checksum(produced, recipe.checksum_small, candidate.built.source)
     except WrongAnswer as wrong:
-        candidate.refuse("wrong", str(wrong), answer.printed)
-        raise _Refused from None
+        raise BuildFailed("wrong", str(wrong), answer.printed) from None
     checks = {
         f"{len(answer.all('trip')) + has_answers} round trips": True,
         "tampering": recipe.tamper_proof,

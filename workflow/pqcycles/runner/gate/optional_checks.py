@@ -1,16 +1,12 @@
 """Finds out which of a family's optional checks a build makes. None of them fails the gate."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
-from pqcycles.model.manifest import (
-    OPERATIONS,
-    WITH_LOADED_KEY,
-    InvalidKey,
-    OptionalChecks,
-)
+from pqcycles.model.manifest import OPERATIONS, WITH_LOADED_KEY, InvalidKey, OptionalChecks
 from pqcycles.model.runfolder.records import Sizes
 from pqcycles.runner.gate.candidate import Cost, Findings
-from pqcycles.runner.harness import Answer
+from pqcycles.runner.harness import Answer, BuildFailed
 
 KEY_PAIR_TEST = "key-pair-test"
 # The cost of key generation over that of one round trip with its keys. docs/reference/libraries.md
@@ -31,17 +27,16 @@ def _rejects(invalid: InvalidKey, sizes: Sizes, ask: Ask) -> str:
     size = sizes.secret_key_bytes if invalid.key == "secret" else sizes.public_key_bytes
     if not -size <= invalid.offset < size:
         return "unknown"
-    answer = ask(
-        {
-            "task": "invalid_key",
-            "invalid_secret": int(invalid.key == "secret"),
-            "invalid_offset": invalid.offset % size,
-            "invalid_bits": int.from_bytes(bytes.fromhex(invalid.set_bits), "little"),
-        }
-    )
-    if answer.fault or not (rejected := set(answer.all("rejected"))):
-        return "unknown"
-    return "yes" if rejected == {"1"} else "no"
+    request = {
+        "task": "invalid_key",
+        "invalid_secret": int(invalid.key == "secret"),
+        "invalid_offset": invalid.offset % size,
+        "invalid_bits": int.from_bytes(bytes.fromhex(invalid.set_bits), "little"),
+    }
+    with suppress(BuildFailed):
+        if rejected := set(ask(request).all("rejected")):
+            return "yes" if rejected == {"1"} else "no"
+    return "unknown"
 
 
 def key_pair_verdict(costs: Mapping[str, Cost]) -> str:

@@ -16,7 +16,6 @@ from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.progress import LEAST_PROCESSES, Goal, evenly_spread, judge_progress
 from pqcycles.stats.quiet import DRIFT_TOLERANCE
-from pqcycles.stats.readings import interpret
 from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
 
 _LOAD_WINDOW_SECONDS = 0.5
@@ -120,7 +119,7 @@ class PairedDriver:
         session = self.session
         if not session.recording.processes:
             return
-        samples = interpret(session.samples(), session.calibration)
+        samples = session.readings()
         self._search.learn(samples)
         self._search.prepare(session, 0)
         unfinished = self._unfinished()

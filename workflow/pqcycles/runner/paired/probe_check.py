@@ -56,9 +56,8 @@ def probe_error(trials: NDArray[np.void], overhead: float, quiet: float) -> floa
 
 def _run_trials(session: Session, quiet: float, discards: int) -> tuple[NDArray[np.void], float]:
     """Of the operation that runs most code among those that are short enough."""
-    costs = (
-        session.loaded_builds()[0].candidate.gate_result.costs if session.loaded_builds() else {}
-    )
+    builds = session.loaded_builds()
+    costs = builds[0].candidate.gate_result.costs if builds else {}
     short = [name for name, cost in costs.items() if cost.mean_ns < _LONGEST_CALL_NS]
     longest = max(short, key=lambda name: costs[name].mean_ns, default="")
     process = plan_process(session, longest, samples=1)

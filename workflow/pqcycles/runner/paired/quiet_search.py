@@ -21,7 +21,6 @@ from pqcycles.stats.quiet import (
     lower_peak,
     own_peak,
 )
-from pqcycles.stats.readings import interpret
 from pqcycles.util.files import fingerprint
 
 _SCOUTING_SAMPLES = 2 * PEAK_SAMPLES  # in one process
@@ -64,7 +63,7 @@ class QuietSearch:
             self.scout(session)
             while time.monotonic() < until:
                 self.scout(session)
-        self.learn(interpret(session.samples(), session.calibration))
+        self.learn(session.readings())
 
     def scout(self, session: Session) -> None:
         """One process of probes alone. Slow operations give too few to show the quiet value."""

@@ -2,14 +2,13 @@
 fails the job and stores nothing, so that the next run tries again."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 from typing import cast
 
 from pqcycles.build.projects.tools import provide_tools
 from pqcycles.features.constant_time.measure.check import check_build
-from pqcycles.features.constant_time.measure.driver import Driver, Uncheckable, start_driver
+from pqcycles.features.constant_time.measure.driver import Uncheckable, start_driver
 from pqcycles.features.constant_time.measure.valgrind import OR_DO_WITHOUT, require_startable
 from pqcycles.features.constant_time.settings import TOOL
 from pqcycles.features.constant_time.stored import Checked
@@ -29,9 +28,9 @@ def check_builds(context: PassContext) -> PassResult:
         raise Failure(
             f"the check for timing leaks needs x86-64. Use such a machine, {OR_DO_WITHOUT}"
         )
-    tools = provide_tools(context.plan.pass_tools)
+    valgrind = provide_tools(context.plan.pass_tools)[TOOL]
     with ThreadPoolExecutor(len(granted_cpus())) as pool:
-        checked = pool.map(partial(_checked, context, tools, kind), context.passed)
+        checked = pool.map(partial(_checked, context, valgrind, kind), context.passed)
         pairs = zip(context.passed, checked, strict=True)
         return PassResult(found={c.entry.key: own.model_dump() for c, own in pairs})
 
@@ -46,31 +45,20 @@ def _why_not(candidate: Candidate) -> str:
     return ""
 
 
-def _checked(
-    context: PassContext, tools: dict[str, Path], kind: Kind, candidate: Candidate
-) -> Checked:
+def _checked(context: PassContext, valgrind: Path, kind: Kind, candidate: Candidate) -> Checked:
     operations = list(WITH_SECRETS[kind])
     if problem := _why_not(candidate):
         return Checked(operations=operations, problem=problem)
+    binary, method = candidate.built.binary, context.method
+    assert binary
+    limit = _LEAST_SECONDS + _SLOWDOWN * candidate.call_seconds
+    start = partial(start_driver, context.toolchain, valgrind, binary, method.message_bytes, limit)
     try:
-        with _driver(context, tools, candidate) as driver:
-            checked = check_build(driver, candidate, kind, context.plan.run.method.seed)
+        with start() as driver:
+            checked = check_build(driver, candidate, kind, method.seed)
     except Uncheckable as reason:
         checked = Checked(operations=operations, problem=str(reason).rstrip("."))
     if checked.problem or checked.unchecked:
-        with _driver(context, tools, candidate) as driver:  # a timeout has ended the first
+        with start() as driver:  # a timeout has ended the first
             require_startable(driver)
     return checked
-
-
-def _driver(
-    context: PassContext, tools: dict[str, Path], candidate: Candidate
-) -> AbstractContextManager[Driver]:
-    assert candidate.built.binary
-    return start_driver(
-        context.toolchain,
-        tools[TOOL],
-        candidate.built.binary,
-        context.plan.run.method.message_bytes,
-        timeout=_LEAST_SECONDS + _SLOWDOWN * candidate.call_seconds,
-    )

@@ -8,8 +8,7 @@ import pandas as pd
 
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.measure.perf_events import countable, event_settings, refusal
-from pqcycles.features.hardware.stored import WINDOWS
-from pqcycles.features.hardware.unavailable_reasons import stored_reasons
+from pqcycles.features.hardware.stored import WINDOWS, stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.pass_processes import FinishedProcess, run_untimed

@@ -15,8 +15,7 @@ from pqcycles.features.hardware.measure.powercap import (
     unreadable,
     update_seconds,
 )
-from pqcycles.features.hardware.stored import WINDOWS
-from pqcycles.features.hardware.unavailable_reasons import stored_reasons
+from pqcycles.features.hardware.stored import WINDOWS, stored_reasons
 from pqcycles.model.runfolder.records import Ending
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.machine import busy_shares

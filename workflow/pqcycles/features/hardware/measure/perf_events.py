@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pqcycles.features.hardware.settings import EVENTS
-from pqcycles.features.hardware.unavailable_reasons import UnavailableReason
+from pqcycles.features.hardware.stored import UnavailableReason
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from pqcycles.features.hardware.unavailable_reasons import UnavailableReason
+from pqcycles.features.hardware.stored import UnavailableReason
 from pqcycles.runner.machine import Machine
 
 KERNELS_TREE = "sys/class/powercap"

@@ -3,22 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.ratios import as_columns, worst_case_ratio
 from pqcycles.analysis.rows import Row
-from pqcycles.features.hardware.settings import COUNTERS, EVENTS
-from pqcycles.features.hardware.tables.notices import counter_notices
-from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table
+from pqcycles.features.hardware.settings import EVENTS
+from pqcycles.features.hardware.tables.windows import ARM, Cells
 from pqcycles.stats.intervals import Estimate, mean_estimate
 
 _MULTIPLEXED = "the counter was multiplexed, so there is no exact count"
-
-
-def counter_tables(context: AnalysisContext) -> AnalysisResult:
-    if COUNTERS not in context.run.passes:
-        return AnalysisResult()
-    counters = pass_table(context, COUNTERS, counts_per_call)
-    return AnalysisResult({"counters": counters}, list(counter_notices(context, counters)))
 
 
 def counts_per_call(windows: pd.DataFrame) -> Cells:

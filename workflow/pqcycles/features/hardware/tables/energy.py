@@ -2,26 +2,16 @@
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.frames import matched
 from pqcycles.analysis.ratios import as_columns
 from pqcycles.analysis.rows import Row
-from pqcycles.features.hardware.settings import ENERGY
-from pqcycles.features.hardware.tables.notices import energy_notices
-from pqcycles.features.hardware.tables.windows import ARM, Cells, pass_table
+from pqcycles.features.hardware.tables.windows import ARM, Cells
 from pqcycles.stats.intervals import Estimate, mean_estimate
 
 _MOST_WATTS = 2000  # beyond any one package
 _MOST_OTHER_CPUS_BUSY = 0.25
 _LEAST_SHARE_OF_THE_CPU = 0.95
 _TOO_LONG = "a window was so long that the counter may have wrapped around twice"
-
-
-def energy_tables(context: AnalysisContext) -> AnalysisResult:
-    if ENERGY not in context.run.passes:
-        return AnalysisResult()
-    energy = pass_table(context, ENERGY, energy_per_call)
-    return AnalysisResult({"energy": energy}, list(energy_notices(context, energy)))
 
 
 def energy_per_call(windows: pd.DataFrame) -> Cells:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from pqcycles.analysis.context import AnalysisContext
 from pqcycles.features.hardware.settings import COUNTERS, ENERGY
-from pqcycles.features.hardware.unavailable_reasons import unavailable_reasons
+from pqcycles.features.hardware.stored import unavailable_reasons
 from pqcycles.util.grouping import grouped
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates

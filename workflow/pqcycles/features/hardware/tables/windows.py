@@ -5,28 +5,34 @@ from typing import Any
 
 import pandas as pd
 
-from pqcycles.analysis.context import AnalysisContext
+from pqcycles.analysis.context import AnalysisContext, AnalysisResult
 from pqcycles.analysis.frames import left_join
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.columns import table
-from pqcycles.features.hardware.stored import RAW_FILES
-from pqcycles.features.hardware.unavailable_reasons import unavailable_reasons
+from pqcycles.features.hardware.stored import RAW_FILES, unavailable_reasons
 from pqcycles.model.runfolder.samples import read_samples
 from pqcycles.model.variant import CONTROL
 from pqcycles.util.grouping import grouped
+from pqcycles.wording.notices import Notice
 
 ARM = ["operation", "variant", "compiler"]
 _PLACE = ["machine", "scheme", *ARM]
 Cells = dict[Any, Row]  # of one job, by ARM. `reasons` says why an event or domain is empty.
 Reduce = Callable[[pd.DataFrame], Cells]
+Notices = Callable[[AnalysisContext, pd.DataFrame], Iterator[Notice]]
 
 
-def pass_table(context: AnalysisContext, name: str, reduce: Reduce) -> pd.DataFrame:
+def pass_tables(
+    name: str, reduce: Reduce, notices: Notices, context: AnalysisContext
+) -> AnalysisResult:
     """Only the arms that were timed, so never a build that failed the gate."""
+    if name not in context.run.passes:
+        return AnalysisResult()
     found = table(name, _rows(context, name, reduce)).drop_duplicates(_PLACE)
     summary = context.tables["summary"]
     rows = left_join(summary.loc[summary["variant"] != CONTROL, _PLACE], found, _PLACE)
-    return table(name, rows.assign(reason=rows["reason"].fillna("this pass has yet to run")))
+    rows = table(name, rows.assign(reason=rows["reason"].fillna("this pass has yet to run")))
+    return AnalysisResult({name: rows}, list(notices(context, rows)))
 
 
 def _rows(context: AnalysisContext, name: str, reduce: Reduce) -> Iterator[Row]:

@@ -32,9 +32,9 @@ class Counter:
         self,
         binary: Path,
         functions: list[int],
-        inputs: Mapping[str, int],
         method: Method,
         seconds: float,
+        inputs: Mapping[str, int],
     ) -> dict[str, Trace]:
         """Counts so many `inputs` of each operation, in one process."""
         with scratch_folder() as work:

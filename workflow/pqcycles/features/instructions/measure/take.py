@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import partial
 
 import pandas as pd
 from pydantic import JsonValue
@@ -15,7 +16,6 @@ from pqcycles.features.instructions.measure.counter import Counter, open_counter
 from pqcycles.features.instructions.measure.inputs import count_enough
 from pqcycles.features.instructions.measure.remarks import ask_compiler
 from pqcycles.features.instructions.measure.rows import Profile, place_loop
-from pqcycles.features.instructions.measure.trace import Trace
 from pqcycles.features.instructions.measure.vector import ARCHITECTURES
 from pqcycles.features.instructions.stored import FILES, Counted
 from pqcycles.model.runfolder.samples import encode_samples
@@ -50,29 +50,27 @@ class _Counting:
         self._toolchains = {context.plan.harness_toolchain: context.toolchain}
 
     def count(self, candidate: Candidate) -> Counted:
-        counted = Counted(architecture=candidate.architecture, emulated=candidate.emulated)
+        counted = partial(Counted, architecture=candidate.architecture, emulated=candidate.emulated)
         dispatching = [candidate.entry.variant] if candidate.gate_result.code_path else []
         if libraries := candidate.recipe.libraries + dispatching:
             problem = f"the library {libraries[0]} may choose other code under an emulator"
-            return counted.model_copy(update={"problem": problem})
+            return counted(problem=problem)
         try:
             counter = self._counter(candidate)
         except Failure as failure:
-            return counted.model_copy(update={"problem": str(failure), "lacks_counter": True})
-        emulation = counter.emulation
-        bits = emulation.vector_bits if _scales(candidate) else None
-        counted = counted.model_copy(
-            update={"counter": f"{emulation.version}, -cpu {emulation.cpu}", "vector_bits": bits}
-        )
+            return counted(problem=str(failure), lacks_counter=True)
+        bits = counter.emulation.vector_bits if _scales(candidate) else None
+        name = f"{counter.emulation.version}, -cpu {counter.emulation.cpu}"
         try:
             profiles = self._profiles(candidate, counter)
         except Failure as failure:
-            return counted.model_copy(update={"problem": str(failure)})
+            return counted(counter=name, vector_bits=bits, problem=str(failure))
         for operation, profile in profiles.items():
             self._add("inputs", candidate, operation, profile.inputs())
             self._add("functions", candidate, operation, profile.functions())
             self._add("calls", candidate, operation, profile.calls())
-        return counted.model_copy(update={"remarks_problem": self._add_loops(candidate, profiles)})
+        problem = self._add_loops(candidate, profiles)
+        return counted(counter=name, vector_bits=bits, remarks_problem=problem)
 
     def _counter(self, candidate: Candidate) -> Counter:
         """A native build is counted with the harness and C library that it was timed with."""
@@ -99,10 +97,7 @@ class _Counting:
         assert binary
         code = read_code(binary)
         seconds = _LEAST_SECONDS + _SLOWDOWN * 2 * candidate.call_seconds
-
-        def count(inputs: Mapping[str, int]) -> dict[str, Trace]:
-            return counter.count(binary, code.starts, inputs, self.context.plan.run.method, seconds)
-
+        count = partial(counter.count, binary, code.starts, self.context.method, seconds)
         traces = count_enough(count, [name for name in self.context.operations if name in costs])
         return {name: Profile(one, code, candidate.architecture) for name, one in traces.items()}
 

@@ -52,10 +52,10 @@ def read_builds(context: AnalysisContext) -> list[Build]:
         for key, found in job.found.items():
             if not (entry := entries.get(key)):
                 continue
-            name = machine, entry.scheme, entry.variant, context.compilers[entry.compiler]
-            if name in failed:
+            names = context.names(machine, entry)
+            if (name := tuple(names.values())) in failed:
                 continue
-            names, counted = dict(zip(BUILD, name, strict=True)), Counted.model_validate(found)
+            counted = Counted.model_validate(found)
             build = builds.setdefault(
                 (machine, key), Build(names, counted, asked[entry.scheme], timed[name])
             )

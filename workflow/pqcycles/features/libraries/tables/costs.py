@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 
 import pandas as pd
 
@@ -33,14 +34,10 @@ def cost_tables(context: AnalysisContext) -> AnalysisResult:
     )
 
 
-def _key(row: Row, *more: str) -> tuple[str, ...]:
-    return tuple(row[name] for name in (*_CASE, *more))
-
-
 def _ranks(costs: list[Row], speedups: pd.DataFrame) -> Iterator[Row]:
     """A rank is one more than the number of builds that a paired test found faster."""
-    compared = grouped(each_row(speedups), lambda row: _key(row, "operation"))
-    for key, rows in grouped(costs, lambda row: _key(row, "operation")).items():
+    compared = grouped(each_row(speedups), itemgetter(*_CASE, "operation"))
+    for key, rows in grouped(costs, itemgetter(*_CASE, "operation")).items():
         pairs = {(row["baseline"], row["variant"]): row for row in compared.get(key, [])}
         known = sorted(estimates(rows), key=lambda row: row["cost"])
         for row in known:
@@ -57,7 +54,7 @@ def _is_faster(pairs: Pairs, one: str, other: str) -> bool:
 
 
 def _keys(costs: list[Row]) -> Iterator[Row]:
-    for rows in grouped(costs, lambda row: _key(row, "variant")).values():
+    for rows in grouped(costs, itemgetter(*_CASE, "variant")).values():
         timed = {row["operation"]: row for row in rows}
         for name, row in timed.items():
             if name in WITH_LOADED_KEY and timed.keys() >= set(WITH_LOADED_KEY[name]):

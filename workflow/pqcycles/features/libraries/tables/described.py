@@ -25,10 +25,7 @@ def described_tables(context: AnalysisContext) -> AnalysisResult:
         gates = grouped(passed, lambda gate: gate.key)
         for entry in (entry for entry in context.run.builds if entry.key in gates):
             gate, build = gates[entry.key][-1], context.builds.get(entry.key)
-            names = dict(entry) | {
-                "machine": machine,
-                "compiler": context.compilers[entry.compiler],
-            }
+            names = dict(entry) | context.names(machine, entry)
             described.append(
                 names
                 | {"source": entry.timed_source(gate.version), "version": gate.version}

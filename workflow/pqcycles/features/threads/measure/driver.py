@@ -12,7 +12,6 @@ from pqcycles.features.threads.measure import schedule
 from pqcycles.features.threads.measure.safety import changing_symbols
 from pqcycles.features.threads.measure.topology import Topology
 from pqcycles.features.threads.measure.workers import (
-    BuildFailed,
     Load,
     exchange_seconds,
     most_on_one_cpu,
@@ -30,6 +29,7 @@ from pqcycles.features.threads.stored import (
 from pqcycles.model.manifest import END_TO_END, OPERATIONS
 from pqcycles.model.runfolder.samples import encode_samples
 from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.harness import BuildFailed
 from pqcycles.runner.machine import granted_cpus
 from pqcycles.runner.passes import PassContext, PassResult
 from pqcycles.util.files import fingerprint
@@ -67,8 +67,6 @@ class _Driver:
 
     def run(self) -> PassResult:
         queues = self._queues()
-        # The fastest go first, as they leave time to the others.
-        queues.sort(key=lambda queue: exchange_seconds(queue[0]))
         for done, queue in enumerate(queues):
             for candidate in queue:
                 seconds = (self._deadline - time.monotonic()) / (len(queues) - done)
@@ -83,31 +81,28 @@ class _Driver:
         queues = grouped(
             self._context.passed, lambda c: c.entry.compiler if fastest else c.entry.key
         )
-        return list(queues.values())
+        # The fastest go first, as they leave time to the others.
+        return sorted(queues.values(), key=lambda queue: exchange_seconds(queue[0]))
 
     def _attempt(self, candidate: Candidate, seconds: float) -> bool:
         context, key = self._context, candidate.entry.key
         outcome = Outcome(key=key)
         try:
-            symbols = changing_symbols(context.harness, candidate, context.plan.run.method)
+            symbols = changing_symbols(context.harness, candidate, context.method)
             outcome = Outcome(key=key, symbols=symbols, reason=_changes(symbols))
             if symbols and not self._forked:
                 raise _Race(outcome.reason)
             counts = self._fit(candidate, seconds)
             self._rounds(candidate, counts, time.monotonic() + seconds)
         except BuildFailed as failure:
-            self._fail(candidate, failure)
+            candidate.refuse(failure.status, f"under load, {failure.reason}", failure.printed)
+            outcome = Outcome(key=key, status="failed", reason=failure.reason)
         except _Race as race:
-            unsafe = {"status": "thread-unsafe", "reason": str(race)}
-            self._outcomes[key] = outcome.model_copy(update=unsafe)
+            outcome = outcome.model_copy(update={"status": "thread-unsafe", "reason": str(race)})
         else:
-            self._outcomes[key] = outcome.model_copy(update={"counts": counts})
-        return self._outcomes[key].status == "ok"
-
-    def _fail(self, candidate: Candidate, failure: BuildFailed) -> None:
-        key, fault = candidate.entry.key, failure.fault
-        candidate.refuse(fault.status, f"under load, {fault.reason}", failure.printed)
-        self._outcomes[key] = Outcome(key=key, status="failed", reason=fault.reason)
+            outcome = outcome.model_copy(update={"counts": counts})
+        self._outcomes[key] = outcome
+        return outcome.status == "ok"
 
     def _fit(self, candidate: Candidate, seconds: float) -> Counts:
         """The gate's costs are rough, but `_rounds` keeps to the deadline."""
@@ -140,8 +135,10 @@ class _Driver:
         self, candidate: Candidate, counts: Counts, number: int
     ) -> Iterator[dict[str, pd.DataFrame]]:
         """Trials that are compared run next to each other, in a random order."""
-        sizes, seed = candidate.gate_result.sizes, self._seed(number)
-        exchange_bytes = sum(dict(sizes).values()) + 3 * self._context.plan.run.method.message_bytes
+        context, sizes = self._context, candidate.gate_result.sizes
+        stream = fingerprint(context.method.seed, context.scheme, context.job_number, [number])
+        seed = int(stream, 16)
+        exchange_bytes = sum(dict(sizes).values()) + 3 * context.method.message_bytes
         keys = schedule.keys_per_worker(counts, max(self._settings.threads), exchange_bytes)
         shuffler = random.Random(seed)
         for trials in shuffler.sample(self._round, len(self._round)):
@@ -167,14 +164,8 @@ class _Driver:
                 raise
             run_load(self._context, candidate, replace(load, forked=True))  # on the same inputs
             raise _Race(
-                f"on {len(load.cpus)} threads {failure.fault.reason}, and not in as many processes"
+                f"on {len(load.cpus)} threads {failure.reason}, and not in as many processes"
             ) from None
-
-    def _seed(self, *parts: int) -> int:
-        context = self._context
-        return int(
-            fingerprint(context.plan.run.method.seed, context.scheme, context.job_number, parts), 16
-        )
 
     def _result(self) -> PassResult:
         keys = (entry.key for entry in self._context.plan.run.builds)

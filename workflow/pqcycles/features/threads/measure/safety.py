@@ -1,6 +1,6 @@
 """Looks for static data of a scheme's that changes during a call."""
 
-from pqcycles.features.threads.measure.workers import BuildFailed, exchange_seconds
+from pqcycles.features.threads.measure.workers import exchange_seconds
 from pqcycles.model.runfolder.records import Method
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.harness import Harness
@@ -20,7 +20,5 @@ def changing_symbols(harness: Harness, candidate: Candidate, method: Method) -> 
         "rounds": rounds,
     }
     answer = harness.ask_about(candidate.file, request, 60 + 20 * rounds * seconds)
-    if answer.fault:
-        raise BuildFailed(answer)
     changed = [(int(at), int(size)) for at, size in map(str.split, answer.all("changed"))]
     return symbols_at(harness.work / candidate.file, changed)

@@ -10,17 +10,11 @@ import pandas as pd
 from pqcycles.features.threads.stored import Counts
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.runner.gate.candidate import Candidate
-from pqcycles.runner.harness import Answer, Line
+from pqcycles.runner.harness import Line
 from pqcycles.runner.passes import PassContext
 
 # As harness/threads.c reports them.
 _WORKER_FIELDS = ["cpu", "began_ns", "finished_ns", "stopped_ns", "cpu_ns", "calls"]
-
-
-class BuildFailed(Exception):
-    def __init__(self, answer: Answer) -> None:
-        assert answer.fault
-        self.fault, self.printed = answer.fault, answer.printed
 
 
 @dataclass(frozen=True)
@@ -46,13 +40,13 @@ def most_on_one_cpu(cpus: Sequence[int]) -> int:
 def run_load(
     context: PassContext, candidate: Candidate, load: Load
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Its timed batches and its workers."""
+    """Its timed batches and its workers. Raises BuildFailed."""
     counts = load.counts
     request: list[Line] = [
         ("task", "threads"),
         ("clock", context.calibration.clock),
         ("seed", load.seed),
-        ("message_bytes", context.plan.run.method.message_bytes),
+        ("message_bytes", context.method.message_bytes),
         ("pool_entries", load.keys),
         ("filler", int(load.filler)),
         ("forked", int(load.forked)),
@@ -65,9 +59,7 @@ def run_load(
     ]
     # Long enough for a scheme whose workers all queue for one lock.
     calls = len(load.cpus) * (counts.total + 2 * load.keys + 1)
-    answer = context.harness.ask(request, 30 + 10 * calls * exchange_seconds(candidate))
-    if answer.fault:
-        raise BuildFailed(answer)
+    answer = context.harness.require(request, 30 + 10 * calls * exchange_seconds(candidate))
     samples = answer.samples
     fields = np.array([line.split() for line in answer.all("worker")], dtype=np.int64)
     workers = pd.DataFrame(fields, columns=_WORKER_FIELDS).rename_axis("worker").reset_index()

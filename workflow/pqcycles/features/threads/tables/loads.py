@@ -93,11 +93,11 @@ def loaded_builds(context: AnalysisContext) -> Iterator[Loaded]:
             found = [Found.model_validate(job.found) for job in jobs]
             rounds = _rounds(context, jobs, found)
             for entry in entries[scheme.name]:
-                name = machine, scheme.name, entry.variant, context.compilers[entry.compiler]
+                names = context.names(machine, entry)
                 outcomes = [one for own in found for one in own.outcomes if one.key == entry.key]
-                if outcomes and name not in failed:
+                if outcomes and tuple(names.values()) not in failed:
                     yield Loaded(
-                        names=dict(zip(BUILD, name, strict=True)),
+                        names=names,
                         unit="ns" if jobs[0].calibration.clock == "monotonic" else "ticks",
                         virtual=bool(jobs[0].virtual),
                         settings=settings,
