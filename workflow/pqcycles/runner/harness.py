@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,6 +58,11 @@ class Answer:
 
     def number(self, key: str) -> float:
         return float(next(iter(self.all(key)), 0))
+
+    def checked(self) -> Self:
+        if self.fault:
+            raise BuildFailed(self.fault.status, self.fault.reason, self.printed)
+        return self
 
 
 class HarnessError(Failure):
@@ -120,17 +125,10 @@ class Harness:
         samples = np.fromfile(file, SAMPLE) if done and file.exists() else np.zeros(0, SAMPLE)
         return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9, samples)
 
-    def require(self, request: Sequence[Line], seconds: float) -> Answer:
-        """Raises BuildFailed in place of an answer with a fault."""
-        answer = self.ask(request, seconds)
-        if answer.fault:
-            raise BuildFailed(answer.fault.status, answer.fault.reason, answer.printed)
-        return answer
-
     def ask_about(self, file: str, request: Mapping[str, object], seconds: float) -> Answer:
         """For a task that takes one build and times nothing. Raises BuildFailed."""
         lines: list[Line] = [*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)]
-        return self.require(lines, seconds)
+        return self.ask(lines, seconds).checked()
 
     def text(self, name: str) -> str:
         return text_if_any(self.work / name)

@@ -59,7 +59,7 @@ def run_load(
     ]
     # Long enough for a scheme whose workers all queue for one lock.
     calls = len(load.cpus) * (counts.total + 2 * load.keys + 1)
-    answer = context.harness.require(request, 30 + 10 * calls * exchange_seconds(candidate))
+    answer = context.harness.ask(request, 30 + 10 * calls * exchange_seconds(candidate)).checked()
     samples = answer.samples
     fields = np.array([line.split() for line in answer.all("worker")], dtype=np.int64)
     workers = pd.DataFrame(fields, columns=_WORKER_FIELDS).rename_axis("worker").reset_index()
