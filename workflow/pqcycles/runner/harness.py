@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,9 +59,22 @@ class Answer:
     def number(self, key: str) -> float:
         return float(next(iter(self.all(key)), 0))
 
+    def checked(self) -> Self:
+        if self.fault:
+            raise BuildFailed(self.fault.status, self.fault.reason, self.printed)
+        return self
+
 
 class HarnessError(Failure):
     """The harness or the machine failed, and no build is to blame."""
+
+
+class BuildFailed(Failure):
+    """A build crashed, took too long or gave a wrong answer."""
+
+    def __init__(self, status: Status, reason: str, printed: str) -> None:
+        super().__init__(reason)
+        self.status, self.reason, self.printed = status, reason, printed
 
 
 class Harness:
@@ -113,8 +126,9 @@ class Harness:
         return Answer(lines, fault, printed, wall_ns / 1e9, cpu_ns / 1e9, samples)
 
     def ask_about(self, file: str, request: Mapping[str, object], seconds: float) -> Answer:
-        """For a task that takes one build and times nothing."""
-        return self.ask([*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)], seconds)
+        """For a task that takes one build and times nothing. Raises BuildFailed."""
+        lines: list[Line] = [*request.items(), ("clock", "monotonic"), ("build", file, 0, 0)]
+        return self.ask(lines, seconds).checked()
 
     def text(self, name: str) -> str:
         return text_if_any(self.work / name)
