@@ -9,7 +9,7 @@ import pytest
 from pqcycles.build.compile import compile_build
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.provide import provide_toolchain
-from pqcycles.pipeline.gate_only import gate_plan
+from pqcycles.pipeline.direct import gate_plan
 from pqcycles.planning.planner import make_plan
 from pqcycles.planning.study import load_study
 from support.runs import need

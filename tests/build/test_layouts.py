@@ -9,8 +9,7 @@ from elftools.elf.elffile import ELFFile
 
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.runfolder.records import OWN_CODE
-from pqcycles.pipeline.direct import compile_plan
-from pqcycles.pipeline.gate_only import gate_compiled, gate_plan
+from pqcycles.pipeline.direct import compile_plan, gate_compiled, gate_plan
 from pqcycles.planning.planner import plan_study_file
 from pqcycles.util.errors import BadInput
 from support.libraries import BY_CARGO, BY_CMAKE, BY_MAKE, Silent, write_projects

@@ -17,6 +17,7 @@ from pqcycles.model.runfolder.ownership import Claimant, require_own_run
 from pqcycles.report.view import view_of
 from pqcycles.results import report
 from pqcycles.util.errors import BadInput
+from support.reports import report_files
 
 pytestmark = pytest.mark.slow
 
@@ -72,7 +73,7 @@ def test_a_table_without_costs_has_its_section_and_no_other(imported, text, head
     analysis = imported(text).analysis
     shown = [s.heading for s in report.outline(view_of(analysis)) if "Table(" in repr(s.blocks)]
     assert shown == [heading]
-    paper = pypdf.PdfReader(io.BytesIO(report.report_files(analysis)["paper.pdf"]))
+    paper = pypdf.PdfReader(io.BytesIO(report_files(analysis)["paper.pdf"]))
     text = " ".join(page.extract_text() for page in paper.pages)
     assert heading in text and not [words for words in OF_OUR_METHOD if words in text]
 

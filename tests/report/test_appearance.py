@@ -16,12 +16,13 @@ from pqcycles.report import style
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.naming import in_chosen_order, labels_of
 from pqcycles.report.view import view_of
-from pqcycles.results.report import drawers, report_files
+from pqcycles.results.report import drawers
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
 from pqcycles.wording.labels import labelled
 from support.latex import document, printed, typeset
 from support.legibility import require_legible
+from support.reports import report_files
 from support.shapes import SMALL, costs
 from support.simulated import simulated_run
 

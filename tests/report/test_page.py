@@ -8,6 +8,7 @@ from pqcycles.results import report
 from pqcycles.results.analyse import analyse
 from support.browser import start_browser
 from support.project import ROOT
+from support.reports import report_files
 from support.shapes import MARKUP, toy
 from support.surveyed import large_run
 
@@ -28,7 +29,7 @@ def page_of(tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             if not figures:
                 patch.setattr(report, "drawers", lambda _: [])
-            files = report.report_files(analysis)
+            files = report_files(analysis)
         (file := tmp_path_factory.mktemp("page") / "report.html").write_bytes(files["report.html"])
         return file.as_uri(), files
 

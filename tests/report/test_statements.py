@@ -18,6 +18,7 @@ from pqcycles.report.terminal import Stored
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.report import paper_text, write_tables
+from support.reports import made
 from support.simulated import simulated_run
 from support.surveyed import flat
 
@@ -77,7 +78,7 @@ def test_a_stored_run_gets_the_true_standing_and_a_users_scheme_keeps_its_own(tm
     truth = dict.fromkeys(stored, flat({"ref": 50_000}))
     analysis = analyse(simulated_run(tmp_path, truth, jobs=1, schemes=stored))
     with styled():
-        (plot,) = HANDSHAKES.plots(analysis)
+        (plot,) = made(HANDSHAKES.figures, analysis)
     assert {label.get_text() for label in plot.figure.axes[0].get_yticklabels()} == {
         "BIKE-L1 (not selected)",
         "Kyber768 (superseded)",

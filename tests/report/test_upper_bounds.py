@@ -24,9 +24,10 @@ from pqcycles.report.style import styled
 from pqcycles.report.terminal import Overview
 from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
-from pqcycles.results.report import paper_text, report_files
+from pqcycles.results.report import paper_text
 from pqcycles.util import numbers
 from support.doubts import SLOWED, analysed_with, every
+from support.reports import report_files
 from support.shapes import KEM, SMALL, costs
 from support.simulated import simulated_run
 from support.surveyed import flat, surveyed_run

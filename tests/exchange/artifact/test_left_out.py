@@ -14,7 +14,7 @@ from pqcycles.exchange.artifact.replan import create_private_cache, fill_cache, 
 from pqcycles.exchange.artifact.stored_inputs import read_inputs
 from pqcycles.exchange.artifact.verification import verify_run
 from pqcycles.model.runfolder.folder import RunFolder
-from pqcycles.pipeline.gate_only import gate_plan
+from pqcycles.pipeline.direct import gate_plan
 from pqcycles.util.errors import BadInput
 from pqcycles.util.files import sha256_file
 from pqcycles.util.places import ROOT

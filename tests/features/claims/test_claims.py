@@ -23,6 +23,7 @@ from pqcycles.util.places import ROOT
 from pqcycles.wording.labels import Label, labelled
 from support.doubts import analysed_with, every
 from support.project import SHARED, needs_shared
+from support.reports import made
 from support.shipped import CATALOGUE
 from support.simulated import METHOD, simulated_run
 
@@ -142,7 +143,7 @@ def test_verdicts_follow_the_truth(folder):
     assert [*claims.loc[0, ["lowest", "highest"]]] == pytest.approx([4, 6], rel=0.01)
     assert claims["reason"][10] == "2 of 4: not measured"
     assert claims_beyond(analysis.run) == [11, 12, 13]
-    (section,) = CLAIMS.paper_sections(analysis)
+    (section,) = made(CLAIMS.sections, analysis)
     assert "14 claims, 5 hold, 4 fail and 5 are unclear" in section.blocks[0]
 
 
@@ -150,13 +151,13 @@ def test_the_paper_words_a_claim_with_labels_and_leads_only_with_published_ones(
     published = PAIR | {"operations": "decaps", "within": "10%", "published": "A, on a Xeon"}
     analysis = judged(folder, published | {"schemes": "ML-KEM-512"}, PAIR | {"speedup": "3 to 9"})
     with labelled({"avx2": Label("Vector", "vector"), "decaps": Label("Opening", "opening")}):
-        (section,) = CLAIMS.paper_sections(analysis)
+        (section,) = made(CLAIMS.sections, analysis)
     assert [row[1] for row in section.blocks[1].rows] == [
         "vector and ref are within 10% on opening for ML-KEM-512 (P1)",
         "vector is 3 to 9 times as fast as ref",
     ]
     assert section.part == "appendix"
-    assert CLAIMS.paper_sections(judged(folder, published))[0].part == "replication"
+    assert made(CLAIMS.sections, judged(folder, published))[0].part == "replication"
 
 
 def test_after_a_run_only_a_few_of_the_own_claims_that_do_not_hold_are_listed(folder):

@@ -10,6 +10,7 @@ from pqcycles.report.view import leading_compiler, view_of
 from pqcycles.results.analyse import analyse
 from support import simulated
 from support.doubts import analysed_with
+from support.reports import made
 
 WHY = {
     "ntt": {"ref": 8000, "refavx2": 6000, "reflto": 2000, "avx2": 500},
@@ -64,7 +65,7 @@ def simulated_run(path, truth):
 
 
 def text_of(analysis):
-    [section] = COMPILERS.paper_sections(analysis)
+    [section] = made(COMPILERS.sections, analysis)
     blocks = [getattr(block, "items", [block]) for block in section.blocks]
     return section.heading, " ".join(
         text for block in blocks for text in block if isinstance(text, str)
@@ -99,7 +100,7 @@ def test_the_gap_has_its_figure_and_its_words(why):
     assert heading == "What the gap is made of"
     assert "to 80% (K ntt)" in text and "more than half in 1 of 2 comparisons" in text
     with style.styled():
-        [plot] = COMPILERS.plots(why)
+        [plot] = made(COMPILERS.figures, why)
     ntt = [bar for bar in plot.figure.axes[0].patches if abs(bar.get_y()) < 0.5]
     ends = [(bar.get_x(), bar.get_x() + bar.get_width()) for bar in ntt]
     assert np.allclose(ends, [(1, 0.75), (0.75, 0.25), (0.25, 0.0625)], atol=0.01)
@@ -130,7 +131,7 @@ def test_a_sweep_shows_each_release_in_order_and_compares_it_with_the_first(tmp_
     assert set(rows.loc["avx2", "verdict"]) == {"same"}
 
     with style.styled():
-        [plot] = COMPILERS.plots(analysis)
+        [plot] = made(COMPILERS.figures, analysis)
     for axes, truth in zip(plot.figure.axes, ([1, 2, 4], [16, 8, 4]), strict=True):
         labels = [label.get_text() for label in axes.get_xticklabels()]
         assert labels == ["gcc-9.5.0", "gcc-12.4.0", "clang-17.0.6"]
@@ -152,4 +153,4 @@ def test_a_plain_run_gets_nothing(tmp_path):
     truth = {"K": {"ntt": {"refnv": 9000, "ref": 8000, "avx2": 500}}}
     analysis = analyse(simulated_run(tmp_path, truth))
     assert not {"gap", "compilers"} & set(analysis.tables)
-    assert not [*COMPILERS.plots(analysis), *COMPILERS.paper_sections(analysis)]
+    assert not [*made(COMPILERS.figures, analysis), *made(COMPILERS.sections, analysis)]

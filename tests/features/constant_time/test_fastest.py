@@ -9,6 +9,7 @@ from pqcycles.analysis.leaks import VERDICT, with_fastest_none_found
 from pqcycles.features.constant_time.columns import table
 from pqcycles.features.constant_time.report import REPORT
 from pqcycles.results.analyse import analyse
+from support.reports import made
 from support.simulated import simulated_run
 
 
@@ -51,5 +52,5 @@ def test_the_paper_says_what_avoiding_a_leak_costs(timed, ref, avx2, answer, fin
         VERDICT: table(VERDICT, builds.assign(verdict=verdicts, **place)),
         "constant_time_exceptions": table("constant_time_exceptions", []),
     }
-    section, _ = REPORT.paper_sections(replace(timed, tables={**timed.tables, **tables}))
+    section, _ = made(REPORT.sections, replace(timed, tables={**timed.tables, **tables}))
     assert answer in section.answer[0] and finding in section.blocks[1]

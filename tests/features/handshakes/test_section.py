@@ -19,20 +19,21 @@ from pqcycles.results.analyse import analyse
 from pqcycles.util.places import ROOT
 from pqcycles.wording.citations import bibliography
 from support.doubts import analysed_with
+from support.reports import made
 from support.simulated import simulated_run
 from support.surveyed import flat, summary_of, surveyed_run
 
 
 def section(analysis):
     """Its words, and its tables that have rows."""
-    (found,) = HANDSHAKES.paper_sections(analysis)
+    (found,) = made(HANDSHAKES.sections, analysis)
     tables = [block for block in found.blocks if isinstance(block, Table) and block.rows]
     return " ".join(block for block in found.blocks if isinstance(block, str)), tables
 
 
 def plots(analysis):
     with style.styled():
-        return list(HANDSHAKES.plots(analysis))
+        return list(made(HANDSHAKES.figures, analysis))
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +67,7 @@ def test_the_paper_shows_each_scheme_s_fastest_build_and_labels_the_hybrid(small
     assert figures == pytest.approx([140_000, 70_000, 1e9 / (140_000 * 0.3)], rel=0.02)
     (plot,) = plots(small)
     assert len(plot.figure.axes) == 3 and "sum of measured parts" in plot.caption
-    assert [len(table.rows) for table in HANDSHAKES.readable_tables(small)] == [3, 10]
+    assert [len(table.rows) for table in made(HANDSHAKES.tables, small)] == [3, 10]
 
 
 def test_a_bound_marks_the_cost_and_the_rate_of_its_own_side_alone(tmp_path):
@@ -94,9 +95,9 @@ def test_a_study_without_x25519_is_told_to_add_it(small):
 
 def test_a_ratio_imported_as_such_is_not_said_to_be_of_means(small):
     analysis = imported(small, 2)
-    assert "by the mean" in HANDSHAKES.readable_tables(analysis)[0].caption
+    assert "by the mean" in made(HANDSHAKES.tables, analysis)[0].caption
     analysis.tables["balance"].loc[1, "statistic"] = None
-    table = HANDSHAKES.readable_tables(analysis)[0]
+    table = made(HANDSHAKES.tables, analysis)[0]
     assert "ratios of" not in table.caption and [row[0] for row in table.rows] == ["mean", ""]
 
 
@@ -123,7 +124,7 @@ def test_a_build_that_can_keep_its_key_is_never_charged_for_importing_it(tmp_pat
     assert set(analysis.tables["handshakes"]["scheme"]) == {"Kept"}
     (note,) = analysis.tables["notices"].query("topic == 'handshakes'")["text"]
     assert "for Untimed," in note and "Add `decaps_loaded`" in note
-    for shown in (*section(analysis)[1], *HANDSHAKES.readable_tables(analysis), *plots(analysis)):
+    for shown in (*section(analysis)[1], *made(HANDSHAKES.tables, analysis), *plots(analysis)):
         assert "With library, decaps uses a loaded key" in shown.caption
 
 

@@ -14,6 +14,7 @@ from pqcycles.results.analyse import analyse
 from pqcycles.runner.machine import Machine
 from support.powercap import powercap_tree
 from support.project import ONLY_MEASURE, Project
+from support.reports import made
 from support.runs import need
 
 pytestmark = pytest.mark.slow
@@ -80,7 +81,7 @@ def test_energy_from_another_tree_is_not_passed_off_as_the_kernel_s(metered):
     project, analysis = metered
     warnings = analysis.tables["notices"].query("level == 'warning'")["text"]
     assert any(str(project.path / "tree") in text for text in warnings)
-    energy = HARDWARE.readable_tables(analysis)[-1]
+    energy = made(HARDWARE.tables, analysis)[-1]
     assert [row[3].rstrip("\N{DAGGER}") for row in energy.rows] == ["7", "5,000"]
 
 

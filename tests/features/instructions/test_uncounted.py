@@ -5,6 +5,7 @@ import pytest
 from pqcycles.features.instructions.report import REPORT as INSTRUCTIONS
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.results.analyse import analyse
+from support.reports import made
 from support.runs import Site
 
 pytestmark = pytest.mark.slow
@@ -38,9 +39,9 @@ def test_a_qemu_without_plugins_is_a_notice_whose_fix_counts_all_that_can_be(tmp
     assert len(counts) == 3 and counts[["instructions", "ipc"]].isna().all(axis=None)
     [warning] = notices.query("topic == 'instructions' and level == 'warning'")["text"]
     assert all(words in warning for words in ("Toy ref", "--enable-plugins", "*.instructions.*"))
-    [section] = INSTRUCTIONS.paper_sections(analysis)
+    [section] = made(INSTRUCTIONS.sections, analysis)
     assert section.blocks[0].startswith("No instructions were counted")
-    assert not list(INSTRUCTIONS.plots(analysis))
+    assert not list(made(INSTRUCTIONS.figures, analysis))
 
     qemu.unlink()
     for folder in site.out.glob("raw/*.instructions.*"):

@@ -22,6 +22,7 @@ from pqcycles.util.numbers import percent
 from pqcycles.util.places import ROOT
 from support.doubts import analysed_with, every
 from support.legibility import require_legible
+from support.reports import made
 from support.simulated import simulated_run
 
 TRUTH = {
@@ -121,7 +122,7 @@ def test_the_terminal_says_how_precise_a_mean_is(tmp_path):
 
 def test_the_figure_is_legible(analysis):
     with styled():
-        (plot,) = REPORT.plots(analysis)
+        (plot,) = made(REPORT.figures, analysis)
         assert "with a loaded key" in [text.get_text() for text in require_legible(plot)]
 
 

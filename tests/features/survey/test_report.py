@@ -20,6 +20,7 @@ from pqcycles.results.analyse import analyse
 from pqcycles.results.outline import outline
 from pqcycles.results.report import write_tables
 from support.doubts import analysed_with, every
+from support.reports import made
 from support.simulated import Noise
 from support.surveyed import flat, large_run, surveyed_run
 
@@ -27,11 +28,11 @@ pytestmark = pytest.mark.slow
 
 
 def plots(analysis, makers=survey.REPORT.figures):
-    return [plot for draw in makers for plot in draw(analysis)]
+    return made(makers, analysis)
 
 
 def sections(analysis):
-    return {s.heading: s.blocks for make in survey.REPORT.sections for s in make(analysis)}
+    return {s.heading: s.blocks for s in made(survey.REPORT.sections, analysis)}
 
 
 def words(analysis):
@@ -122,7 +123,7 @@ def test_a_noisy_winner_is_called_noisy(tmp_path):
 def test_a_bound_at_o3_leaves_the_costs_at_o2_unmarked(tmp_path):
     folder = surveyed_run(tmp_path, {"A": flat({"refo2": 30_000, "ref": 20_000})})
     analysis = analysed_with(folder, bound=lambda *arm: "ref" in arm)
-    (table,) = (t for t in survey.REPORT.readable_tables(analysis) if t.name == "optimisation")
+    (table,) = (t for t in made(survey.REPORT.tables, analysis) if t.name == "optimisation")
     cells = zip(table.columns, table.rows[0], strict=True)
     assert [column.group for column, cell in cells if AT_MOST in cell] == ["-O3", "-O3"]
 

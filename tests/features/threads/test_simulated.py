@@ -31,6 +31,7 @@ from pqcycles.runner.harness import SAMPLE, Answer
 from pqcycles.runner.passes import PassContext
 from pqcycles.util.places import ROOT
 from support.project import SHARED, needs_shared
+from support.reports import made
 from support.simulated import CALIBRATION, Noise, add_job, simulated_run
 from support.topologies import recorded_machine
 
@@ -135,7 +136,7 @@ def analysis(folder):
 
 
 def words(analysis):
-    sections = THREADS.paper_sections(analysis)
+    sections = made(THREADS.sections, analysis)
     return " ".join(block for part in sections for block in part.blocks if isinstance(block, str))
 
 
@@ -186,7 +187,7 @@ def test_smt_buys_a_quarter_and_costs_three_fifths(analysis):
 
 
 def test_published_figures_stand_beside_ours_by_threads_per_core(analysis):
-    blocks = (block for section in THREADS.paper_sections(analysis) for block in section.blocks)
+    blocks = (block for section in made(THREADS.sections, analysis) for block in section.blocks)
     tables = {block.name: block.rows for block in blocks if hasattr(block, "rows")}
     assert [row[1:] for row in tables["threads-published-latency"]] == [
         ["1", "cores", "1.00", "cores", "1.00"],
@@ -218,7 +219,7 @@ def test_the_misprinted_baselines_are_still_there():
 def test_the_figures_are_drawn_and_the_paper_sets_them(analysis):
     pictures = {}
     with style.styled():
-        for plot in THREADS.plots(analysis):
+        for plot in made(THREADS.figures, analysis):
             pdf = plot_files(plot, ["pdf"])[f"figures/{plot.name}.pdf"]
             pictures[plot.name] = Picture(plot.caption, plot.figure.get_figwidth(), pdf)
     assert list(pictures) == ["threads-slowdown", "threads-throughput", "threads-published"]

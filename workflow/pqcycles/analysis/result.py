@@ -22,4 +22,3 @@ class Analysis:
     timeline: pd.DataFrame  # excerpts.timeline, with machine, scheme and job
     columns: Columns
     notices: Sequence[Notice]  # the warnings first
-    whole: "Analysis | None" = None  # if this has only the tables that one feature may read

@@ -12,7 +12,7 @@ from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.lock import require_writable_cache
 from pqcycles.model.runfolder.ownership import require_own_folder
 from pqcycles.model.runfolder.records import BuildEntry, Status
-from pqcycles.pipeline.gate_only import gate_plan
+from pqcycles.pipeline.direct import gate_plan
 from pqcycles.planning.planner import make_plan, plan_study_file
 from pqcycles.planning.study import load_study
 from pqcycles.report.cells import csv_bytes

@@ -1,7 +1,6 @@
 """What the terminal shows. Users' text is never read as markup."""
 
 import sys
-from functools import partial
 
 from rich import box
 from rich.console import Console
@@ -44,13 +43,12 @@ def new_table(title: str, *columns: str) -> Table:
 
 def show_summary(folder: RunFolder, overview: Overview, *, stored: bool = True) -> None:
     """A stored run ends with one screen. Otherwise there are no files to look at, so all is said."""
-    run, present = folder.record(), [file.stem for file in folder.tables.glob("*.csv")]
-    summaries = registry.summaries(present, partial(table_rows, folder))
-    parts = [part for summarise, tables in summaries for part in summarise(Stored(run, tables))]
+    rows = {file.stem: table_rows(folder, file.stem) for file in folder.tables.glob("*.csv")}
+    parts = list(registry.summaries(Stored(folder.record(), rows)))
     tables = [part for part in parts if isinstance(part, TextTable)]
     choices = [table.brevity for table in tables if table.brevity is not None]
     chosen = (max if stored else min)(choices, default=None)
-    unverified = Unverified(table_rows(folder, "builds"))
+    unverified = Unverified(rows["builds"])
     for table in (table for table in tables if table.brevity in (None, chosen)):
         console().print(_text_table(table, unverified))
     if overview.answer:

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from pqcycles.diff.plans import SIDES, split_side
 from pqcycles.model.plan import Plan
-from pqcycles.pipeline.direct import Compiled
-from pqcycles.pipeline.gate_only import gate_compiled
+from pqcycles.pipeline.direct import Compiled, gate_compiled
 from pqcycles.runner.gate.agreement import OTHER_REJECTION, differences
 from pqcycles.runner.gate.candidate import Candidate
 from pqcycles.runner.gate.rejection import known_rejection

@@ -10,7 +10,6 @@ from pqcycles.analysis.leaks import LEAK, UNCHECKED, VERDICT
 from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.diff.plans import BASE, NEW, split_side
-from pqcycles.report.frames import table_of
 from pqcycles.util.grouping import grouped
 from pqcycles.util.numbers import listed
 
@@ -22,7 +21,7 @@ _function = itemgetter("scheme", "variant", "compiler", "kind", "function")
 def _rows(analysis: Analysis, side: str) -> list[Row]:
     return [
         row | {"variant": split_side(row["variant"])[0]}
-        for row in each_row(table_of(analysis, VERDICT))
+        for row in (each_row(analysis.tables[VERDICT]) if VERDICT in analysis.tables else [])
         if split_side(row["variant"])[1] == side
     ]
 

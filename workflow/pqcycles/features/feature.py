@@ -1,8 +1,8 @@
 """What a feature declares about itself, and the tables that this lets it read."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from pqcycles.model.topics import Topic
 
@@ -15,27 +15,16 @@ class Feature:
     reads: Sequence[str] = ()  # the tables of other features
 
 
-class Readable(Mapping[str, Rows]):
-    """A run's tables, of which a feature gets only those that it may read."""
+class Readable(dict[str, Rows]):
+    """Those of a run's tables that a feature may read. Asking for any other is an error."""
 
-    def __init__(
-        self,
-        feature: str,
-        allowed: Collection[str],
-        present: Collection[str],
-        read: Callable[[str], Rows],
-    ) -> None:
-        self._feature, self._allowed, self._present, self._read = feature, allowed, present, read
+    def __init__(self, feature: str, allowed: Collection[str], tables: Mapping[str, Rows]) -> None:
+        super().__init__((name, rows) for name, rows in tables.items() if name in allowed)
+        self._feature, self._allowed = feature, allowed
 
-    def __getitem__(self, name: str) -> Rows:
-        if name not in self._allowed:  # not a KeyError, which `get` would take for an absent table
-            raise LookupError(f"the feature {self._feature} does not declare that it reads {name}")
-        if name not in self._present:
+    def __missing__(self, name: str) -> NoReturn:
+        if name in self._allowed:
             raise KeyError(name)
-        return self._read(name)
+        raise LookupError(f"the feature {self._feature} does not declare that it reads {name}")
 
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in self._present if name in self._allowed)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
+    get = Mapping.get  # type: ignore[assignment]  # unlike a dict's, it reaches __missing__

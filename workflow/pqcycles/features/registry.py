@@ -15,7 +15,7 @@ They are imported only when they are needed, so that planning a study does not l
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from importlib import import_module
 from importlib.util import find_spec
@@ -29,10 +29,10 @@ if TYPE_CHECKING:
 
     from pqcycles.analysis.columns import Columns
     from pqcycles.analysis.context import MakesTables
-    from pqcycles.analysis.result import Analysis
     from pqcycles.model.settings import Settings
     from pqcycles.report.parts import ReportParts
-    from pqcycles.report.terminal import MakesSummary
+    from pqcycles.report.terminal import Line, Stored, TextTable
+    from pqcycles.report.view import View
     from pqcycles.runner.passes import Pass
 
 # In the order of the paper's appendix. A feature derives its tables after those before it.
@@ -66,15 +66,13 @@ def _declared(feature: str) -> Feature:
     return getattr(import_module(f"{__package__}.{feature}"), "FEATURE", Feature())
 
 
-def _readable(
-    feature: str, present: Collection[str], read: Callable[[str], Rows], among: Collection[str]
-) -> Readable[Rows]:
+def _readable(feature: str, tables: Mapping[str, Rows], among: Collection[str]) -> Readable[Rows]:
     """The core's tables, the feature's own, and those that it declares of the features `among`."""
     from pqcycles.analysis.columns import COLUMNS
 
     owned = _offered("columns", "COLUMNS", [*among, feature])
     others = {name for own in owned.values() for name in own} & {*_declared(feature).reads}
-    return Readable(feature, {*COLUMNS, *owned.get(feature, ()), *others}, present, read)
+    return Readable(feature, {*COLUMNS, *owned.get(feature, ()), *others}, tables)
 
 
 def topics() -> dict[str, Topic]:
@@ -105,18 +103,16 @@ def tables(
     """Each function that derives tables, with those of `so_far` that it may read."""
     for feature, own in _offered("tables", "TABLES").items():
         earlier = FEATURES[: FEATURES.index(feature)]
-        yield from ((make, _readable(feature, so_far, so_far.__getitem__, earlier)) for make in own)
+        yield from ((make, _readable(feature, so_far, earlier)) for make in own)
 
 
-def reports(analysis: Analysis) -> Iterator[tuple[ReportParts, Analysis]]:
-    """Each feature's report, with what it may read of the analysis."""
+def reports(view: View) -> Iterator[tuple[ReportParts, View]]:
+    """Each feature's report, with a view of the tables that it may read."""
     for feature, parts in _offered("report", "REPORT").items():
-        own = _readable(feature, analysis.tables, analysis.tables.__getitem__, FEATURES)
-        yield parts, replace(analysis, tables=own, whole=analysis)
+        own = _readable(feature, view.tables, FEATURES)
+        yield parts, replace(view, analysis=replace(view.analysis, tables=own))
 
 
-def summaries(
-    present: Collection[str], read: Callable[[str], Rows]
-) -> Iterator[tuple[MakesSummary, Mapping[str, Rows]]]:
+def summaries(stored: Stored) -> Iterator[TextTable | Line]:
     for feature, summarise in _offered("terminal", "TERMINAL").items():
-        yield summarise, _readable(feature, present, read, FEATURES)
+        yield from summarise(stored._replace(tables=_readable(feature, stored.tables, FEATURES)))

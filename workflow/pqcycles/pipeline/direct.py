@@ -1,5 +1,6 @@
-"""Builds and measures a plan in this process, for commands that cannot wait for Snakemake."""
+"""Builds, gates and measures a plan in this process, for commands that cannot wait for Snakemake."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -9,9 +10,16 @@ from pqcycles.build.projects.tools import provide_tools
 from pqcycles.build.toolchains.toolchain import Toolchain
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.model.runfolder.records import BuildEntry
+from pqcycles.model.runfolder.selection import compiled_entries
 from pqcycles.pipeline.building import prepare_builder
 from pqcycles.pipeline.measuring.submission import run_submission
 from pqcycles.planning.pending import pending_work, planned_jobs
+from pqcycles.runner.gate.candidate import Candidate
+from pqcycles.runner.gate.gate import gate_builds
+from pqcycles.runner.harness import start_harness
+from pqcycles.runner.machine import Machine, granted_cpus
+from pqcycles.runner.placement import choose_cpu, watch_cpus
 from pqcycles.util.locks import while_nothing_is_timed
 from pqcycles.util.progress import Reporter
 
@@ -48,3 +56,30 @@ def measure_plan(plan: Plan, compiled: Compiled, folder: RunFolder, reporter: Re
             compiled.builds.__getitem__,
             reporter,
         )
+
+
+def gate_plan(plan: Plan, warn: Callable[[str], None]) -> Iterator[list[Candidate]]:
+    """Each scheme's builds in turn. Between two schemes, a measurement may take the machine."""
+    one_link = plan.run.method.model_copy(update={"layouts": 1})  # only timing needs the others
+    builder = prepare_builder(plan.with_run(method=one_link), warn)
+    runner = builder.toolchains[plan.harness_toolchain]
+    for entries in filter(None, compiled_entries(plan.run).values()):
+        with while_nothing_is_timed():
+            builds = {built.record.key: built for built in builder.build(entries)}
+        yield _gate(plan, Compiled(runner, builder.harness, builds), entries)
+
+
+def gate_compiled(plan: Plan, compiled: Compiled) -> Iterator[list[Candidate]]:
+    """The same, for a plan that is already compiled."""
+    for entries in filter(None, compiled_entries(plan.run).values()):
+        yield _gate(plan, compiled, entries)
+
+
+def _gate(plan: Plan, compiled: Compiled, entries: list[BuildEntry]) -> list[Candidate]:
+    candidates = [Candidate(e, plan.recipes[e.key], compiled.builds[e.key]) for e in entries]
+    machine = Machine()
+    with while_nothing_is_timed():
+        cpu = choose_cpu(machine, granted_cpus(), watch_cpus(machine))
+        with start_harness(compiled.toolchain, compiled.harness, cpu) as harness:
+            gate_builds(harness, machine, candidates, plan.run.method, plan.timeout)
+    return candidates

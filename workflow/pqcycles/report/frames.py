@@ -7,18 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.util.files import slug
 
 MOST_DRAWN_SCHEMES = 180  # above the whole catalogue; of more, only a figure's first page is drawn
 EXCERPT = ".first"
-
-
-def table_of(analysis: Analysis, name: str) -> pd.DataFrame:
-    """Empty if the run has no such table."""
-    return analysis.tables.get(name, pd.DataFrame())
 
 
 def unique(values: Iterable[str]) -> list[str]:

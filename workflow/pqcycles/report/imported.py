@@ -34,12 +34,12 @@ def _name(key: str, row: Row) -> str:
 
 
 def scope(view: View) -> str:
-    return _WORDS.scope(view.analysis.run, view.analysis.tables["imports"])
+    return _WORDS.scope(view.run, view.tables["imports"])
 
 
 def origins(view: View) -> list[Block]:
     """Replaces the sections on the platform and the method, which were not ours."""
-    groups = view.analysis.tables["imports"].groupby(["tool", "meaning"], sort=False)
+    groups = view.tables["imports"].groupby(["tool", "meaning"], sort=False)
     meanings = [
         _WORDS.meaning([PurePosixPath(file).name for file in own["file"]], tool, meaning)
         for (tool, meaning), own in groups

@@ -50,7 +50,7 @@ def _compilers(view: View) -> str:
 
 
 def _variants(view: View) -> Iterator[Table]:
-    builds = view.analysis.tables["builds"].dropna(subset="flags")
+    builds = view.tables["builds"].dropna(subset="flags")
     lines, partial = [], False
     for variant, own in by(builds, "variant"):
         users = defaultdict(list)
@@ -61,7 +61,7 @@ def _variants(view: View) -> Iterator[Table]:
             users[shlex.join(shared)].append(compiler)
         for line, compilers in users.items():
             which = f"{label(compilers[0])} and others" if compilers[1:] else label(compilers[0])
-            code = view.analysis.run.variants[variant].description
+            code = view.run.variants[variant].description
             lines.append([variant, variant, code, which if len(users) > 1 else "", line])
     rows = pd.DataFrame(lines, columns=["variant", "name", "code", "compiler", "flags"])
     headings = ["Variant", "Name", "Code", "Compiler", "Flags"]
@@ -70,7 +70,7 @@ def _variants(view: View) -> Iterator[Table]:
 
 
 def _operations(view: View) -> Table:
-    known, timed = known_operations(view.analysis.run), unique(view.costs["operation"])
+    known, timed = known_operations(view.run), unique(view.costs["operation"])
     lines = [[name, name, known[name].meaning] for name in timed if name in known]
     rows = pd.DataFrame([own for own in lines if own[-1]], columns=["operation", "name", "work"])
     cells = [text("Operation"), text("Name"), text("Work")]
@@ -79,7 +79,7 @@ def _operations(view: View) -> Table:
 
 def timed_sources(view: View) -> pd.DataFrame:
     """The `family`, `implementation`, `source` with its version, and `symmetric` code of each build."""
-    run, tables = view.analysis.run, view.analysis.tables
+    run, tables = view.run, view.tables
     families = {scheme.name: scheme.family for scheme in run.schemes}
     names = {source.digest[:16]: source.name for source in run.sources}  # for an older record
     passed = set(
@@ -120,7 +120,7 @@ def platform(view: View) -> list[Block]:
 def scheme_notes(view: View, schemes: Collection[str]) -> list[str]:
     """What the manifests say that a reader should know about the code."""
     families = defaultdict(list)
-    for scheme in view.analysis.run.schemes:
+    for scheme in view.run.schemes:
         if scheme.note and scheme.name in schemes:
             families[scheme.note].append(scheme.family)
     return [f"{listed(names)}: {note}" for note, names in families.items()]

@@ -2,20 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-import pandas as pd
-
 from pqcycles.analysis.result import Analysis
 from pqcycles.model.runfolder.records import SourceRecord
-from pqcycles.report.document import Table
-from pqcycles.report.table_builder import build_table, text
+from pqcycles.report.document import Column, Table
 from pqcycles.util.numbers import NONE
 from pqcycles.version import VERSION
 
 
 def _table(name: str, caption: str, headings: str, rows: Iterable[Sequence[object]]) -> Table:
-    cells = [[NONE if cell in (None, "") else str(cell) for cell in row] for row in rows]
-    frame = pd.DataFrame(cells, columns=headings.split(", ")).drop_duplicates()
-    return build_table(name, caption, frame, [text(heading, heading) for heading in frame.columns])
+    cells = (tuple(NONE if cell in (None, "") else str(cell) for cell in row) for row in rows)
+    return Table(name, caption, list(map(Column, headings.split(", "))), list(dict.fromkeys(cells)))
 
 
 def _checkout(source: SourceRecord) -> str:

@@ -23,10 +23,13 @@ def rank_by(statistic: str, row: Row) -> str:
     return place(row[f"{statistic}_rank"], row[f"{statistic}_worst_rank"])
 
 
-def marked_scheme(row: Row) -> Name:
+def marked(name: Name, row: Row) -> Name:
     marks = caveats.mark(row) + (VARIES if row.get("varies") else "")
-    name = label(row["scheme"]).followed_by(caveats.leak_mark(row))
     return name.followed_by(f"\N{NO-BREAK SPACE}{marks}") if marks else name
+
+
+def marked_scheme(row: Row) -> Name:
+    return marked(label(row["scheme"]).followed_by(caveats.leak_mark(row)), row)
 
 
 def with_caveat(row: Row) -> Name:

@@ -1,6 +1,6 @@
 """What a feature may show in the terminal after a run. Rows are text, as pandas is slow to load."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -56,9 +56,6 @@ class Line(NamedTuple):
 class Stored(NamedTuple):
     run: RunRecord
     tables: Mapping[str, list[TextRow]]
-
-
-MakesSummary = Callable[[Stored], Iterable[TextTable | Line]]
 
 
 def short_cost(text: str) -> str:

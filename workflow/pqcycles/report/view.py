@@ -4,9 +4,9 @@ A *setting* is a machine with a compiler, and a *case* is a scheme in a setting.
 side by side and never pooled. Each frame here has both as labels that name only what differs.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -19,19 +19,10 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.processor import processor_name
+from pqcycles.model.runfolder.records import RunRecord
 from pqcycles.model.variant import CONTROL
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.frames import (
-    FigureGroup,
-    by,
-    figure_groups,
-    having,
-    in_order,
-    joined,
-    pages,
-    unique,
-    where,
-)
+from pqcycles.report.frames import by, figure_groups, having, in_order, joined, pages, unique, where
 from pqcycles.util.numbers import listed
 from pqcycles.wording.labels import phrase
 
@@ -63,6 +54,18 @@ class View:
     main_step: Step | None
 
     @property
+    def run(self) -> RunRecord:
+        return self.analysis.run
+
+    @property
+    def tables(self) -> Mapping[str, pd.DataFrame]:
+        return self.analysis.tables
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Empty if the run has no such table."""
+        return self.tables.get(name, pd.DataFrame())
+
+    @property
     def main(self) -> pd.DataFrame:
         return self.main_step.of(self.speedups) if self.main_step else self.speedups.iloc[:0]
 
@@ -73,7 +76,7 @@ class View:
     @property
     def tailed(self) -> pd.DataFrame:
         """The costs that vary, and the other end-to-end costs of the same schemes."""
-        declared = [scheme.name for scheme in self.analysis.run.schemes if scheme.varies]
+        declared = [scheme.name for scheme in self.run.schemes if scheme.varies]
         rows = self.costs[self.costs["p90"].notna()]
         beside = rows["scheme"].isin([*declared, *self.varying["scheme"]])
         return rows[rows["varies"].astype(bool) | (beside & rows["operation"].isin(END_TO_END))]
@@ -86,12 +89,12 @@ class View:
     def operations(self, rows: pd.DataFrame) -> list[str]:
         """The operations in `rows`, inner ones first, and otherwise in the study's order."""
         present = unique(rows["operation"])
-        ordered = [name for name in self.analysis.run.study.operations if name in present]
+        ordered = [name for name in self.run.study.operations if name in present]
         return sorted(dict.fromkeys([*ordered, *present]), key=lambda name: name in ON_EXCHANGES)
 
     def processor(self, machine: str) -> str:
         """What captions call a machine: its label, or else its processor."""
-        if label := self.analysis.run.appearance.labels.get(machine):
+        if label := self.run.appearance.labels.get(machine):
             return label
         jobs = self.analysis.machines.get(machine)
         if not jobs or not jobs[0].cpu_model:
@@ -121,16 +124,16 @@ def with_compilers(rows: pd.DataFrame) -> str:
     )
 
 
-def by_kind(analysis: Analysis, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+def by_kind(view: View, rows: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     """KEMs and signatures have different operations, so they cannot share panels."""
-    kinds = {scheme.name: scheme.kind for scheme in analysis.run.schemes}
+    kinds = {scheme.name: scheme.kind for scheme in view.run.schemes}
     return by(rows.assign(kind=rows["scheme"].map(kinds)), "kind")
 
 
 def case_pages(name: str, rows: pd.DataFrame, **limits: int) -> Iterator[tuple[str, pd.DataFrame]]:
     """As `pages`, but splits by setting first if the cases are too many or differ in unit."""
     fit = rows["case"].nunique() <= MOST_CASES and rows["unit"].nunique() == 1
-    for suffix, own in [FigureGroup("", rows)] if fit else figure_groups(rows, "setting"):
+    for suffix, own in [("", rows)] if fit else figure_groups(rows, "setting"):
         yield from pages(name + suffix, own.assign(case=own["scheme"]) if suffix else own, **limits)
 
 
@@ -143,11 +146,6 @@ def differing_settings(analysis: Analysis) -> list[str]:
 
 
 def view_of(analysis: Analysis) -> View:
-    return replace(_view_of(analysis.whole or analysis), analysis=analysis)
-
-
-@lru_cache(maxsize=1)  # every figure, table and section starts from it
-def _view_of(analysis: Analysis) -> View:
     summary, differing = analysis.tables["summary"], differing_settings(analysis)
     units = dict(zip(summary["machine"], summary["unit"], strict=True))
 
@@ -207,10 +205,6 @@ def _main_step(analysis: Analysis, speedups: pd.DataFrame, steps: list[Step]) ->
     return max(reversed(timed), key=rank, default=None)
 
 
-def of_view(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
-    return lambda analysis: make(view_of(analysis))
-
-
 def leading_compiler(view: View) -> View:
     """In a sweep of many compilers, the general figures show only the first, to avoid repetition."""
     timed = unique(view.main["compiler"])
@@ -223,5 +217,5 @@ def leading_compiler(view: View) -> View:
     )
 
 
-def of_leading_compiler(make: Callable[[View], Made]) -> Callable[[Analysis], Made]:
-    return of_view(lambda view: make(leading_compiler(view)))
+def of_leading_compiler(make: Callable[[View], Made]) -> Callable[[View], Made]:
+    return lambda view: make(leading_compiler(view))

@@ -22,7 +22,7 @@ _MOST_WORDS = 120  # of the abstract
 
 
 def introduction(view: View) -> list[str]:
-    run, machines = view.analysis.run, view.analysis.machines
+    run, machines = view.run, view.analysis.machines
     if not machines or view.costs.empty:
         return []
     timed, code = set(view.costs["scheme"]), timed_sources(view)
@@ -47,7 +47,7 @@ def abstract(view: View, sections: Sequence[Section], scope: str) -> dict[str, l
     leading = [section for section in sections if section.part != "appendix"]
     answers = unique(text for section in leading for text in section.answer if text)
     topic = next((section.topic for section in leading if section.topic), "cycles")
-    question = view.analysis.run.study.question or registry.topics()[topic].question
+    question = view.run.study.question or registry.topics()[topic].question
     setting = [question, scope] if answers and view.analysis.machines else [scope]
     kept: list[str] = []
     for text in (*answers[:1], *setting, *answers[1:]):
@@ -68,15 +68,15 @@ def shared_checks(view: View) -> list[str]:
 
 def notes(view: View) -> list[str]:
     """On the schemes and the labels."""
-    run = view.analysis.run
-    noted = (parts.noted_schemes(own) for parts, own in registry.reports(view.analysis))
+    run = view.run
+    noted = (parts.noted_schemes(own) for parts, own in registry.reports(view))
     unnoted = set(run.study.schemes).difference(*noted)
     found = [*scheme_notes(view, unnoted), _WORDS.original_names(run.appearance.labels)]
     return list(filter(None, found))
 
 
 def other_facts(view: View, sections: Sequence[Section]) -> dict[str, Any]:
-    run, machines = view.analysis.run, view.analysis.machines
+    run, machines = view.run, view.analysis.machines
     compared = not (view.speedups.empty and view.control.empty)
     used = {"bootstrap": run.method.layouts == 1, "holm": compared}
     methods = [name for name in used if used[name] and machines and not view.costs.empty]

@@ -16,7 +16,7 @@ def _default_focus(view: View, present: set[str | None]) -> list[str]:
         return [name for name in topics(when) if name in present]
 
     subjects = leading(Leads.ALWAYS) or leading(Leads.IF_FIRST)[:1]
-    is_broad = len(view.analysis.run.schemes) > MOST_CASES or not view.main_step
+    is_broad = len(view.run.schemes) > MOST_CASES or not view.main_step
     if not subjects and is_broad and topics(Leads.A_SURVEY)[0] in present:
         subjects = leading(Leads.A_SURVEY)
     return [*(subjects or leading(Leads.OTHERWISE)), *leading(Leads.IN_SUPPORT)]
@@ -24,12 +24,13 @@ def _default_focus(view: View, present: set[str | None]) -> list[str]:
 
 def outline(view: View) -> list[Section]:
     """The sections in the paper's order."""
-    reports = registry.reports(view.analysis)
-    every = [section for parts, own in reports for section in parts.paper_sections(own)]
+    every = [
+        s for parts, own in registry.reports(view) for make in parts.sections for s in make(own)
+    ]
     present = {section.topic for section in every}
     if undeclared := present - {None, *registry.topics()}:
         raise LookupError(f"no feature declares the topics {undeclared}")
-    asked = [topic for topic in view.analysis.run.study.focus if topic in present]
+    asked = [topic for topic in view.run.study.focus if topic in present]
     focus = dict.fromkeys(asked or _default_focus(view, present))
     # A comparison with published results of another topic does not bear on the study either.
     every = [

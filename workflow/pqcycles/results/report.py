@@ -15,7 +15,6 @@ from pqcycles.report import imported, platform, provenance
 from pqcycles.report.cells import csv_bytes
 from pqcycles.report.document import Block, Picture, Section, Table
 from pqcycles.report.drawing import Drawer, draw_all
-from pqcycles.report.frames import table_of
 from pqcycles.report.full_tables import full_tables
 from pqcycles.report.markup import data_files, table_files
 from pqcycles.report.naming import chosen_labels, in_chosen_order, labels_of
@@ -27,25 +26,24 @@ from pqcycles.report.view import View, view_of
 from pqcycles.results.analyse import analyse
 from pqcycles.results.facts import abstract, introduction, other_facts
 from pqcycles.results.outline import outline
-from pqcycles.results.paper import Document, Pictures, paper_files, pictures_file, write_paper
+from pqcycles.results.paper import Document, Pictures, pictures_file, write_paper
 from pqcycles.wording.citations import bibliography
 from pqcycles.wording.labels import labelled
 
 
 def drawers(view: View) -> list[Drawer]:
-    reports = registry.reports(view.analysis)
-    return [partial(draw, own) for parts, own in reports for draw in parts.figures]
+    return [partial(draw, own) for parts, own in registry.reports(view) for draw in parts.figures]
 
 
-def _table_marker(analysis: Analysis) -> Callable[[Table], Table]:
-    unverified = Unverified(each_row(analysis.tables["builds"]))
-    checks = UnlikeChecks(analysis.run, each_row(table_of(analysis, "optional_checks")))
+def _table_marker(view: View) -> Callable[[Table], Table]:
+    unverified = Unverified(each_row(view.tables["builds"]))
+    checks = UnlikeChecks(view.run, each_row(view.table("optional_checks")))
     return lambda table: unverified.table(checks.table(table))
 
 
 def paper_text(view: View) -> tuple[dict[str, Any], list[Section], list[Block]]:
     """The facts, the sections, and where the numbers come from."""
-    analysis, mark = view.analysis, _table_marker(view.analysis)
+    analysis, mark = view.analysis, _table_marker(view)
     with labelled(labels_of(analysis)), bibliography() as references:
         facts: dict[str, Any] = {"introduction": introduction(view)}
         sections = [
@@ -76,10 +74,10 @@ def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]
     files = {f"tables/{name}.csv": csv_bytes(table) for name, table in analysis.tables.items()}
     analysis = in_chosen_order(analysis)
     run, tables, columns = analysis.run, analysis.tables, analysis.columns
-    facts, sections, about = paper_text(view_of(analysis))
+    facts, sections, about = paper_text(view := view_of(analysis))
     with labelled(labels_of(analysis)):
-        every = (parts.readable_tables(own) for parts, own in registry.reports(analysis))
-        readable = map(_table_marker(analysis), chain.from_iterable(every))
+        every = (make(own) for parts, own in registry.reports(view) for make in parts.tables)
+        readable = map(_table_marker(view), chain.from_iterable(every))
         arranged = _by_name(readable, *(own.blocks for own in sections), facts["platform"])
     for table in arranged:
         files |= table_files(table, run.appearance.citations)
@@ -96,16 +94,10 @@ def tables_and_document(analysis: Analysis) -> tuple[dict[str, bytes], Document]
     return files, Document(facts, sections, arranged, unabridged, about)
 
 
-def _draw(analysis: Analysis) -> tuple[dict[str, bytes], dict[str, Picture]]:
+def figures_and_pictures(analysis: Analysis) -> tuple[dict[str, bytes], dict[str, Picture]]:
     analysis = in_chosen_order(analysis)
     with labelled(labels_of(analysis)):
         return draw_all(drawers(view_of(analysis)), analysis.run.appearance)
-
-
-def report_files(analysis: Analysis) -> dict[str, bytes]:
-    tables, document = tables_and_document(analysis)
-    figures, pictures = _draw(analysis)
-    return tables | figures | paper_files(document, pictures)
 
 
 def write_tables(folder: RunFolder, analysis: Analysis) -> Document:
@@ -115,7 +107,7 @@ def write_tables(folder: RunFolder, analysis: Analysis) -> Document:
 
 
 def write_figures(folder: RunFolder, analysis: Analysis) -> None:
-    _store_figures(folder, *_draw(analysis))
+    _store_figures(folder, *figures_and_pictures(analysis))
 
 
 def _store_figures(
@@ -127,8 +119,8 @@ def _store_figures(
 
 def write_report(folder: RunFolder) -> Analysis:
     analysis = analyse(folder)
-    tasks: list[Callable[[], Any]] = [
-        partial(make, analysis) for make in (tables_and_document, _draw)
+    tasks: list[Any] = [
+        partial(make, analysis) for make in (tables_and_document, figures_and_pictures)
     ]
     (tables, document), (figures, pictures) = in_two_processes(tasks)
     mark_written(folder, "tables", write_files(folder, tables))

@@ -11,7 +11,6 @@ from pqcycles.analysis.rows import each_row
 from pqcycles.analysis.summary_rows import BUILD, summary_rows
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.model.names import UNNAMED, folded, unknown
-from pqcycles.report.frames import table_of
 from pqcycles.util.errors import BadInput
 from pqcycles.util.grouping import grouped
 
@@ -38,7 +37,9 @@ def sides_of(name: str, analysis: Analysis, variant: str = "") -> list[Side]:
     if rows.empty:
         raise BadInput(f"{name}: it holds no costs, so there is nothing to compare.")
     rows = _with_keys(rows).assign(operation_key=rows["operation"].map(folded), id=rows.index)
-    rows["checks"] = pd.Series(_checks(rows, table_of(analysis, "optional_checks")), rows.index)
+    rows["checks"] = pd.Series(
+        _checks(rows, analysis.tables.get("optional_checks", pd.DataFrame())), rows.index
+    )
     failures = _with_keys(tables["builds"].query("status not in ('ok', 'unsupported')"))
     if variant:
         known = list(rows["variant"].unique())

@@ -12,11 +12,11 @@ from pqcycles.features.claims.statement import statement
 from pqcycles.features.claims.tables import noisy_margin
 from pqcycles.model.runfolder.records import ClaimRecord, RunRecord
 from pqcycles.report.document import Block, Section, Table
-from pqcycles.report.frames import having, table_of, unique, where
+from pqcycles.report.frames import having, unique, where
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import build_table, numeric, text
-from pqcycles.report.view import View, of_view
+from pqcycles.report.view import View
 
 _WORDS = prose_of(__file__, tally=claim_words.tally)
 
@@ -29,7 +29,7 @@ def _labelled(claim: ClaimRecord, run: RunRecord) -> str:
 
 
 def _table(view: View, claims: pd.DataFrame) -> Table:
-    run, cases = view.analysis.run, view.analysis.tables["claim_cases"]
+    run, cases = view.run, view.tables["claim_cases"]
     sources = unique(having(claims, "published")["published"])
     keys = {name: f"P{number}" for number, name in enumerate(sources, start=1)}
 
@@ -46,7 +46,7 @@ def _table(view: View, claims: pd.DataFrame) -> Table:
 
 def claim_sections(view: View) -> Iterator[Section]:
     """They belong in the body only if the study claims nothing itself, and so is a replication."""
-    if (claims := table_of(view.analysis, "claims")).empty:
+    if (claims := view.table("claims")).empty:
         return
     own, published = each_row(where(claims, published="")), each_row(having(claims, "published"))
     authors = unique(row["published"].partition(",")[0] for row in published)  # "A, on a Xeon"
@@ -55,4 +55,4 @@ def claim_sections(view: View) -> Iterator[Section]:
     yield Section("Claims", blocks, answer=answer, part="appendix" if own else "replication")
 
 
-REPORT = ReportParts(sections=[of_view(claim_sections)])
+REPORT = ReportParts(sections=[claim_sections])

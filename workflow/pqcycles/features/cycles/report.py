@@ -11,11 +11,11 @@ from pqcycles.model.manifest import OPERATIONS
 from pqcycles.report import caveats
 from pqcycles.report.cost_wording import beside
 from pqcycles.report.document import Bold, Section, Table
-from pqcycles.report.frames import end_to_end, in_order, table_of, unique
+from pqcycles.report.frames import end_to_end, in_order, unique
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import build_table, differing, if_short, numeric, text
-from pqcycles.report.view import View, of_leading_compiler, of_view
+from pqcycles.report.view import View, of_leading_compiler
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label
 
@@ -53,10 +53,10 @@ def _speedup(operations: list[str], row: Row) -> str:
 
 
 def cycle_tables(view: View, *, speedups: bool = True) -> Iterator[Table]:
-    if (rows := table_of(view.analysis, "cycles")).empty:
+    if (rows := view.table("cycles")).empty:
         return
-    rows = with_verdicts(rows[rows["compiler"].isin(view.costs["compiler"])], view.analysis.tables)
-    rows = in_order(in_order(rows, "scheme", view.analysis.run.study.schemes), "machine")
+    rows = with_verdicts(rows[rows["compiler"].isin(view.costs["compiler"])], view.tables)
+    rows = in_order(in_order(rows, "scheme", view.run.study.schemes), "machine")
     units = unique(rows["unit"])
     names = [*differing(rows, "machine", "unit"), text("Scheme"), *differing(rows, "compiler")]
     cells = [
@@ -75,7 +75,7 @@ def cycle_tables(view: View, *, speedups: bool = True) -> Iterator[Table]:
                 cells.append(numeric("speedup", partial(_speedup, operations), group))
     compared = rows[rows.filter(like="_speedup").notna().any(axis="columns") & speedups]
     has_best = rows.filter(like="_best").isin([True]).any(axis=None)
-    costs = with_verdicts(end_to_end(view.costs), view.analysis.tables)
+    costs = with_verdicts(end_to_end(view.costs), view.tables)
     caption = _WORDS.caption(view, rows, costs, unique(compared["baseline_variant"]), has_best)
     yield build_table("cycles", caption, rows, cells, nested=len(names), keep_empty=True)
 
@@ -88,4 +88,4 @@ def cycle_sections(view: View) -> Iterator[Section]:
         yield Section("Costs per call", blocks, "cycles", each_setting(costs, _WORDS.answer)[:1])
 
 
-REPORT = ReportParts(tables=[of_view(cycle_tables)], sections=[of_leading_compiler(cycle_sections)])
+REPORT = ReportParts(tables=[cycle_tables], sections=[of_leading_compiler(cycle_sections)])

@@ -9,11 +9,11 @@ from pqcycles.analysis.quality import is_noisy
 from pqcycles.analysis.rows import Row
 from pqcycles.features.hardware.settings import COUNTERS, ENERGY
 from pqcycles.report.document import Block, Section, Table
-from pqcycles.report.frames import finite, outermost, table_of
+from pqcycles.report.frames import finite, outermost
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import Cell, build_table, differing, formatted, numeric, text
-from pqcycles.report.view import View, of_view
+from pqcycles.report.view import View
 from pqcycles.util import numbers
 
 _WORDS = prose_of(__file__)
@@ -71,7 +71,7 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Iterator[Table]:
 
 def _tables(view: View) -> Iterator[Table]:
     for name in (COUNTERS, ENERGY):
-        yield from _table(view, name, table_of(view.analysis, name))
+        yield from _table(view, name, view.table(name))
 
 
 def _sections(view: View) -> Iterator[Section]:
@@ -79,7 +79,7 @@ def _sections(view: View) -> Iterator[Section]:
         (COUNTERS, "Hardware counters", _WORDS.how_counted),
         (ENERGY, "Energy", _WORDS.how_metered),
     ):
-        if not (rows := table_of(view.analysis, name)).empty:
+        if not (rows := view.table(name)).empty:
             shown = rows if len(rows) <= _MOST_ROWS else outermost(rows).head(_MOST_ROWS)
             tables = list(_table(view, name, shown))
             blocks: list[Block] = [method(view, rows)] if tables else []
@@ -87,4 +87,4 @@ def _sections(view: View) -> Iterator[Section]:
             yield Section(heading, blocks, "hardware")
 
 
-REPORT = ReportParts(tables=[of_view(_tables)], sections=[of_view(_sections)])
+REPORT = ReportParts(tables=[_tables], sections=[_sections])

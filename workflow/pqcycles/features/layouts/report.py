@@ -7,11 +7,10 @@ import pandas as pd
 from pqcycles.model.variant import CONTROL
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Section, Table
-from pqcycles.report.frames import table_of
 from pqcycles.report.parts import ReportParts
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import build_table, differing, formatted, numeric, text
-from pqcycles.report.view import View, of_view
+from pqcycles.report.view import View
 from pqcycles.util.numbers import percent
 
 _WORDS = prose_of(__file__)
@@ -46,7 +45,7 @@ def _table(view: View, rows: pd.DataFrame) -> Table:
 
 def placement_section(view: View) -> Iterator[Section]:
     """One paragraph, and the table too if the study is about placement."""
-    run, rows = view.analysis.run, table_of(view.analysis, "layouts")
+    run, rows = view.run, view.table("layouts")
     if run.method.layouts == 1 and view.analysis.machines and not view.costs.empty:
         yield Section(_HEADING, [_WORDS.one_link()])
     if rows.empty:
@@ -58,4 +57,4 @@ def placement_section(view: View) -> Iterator[Section]:
     yield Section(_HEADING, blocks, "placement", [_WORDS.answer(costs)])
 
 
-REPORT = ReportParts(sections=[of_view(placement_section)])
+REPORT = ReportParts(sections=[placement_section])

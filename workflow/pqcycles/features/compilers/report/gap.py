@@ -6,13 +6,12 @@ from functools import partial
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Figures, Section, Table
 from pqcycles.report.prose import each_setting, prose_of
 from pqcycles.report.table_builder import build_table, formatted, if_short, numeric, text
-from pqcycles.report.view import View, view_of
+from pqcycles.report.view import View
 from pqcycles.util.numbers import whole_percent
 from pqcycles.wording.labels import label
 
@@ -21,15 +20,14 @@ _ENDS = ["baseline", "through", "variant"]
 _MOST_ROWS_IN_THE_PAPER = 45
 
 
-def gaps(analysis: Analysis) -> Iterator[tuple[View, str, pd.DataFrame]]:
+def gaps(view: View) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each gap's name and rows, labelled as the view's are."""
-    if "gap" not in analysis.tables:
+    if "gap" not in view.tables:
         return
-    view = view_of(analysis)
     labels = view.speedups[["machine", "scheme", "compiler", "case", "setting", "unit"]]
-    groups = analysis.tables["gap"].merge(labels.drop_duplicates()).groupby(_ENDS, sort=False)
+    groups = view.tables["gap"].merge(labels.drop_duplicates()).groupby(_ENDS, sort=False)
     for number, (_, rows) in enumerate(groups, start=1):
-        yield view, f"gap-{number}" if number > 1 else "gap", rows
+        yield f"gap-{number}" if number > 1 else "gap", rows
 
 
 def _share_interval(row: Row) -> str:
@@ -54,14 +52,14 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     return build_table(name, _WORDS.caption(view, rows), rows, _CELLS)
 
 
-def gap_tables(analysis: Analysis) -> Iterator[Table]:
-    return (_table(*gap) for gap in gaps(analysis))
+def gap_tables(view: View) -> Iterator[Table]:
+    return (_table(view, *gap) for gap in gaps(view))
 
 
-def gap_sections(analysis: Analysis) -> Iterator[Section]:
+def gap_sections(view: View) -> Iterator[Section]:
     findings, answers = [], []
     exhibits: list[Block] = []
-    for view, name, rows in gaps(analysis):
+    for name, rows in gaps(view):
         findings += each_setting(rows, _WORDS.shares)
         answers += each_setting(rows, _WORDS.answer)
         exhibits += [Figures(name), if_short(_table(view, name, rows), _MOST_ROWS_IN_THE_PAPER)]

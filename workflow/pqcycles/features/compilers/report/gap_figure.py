@@ -6,7 +6,6 @@ from itertools import pairwise
 import pandas as pd
 
 from pqcycles.analysis.quality import are_bounds
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.compilers.report.gap import gaps
 from pqcycles.report import marks
 from pqcycles.report.axes import linear_axis
@@ -21,8 +20,8 @@ _MOST_PANELS = 3
 _MOST_OPERATIONS = 18
 
 
-def gap_plots(analysis: Analysis) -> Iterator[Plot]:
-    for view, gap, rows in gaps(analysis):
+def gap_plots(view: View) -> Iterator[Plot]:
+    for gap, rows in gaps(view):
         if not view.many:
             for name, page in case_pages(gap, rows, case=_MOST_PANELS, operation=_MOST_OPERATIONS):
                 yield _draw(view, name, page)
@@ -30,7 +29,7 @@ def gap_plots(analysis: Analysis) -> Iterator[Plot]:
 
 def _stages(view: View, baseline: str, last: str) -> dict[str, str]:
     """The legend of each timed variant after `baseline`, up to `last`."""
-    run, timed = view.analysis.run, set(view.speedups["variant"])
+    run, timed = view.run, set(view.speedups["variant"])
     order = run.study.variants
     later = [v for v in order[order.index(baseline) + 1 : order.index(last) + 1] if v in timed]
     gains = {b: run.variants[b].gain_over.get(a) for a, b in pairwise([baseline, *later])}

@@ -6,19 +6,18 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.build.toolchains.pins import by_release, release
 from pqcycles.features.compilers.report.releases import MOST_OPERATIONS, last_steps, sweeps_of
 from pqcycles.report import marks
 from pqcycles.report.axes import log_axis, tick_labels
 from pqcycles.report.frames import first, pages
 from pqcycles.report.plot import Plot, explain, new_figure
-from pqcycles.report.view import View, view_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import capitalised, label, phrase
 
 
-def release_plots(analysis: Analysis) -> Iterator[Plot]:
-    if "compilers" not in analysis.tables or (view := view_of(analysis)).many:
+def release_plots(view: View) -> Iterator[Plot]:
+    if "compilers" not in view.tables or view.many:
         return
     for suffix, rows in sweeps_of(view):
         for name, page in pages(f"compilers{suffix}", rows, operation=MOST_OPERATIONS):

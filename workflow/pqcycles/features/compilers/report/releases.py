@@ -7,15 +7,14 @@ import pandas as pd
 from pqcycles.analysis.conditions import are_all_seeded
 from pqcycles.analysis.leaks import with_verdicts
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.build.toolchains.pins import by_release
 from pqcycles.report import caveats
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
-from pqcycles.report.frames import FigureGroup, by, figure_groups, in_order, table_of, where
+from pqcycles.report.frames import FigureGroup, by, figure_groups, in_order, where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import Cell, across, build_table, numeric, text
-from pqcycles.report.view import Step, View, leading_compiler, view_of
+from pqcycles.report.view import Step, View, leading_compiler
 from pqcycles.wording.labels import label
 
 _WORDS = prose_of(__file__)
@@ -39,9 +38,7 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     lines = pd.concat(
         in_order(own, "compiler", by_release(own["compiler"])) for _, own in by(rows, "variant")
     )
-    costs = with_verdicts(
-        where(view.costs, **rows[["machine", "scheme"]].iloc[0]), view.analysis.tables
-    )
+    costs = with_verdicts(where(view.costs, **rows[["machine", "scheme"]].iloc[0]), view.tables)
     leaks = {(row["variant"], row["compiler"]): caveats.leak_mark(row) for row in each_row(costs)}
 
     def compiler(heading: str, key: str) -> Cell:
@@ -61,10 +58,9 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
     return build_table(name, caption, lines, cells, line_per=["variant", "compiler"], nested=2)
 
 
-def release_tables(analysis: Analysis) -> list[Table]:
-    if not (groups := figure_groups(table_of(analysis, "compilers"), "scheme", "machine")):
+def release_tables(view: View) -> list[Table]:
+    if not (groups := figure_groups(view.table("compilers"), "scheme", "machine")):
         return []
-    view = view_of(analysis)
     return [_table(view, f"compilers{suffix}", rows) for suffix, rows in groups]
 
 
@@ -88,14 +84,13 @@ def _step_findings(view: View, sweep: pd.DataFrame) -> Iterator[str]:
             yield _WORDS.step(step, rows, widest=(speedups.max() / speedups.min()).idxmax())
 
 
-def release_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (tables := release_tables(analysis)):
+def release_sections(view: View) -> Iterator[Section]:
+    if not (tables := release_tables(view)):
         return
-    view = view_of(analysis)
     sweeps = [rows for _, rows in sweeps_of(view)]
     costs = [_last_costs(view, rows) for rows in sweeps[:1]]
     blocks: list[Block] = [
-        _WORDS.setting(view, leading_compiler(view), are_all_seeded(analysis.machines)),
+        _WORDS.setting(view, leading_compiler(view), are_all_seeded(view.analysis.machines)),
         *(_WORDS.spreads(rows, _by_variant(estimated(rows))) for rows in costs),
     ]
     for rows in sweeps[:_MOST_CASES_IN_THE_PAPER]:

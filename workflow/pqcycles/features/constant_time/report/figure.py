@@ -37,9 +37,7 @@ _BUILD = ["scheme", "variant", "compiler"]
 
 def grid_plots(view: View) -> Iterator[Plot]:
     for suffix, rows in figure_groups(checked_builds(view), "machine"):
-        variants = [
-            name for name in view.analysis.run.study.variants if name in set(rows["variant"])
-        ]
+        variants = [name for name in view.run.study.variants if name in set(rows["variant"])]
         by_compiler = rows["compiler"].nunique() > 1
         room = (figure_width(True) - label_inches(rows["compiler"])) / style.stretch()
         most = max(1, int(room / (_CELL_INCHES * len(variants)))) if by_compiler else _MOST_ROWS

@@ -7,7 +7,7 @@ from pqcycles.analysis.leaks import VERDICT, build_verdicts, with_fastest_none_f
 from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.model.manifest import WITH_SECRETS
-from pqcycles.report.frames import in_order, table_of
+from pqcycles.report.frames import in_order
 from pqcycles.report.view import View
 
 _COST = ["operation", "unit", "cost", "quality", "upper_bound", "statistic"]
@@ -15,7 +15,7 @@ _COST = ["operation", "unit", "cost", "quality", "upper_bound", "statistic"]
 
 def checked_builds(view: View) -> pd.DataFrame:
     """The cost is that of the operation with the secret key, or else of the last that was timed."""
-    if (findings := table_of(view.analysis, VERDICT)).empty or view.costs.empty:
+    if (findings := view.table(VERDICT)).empty or view.costs.empty:
         return pd.DataFrame()
     keyed = [names[-1] for names in WITH_SECRETS.values()]
     costs = in_order(view.costs, "operation", [*keyed, *reversed(view.operations(view.costs))])

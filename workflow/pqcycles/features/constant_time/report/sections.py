@@ -19,7 +19,7 @@ _WORDS = prose_of(
 def leak_sections(view: View) -> Iterator[Section]:
     if (builds := checked_builds(view)).empty:
         return
-    findings, fastest = view.analysis.tables[VERDICT], fastest_builds(builds)
+    findings, fastest = view.tables[VERDICT], fastest_builds(builds)
     leaks = [
         _WORDS.leak(scheme, kind, own["function"], tables.builds_named(own, every))
         for scheme, every in by(findings, "scheme")
@@ -28,6 +28,6 @@ def leak_sections(view: View) -> Iterator[Section]:
     blocks: list[Block] = [_WORDS.method(), _WORDS.finding(builds, fastest), Bullets(leaks)]
     blocks += [Figures("constant_time"), tables.fastest_table(view, fastest)]
     yield Section("Timing leaks", blocks, "leaks", [_WORDS.answer(builds, fastest)])
-    exceptions = tables.exceptions_table(view.analysis.tables["constant_time_exceptions"])
+    exceptions = tables.exceptions_table(view.tables["constant_time_exceptions"])
     found = if_short(tables.findings_table(findings), file_type="csv")
     yield Section("Lines at fault, and what was taken as public", [found, exceptions])

@@ -50,7 +50,7 @@ def builds_named(rows: pd.DataFrame, every: pd.DataFrame) -> str:
 
 
 def fastest_table(view: View, rows: pd.DataFrame) -> Table:
-    several = len(view.analysis.run.study.compilers) > 1
+    several = len(view.run.study.compilers) > 1
 
     def build(prefix: str, row: Row) -> str:
         if not isinstance(variant := row[f"{prefix}variant"], str):

@@ -3,6 +3,6 @@
 from pqcycles.features.diagnostics.report.figure import diagnostics
 from pqcycles.features.diagnostics.report.section import noise_section
 from pqcycles.report.parts import ReportParts
-from pqcycles.report.view import of_leading_compiler, of_view
+from pqcycles.report.view import of_leading_compiler
 
-REPORT = ReportParts(figures=[of_leading_compiler(diagnostics)], sections=[of_view(noise_section)])
+REPORT = ReportParts(figures=[of_leading_compiler(diagnostics)], sections=[noise_section])

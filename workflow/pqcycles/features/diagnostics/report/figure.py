@@ -58,7 +58,7 @@ def _draw(view: View, name: str, machine: str, rows: pd.DataFrame) -> Plot:
     if not control.empty:
         _control(figure.add_subplot(grid[:, 1]), control)
 
-    selects = view.analysis.run.protocol.has_probes
+    selects = view.run.protocol.has_probes
     kept = "quiet (kept)" if selects else "no load seen"
     disturbed = "disturbed (gives only upper bounds)" if selects else "under load (kept too)"
     keys = [(marks.marker_key("o", _KEPT), kept), (marks.marker_key("x", _DISTURBED), disturbed)]

@@ -17,7 +17,7 @@ def noise_section(view: View) -> Iterator[Section]:
     widths = ((costs["cost_ci_high"] - costs["cost_ci_low"]) / (2 * costs["cost"])).dropna()
     control = view.control.assign(off=(view.control["speedup"] - 1).abs())
     blocks = [_WORDS.precision(widths), *each_setting(control, _WORDS.control)]
-    if view.analysis.run.protocol.has_probes:
-        jobs = having(view.analysis.tables["jobs"], "used")
+    if view.run.protocol.has_probes:
+        jobs = having(view.tables["jobs"], "used")
         blocks.append(_WORDS.quiet(finite(jobs, "quiet_share")))
     yield Section(NOISE, [*blocks, Figures("diagnostics")])

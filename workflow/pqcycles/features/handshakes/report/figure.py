@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 
 from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.handshakes.report.groups import (
     HandshakeGroup,
@@ -24,15 +23,15 @@ from pqcycles.report.frames import first, pages
 from pqcycles.report.panels import MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 
 _WORDS = prose_of(__file__, about_keys=about_keys, SUM_OF_PARTS=SUM_OF_PARTS)
 _AT_LEAST = marks.Bound(">", "lower bound")  # of a rate that is derived from an upper bound
 _TITLES = {"sends_bytes": "bytes sent", "per_second": "handshakes per second"}
 
 
-def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in handshake_groups(analysis):
+def handshake_plots(view: View) -> Iterator[Plot]:
+    for group in handshake_groups(view):
         statistic = statistic_name(combined_statistic(group.rows["statistic"]))
         titles = {"cost": f"{statistic} {first(group.rows, 'unit')}"} | _TITLES
         titles = {quantity: title for quantity, title in titles.items() if group.has(quantity)}
@@ -49,7 +48,7 @@ def handshake_plots(analysis: Analysis) -> Iterator[Plot]:
             figure, panels = row_panels(parts, "scheme", list(page["scheme"]), names=names)
             for (axes, rows), quantity in zip(panels, titles, strict=True):
                 _draw(axes, rows.query("value > 0"), group, quantity)
-            explain(figure, keys, _WORDS.axis(has_rates), view_of(analysis).where(page))
+            explain(figure, keys, _WORDS.axis(has_rates), view.where(page))
             yield Plot(name, _WORDS.caption(group, has_rates), figure)
 
 

@@ -7,21 +7,13 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.analysis.summary_rows import BUILD
 from pqcycles.features.handshakes.tables import WITH_OWN_KEY, handshakes
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.frames import (
-    FigureGroup,
-    any_positive,
-    figure_groups,
-    first,
-    having,
-    table_of,
-    where,
-)
+from pqcycles.report.frames import FigureGroup, any_positive, figure_groups, first, having, where
 from pqcycles.report.prose import prose_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import label, phrase
 
 _WORDS = prose_of(__file__)
@@ -80,11 +72,11 @@ class HandshakeGroup(FigureGroup):
         return any(any_positive(self.alone, f"{side}_{quantity}") for side in _OTHER)
 
 
-def handshake_groups(analysis: Analysis) -> list[HandshakeGroup]:
-    if (rows := table_of(analysis, "handshakes")).empty:
+def handshake_groups(view: View) -> list[HandshakeGroup]:
+    if (rows := view.table("handshakes")).empty:
         return []
     build = [*BUILD, "unit"]
-    balance = analysis.tables["balance"].drop_duplicates(build)  # ours come before imported ones
+    balance = view.tables["balance"].drop_duplicates(build)  # ours come before imported ones
     rows = where(having(rows, "fastest"), protocol=next(iter(handshakes().generating_side)))
     rows = rows.merge(balance[[*build, RATIO, f"{RATIO}_ci_low", f"{RATIO}_ci_high"]], on=build)
     rows = rows.assign(total=rows["client_cost"] + rows["server_cost"])

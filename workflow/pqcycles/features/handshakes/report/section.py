@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.quality import AS_GIVEN, estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.handshakes.report import tables
 from pqcycles.features.handshakes.report.groups import (
     RATIO,
@@ -13,10 +12,10 @@ from pqcycles.features.handshakes.report.groups import (
 )
 from pqcycles.features.handshakes.tables import handshakes, takes_partner
 from pqcycles.report.document import Block, Figures, Section
-from pqcycles.report.frames import table_of, where
+from pqcycles.report.frames import where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import if_short
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 
 _MOST_GROUPS = 4  # whose tables are printed
 _WORDS = prose_of(
@@ -32,10 +31,10 @@ def _who_pays(group: HandshakeGroup) -> str:
     return _WORDS.who_pays(group, alone.dropna(subset="sent"), hybrids)
 
 
-def handshake_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (groups := handshake_groups(analysis)):
+def handshake_sections(view: View) -> Iterator[Section]:
+    if not (groups := handshake_groups(view)):
         return
-    shown, view = groups[:_MOST_GROUPS], view_of(analysis)
+    shown, view = groups[:_MOST_GROUPS], view
     unpartnered = [own for own in groups if own.hybrids.empty and takes_partner(own.rows).any()]
     lacking = [key for key in ("sends_bytes", "per_second") if not any(g.has(key) for g in groups)]
     blocks: list[Block] = [
@@ -49,8 +48,8 @@ def handshake_sections(analysis: Analysis) -> Iterator[Section]:
     yield Section("Who pays in a handshake", blocks, "handshakes", answers)
 
 
-def imported_sections(analysis: Analysis) -> Iterator[Section]:
-    balance = table_of(analysis, "balance")
+def imported_sections(view: View) -> Iterator[Section]:
+    balance = view.table("balance")
     if not balance.empty and not (given := where(balance, statistic=AS_GIVEN)).empty:
-        table = tables.balance_table(view_of(analysis), given)
+        table = tables.balance_table(view, given)
         yield Section("Balance", [if_short(table, file_type="csv")])

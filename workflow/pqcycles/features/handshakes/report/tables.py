@@ -6,15 +6,14 @@ from functools import partial
 import pandas as pd
 
 from pqcycles.analysis.quality import AS_GIVEN, is_bound
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, about_keys, roles
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats
 from pqcycles.report.document import Table
-from pqcycles.report.frames import any_positive, first, having, table_of
+from pqcycles.report.frames import any_positive, first, having
 from pqcycles.report.prose import prose_of
-from pqcycles.report.scheme_wording import VARIES, with_caveat
+from pqcycles.report.scheme_wording import marked, with_caveat
 from pqcycles.report.table_builder import (
     Cell,
     build_table,
@@ -26,7 +25,7 @@ from pqcycles.report.table_builder import (
     numeric,
     text,
 )
-from pqcycles.report.view import View, view_of
+from pqcycles.report.view import View
 from pqcycles.util.numbers import count
 from pqcycles.wording.labels import label
 
@@ -36,14 +35,13 @@ _WORDS = prose_of(
 )
 
 
-def _scheme(row: Row) -> str:
-    marks = caveats.mark(row) + (VARIES if row["varies"] else "")
-    return with_caveat(row).followed_by(f"\N{NO-BREAK SPACE}{marks}" if marks else "")
-
-
 def _build_cells(rows: pd.DataFrame) -> list[Cell]:
     variant = [] if having(rows, "variant").empty else [text("variant")]
-    return [text("scheme", _scheme), *variant, *differing(rows, "compiler")]
+    return [
+        text("scheme", lambda row: marked(with_caveat(row), row)),
+        *variant,
+        *differing(rows, "compiler"),
+    ]
 
 
 def _ratio_cells(rows: pd.DataFrame, key: str, heading: str) -> list[Cell]:
@@ -69,15 +67,15 @@ def _side_cells(rows: pd.DataFrame, side: str, unit: str, group: str) -> list[Ce
     return [cell for key, cell in cells.items() if any_positive(rows, key)]
 
 
-def handshake_tables(analysis: Analysis) -> Iterator[Table]:
-    if not (rows := table_of(analysis, "balance")).empty:
-        yield balance_table(view_of(analysis), rows)
-    if not (rows := table_of(analysis, "handshakes")).empty:
+def handshake_tables(view: View) -> Iterator[Table]:
+    if not (rows := view.table("balance")).empty:
+        yield balance_table(view, rows)
+    if not (rows := view.table("handshakes")).empty:
         hybrid = [] if having(rows, "hybrid_with").empty else [named("hybrid with", "hybrid_with")]
         cells = [*differing(rows, *_PLACE), *_build_cells(rows), *hybrid, text("protocol")]
         for side in ("client", "server"):
             cells += _side_cells(rows, side, "cost", side)
-        yield build_table("handshakes", _WORDS.handshakes(view_of(analysis), rows), rows, cells)
+        yield build_table("handshakes", _WORDS.handshakes(view, rows), rows, cells)
 
 
 def balance_table(view: View, rows: pd.DataFrame) -> Table:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
 from pqcycles.report import marks, style
@@ -12,6 +11,7 @@ from pqcycles.report.axes import linear_axis, log_axis, shortened
 from pqcycles.report.frames import by, unique
 from pqcycles.report.panels import row_panels
 from pqcycles.report.plot import Plot, explain
+from pqcycles.report.view import View
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, phrase
 
@@ -20,8 +20,8 @@ _NOT_TIMES = "These are counts, not times: emulated builds are never timed"
 _DOT = 7  # small, as many builds share a row
 
 
-def architecture_plots(analysis: Analysis) -> Iterator[Plot]:
-    if counts := counts_of(analysis):
+def architecture_plots(view: View) -> Iterator[Plot]:
+    if counts := counts_of(view):
         schemes = by(counts.across_architectures, "scheme")[:_MOST_SCHEMES]
         for number, (scheme, rows) in enumerate(schemes, start=1):
             yield _draw(counts, f"architectures.{number}", scheme, rows)

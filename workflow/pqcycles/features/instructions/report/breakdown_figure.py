@@ -8,7 +8,6 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from pqcycles.analysis.quality import are_bounds
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
@@ -18,7 +17,7 @@ from pqcycles.report.frames import end_to_end, finite, having, joined, unique
 from pqcycles.report.panels import panel_per, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import by_kind
+from pqcycles.report.view import View, by_kind
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label, labels, phrase
 
@@ -34,9 +33,9 @@ def timed_parts(rows: pd.DataFrame) -> pd.DataFrame:
     return finite(end_to_end(rows[~operations["bound"].transform("any").astype(bool)]), "share")
 
 
-def breakdown_plots(analysis: Analysis) -> Iterator[Plot]:
-    if counts := counts_of(analysis):
-        for kind, rows in by_kind(analysis, timed_parts(counts.breakdown)):
+def breakdown_plots(view: View) -> Iterator[Plot]:
+    if counts := counts_of(view):
+        for kind, rows in by_kind(view, timed_parts(counts.breakdown)):
             yield _draw(f"breakdown.{kind}", rows, counts.view.where(rows))
 
 

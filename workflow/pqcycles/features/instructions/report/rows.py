@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
-from pqcycles.report.frames import finite, first, having, in_order, table_of, unique, where
-from pqcycles.report.view import Step, View, view_of
+from pqcycles.report.frames import finite, first, having, in_order, unique, where
+from pqcycles.report.view import Step, View
 from pqcycles.wording.labels import label
 
 _ARCHITECTURES = {"x86_64": "x86-64", "riscv64": "RISC-V"}
@@ -54,7 +53,7 @@ class Counts:
     def builds(self, rows: pd.DataFrame) -> list[Row]:
         """One row per variant and compiler, grouped by architecture. The column `which` names the
         compiler if the variant has several."""
-        ordered = in_order(rows, "variant", self.view.analysis.run.study.variants)
+        ordered = in_order(rows, "variant", self.view.run.study.variants)
         ordered = in_order(ordered, "architecture", rows["architecture"])
         builds = ordered.drop_duplicates(["variant", "compiler"])
         several = builds.duplicated("variant", keep=False)
@@ -63,12 +62,12 @@ class Counts:
         )
 
 
-def counts_of(analysis: Analysis) -> Counts | None:
-    if (totals := table_of(analysis, "instructions")).empty:
+def counts_of(view: View) -> Counts | None:
+    if (totals := view.table("instructions")).empty:
         return None
     native = where(totals, emulated=False)
     keys = ["scheme", *(key for key in ("machine", "compiler") if native[key].nunique() > 1)]
-    operations = sorted(analysis.run.study.operations, key=lambda name: name in END_TO_END)
+    operations = sorted(view.run.study.operations, key=lambda name: name in END_TO_END)
 
     def case(row: Row) -> str:
         own = (key for key in keys if key != "compiler" or not row.get("emulated"))
@@ -77,12 +76,12 @@ def counts_of(analysis: Analysis) -> Counts | None:
     cases = unique(map(case, each_row(totals)))
 
     def labelled(name: str) -> pd.DataFrame:
-        rows = analysis.tables[name]
+        rows = view.tables[name]
         rows = rows.assign(case=list(map(case, each_row(rows))))
         return in_order(in_order(rows, "operation", operations), "case", cases)
 
     names = ("instructions", "speedup_split", "breakdown", "hot_loops")
-    return Counts(view_of(analysis), *map(labelled, names))
+    return Counts(view, *map(labelled, names))
 
 
 def first_case(rows: pd.DataFrame) -> pd.DataFrame:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report import tables
 from pqcycles.features.instructions.report.breakdown_figure import timed_parts
 from pqcycles.features.instructions.report.rows import Counts, counts_of, first_case
@@ -12,14 +11,15 @@ from pqcycles.features.instructions.tables.breakdown import UNEXPLAINED
 from pqcycles.report.document import Block, Figures, Section
 from pqcycles.report.frames import finite, first, having, where
 from pqcycles.report.prose import prose_of
+from pqcycles.report.view import View
 
 _WORDS = prose_of(__file__)
 _HEADING = "Fewer instructions, or more per cycle"
 _MOST_LOOPS = 30
 
 
-def instruction_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (counts := counts_of(analysis)):
+def instruction_sections(view: View) -> Iterator[Section]:
+    if not (counts := counts_of(view)):
         return
     if counts.counted.empty:
         yield Section(_HEADING, [_WORDS.uncounted()])

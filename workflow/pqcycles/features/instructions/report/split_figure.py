@@ -6,7 +6,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.instructions.report.rows import counts_of
 from pqcycles.report import marks, style
 from pqcycles.report.axes import log_axis
@@ -23,8 +22,8 @@ _FEWER, _IPC = style.PALETTE[:2]
 _APART = 0.19  # of a row, each way
 
 
-def split_plots(analysis: Analysis) -> Iterator[Plot]:
-    if not (counts := counts_of(analysis)):
+def split_plots(view: View) -> Iterator[Plot]:
+    if not (counts := counts_of(view)):
         return
     view, rows = counts.view, finite(counts.steps, "ipc_ratio")
     if view.main_step and (

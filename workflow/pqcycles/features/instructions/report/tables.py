@@ -5,7 +5,6 @@ from pathlib import PurePosixPath
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row
 from pqcycles.features.instructions.report.breakdown_figure import timed_parts
 from pqcycles.features.instructions.report.rows import Counts, counts_of, target
@@ -23,6 +22,7 @@ from pqcycles.report.table_builder import (
     numeric,
     text,
 )
+from pqcycles.report.view import View
 from pqcycles.util import numbers
 from pqcycles.util.numbers import whole_percent
 from pqcycles.wording.labels import Name, label, phrase
@@ -31,8 +31,8 @@ _WORDS = prose_of(__file__)
 _BUILD = (text("Operation"), text("Variant"))
 
 
-def instruction_tables(analysis: Analysis) -> Iterable[Table]:
-    if not (counts := counts_of(analysis)):
+def instruction_tables(view: View) -> Iterable[Table]:
+    if not (counts := counts_of(view)):
         return []
     sources = {
         count_table: counts.native,

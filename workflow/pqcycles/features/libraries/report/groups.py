@@ -43,16 +43,16 @@ class FamilyGroup:
 
     def of(self, table: str) -> pd.DataFrame:
         """The rows of another table for the same schemes, machine and compiler."""
-        rows = self.view.analysis.tables[table]
+        rows = self.view.tables[table]
         same = {key: first(self.rows, key) for key in ("machine", "compiler") if key in rows}
         return where(rows[rows["scheme"].isin(self.rows["scheme"])], **same)
 
 
 def family_groups(view: View, table: str) -> list[FamilyGroup]:
-    schemes = view.analysis.run.schemes
-    rows = with_verdicts(view.analysis.tables[table], view.analysis.tables)
+    schemes = view.run.schemes
+    rows = with_verdicts(view.tables[table], view.tables)
     rows = rows.assign(family=rows["scheme"].map({own.name: own.family for own in schemes}))
-    rows = in_order(rows, "variant", view.analysis.run.study.variants)
+    rows = in_order(rows, "variant", view.run.study.variants)
     rows = in_order(rows, "scheme", (own.name for own in schemes))
     groups = figure_groups(rows, "family", "machine", "compiler")
     return [FamilyGroup(view, suffix, own) for suffix, own in groups]

@@ -74,10 +74,10 @@ def kept_keys(view: View) -> Iterator[Section]:
         yield Section(
             "When keeping a key pays",
             [_WORDS.kept_keys(), *map(_loading, groups), *map(tables.loaded_key_table, groups)],
-            "libraries" if compares_libraries(view.analysis.run) else None,
+            "libraries" if compares_libraries(view.run) else None,
         )
 
 
 def described(view: View) -> Iterator[Section]:
-    if not (rows := having(view.analysis.tables["implementations"], "code_path")).empty:
+    if not (rows := having(view.tables["implementations"], "code_path")).empty:
         yield Section("What ran", [tables.described_table(view, rows)])

@@ -82,7 +82,7 @@ def room_table(group: FamilyGroup) -> Table:
 
 
 def described_table(view: View, rows: pd.DataFrame) -> Table:
-    families = {scheme.name: scheme.family for scheme in view.analysis.run.schemes}
+    families = {scheme.name: scheme.family for scheme in view.run.schemes}
     rows = rows.assign(family=rows["scheme"].map(families))
     keys = ["family", "variant", "source", "version", "code_path", "project_tool"]
     if rows["machine"].nunique() > 1:

@@ -10,7 +10,7 @@ from pqcycles.features.speedup.report.speedup_figure import end_to_end_speedups,
 from pqcycles.features.speedup.report.stage_figure import stages
 from pqcycles.features.speedup.report.tables import readable_tables
 from pqcycles.report.parts import ReportParts
-from pqcycles.report.view import of_leading_compiler, of_view
+from pqcycles.report.view import of_leading_compiler
 
 FIGURES = (
     distributions,
@@ -24,7 +24,7 @@ FIGURES = (
 
 REPORT = ReportParts(
     figures=list(map(of_leading_compiler, FIGURES)),
-    tables=[of_view(readable_tables)],
+    tables=[readable_tables],
     sections=[of_leading_compiler(sections.comparisons), of_leading_compiler(sections.costs)],
-    noted_schemes=of_view(published_schemes),
+    noted_schemes=published_schemes,
 )

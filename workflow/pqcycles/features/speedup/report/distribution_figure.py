@@ -71,7 +71,7 @@ def _draw(
     if rows["varies"].any():
         keys.append((marks.marker_key("D", hollow=True), "mean, where the cost varies"))
     explain(figure, keys, _WORDS.axis(first(rows, "unit"), view.main_step), view.where(rows))
-    caption = _WORDS.caption(operations, variants, _TAIL, view.analysis.run.protocol)
+    caption = _WORDS.caption(operations, variants, _TAIL, view.run.protocol)
     return Plot(name, caption, figure)
 
 

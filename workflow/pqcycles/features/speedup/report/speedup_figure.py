@@ -46,7 +46,7 @@ def operation_speedups(view: View) -> Iterator[Plot]:
 def end_to_end_speedups(view: View) -> Iterator[Plot]:
     rows = end_to_end(view.main)
     if view.many:
-        for kind, own in by_kind(view.analysis, rows):
+        for kind, own in by_kind(view, rows):
             yield from _by_scheme(view, f"end-to-end.{kind}", own)
     elif not rows.empty:
         for name, own in case_pages("end-to-end", rows):

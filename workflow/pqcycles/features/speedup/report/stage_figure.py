@@ -42,7 +42,7 @@ def _stage_name(view: View, variant: str) -> str:
 
 def _draw(view: View, name: str, rows: pd.DataFrame, row_inches: float) -> Plot:
     operations, baselines = view.operations(rows), unique(rows["baseline"])
-    variants = [v for v in view.analysis.run.study.variants if v in set(rows["variant"])]
+    variants = [v for v in view.run.study.variants if v in set(rows["variant"])]
     rows = marks.in_series(rows, "variant", variants, legend=partial(_stage_name, view))
     parts = []
     for case, own in by(rows, "case"):

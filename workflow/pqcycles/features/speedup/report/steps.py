@@ -47,7 +47,7 @@ def chain_of(view: View, factors: pd.DataFrame) -> Chain | None:
 
     def link(rows: pd.DataFrame) -> Link:
         baseline, variant = first(rows, "baseline"), first(rows, "variant")
-        gain = view.analysis.run.variants[variant].gain_over.get(baseline, "")
+        gain = view.run.variants[variant].gain_over.get(baseline, "")
         factor = geometric_mean(outermost(rows)["speedup"])
         means = rows.groupby("operation", sort=False)["speedup"].agg(geometric_mean)
         means = means.sort_values(ascending=False, kind="stable")

@@ -96,7 +96,7 @@ def cost_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
 
 
 def _measured_costs(view: View, rows: pd.DataFrame) -> Table:
-    call_by_call = "repeats" in view.analysis.run.protocol.counts  # its authors give the mean
+    call_by_call = "repeats" in view.run.protocol.counts  # its authors give the mean
     rows = rows.assign(with_other=rows["varies"].astype(bool) | call_by_call)
 
     def cost(row: Row) -> str:
@@ -144,7 +144,7 @@ def tail_table(view: View, rows: pd.DataFrame, *, excerpt: bool = False) -> Iter
 
 
 def _builds(view: View) -> Iterator[Table]:
-    builds = view.analysis.tables["builds"].astype(object).fillna("")
+    builds = view.tables["builds"].astype(object).fillna("")
     keys = ["machine", "scheme", "variant", "compiler", "flags", "status", "reason"]
     if cells := [text(key.capitalize()) for key in keys if any(builds[key])]:
         yield build_table("builds", "Each build and its outcome.", builds, cells)

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqcycles.analysis.breadth import MOST_COMPILERS
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, comparison_groups
 from pqcycles.report import marks
 from pqcycles.report.frames import first, pages, unique, where
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, draw_speedups, panel_per, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import phrase
 
 _WORDS = prose_of(__file__)
@@ -34,12 +33,12 @@ def flag_pairs(group: ComparisonGroup) -> Iterator[tuple[str, str, pd.DataFrame]
         yield name, words, own
 
 
-def flag_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in comparison_groups(analysis):
+def flag_plots(view: View) -> Iterator[Plot]:
+    for group in comparison_groups(view):
         for stem, pair, rows in flag_pairs(group):
             if rows["scheme"].nunique() < LEAST_ROWS:
                 continue
-            caption, setting = _WORDS.caption(group, pair, rows), view_of(analysis).where(rows)
+            caption, setting = _WORDS.caption(group, pair, rows), view.where(rows)
             verdicts, looks = list(_VERDICTS), list(_VERDICTS.values())
             dots = marks.in_series(rows, "verdict", verdicts, legend=str, spread=0, looks=looks)
             parts = panel_per(dots, "operation")

@@ -8,11 +8,11 @@ import pandas as pd
 
 from pqcycles.analysis.breadth import is_survey
 from pqcycles.analysis.quality import are_bounds
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import by, having, unique, where
+from pqcycles.report.view import View
 from pqcycles.util.files import slug
 from pqcycles.wording.labels import phrase
 
@@ -21,7 +21,7 @@ _KINDS = {"kem": "KEMs", "signature": "signatures", "encryption": "encryption sc
 
 @dataclass(frozen=True)
 class ComparisonGroup:
-    analysis: Analysis
+    view: View
     machine: str
     unit: str
     kind: str
@@ -62,7 +62,7 @@ class ComparisonGroup:
         return ".".join(map(slug, (stem, self.kind, *machine)))
 
     def rows(self, table: str) -> pd.DataFrame:
-        rows = self.analysis.tables[table]
+        rows = self.view.tables[table]
         here = {"machine": self.machine, "unit": self.unit, "kind": self.kind}
         return where(rows, **{column: value for column, value in here.items() if column in rows})
 
@@ -78,7 +78,7 @@ class ComparisonGroup:
         return cost_name(each_row(rows), self.unit)
 
     def build_name(self, row: Row) -> str:
-        several = len(self.analysis.run.study.compilers) > 1
+        several = len(self.view.run.study.compilers) > 1
         variant = phrase(row["variant"])
         return f"{variant} with {phrase(row['compiler'])}" if several else variant
 
@@ -87,16 +87,16 @@ def kind_name(kind: str) -> str:
     return _KINDS.get(kind, "schemes")
 
 
-def comparison_groups(analysis: Analysis) -> list[ComparisonGroup]:
-    groups = analysis.tables["fastest"].groupby(["machine", "unit", "kind"], sort=False)
-    several = max(len(analysis.machines), analysis.tables["summary"]["machine"].nunique()) > 1
+def comparison_groups(view: View) -> list[ComparisonGroup]:
+    groups = view.tables["fastest"].groupby(["machine", "unit", "kind"], sort=False)
+    several = max(len(view.analysis.machines), view.tables["summary"]["machine"].nunique()) > 1
     keyed = (([str(part) for part in key], rows) for key, rows in groups)
     return [
-        ComparisonGroup(analysis, machine, unit, kind, rows, several)
+        ComparisonGroup(view, machine, unit, kind, rows, several)
         for (machine, unit, kind), rows in keyed
     ]
 
 
-def surveyed(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
-    groups = comparison_groups(analysis)
+def surveyed(view: View, least_schemes: int = 2) -> list[ComparisonGroup]:
+    groups = comparison_groups(view)
     return [group for group in groups if group.is_survey and len(group.schemes) >= least_schemes]

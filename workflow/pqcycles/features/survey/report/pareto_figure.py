@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from pqcycles.analysis.cost import combined_statistic
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.features.survey.report.labels import Point, label_points
@@ -19,7 +18,7 @@ from pqcycles.report.frames import by, having, where
 from pqcycles.report.panels import LEAST_ROWS
 from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import label, phrase
 
 _WORDS = prose_of(__file__)
@@ -35,8 +34,8 @@ def levels_name(levels: str) -> str:
     return f"levels {' and '.join([first, *others])}" if others else f"level {first}"
 
 
-def pareto_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in surveyed(analysis, LEAST_ROWS):
+def pareto_plots(view: View) -> Iterator[Plot]:
+    for group in surveyed(view, LEAST_ROWS):
         if len(rows := group.rows("pareto")) >= LEAST_ROWS:
             yield _plot(group, rows)
 
@@ -62,7 +61,7 @@ def _plot(group: ComparisonGroup, rows: pd.DataFrame) -> Plot:
         keys.append(_BOUND.key)
     keys.append((Line2D([], [], color=style.INK, linewidth=0.7), "Pareto front"))
     message = "signature" if group.kind == "signature" else "ciphertext"
-    setting = view_of(group.analysis).where(rows)
+    setting = group.view.where(rows)
     below = f"bytes on the wire: public key and {message}; lower left is better"
     explain(figure, keys, below, setting)
     parts = group.fastest[group.fastest["operation"].isin(COUNTED[group.kind])]

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 
 from pqcycles.analysis.leaks import LEAK, VERDICT
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, surveyed
 from pqcycles.report import marks, style
@@ -17,19 +16,19 @@ from pqcycles.report.frames import in_order, pages, where
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import label
 
 _WORDS = prose_of(__file__)
 
 
-def ranking_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in surveyed(analysis, LEAST_ROWS):
+def ranking_plots(view: View) -> Iterator[Plot]:
+    for group in surveyed(view, LEAST_ROWS):
         rows = group.main_rows("rankings")
         builds = rows[rows["cost"] > 0].groupby(["scheme", "operation", "variant"], sort=False)
         rows = rows.loc[builds["cost"].idxmin()]
         fastest = group.main_rows("fastest")
-        caption = _WORDS.caption(group, rows, fastest, analysis.run.study.compilers)
+        caption = _WORDS.caption(group, rows, fastest, view.run.study.compilers)
         leaking_first = in_order(fastest, VERDICT, [LEAK])
         schemes = in_order(leaking_first.drop_duplicates("scheme"), "scheme", group.schemes)
         schemes = schemes[schemes["scheme"].isin(rows["scheme"])]
@@ -39,7 +38,7 @@ def ranking_plots(analysis: Analysis) -> Iterator[Plot]:
 
 def _draw(group: ComparisonGroup, rows: pd.DataFrame, page: pd.DataFrame) -> Figure:
     schemes = list(page["scheme"])
-    variants = [name for name in group.analysis.run.study.variants if name in set(rows["variant"])]
+    variants = [name for name in group.view.run.study.variants if name in set(rows["variant"])]
     rows = marks.in_series(rows, "variant", variants, spread=0)
     names = [wording.with_caveat(row) for row in each_row(page)]
     parts = [(label(name), where(rows, operation=name)) for name in group.operations]
@@ -59,7 +58,7 @@ def _draw(group: ComparisonGroup, rows: pd.DataFrame, page: pd.DataFrame) -> Fig
                 va="center_baseline",
                 fontsize=style.small_font_size(),
             )
-    setting = view_of(group.analysis).where(rows)
+    setting = group.view.where(rows)
     below = f"{group.costs(rows)} per call, lower is better"
     explain(figure, marks.dot_keys(rows, marks.COST_BOUND), below, setting)
     return figure

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.survey.report import tables
 from pqcycles.features.survey.report.flag_figure import flag_pairs
@@ -24,6 +23,7 @@ from pqcycles.report.frames import by, having, in_order, unique, where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.scheme_wording import with_caveat
 from pqcycles.report.table_builder import build_table, differing, if_short, interval, text
+from pqcycles.report.view import View
 from pqcycles.util import numbers
 from pqcycles.util.files import slug
 from pqcycles.util.grouping import grouped
@@ -53,8 +53,8 @@ def _ranking_answer(group: ComparisonGroup) -> str:
     return _WORDS.ranking_answer(group, [(leaders[names[0]], names) for names in alike])
 
 
-def ranking_sections(analysis: Analysis) -> Iterator[Section]:
-    if not (groups := surveyed(analysis)):
+def ranking_sections(view: View) -> Iterator[Section]:
+    if not (groups := surveyed(view)):
         return
     codes = unique(code for group in groups for code in group.fastest["symmetric"])
     symmetric = {code: str(number) for number, code in enumerate(codes, start=1) if any(codes)}
@@ -68,16 +68,16 @@ def ranking_sections(analysis: Analysis) -> Iterator[Section]:
     yield Section("Rankings", blocks, "rankings", list(map(_ranking_answer, groups[:2])))
 
 
-def size_sections(analysis: Analysis) -> Iterator[Section]:
+def size_sections(view: View) -> Iterator[Section]:
     fronts, answers = [], []
-    for group in surveyed(analysis):
+    for group in surveyed(view):
         points = having(group.rows("pareto"), "eligible")
         if bands := [band for _, band in by(points, "levels") if len(estimated(band)) > 1]:
             fronts += [_WORDS.front(group, band) for band in bands]
             answers.append(_WORDS.front_answer(group, pd.concat(bands)))
     blocks: list[Block] = [_WORDS.about_fronts(), Bullets(fronts)] if fronts else []
     yield Section("Cost against size", [*blocks, Figures("pareto")], "sizes", answers[:2])
-    groups = sized_groups(analysis)
+    groups = sized_groups(view)
     ranges = [_WORDS.sizes(kind_name(group.kind), fastest_sizes(group)) for group in groups]
     yield Section("Sizes", [*ranges, Figures("sizes"), *map(tables.size_table, groups)])
 
@@ -89,10 +89,10 @@ def _changed_places(rows: pd.DataFrame) -> list[bool]:
     return list(rivals["cost_o2"].rank() != rivals["cost_o3"].rank())
 
 
-def flag_sections(analysis: Analysis) -> Iterator[Section]:
+def flag_sections(view: View) -> Iterator[Section]:
     paragraphs, answers = [], []
     details: list[Block] = []
-    for group in comparison_groups(analysis):
+    for group in comparison_groups(view):
         for name, pair, rows in flag_pairs(group):
             paragraphs.append(_WORDS.flags(group, pair, rows, _changed_places(rows)))
             answers.append(_WORDS.flags_answer(group, pair, rows))
@@ -105,31 +105,31 @@ def flag_sections(analysis: Analysis) -> Iterator[Section]:
         yield Section("-O2 against -O3", blocks, "optimisation", answers)
 
 
-def anomaly_sections(analysis: Analysis) -> Iterator[Section]:
-    rows, has_flags = analysis.tables["anomalies"], not analysis.tables["optimisation"].empty
-    if rows.empty or not (has_flags or surveyed(analysis) or not analysis.run.protocol.has_samples):
+def anomaly_sections(view: View) -> Iterator[Section]:
+    rows, has_flags = view.tables["anomalies"], not view.tables["optimisation"].empty
+    if rows.empty or not (has_flags or surveyed(view) or not view.run.protocol.has_samples):
         return
     sized = rows.assign(size=np.maximum(rows["ratio"], 1 / rows["ratio"]))
     ordered = sized.sort_values(["by_design", "size"], ascending=[True, False], kind="stable")
     shown = ordered.groupby("problem").head(_MOST_ANOMALIES_OF_A_KIND)
     counts = [_WORDS.anomalies(problem, alike) for problem, alike in by(rows, "problem")]
-    table = tables.anomaly_table(analysis, in_order(shown, "problem", rows["problem"]))
+    table = tables.anomaly_table(view, in_order(shown, "problem", rows["problem"]))
     yield Section("Anomalies", [Bullets(counts), table])
 
 
-def failure_sections(analysis: Analysis) -> Iterator[Section]:
+def failure_sections(view: View) -> Iterator[Section]:
     # A build without an implementation was never tried: the scheme has no such code.
-    tried = having(analysis.tables["builds"], "implementation")
+    tried = having(view.tables["builds"], "implementation")
     if (failed := tried[tried["status"] != "ok"]).empty:
         return
-    absent = failed["scheme"][~failed["scheme"].isin(analysis.tables["summary"]["scheme"])]
+    absent = failed["scheme"][~failed["scheme"].isin(view.tables["summary"]["scheme"])]
     cells = [*differing(failed, "machine"), text("scheme"), text("variant")]
     cells += [*differing(failed, "compiler"), text("status"), text("reason")]
     table = build_table("failures", "Builds that were not timed, and why.", failed, cells)
     yield Section("What failed", [_WORDS.failures(failed, list(absent)), table])
 
 
-def imported_size_sections(analysis: Analysis) -> Iterator[Section]:
-    sizes = analysis.tables["sizes"]
-    if not (analysis.run.protocol.has_samples or sizes.empty or sized_groups(analysis)):
-        yield Section("Sizes", [if_short(tables.all_sizes(analysis, sizes), file_type="csv")])
+def imported_size_sections(view: View) -> Iterator[Section]:
+    sizes = view.tables["sizes"]
+    if not (view.run.protocol.has_samples or sizes.empty or sized_groups(view)):
+        yield Section("Sizes", [if_short(tables.all_sizes(view, sizes), file_type="csv")])

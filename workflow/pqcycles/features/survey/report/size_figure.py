@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import pandas as pd
 from matplotlib.figure import Figure
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name, surveyed
 from pqcycles.report import marks
 from pqcycles.report.axes import log_axis
@@ -13,7 +12,7 @@ from pqcycles.report.frames import any_positive, pages
 from pqcycles.report.panels import LEAST_ROWS, MOST_ROWS, row_panels
 from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 
 _WORDS = prose_of(__file__)
 EXCHANGED = {
@@ -26,10 +25,10 @@ MEMORY = {"code_bytes": "code", "stack_bytes": "peak stack", "heap_bytes": "peak
 _Titles = dict[str, dict[str, str]]  # the columns that each panel shows, with their names
 
 
-def sized_groups(analysis: Analysis, least_schemes: int = 2) -> list[ComparisonGroup]:
+def sized_groups(view: View, least_schemes: int = 2) -> list[ComparisonGroup]:
     """Sizes are the same on every machine, so this takes the first group of each kind."""
     firsts: dict[str, ComparisonGroup] = {}
-    for group in surveyed(analysis, least_schemes):
+    for group in surveyed(view, least_schemes):
         if not fastest_sizes(group).empty:
             firsts.setdefault(group.kind, group)
     return list(firsts.values())
@@ -48,8 +47,8 @@ def present(rows: pd.DataFrame, columns: dict[str, str]) -> dict[str, str]:
     return {key: name for key, name in columns.items() if any_positive(rows, key)}
 
 
-def size_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in sized_groups(analysis, LEAST_ROWS):
+def size_plots(view: View) -> Iterator[Plot]:
+    for group in sized_groups(view, LEAST_ROWS):
         rows = fastest_sizes(group)
         titles = {"keys and messages": present(rows, EXCHANGED), "memory": present(rows, MEMORY)}
         titles = {title: columns for title, columns in titles.items() if columns}
@@ -69,5 +68,5 @@ def _draw(
     for (panel, shown), (_, every) in zip(panels, parts, strict=True):
         log_axis(panel, "x", every["value"])
         marks.dots(panel, shown, "value")
-    explain(figure, marks.series_keys(sizes), "bytes", view_of(group.analysis).where(group.fastest))
+    explain(figure, marks.series_keys(sizes), "bytes", group.view.where(group.fastest))
     return figure

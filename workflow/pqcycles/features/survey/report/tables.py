@@ -5,7 +5,6 @@ from functools import partial
 
 import pandas as pd
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.features.survey.report.groups import ComparisonGroup, kind_name
 from pqcycles.features.survey.report.size_figure import EXCHANGED, MEMORY, fastest_sizes, present
@@ -26,7 +25,7 @@ from pqcycles.report.table_builder import (
     numeric,
     text,
 )
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 from pqcycles.util.files import slug
 from pqcycles.util.numbers import whole
 from pqcycles.wording.labels import Name, label
@@ -51,9 +50,9 @@ def _with_tie(name: str, row: Row) -> Name:
     return Name(f"{name}=" if row.get("tied_with") else name, row["variant"])
 
 
-def survey_tables(analysis: Analysis) -> Iterator[Table]:
+def survey_tables(view: View) -> Iterator[Table]:
     """One beside each CSV file that has rows."""
-    makers: dict[str, Callable[[Analysis, pd.DataFrame], Table]] = {
+    makers: dict[str, Callable[[View, pd.DataFrame], Table]] = {
         "rankings": partial(_ranked, "rankings", "within each variant and compiler"),
         "fastest": partial(_ranked, "fastest", "by their fastest build"),
         "optimisation": _optimisation,
@@ -61,18 +60,18 @@ def survey_tables(analysis: Analysis) -> Iterator[Table]:
         "anomalies": anomaly_table,
     }
     for name, make in makers.items():
-        if not (rows := analysis.tables[name]).empty:
-            yield make(analysis, rows)
+        if not (rows := view.tables[name]).empty:
+            yield make(view, rows)
 
 
-def _ranked(name: str, how: str, analysis: Analysis, rows: pd.DataFrame) -> Table:
+def _ranked(name: str, how: str, view: View, rows: pd.DataFrame) -> Table:
     cells = [*differing(rows, "machine", "unit", "kind"), text("operation"), _RANK, *_ABOUT]
     cells.append(text("variant", lambda row: _with_tie(label(row["variant"]), row)))
     cells += [*differing(rows, "compiler"), *_costs_and_other_ranks(rows), text("symmetric")]
-    return build_table(name, _WORDS.ranked(view_of(analysis), rows, how), rows, cells)
+    return build_table(name, _WORDS.ranked(view, rows, how), rows, cells)
 
 
-def _optimisation(analysis: Analysis, rows: pd.DataFrame) -> Table:
+def _optimisation(view: View, rows: pd.DataFrame) -> Table:
     cells = [*differing(rows, "machine", "unit", "compiler", "variant"), _SCHEME, text("operation")]
     shown = {statistic_name(name): "cost" for name in unique(rows["statistic"])}
     shown |= {"median": "median", "mean": "mean"}
@@ -82,34 +81,32 @@ def _optimisation(analysis: Analysis, rows: pd.DataFrame) -> Table:
         for name, key in shown.items()
     ]
     cells += [_SPEEDUP, numeric("95%", interval), text("verdict")]
-    return build_table("optimisation", _WORDS.optimisation(view_of(analysis), rows), rows, cells)
+    return build_table("optimisation", _WORDS.optimisation(view, rows), rows, cells)
 
 
-def _sizes(
-    analysis: Analysis, name: str, subject: str, rows: pd.DataFrame, build: list[Cell]
-) -> Table:
-    memory = MEMORY if analysis.run.protocol.has_samples else present(rows, MEMORY)
+def _sizes(view: View, name: str, subject: str, rows: pd.DataFrame, build: list[Cell]) -> Table:
+    memory = MEMORY if view.run.protocol.has_samples else present(rows, MEMORY)
     columns = present(rows, EXCHANGED) | memory
     cells = [text("scheme"), *build, *(formatted(columns[key], key, whole) for key in columns)]
-    return build_table(name, _WORDS.sizes(view_of(analysis), subject), rows, cells)
+    return build_table(name, _WORDS.sizes(view, subject), rows, cells)
 
 
-def all_sizes(analysis: Analysis, rows: pd.DataFrame) -> Table:
+def all_sizes(view: View, rows: pd.DataFrame) -> Table:
     build = [text("variant"), *differing(rows, "compiler")]
-    return _sizes(analysis, "sizes", "each build", rows, build)
+    return _sizes(view, "sizes", "each build", rows, build)
 
 
 def size_table(group: ComparisonGroup) -> Table:
     subject = f"the {kind_name(group.kind)}, each in its fastest build"
     build = [text("build", group.build_name)]
-    return _sizes(group.analysis, f"sizes.{group.kind}", subject, fastest_sizes(group), build)
+    return _sizes(group.view, f"sizes.{group.kind}", subject, fastest_sizes(group), build)
 
 
-def anomaly_table(analysis: Analysis, rows: pd.DataFrame) -> Table:
+def anomaly_table(view: View, rows: pd.DataFrame) -> Table:
     """`rows` are some or all of the anomalies."""
     cells = [*differing(rows, "machine"), *map(text, ("scheme", "operation", "variant"))]
     cells += [*differing(rows, "compiler"), text("problem"), text("detail")]
-    return build_table("anomalies", _WORDS.anomalies(view_of(analysis), rows), rows, cells)
+    return build_table("anomalies", _WORDS.anomalies(view, rows), rows, cells)
 
 
 def ranking_table(group: ComparisonGroup, operation: str, symmetric: dict[str, str]) -> Table:
@@ -121,7 +118,7 @@ def ranking_table(group: ComparisonGroup, operation: str, symmetric: dict[str, s
         text("sym.", lambda row: symmetric.get(row["symmetric"], "")),
         *_costs_and_other_ranks(rows),
     ]
-    caption = _WORDS.ranking(view_of(group.analysis), kind_name(group.kind), rows)
+    caption = _WORDS.ranking(group.view, kind_name(group.kind), rows)
     return build_table(f"{group.name('ranking')}.{slug(operation)}", caption, rows, cells)
 
 
@@ -146,6 +143,6 @@ def flag_table(group: ComparisonGroup, name: str, rows: pd.DataFrame) -> Table:
         *across(costs, "-O3", ranked_build=o3),
         *across([_SPEEDUP, text("verdict")], ranked_build=""),
     ]
-    caption = _WORDS.flags(view_of(group.analysis), kind_name(group.kind), rows)
+    caption = _WORDS.flags(group.view, kind_name(group.kind), rows)
     both = pd.concat([rows.assign(ranked_build=""), ranked.assign(ranked_build=ranked["variant"])])
     return build_table(name, caption, both, cells, line_per=["scheme"])

@@ -11,7 +11,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import NullLocator
 
-from pqcycles.analysis.result import Analysis
 from pqcycles.features.threads.report.groups import loaded, thread_groups
 from pqcycles.features.threads.report.published import (
     OURS,
@@ -26,7 +25,7 @@ from pqcycles.report.axes import Numbers, log_axis
 from pqcycles.report.frames import first, pages, unique, where
 from pqcycles.report.plot import Plot, explain, new_figure
 from pqcycles.report.prose import prose_of
-from pqcycles.report.view import view_of
+from pqcycles.report.view import View
 from pqcycles.wording.labels import label, phrase
 
 _WORDS = prose_of(__file__)
@@ -39,9 +38,9 @@ _DOT = 9
 _DASHES = {OURS: (1, 0), THEIRS: (3.7, 1.6)}
 
 
-def _pages(analysis: Analysis) -> Iterator[tuple[str, pd.DataFrame]]:
+def _pages(view: View) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each build is a series, and has its marks a little beside those of the others."""
-    for group, rows in thread_groups(analysis):
+    for group, rows in thread_groups(view):
         if not loaded(rows).empty:
             for suffix, page in pages(group, rows, build=_MOST_BUILDS):
                 spread = _APART * page["build"].nunique()
@@ -92,8 +91,8 @@ def _legend(page: pd.DataFrame) -> list[marks.Entry]:
     return [*marks.series_keys(page), *shades, *marks.caveat_keys(page)]
 
 
-def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
-    for suffix, page in _pages(analysis):
+def slowdown_plots(view: View) -> Iterator[Plot]:
+    for suffix, page in _pages(view):
         operations = unique(page["operation"])
         figure = new_figure(2 * _PANEL_INCHES, wide=len(operations) > 1)
         grid = figure.subplots(2, len(operations), squeeze=False)
@@ -114,12 +113,12 @@ def slowdown_plots(analysis: Analysis) -> Iterator[Plot]:
             log_axis(panel, "y", shown)
         share = Line2D([], [], color=style.GREY, linestyle="--")
         keys = [*_legend(page), (share, "threads per core")]
-        explain(figure, keys, first(page, "workers"), view_of(analysis).where(page))
+        explain(figure, keys, first(page, "workers"), view.where(page))
         yield Plot(f"threads-slowdown{suffix}", _WORDS.slowdown(), figure)
 
 
-def throughput_plots(analysis: Analysis) -> Iterator[Plot]:
-    for suffix, page in _pages(analysis):
+def throughput_plots(view: View) -> Iterator[Plot]:
+    for suffix, page in _pages(view):
         operations = unique(page["operation"])
         figure = new_figure(1.25 * _PANEL_INCHES)
         *rates, latency = panels = figure.subplots(1, len(operations) + 1)
@@ -137,18 +136,18 @@ def throughput_plots(analysis: Analysis) -> Iterator[Plot]:
         rows = where(page, experiment=ALL, operation=operations[0])
         shown = _curves(latency, rows, "normalised_latency", "latency_")
         log_axis(latency, "y", [0.9, 1.1, *shown], margin=0.15)
-        explain(figure, _legend(page), first(page, "workers"), view_of(analysis).where(page))
+        explain(figure, _legend(page), first(page, "workers"), view.where(page))
         yield Plot(f"threads-throughput{suffix}", _WORDS.throughput(), figure)
 
 
-def published_plots(analysis: Analysis) -> Iterator[Plot]:
-    for group in thread_groups(analysis):
+def published_plots(view: View) -> Iterator[Plot]:
+    for group in thread_groups(view):
         if (slowdowns := where(slowdowns_beside(group.rows), experiment=ALL)).empty:
             continue
         slowdowns = where(slowdowns, operation=slowdowns["operation"].iloc[-1])
         latencies = latencies_beside(group.rows)
         for name, page in pages(f"threads-published{group.suffix}", latencies, build=_MOST_BUILDS):
-            figure = _beside_published(page, slowdowns, view_of(analysis).where(group.rows))
+            figure = _beside_published(page, slowdowns, view.where(group.rows))
             yield Plot(name, _WORDS.published(page, publication()), figure)
 
 

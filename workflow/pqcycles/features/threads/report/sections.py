@@ -19,9 +19,9 @@ _MOST_MACHINES_IN_THE_ABSTRACT = 2
 
 
 def thread_sections(view: View) -> Iterator[Section]:
-    if not view.analysis.run.protocol.has_samples and "threads" in view.analysis.tables:
+    if not view.run.protocol.has_samples and "threads" in view.tables:
         yield Section("Threads", [if_short(tables.imported_slowdowns(view), file_type="csv")])
-    elif not (rows := labelled_rows(view.analysis, "threads")).empty:
+    elif not (rows := labelled_rows(view, "threads")).empty:
         yield _under_load(view, rows)
         yield from _smt(view)
         yield from _beside_published(view)
@@ -34,9 +34,9 @@ def _most_threads(rows: pd.DataFrame, *keys: str) -> list[pd.DataFrame]:
 
 
 def _under_load(view: View, rows: pd.DataFrame) -> Section:
-    timed, groups = where(rows, status="ok"), list(thread_groups(view.analysis))
+    timed, groups = where(rows, status="ok"), list(thread_groups(view))
     single = loaded(where(timed, experiment=SINGLE))
-    settings = Settings.model_validate(view.analysis.run.passes[PASS].settings)
+    settings = Settings.model_validate(view.run.passes[PASS].settings)
     blocks: list[Block] = [
         _WORDS.method(settings, timed) if groups else "",
         *(_WORDS.finding(view, own) for own in _most_threads(single, "machine", "placement")),
@@ -52,13 +52,13 @@ def _under_load(view: View, rows: pd.DataFrame) -> Section:
 
 
 def _smt(view: View) -> Iterator[Section]:
-    if not (rows := labelled_rows(view.analysis, "smt")).empty:
+    if not (rows := labelled_rows(view, "smt")).empty:
         found = [_WORDS.smt(view, own) for _, own in by(rows, "machine")]
         yield Section("Simultaneous multithreading", [*found, *tables.smt_table(view)], "threads")
 
 
 def _beside_published(view: View) -> Iterator[Section]:
-    groups = list(thread_groups(view.analysis))
+    groups = list(thread_groups(view))
     if not (matched := [own for g in groups if not (own := latencies_beside(g.rows)).empty]):
         return
     rows = pd.concat(matched)

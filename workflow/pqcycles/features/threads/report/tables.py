@@ -96,7 +96,7 @@ def throughput_table(view: View, group: FigureGroup) -> Table:
 
 
 def smt_table(view: View) -> Iterator[Table]:
-    if (rows := labelled_rows(view.analysis, "smt")).empty:
+    if (rows := labelled_rows(view, "smt")).empty:
         return
     cells = [
         *differing(rows, "machine"),
@@ -113,7 +113,7 @@ def smt_table(view: View) -> Iterator[Table]:
 
 
 def imported_slowdowns(view: View) -> Table:
-    rows = view.analysis.tables["threads"]
+    rows = view.tables["threads"]
     caption = f"The cost beside other threads over the cost alone, on {view.where(rows)}, as given."
     cells = imported_cells(rows, _IMPORTED, "experiment", "placement")
     return build_table("threads", caption, rows, cells)
