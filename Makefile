@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint envs/constraints.txt --editable
+PYTEST := $(BIN)/python -m pytest --dist loadgroup --no-loadscope-reorder
 SETTINGS := pyproject.toml envs/constraints.txt
 
 .PHONY: study setup test test-fast lint benchmark reference
@@ -11,11 +12,13 @@ study: setup
 
 setup: $(VENV)/.installed
 
+# Many slow tests wait for SLURM or for a time limit, so two cores keep three workers busy.
+WORKERS ?= 3
 test: $(VENV)/.installed-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(TESTS)
+	$(PYTEST) --numprocesses $(WORKERS) --durations 20 $(TESTS)
 
 test-fast: $(VENV)/.installed-test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile -m "not slow" $(TESTS)
+	$(PYTEST) --numprocesses 2 -m "not slow" $(TESTS)
 
 lint: $(VENV)/.installed-lint
 	$(BIN)/ruff check

@@ -1,4 +1,6 @@
 import os
+import runpy
+import sys
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -9,14 +11,25 @@ from hypothesis import settings
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.util.places import ROOT, cache_folder
 from support.importing import Imported
-from support.project import Project
+from support.project import STARTUP, Project, python_path
 from support.shapes import SHAPES
+
+pytest_plugins = ["support.scheduling"]
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
 
 # Tests share the user's cache, so that sources and images are downloaded once.
 os.environ["PQCYCLES_CACHE"] = str(cache_folder())
+# But one worker's timing does not stop the others.
+os.environ["PQCYCLES_LOCK_NAME"] = os.environ.get("PYTEST_XDIST_WORKER", "")
+
+# The tests start Python more than a thousand times, so each start has to be cheap.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # its idle threads spin
+os.environ["PYTHONPATH"] = python_path(os.environ.get("PYTHONPATH"))
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
 
 
 @pytest.fixture

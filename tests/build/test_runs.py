@@ -7,7 +7,7 @@ import pytest
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.samples import read_samples
 from pqcycles.results.analyse import analyse
-from support.project import ONLY_MEASURE
+from support.project import ONLY_MEASURE, ONLY_TABLES
 from support.runs import need
 
 pytestmark = pytest.mark.slow
@@ -45,7 +45,7 @@ def test_emulated_builds_are_gated_as_strictly_and_never_timed(crossing):
     variants["sme9"] = {"flags": "-O1", "architecture": "aarch64", "requires": "sme9"}
     crossing.write("config/variants.yaml", {"variants": variants})
     crossing.study(variants=["ref", *variants, "refsve"], timeout="5s")
-    crossing.run()
+    crossing.run(*ONLY_TABLES)
 
     builds = {row["variant"]: row for row in crossing.table("builds")}
     statuses = {name: row["status"] for name, row in builds.items()}

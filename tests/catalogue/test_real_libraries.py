@@ -14,7 +14,7 @@ from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.exchange.artifact.offline import unpacked_tools
 from pqcycles.util.places import ROOT
-from support.project import Project
+from support.project import ONLY_TABLES, Project
 from support.shipped import LIBRARIES, plan_of
 
 pytestmark = pytest.mark.slow
@@ -33,7 +33,7 @@ each_build = pytest.mark.parametrize(
 def measured(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("libraries"))
     project.study(**STUDY, operations=["keygen"])
-    project.run()
+    project.run(*ONLY_TABLES)
     return project
 
 
@@ -104,7 +104,7 @@ def test_a_real_test_of_each_new_key_pair_is_noticed(project):
         "kems/mine.yaml", manifest | {"implementations": {"native": plain, "ref": tested}}
     )
     project.study(schemes="Mine", variants=["native", "ref"], operations="keygen")
-    project.run()
+    project.run(*ONLY_TABLES)
     rows = [row for row in project.table("optional_checks") if row["check"] == "key-pair-test"]
     assert {row["variant"]: row["made"] for row in rows} == {"native": "no", "ref": "likely"}
 

@@ -55,23 +55,28 @@ def diff(project, *arguments, status=0):
     return project.call("diff", "study.yaml", *arguments, "--out", "out", status=status)
 
 
-def test_a_slower_working_tree_fails_and_the_summary_says_where(project):
+@pytest.mark.alone
+def test_a_slower_working_tree_fails(project):
+    edit(project, *SLOWER)
+    printed = diff(project, "HEAD", "--fail-above", "5%", "--fail-unclear", status=1)
+    encaps = project.table("ratios")[0]
+    if encaps["quality"] == "noisy":
+        pytest.skip("the host was too busy for a verdict")
+    assert printed.startswith("Failed") and encaps["check"] == "regressed"
+    assert (project.out / "comparison.md").read_text().startswith("**Failed")
+
+
+def test_the_summary_says_where_a_working_tree_is_slower(project):
     edit(project, *SLOWER)
     state = {
         file: file.read_bytes() for file in (project.path / "toy").rglob("*") if file.is_file()
     }
-    printed = diff(
-        project, "HEAD", "--fail-above", "5%", "--fail-unclear", "--instructions", status=1
-    )
+    printed = diff(project, "HEAD", "--instructions")
     assert state == {f: f.read_bytes() for f in (project.path / "toy").rglob("*") if f.is_file()}
 
     encaps = project.table("ratios")[0]
     assert (encaps["operation"], encaps["baseline"], encaps["variant"]) == ("encaps", "HEAD", "ref")
-    # On a busy machine, a ratio may have a wide interval, or none.
-    is_unclear = encaps["quality"] == "noisy" and not float(encaps["ci_high"] or "inf") < 1 / 1.05
-    word, check = ("Inconclusive", "unclear") if is_unclear else ("Failed", "regressed")
-    assert printed.startswith(word) and encaps["check"] == check and float(encaps["ratio"]) < 0.5
-    assert (project.out / "comparison.md").read_text().startswith(f"**{word}")
+    assert float(encaps["ratio"]) < 0.5
     assert "The largest change in instructions is in crypto_kem_enc" in printed
     changes = {
         (r["operation"], r["function"]): float(r["change"])

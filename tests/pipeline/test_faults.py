@@ -139,7 +139,7 @@ def test_two_runs_share_a_cold_cache_and_then_a_damaged_one(site, tmp_path_facto
     cache = site.path / "cache"
     with closing(Site(tmp_path_factory.mktemp("other"))) as other:
         for one in (site, other):
-            one.environment["PQCYCLES_CACHE"] = str(cache)
+            one.environment |= {"PQCYCLES_CACHE": str(cache), "PQCYCLES_LOCK_NAME": ""}
             one.study(budget="1.5s", precision="0.01%")
         for run in [site.start_measuring(), other.start_measuring()]:
             finish(run, 0)

@@ -13,7 +13,7 @@ import yaml
 from pqcycles.util.places import ROOT
 from pqcycles.version import VERSION
 from support.latex import printed, typeset
-from support.project import ONLY_MEASURE
+from support.project import ONLY_MEASURE, python_path
 from support.runs import Site
 
 pytestmark = pytest.mark.slow
@@ -35,7 +35,7 @@ def user(installed, tmp_path):
     with closing(Site(tmp_path)) as site:
         for folder in list(tmp_path.iterdir()):
             shutil.rmtree(folder)
-        site.environment["PYTHONPATH"] = str(installed)
+        site.environment["PYTHONPATH"] = python_path(installed)
         site.command = [sys.executable, installed / "bin/pqcycles"]
         site.out = tmp_path / "results/mine"
         yield site

@@ -15,6 +15,7 @@ from pqcycles.planning.planner import plan_study_file
 from pqcycles.planning.schemas import FOLDER, schemas
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
+from support.project import ONLY_TABLES
 
 CLEAN = "name: mine\nschemes: [ML-KEM-768]\nvariants: [ref, avx2]\nbudget: 90s\nprecision: 0.5%\nseed: 10\n"
 CATALOGUE = Catalogue(ROOT)
@@ -168,7 +169,7 @@ def test_flags_reach_the_compiler_as_text(project):
     flags = ["-O1", f"'-DNOTE=$(touch {trap});`touch {trap}`'"]
     project.write("config/variants.yaml", {"variants": {"odd": {"flags": flags}}})
     project.study(variants="odd")
-    project.run()
+    project.run(*ONLY_TABLES)
     (row,) = project.table("builds")
     assert row["status"] == "ok" and "$(touch" in row["flags"] and not trap.exists()
 

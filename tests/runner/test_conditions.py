@@ -2,6 +2,8 @@
 
 import pytest
 
+from support.project import ONLY_TABLES
+
 SYSTEM_RANDOM = """
 #include <sys/random.h>
 int from_system(unsigned char *out, size_t bytes) { return getrandom(out, bytes, 0) < 0; }
@@ -26,7 +28,7 @@ def test_a_run_names_the_builds_that_ignore_the_seed_or_start_threads(project):
         project.add_toy(name, files=f"{name}.c", libraries="pthread")
     schemes = ["Toy", "from_system", "with_thread"]
     project.study(schemes=schemes, variants="ref", operations="keygen", layouts=1, budget="0.1s")
-    project.run()
+    project.run(*ONLY_TABLES)
     notices = {row["topic"]: row["text"] for row in project.table("notices")}
     assert "the outputs of from_system ref, so" in notices["unseeded"]
     assert "confined to one CPU: with_thread ref." in notices["threaded"]

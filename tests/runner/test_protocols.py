@@ -107,13 +107,11 @@ def busy(cpus):
             process.wait()
 
 
-def run_pinned(project, cpu):
-    project.study(variants="ref", operations="encaps", budget="2s")
-    process = project.start(
-        "run", "study.yaml", "--out", project.out, preexec_fn=lambda: os.sched_setaffinity(0, [cpu])
-    )
-    printed = "".join(process.communicate())
-    assert process.returncode == 0, printed
+def run_pinned(project, cpu, busy_cpus):
+    project.study(variants="ref", operations="encaps", budget="2s", cpu=cpu)
+    with busy(busy_cpus):
+        project.run(*ONLY_MEASURE)
+    printed = project.run()
     assert {row["quality"] for row in project.table("summary")} == {"noisy"}
     assert project.jobs()[0]["ended_by"] == "budget"
     pages = [page.extract_text() for page in pypdf.PdfReader(project.out / "paper.pdf").pages]
@@ -123,9 +121,8 @@ def run_pinned(project, cpu):
 
 def test_a_busy_process_on_the_same_cpu_makes_the_answer_noisy(project):
     cpu = max(os.sched_getaffinity(0))
-    with busy([cpu]):
-        for text in run_pinned(project, cpu):
-            assert "on the same CPU" in text and "Stop it" in text
+    for text in run_pinned(project, cpu, [cpu]):
+        assert "on the same CPU" in text and "Stop it" in text
 
 
 def test_a_busy_process_on_the_other_cpu_keeps_a_new_quiet_value_from_being_trusted(project):
@@ -134,9 +131,8 @@ def test_a_busy_process_on_the_other_cpu_keeps_a_new_quiet_value_from_being_trus
     neighbours = machine.siblings(cpu) or (others if machine.virtual() else [])
     if not 0 < len(neighbours) < 8 or len(others) + 1 != os.cpu_count():
         pytest.skip("no other CPU of ours can share this core")
-    with busy(neighbours):
-        for text in run_pinned(project, cpu):
-            assert "are noisy" in text
+    for text in run_pinned(project, cpu, neighbours):
+        assert "are noisy" in text
     raw = pd.read_parquet(next(project.out.glob("raw/*/samples.parquet")))
     assert raw["neighbour_busy_percent"].min() > 85
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from pqcycles.util.places import ROOT
+from support.project import ONLY_TABLES
 from support.runs import finish
 
 pytestmark = pytest.mark.slow
@@ -22,7 +23,7 @@ def spy_on_sbatch(site):
 
 def test_two_nodes_are_measured_side_by_side_in_the_image(site, cluster):
     site.study(compilers=["gcc-13.3.0"])
-    printed = site.run(*SLURM, "--node", "n1", "--node", "n2")
+    printed = site.run(*SLURM, "--node", "n1", "--node", "n2", *ONLY_TABLES)
 
     assert site.measured() == [("Toy", "n1", 1), ("Toy", "n2", 1)]
     for job in site.jobs():
@@ -38,7 +39,7 @@ def test_two_nodes_are_measured_side_by_side_in_the_image(site, cluster):
 
     queued = cluster.ever_queued()
     cluster.set_node("n1", "drain")  # no obstacle, as nothing is left to do there
-    assert "nothing is left" in site.run(*SLURM, "--node", "n1", "--node", "n2")
+    assert "nothing is left" in site.measure(*SLURM, "--node", "n1", "--node", "n2")
     assert cluster.ever_queued() <= queued
 
 

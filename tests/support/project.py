@@ -14,10 +14,12 @@ import yaml
 from pqcycles.util.places import ROOT
 
 TOY = Path(__file__).parent / "toy"
+STARTUP = Path(__file__).parent / "startup"
 SHARED = ROOT.parent / "shared"
 COMMAND = [sys.executable, "-m", "pqcycles"]
-# Snakemake arguments that stop before the figures and the paper.
+# Snakemake arguments that stop before the tables, and before the figures and the paper.
 ONLY_MEASURE = ("--", "--until", "measure")
+ONLY_TABLES = ("--", "tables")
 QUICK = {
     "schemes": ["Toy"],
     "variants": ["refo0", "ref"],
@@ -25,9 +27,15 @@ QUICK = {
     "jobs": 1,
     "budget": "0.5s",
     "precision": "5%",
+    "appearance": {"formats": ["svg"]},
 }
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
+
+
+def python_path(first):
+    """A value for PYTHONPATH that also has our sitecustomize.py."""
+    return os.pathsep.join(str(folder) for folder in (first, STARTUP) if folder)
 
 
 class Project:

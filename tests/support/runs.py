@@ -10,10 +10,13 @@ from contextlib import suppress
 import psutil
 import pytest
 
+from pqcycles.build.harness import compile_harness
+from pqcycles.build.toolchains.identify import host_toolchain
+from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.selection import select_jobs
 from pqcycles.util.places import ROOT, cache_folder
-from support.project import COMMAND, ONLY_MEASURE, Project
+from support.project import COMMAND, ONLY_MEASURE, Project, python_path
 
 ODD = "é 'q' \"d\" $HOME `x` 5%j,a:b {c}"
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
@@ -122,10 +125,14 @@ class Site(Project):
         return program
 
     def own_cache(self, *borrowed):
-        """An empty cache, except for the kinds of entry that it borrows from the shared one."""
+        """An empty cache, except for the kinds of entry that it borrows from the shared one.
+
+        It always borrows what quiet looks like, which a job would spend ten seconds looking for.
+        """
         cache = self.path / "cache"
         cache.mkdir()
-        for kind in borrowed:
+        for kind in ("quiet", *borrowed):
+            (cache_folder() / kind).mkdir(parents=True, exist_ok=True)
             (cache / kind).symlink_to(cache_folder() / kind)
         self.environment["PQCYCLES_CACHE"] = str(cache)
         return cache
@@ -136,12 +143,14 @@ class Site(Project):
         for name in ("workflow", "config", "envs", "containers", "paper", "profiles"):
             shutil.copytree(ROOT / name, checkout / name)
         shutil.copy(ROOT / "Snakefile", checkout)
-        self.environment["PYTHONPATH"] = str(checkout / "workflow")
+        self.environment["PYTHONPATH"] = python_path(checkout / "workflow")
         return checkout
 
     def held_study(self):
         """A held run stores Toy, and then stops in the gate of the scheme Held."""
-        self.own_cache()  # where no gate has been passed
+        cache = self.own_cache()  # where no gate has been passed
+        harness = compile_harness(provide_toolchain(host_toolchain())).parent
+        shutil.copytree(harness, cache / "harness" / harness.name)
         shutil.copytree(self.path / "toy", self.path / "held")
         self.write("held/hold.c", _HOLD)
         self.add_toy("Held", files=["toy.c", "hold.c"], source={"folder": "../held"})

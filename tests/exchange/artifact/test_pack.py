@@ -34,7 +34,7 @@ from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.files import write_atomically
 from pqcycles.util.places import ROOT, cache_folder
 from support.archives import holding, members, readings
-from support.project import Project
+from support.project import ONLY_TABLES, Project
 from support.runs import ODD
 from support.shipped import CATALOGUE
 from support.simulated import simulated_run
@@ -270,7 +270,7 @@ def test_editing_a_claim_measures_nothing(author, tmp_path):
     later.write("kems/toy.yaml", author.manifest)
     before = later.raw_files()
     later.study(**author.keys | {"schemes": ["Toy"], "claims": [FALSE]})
-    assert "nothing is left to measure" in later.run()
+    assert "nothing is left to measure" in later.run(*ONLY_TABLES)
     assert [row["verdict"] for row in later.table("claims")] == ["fails"]
     assert later.raw_files() == before
     assert not (later.out / "inputs/kems/broken.yaml").exists()

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from pqcycles.util.places import ROOT
-from support.project import Project
+from support.project import ONLY_TABLES, Project
 
 pytestmark = pytest.mark.slow
 
@@ -24,7 +24,7 @@ def check(path, schemes, variants, compiler):
     project.write("kems/old.yaml", old | {"implementations": {"ref": code}})
     keys = {"operations": "keygen", "budget": "0.2s", "constant_time": True}
     project.study(schemes=schemes, variants=variants, compilers=compiler, **keys)
-    project.run()
+    project.run(*ONLY_TABLES)
     return project
 
 

@@ -12,7 +12,7 @@ from pqcycles.results.analyse import analyse
 from pqcycles.util.errors import BadInput
 from support.known import KERNEL, KNOWN
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.alone]
 
 VARIANTS = ["refo0", "ref", "refsve", "refrvv"]
 
@@ -109,19 +109,25 @@ def test_hot_loops_have_their_lines_and_remarks(known, variant):
     assert (loop["instructions"], loop["vector_share"], loop["remarks"]) == ("500", "0.2", "")
 
 
+def paper_text(project):
+    pages = PdfReader(project.out / "paper.pdf").pages
+    return " ".join(" ".join(page.extract_text() for page in pages).split())
+
+
 def test_the_paper_has_its_sections_and_figures(known):
-    text = " ".join(
-        " ".join(p.extract_text() for p in PdfReader(known.out / "paper.pdf").pages).split()
-    )
+    text = paper_text(known)
     for heading in ("hot loops", "Other instruction sets"):
         assert heading in text
     assert "aarch64, 256-bit vectors, emulated" in text
+    assert (known.out / "figures/architectures.1.svg").is_file()
+
+
+def test_the_paper_shows_the_parts_and_the_factors(known):
+    if any(row["upper_bound"] == "true" for row in known.table("summary")):
+        pytest.skip("the machine was never quiet, and an upper bound has neither parts nor an IPC")
     figures = {path.stem for path in known.out.glob("figures/*.svg")}
-    assert "architectures.1" in figures
-    # An upper bound has neither parts nor an IPC.
-    if all(row["upper_bound"] == "false" for row in known.table("summary")):
-        assert "Where the time goes" in text and "breakdown.kem" in figures
-        assert ("speedup_split" in figures) == (known.table("summary")[0]["unit"] == "cycles")
+    assert "Where the time goes" in paper_text(known) and "breakdown.kem" in figures
+    assert ("speedup_split" in figures) == (known.table("summary")[0]["unit"] == "cycles")
 
 
 def test_without_cycles_there_is_no_ipc(known, tmp_path):

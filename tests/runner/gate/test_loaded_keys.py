@@ -7,6 +7,7 @@ import pytest
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.model.manifest import LOADED
 from pqcycles.planning.planner import plan_study_file
+from support.project import ONLY_TABLES
 
 HERE = Path(__file__).parent
 
@@ -30,7 +31,7 @@ def test_the_gate_holds_them_to_the_operations_from_bytes(project):
 def test_they_are_timed_and_counted_and_every_key_is_released(project):
     add_loading_toy(project, "Toy", "TOY_WORK=20000")
     project.study(variants=["ref"], instructions=True)
-    project.run()
+    project.run(*ONLY_TABLES)
     counts = {row["operation"]: float(row["instructions"]) for row in project.table("instructions")}
     assert counts["encaps_loaded"] == pytest.approx(counts["encaps"], rel=0.01)
     assert counts["load_secret_key"] < counts["encaps"] / 20
