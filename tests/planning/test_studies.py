@@ -164,6 +164,7 @@ def test_flags_that_depend_on_the_building_host_are_refused(project):
     assert "config/variants.yaml: variants.here.flags: `-march=native`" in project.run(status=2)
 
 
+@pytest.mark.slow
 def test_flags_reach_the_compiler_as_text(project):
     trap = project.path / "touched"
     flags = ["-O1", f"'-DNOTE=$(touch {trap});`touch {trap}`'"]

@@ -27,7 +27,6 @@ QUICK = {
     "jobs": 1,
     "budget": "0.5s",
     "precision": "5%",
-    "appearance": {"formats": ["svg"]},
 }
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared")
