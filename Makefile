@@ -12,8 +12,8 @@ study: setup
 
 setup: $(VENV)/.installed
 
-# Many slow tests wait for SLURM or for a time limit, so two cores keep three workers busy.
-WORKERS ?= 3
+# Many slow tests wait for SLURM or for a time limit, so two cores keep four workers busy.
+WORKERS ?= 4
 test: $(VENV)/.installed-test
 	$(PYTEST) --numprocesses $(WORKERS) --durations 20 $(TESTS)
 

@@ -73,7 +73,7 @@ def test_the_host_stands_in_for_an_image_only_while_none_is_named_or_to_be_had(s
     pinned_image(pinned)
     site.own_cache()
     site.under = ["unshare", "--map-root-user", "--net"]
-    site.environment["MAMBA_REMOTE_MAX_RETRIES"] = "0"
+    site.environment["MAMBA_OFFLINE"] = "true"  # or it spins for 12 s between its retries
     site.study(compilers=[DEFAULT], variants=["ref"])
     assert f"no compiler {DEFAULT}" in site.measure(status=1)
     assert not site.jobs()
@@ -84,7 +84,7 @@ def test_the_host_stands_in_for_an_image_only_while_none_is_named_or_to_be_had(s
     assert record["origin"] == "host" and record["fallback"] and job["container"] is None
 
     site.under = []
-    del site.environment["PQCYCLES_CACHE"]
+    site.environment.clear()
     site.study(compilers=None, variants=["ref"], jobs=2)
     assert "set aside and measured again" in site.measure()
     assert sorted(job["number"] for job in site.jobs() if job["container"]) == [1, 2]
