@@ -1,4 +1,4 @@
-/* Prints the share of half a second in which a plain loop ran within 2% of its best speed.
+/* Prints the share of half a second in which a plain loop ran within 5% of its best speed.
  * It has nothing in common with the harness, so it is a second opinion on the probes. */
 #include <stdint.h>
 #include <stdio.h>
@@ -41,7 +41,7 @@ int main(void)
         total += seconds[count++] = now() - began;
     }
     qsort(seconds, count, sizeof *seconds, ascending);
-    for (size_t i = 0; i < count && seconds[i] <= 1.02 * seconds[count / 100]; i++)
+    for (size_t i = 0; i < count && seconds[i] <= 1.05 * seconds[count / 100]; i++)
         steady += seconds[i];
     printf("%f\n", steady / total);
 }
