@@ -103,9 +103,8 @@ def test_the_timed_binary_gives_nists_acvp_answers(study, name, variant):
     (row,) = (
         row for row in study.table("builds") if (row["scheme"], row["variant"]) == (name, variant)
     )
-    binary = next(
-        p for p in cache_folder().glob("builds/*/build.so") if sha256_file(p) == row["sha256"]
-    )
+    finished = cache_folder().glob("builds/[!.]*/build.so")  # other workers may be building
+    binary = next(path for path in finished if sha256_file(path) == row["sha256"])
     scheme = Scheme.in_dll(ctypes.CDLL(str(binary)), "pqc_scheme")
     keys, exchanges = (
         acvp_cases(f"ML-KEM-{kind}-FIPS203", name) for kind in ("keyGen", "encapDecap")
