@@ -29,7 +29,7 @@ def rows(tmp_path_factory):
         (name, code)
         for name in FIRST
         for code in implementation_names(CATALOGUE.schemes[name])
-        if code not in LIBRARIES  # tests/libraries gates those
+        if code not in LIBRARIES  # test_real_libraries.py gates those
     ],
 )
 def test_it_passes_every_check_that_applies(rows, name, variant):

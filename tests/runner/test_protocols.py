@@ -121,8 +121,9 @@ def run_pinned(project, cpu, busy_cpus):
 
 def test_a_busy_process_on_the_same_cpu_makes_the_answer_noisy(project):
     cpu = max(os.sched_getaffinity(0))
-    for text in run_pinned(project, cpu, [cpu]):
-        assert "on the same CPU" in text and "Stop it" in text
+    printed, paper = run_pinned(project, cpu, [cpu])
+    assert "on the same CPU" in printed and "on the same CPU" in paper
+    assert "Stop it" in printed and "Stop it" not in paper
 
 
 def test_a_busy_process_on_the_other_cpu_keeps_a_new_quiet_value_from_being_trusted(project):

@@ -45,7 +45,10 @@ def locked(
 
 @contextmanager
 def _machine(*, shared: bool, when_busy: Callable[[], None]) -> Iterator[None]:
-    stem = cache_folder() / "locks" / slug(socket.gethostname())
+    # The variable lets parallel tests share a cache without waiting for each other.
+    stem = (
+        cache_folder() / "locks" / slug(socket.gethostname() + os.getenv("PQCYCLES_LOCK_NAME", ""))
+    )
     with ExitStack() as held:
         # Everyone takes this outer lock first, so that builds cannot starve a measurement.
         with locked(Path(f"{stem}.door"), when_busy=when_busy):
