@@ -114,7 +114,7 @@ def test_two_thousand_builds_are_planned_as_one_job_per_scheme(site):
     site.study(schemes=names)
     printed = site.run("--", "-n", "--quiet", "rules")
 
-    assert "2000 builds" in printed
+    assert "2,000 builds" in printed
     assert re.search(r"^build +1000$", printed, re.MULTILINE)
     assert re.search(r"^measure +1$", printed, re.MULTILINE)
 

@@ -73,7 +73,7 @@ def test_all_twelve_pass_the_whole_gate_and_are_timed_in_the_image(study):
         )
     assert len(study.table("summary")) == 3 * 13 * (4 + HAS_AVX2)
     assert all(job["container"].startswith("gcc-13.3.0 sha256:") for job in study.jobs())
-    assert "indcpa_dec" in study.printed and str(study.out / "paper.pdf") in study.printed
+    assert "keygen" in study.printed and str(study.out / "paper.pdf") in study.printed
 
 
 def test_a_second_run_measures_nothing(study):

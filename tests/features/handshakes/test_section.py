@@ -51,7 +51,7 @@ def imported(analysis, schemes, machines=("m",)):
         for name, cost in {"keygen": 5000, "encaps": 1000, "decaps": 2000}.items()
     ]
     summary = summary_of(rows).assign(unit="cycles", quality="imported")
-    return replace(analysis, tables=balance_tables({"summary": summary}), whole=analysis)
+    return replace(analysis, tables=analysis.tables | balance_tables({"summary": summary}))
 
 
 def test_the_paper_shows_each_scheme_s_fastest_build_and_labels_the_hybrid(small):
@@ -88,7 +88,7 @@ def test_bare_means_get_costs_and_are_told_what_is_missing(small):
 def test_a_study_without_x25519_is_told_to_add_it(small):
     summary = small.tables["summary"].query("scheme == 'K'")
     own = balance_tables({"summary": summary})
-    words, tables = section(replace(small, tables=own, whole=small))
+    words, tables = section(replace(small, tables=small.tables | own))
     assert "needs X25519 timed in the same run" in words
     assert len(tables) == 1
 

@@ -77,7 +77,7 @@ def test_one_small_family_gets_tables_and_nothing_else(tmp_path):
     schemes = {name: {"family": "K"} for name in truth}
     analysis = analyse(surveyed_run(tmp_path, truth, schemes=schemes))
     assert (plots(analysis), words(analysis)) == ([], "")
-    assert {t.name for make in survey.REPORT.tables for t in make(analysis)} == {
+    assert {t.name for t in made(survey.REPORT.tables, analysis)} == {
         "rankings",
         "fastest",
         "sizes",

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from pqcycles.diff.plans import BASE, COST_KEY, NEW, split_side
+from pqcycles.exchange.compare.columns import table
 from pqcycles.features.instructions.tables.builds import read_builds
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.report.document import Table
@@ -33,7 +34,7 @@ def instruction_changes(folder: RunFolder) -> pd.DataFrame:
             for name in changed
             if changes[name] or name == TOTAL
         ]
-    return pd.DataFrame(rows, columns=[*COST_KEY, "function", BASE, NEW, "change"])
+    return table("instruction_changes", rows)
 
 
 def where_it_changed(changes: pd.DataFrame) -> str:

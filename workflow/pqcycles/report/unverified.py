@@ -27,15 +27,16 @@ class Unverified:
             return cell.followed_by("\N{NO-BREAK SPACE}\N{SECTION SIGN}")
         return cell
 
-    def note(self, cells: Iterable[str]) -> str:
+    def note(self, cells: Iterable[str], *, as_sentence: bool = False) -> str:
         """The meaning of the mark, if one of `cells` gets it."""
         named = (cell.original for cell in cells if isinstance(cell, Name))
-        return _WORDS.note({name: self._variants[name] for name in named if name in self._variants})
+        schemes = {name: self._variants[name] for name in named if name in self._variants}
+        return _WORDS.note(schemes, as_sentence)
 
     def table(self, table: Table) -> Table:
         cells = [cell for row in table.rows for cell in row]
         cells += [text for column in table.columns for text in (column.heading, column.group)]
-        if not (note := self.note(cells)):
+        if not (note := self.note(cells, as_sentence=True)):
             return table
         columns = [
             replace(column, heading=self.marked(column.heading), group=self.marked(column.group))
