@@ -122,3 +122,16 @@ def test_a_familys_note_is_given_once_and_beside_any_published_comparison(text_o
     before, _, after = text_of("ml_kem").partition("Costs and their distributions")
     assert (before.count("A note on ML-KEM."), after.count("A note on ML-KEM.")) == (1, 0)
     assert "A note on ML-DSA." in text_of("ml_dsa").partition("Notes on this run")[2]
+
+
+@pytest.mark.parametrize(("words", "is_in_the_body"), [(3, True), (40, False)])
+def test_a_table_too_tall_for_a_float_goes_to_the_appendix(analysis_of, words, is_in_the_body):
+    table = Table(
+        "t", "Tall.", [Column("Claim")], [[f"row{n} " + "word " * words] for n in range(36)]
+    )
+    facts = paper_text(view_of(analysis_of("toy")))[0]
+    pdf = paper_pdf(facts, [Section("Rows", [table], part="results")], {})
+    body, _, appendix = " ".join(
+        page.extract_text() for page in PdfReader(io.BytesIO(pdf)).pages
+    ).partition("Appendix")
+    assert ("row35" in body, "row35" in appendix) == (is_in_the_body, not is_in_the_body)

@@ -107,5 +107,5 @@ def test_the_default_run_ends_with_one_screen(simd, capsys):
     show_results(simd[0])
     lines = capsys.readouterr().out.splitlines()
     assert sum(-(-len(line.rstrip()) // 120) or 1 for line in lines) <= 30
-    assert sum("per call, and speedup" in line for line in lines) == 1
+    assert sum("cycles per call, with" in line for line in lines) == 1
     assert "19.8\u00d7 as fast" in " ".join(lines) and lines[-1].startswith("Paper:")

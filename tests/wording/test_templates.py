@@ -68,13 +68,16 @@ def test_a_notice_is_labelled_where_it_is_shown_and_its_facts_stay_text(tmp_path
           A new, small build of
           {{ variant|name }} is slow.
           {{ FACTS }} {{ why }}
-          {{ AGAIN }} Run again.
+          {{ AGAIN }} Run {{ "small"|name }} again.
         {% endmacro %}"""
     )
     macro = Templates(str(tmp_path / "own.py")).slow
     notice = Notice("note", "speed", macro, variant="new", why="{{ 1 + 1 }}.")
-    assert notice.worded().text() == "A new, small build of new is slow. {{ 1 + 1 }}. Run again."
+    assert (
+        notice.worded().text() == "A new, small build of new is slow. {{ 1 + 1 }}. Run small again."
+    )
     assert notice.worded().headline == "A new, small build of new is slow."
     with labelled({"new": Label("This work", "this work"), "small": Label("Size", "size")}):
         text = notice.worded().text(stored=False)
+        assert notice.worded().again == "Run size again."
     assert text == "A new, small build of this work is slow. {{ 1 + 1 }}."

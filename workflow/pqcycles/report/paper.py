@@ -21,7 +21,8 @@ from pqcycles.report.document import (
 )
 from pqcycles.util.places import ROOT
 
-_MOST_FLOATING_ROWS = 40
+_MOST_FLOATING_LINES = 46  # a float cannot break across pages
+_CHARACTERS_IN_A_LINE = 110
 
 
 def _encoded(block: Block, pictures: Mapping[str, Picture]) -> Iterator[dict[str, Any]]:
@@ -52,7 +53,9 @@ def _split(
     end = next(
         (at for at, own in enumerate(each) if isinstance(own[0], Table | Figures)), len(each)
     )
-    if exhibit and each[end:] and len(getattr(each[end][0], "rows", ())) <= _MOST_FLOATING_ROWS:
+    rows = getattr(each[end][0], "rows", ()) if each[end:] else ()
+    lines = sum(1 + sum(map(len, row)) // _CHARACTERS_IN_A_LINE for row in rows)
+    if exhibit and lines <= _MOST_FLOATING_LINES:
         end += 1
     body, rest = ([part for _, parts in own for part in parts] for own in (each[:end], each[end:]))
     return {"blocks": body, "more": rest}

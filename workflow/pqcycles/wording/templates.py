@@ -58,15 +58,17 @@ def _flowed(pieces: Iterable[str]) -> str:
 
 @cache
 def environment() -> "Environment":
-    from jinja2 import Environment, StrictUndefined
+    from jinja2 import Environment, StrictUndefined, pass_context
 
     made = Environment(undefined=StrictUndefined)
     made.concat = _flowed  # type: ignore[method-assign]  # which joins the output of each macro
     made.globals |= {name: _Part(name) for name in ("FACTS", "ADVICE", "AGAIN")}
     formats = "count whole compact ratio times percent whole_percent exact_percent plural listed"
     made.filters |= {name: getattr(numbers, name) for name in formats.split()}
-    made.filters |= {"label": label, "name": phrase, "names": _names, "pairs": pairs}
-    made.filters["capitalised"] = capitalised
+    made.filters |= {"names": _names, "pairs": pairs, "capitalised": capitalised}
+    # With a context, Jinja does not work out a constant's label once and for all.
+    made.filters["label"] = pass_context(lambda _, name: label(name))
+    made.filters["name"] = pass_context(lambda _, name: phrase(name))
     return made
 
 

@@ -8,13 +8,13 @@ FEATURE = Feature(
         Topic(
             "compilers",
             "How much does the speed of this code depend on the compiler?",
-            (Leads.IF_FIRST,),
+            Leads.IF_FIRST,
             rank=2,
         ),
         Topic(
             "gap",
             "How much of the gain of hand-written code do compiler flags alone give?",
-            (Leads.IF_FIRST,),
+            Leads.IF_FIRST,
             rank=2,
         ),
     ],

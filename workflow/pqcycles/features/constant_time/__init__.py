@@ -8,7 +8,7 @@ FEATURE = Feature(
         Topic(
             "leaks",
             "Which builds have a timing leak, and what does avoiding them cost?",
-            (Leads.ALWAYS,),
-        ),
-    ],
+            Leads.ALWAYS,
+        )
+    ]
 )

@@ -4,8 +4,6 @@ from pqcycles.features.feature import Feature
 from pqcycles.model.topics import Leads, Topic
 
 FEATURE = Feature(
-    [
-        Topic("cycles", "What does each operation cost?", (Leads.OTHERWISE,), rank=2),
-    ],
+    [Topic("cycles", "What does each operation cost?", Leads.OTHERWISE, rank=2)],
     reads=["constant_time"],
 )

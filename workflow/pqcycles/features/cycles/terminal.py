@@ -46,7 +46,7 @@ def _summary(stored: Stored) -> Iterator[TextTable]:
             for name in operations
         )
         yield TextTable(
-            f"{machine}, {compiler}: {cost_name(costs, rows[0]['unit'])} per call, and speedup",
+            f"{machine}, {compiler}: {cost_name(costs, rows[0]['unit'])} per call, with any speedup",
             ["scheme", "variant", *(heading for name in operations for heading in (name, ""))],
             lines,
             {"*": "* best, or tied"},

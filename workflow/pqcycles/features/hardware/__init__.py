@@ -8,8 +8,8 @@ FEATURE = Feature(
         Topic(
             "hardware",
             "What do the processor's counters show of these operations?",
-            (Leads.IN_SUPPORT,),
+            Leads.IN_SUPPORT,
             rank=1,
-        ),
-    ],
+        )
+    ]
 )

@@ -8,13 +8,13 @@ FEATURE = Feature(
         Topic(
             "architectures",
             "How many instructions does this code execute on each instruction set?",
-            (Leads.IF_FIRST,),
+            Leads.IF_FIRST,
             rank=1,
         ),
         Topic(
             "instructions",
             "Does the faster code execute fewer instructions, or more per cycle?",
-            (Leads.IN_SUPPORT,),
+            Leads.IN_SUPPORT,
         ),
-    ],
+    ]
 )

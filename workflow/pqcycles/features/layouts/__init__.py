@@ -4,7 +4,5 @@ from pqcycles.features.feature import Feature
 from pqcycles.model.topics import Topic
 
 FEATURE = Feature(
-    [
-        Topic("placement", "How much does the placement of code in memory change its speed?"),
-    ],
+    [Topic("placement", "How much does the placement of code in memory change its speed?")]
 )

@@ -4,8 +4,6 @@ from pqcycles.features.feature import Feature
 from pqcycles.model.topics import Leads, Topic
 
 FEATURE = Feature(
-    [
-        Topic("libraries", "Which library is fastest on this machine?", (Leads.IF_FIRST,)),
-    ],
+    [Topic("libraries", "Which library is fastest on this machine?", Leads.IF_FIRST)],
     reads=["constant_time"],
 )

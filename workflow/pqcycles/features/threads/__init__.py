@@ -8,7 +8,7 @@ FEATURE = Feature(
         Topic(
             "threads",
             "How do these schemes behave when many threads run them at once?",
-            (Leads.ALWAYS,),
-        ),
-    ],
+            Leads.ALWAYS,
+        )
+    ]
 )
