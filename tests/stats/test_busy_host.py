@@ -182,6 +182,7 @@ def test_advice_says_what_the_host_did_and_what_more_time_would_do(
     rows = pd.DataFrame([with_cost(row | {"replicates": 20}, "median")])
     (notice,) = noise_notices(run, "n1", rows, {0: 0, 3: share})
     text = notice.worded().text()
+    assert "`precision`" not in notice.worded().text(stored=False)
     assert (
         f"0% of the time on CPU 0 and {share:.0%} of the time on CPU 3" in text and advice in text
     )

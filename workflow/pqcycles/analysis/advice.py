@@ -26,6 +26,10 @@ class Remedy(NamedTuple):
     factor: int = 0
     obstacle: Literal["", "host", "runs", "layouts", "time"] = ""
 
+    @property
+    def needs_a_study(self) -> bool:
+        return self.obstacle in ("layouts", "time")  # `bench` has neither key
+
 
 def listed_arms(rows: pd.DataFrame, column: str = "operation") -> str:
     """Names the first few rows."""

@@ -40,4 +40,16 @@ class AnalysisResult:
     notices: Sequence[Notice] = ()
 
 
+@dataclass(frozen=True)
+class Source:
+    """What the analysis of a run starts from, whether the run was measured or imported."""
+
+    context: AnalysisContext  # with the tables builds, summary, speedups, sizes and memory
+    appended: Mapping[str, pd.DataFrame]  # rows that are added once the features have run
+    notices: Callable[[Sequence[Notice]], list[Notice]]  # all of them, given those of the features
+    distributions: pd.DataFrame
+    machines: dict[str, list[JobRecord]] = field(default_factory=dict)
+    timeline: pd.DataFrame = field(default_factory=pd.DataFrame)
+
+
 MakesTables = Callable[[AnalysisContext], AnalysisResult]

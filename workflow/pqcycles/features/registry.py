@@ -1,14 +1,4 @@
-"""The list of features, and what each offers.
-
-A feature is a folder beside this file. It has any of these modules, each with one constant:
-
-    __init__   FEATURE    its topics, and the tables of other features that it reads
-    settings   SETTINGS   its study keys, and what they add to a plan
-    measure    PASSES     what a job does for it besides timing, by the name of the pass
-    columns    COLUMNS    the columns of its tables, and their kinds
-    tables     TABLES     the functions that derive those tables
-    report     REPORT     its figures, readable tables, and sections with their answers
-    terminal   TERMINAL   what the terminal shows of it after a run
+"""The list of features, and the modules that each offers (see docs/explanation/architecture.md).
 
 They are imported only when they are needed, so that planning a study does not load pandas.
 """

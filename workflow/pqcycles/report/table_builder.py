@@ -1,6 +1,6 @@
 """Builds every readable table, from a DataFrame and a description of its columns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
@@ -80,6 +80,13 @@ def across(cells: Sequence[Cell], group: str = "", **only: object) -> list[Cell]
         Cell(replace(cell.column, group=group), cell.source, only, "" if place else numbers.NONE)
         for place, cell in enumerate(cells)
     ]
+
+
+def side_by_side(cells: Sequence[Cell], key: str, names: Iterable[str]) -> list[Cell]:
+    """`cells` for each of these values of the column `key`. A single cell takes it as its heading."""
+    if len(cells) == 1:
+        return [across([numeric(label(n), cells[0].source)], "", **{key: n})[0] for n in names]
+    return [cell for name in names for cell in across(cells, label(name), **{key: name})]
 
 
 def build_table(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from pqcycles.analysis.columns import table
-from pqcycles.analysis.context import AnalysisContext
+from pqcycles.analysis.context import AnalysisContext, Source
 from pqcycles.analysis.cost import with_imported_costs
 from pqcycles.analysis.excerpts import evenly_spaced
 from pqcycles.analysis.frames import GROUP, in_groups, matched
@@ -20,7 +20,6 @@ from pqcycles.importing.store import kept
 from pqcycles.model.names import UNKNOWN, UNNAMED
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import RunRecord
-from pqcycles.results.source import Source
 from pqcycles.util.grouping import grouped
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates

@@ -11,7 +11,7 @@ import pandas as pd
 from pqcycles.analysis import excerpts
 from pqcycles.analysis.columns import table
 from pqcycles.analysis.comparison import BuildName, Terms, compare, compare_compilers
-from pqcycles.analysis.context import AnalysisContext
+from pqcycles.analysis.context import AnalysisContext, Source
 from pqcycles.analysis.machines import compiler_names, jobs_by_machine, outcome
 from pqcycles.analysis.notices import all_notices
 from pqcycles.analysis.ratios import estimate_in
@@ -28,7 +28,6 @@ from pqcycles.model.runfolder.records import (
     SchemeRecord,
 )
 from pqcycles.model.runfolder.selection import select_jobs
-from pqcycles.results.source import Source
 from pqcycles.stats.modes import Modes, two_modes
 from pqcycles.stats.quiet import Cause
 from pqcycles.util.grouping import grouped

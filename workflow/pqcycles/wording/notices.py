@@ -16,7 +16,7 @@ class Worded(Record):
     headline: str  # one short sentence that can stand alone
     facts: str = ""
     advice: str = ""
-    again: str = ""  # how to apply the advice to a stored run
+    again: str = ""  # advice that applies only to a stored run of a study
 
     def text(self, *, stored: bool = True) -> str:
         parts = (self.headline, self.facts, self.advice, self.again if stored else "")

@@ -13,7 +13,7 @@ from pqcycles.report import caveats
 from pqcycles.report.document import Block, Bullets, Figures, Section, Table
 from pqcycles.report.frames import FigureGroup, by, figure_groups, in_order, where
 from pqcycles.report.prose import prose_of
-from pqcycles.report.table_builder import Cell, across, build_table, numeric, text
+from pqcycles.report.table_builder import Cell, build_table, numeric, side_by_side, text
 from pqcycles.report.view import Step, View, leading_compiler
 from pqcycles.wording.labels import label
 
@@ -52,8 +52,7 @@ def _table(view: View, name: str, rows: pd.DataFrame) -> Table:
         compiler("Over", "baseline_compiler"),
         compiler("Compiler", "compiler"),
     ]
-    for operation in operations:
-        cells += across([numeric(label(operation), caveats.ratio_cell)], operation=operation)
+    cells += side_by_side([numeric("", caveats.ratio_cell)], "operation", operations)
     caption = _WORDS.caption(view, rows, where(costs, operation=operations[-1]))
     return build_table(name, caption, lines, cells, line_per=["variant", "compiler"], nested=2)
 

@@ -13,7 +13,7 @@ from pqcycles.report import caveats
 from pqcycles.report.document import Table
 from pqcycles.report.frames import unique
 from pqcycles.report.prose import prose_of
-from pqcycles.report.table_builder import Cell, across, build_table, formatted, numeric, text
+from pqcycles.report.table_builder import build_table, formatted, numeric, side_by_side, text
 from pqcycles.report.view import View
 from pqcycles.util import numbers
 from pqcycles.wording.labels import label
@@ -32,10 +32,6 @@ def _library(row: Row) -> str:
     return label(row["variant"]).followed_by(marks)
 
 
-def _under(cells: list[Cell], key: str, names: list[str]) -> list[Cell]:
-    return [cell for name in names for cell in across(cells, label(name), **{key: name})]
-
-
 def ranking_table(group: FamilyGroup) -> Table:
     rows = group.at(group.from_bytes)
     checks = group.of("optional_checks")
@@ -51,7 +47,7 @@ def ranking_table(group: FamilyGroup) -> Table:
         return str(made.get((row["scheme"], row["variant"], name), numbers.NONE))
 
     cells = [text("Scheme"), text("Library", _library)]
-    cells += _under(values, "operation", group.from_bytes)
+    cells += side_by_side(values, "operation", group.from_bytes)
     cells += [
         text(name.removesuffix("-check").removesuffix("-test"), partial(check, name), "checks")
         for name in unique(checks["check"])
@@ -67,7 +63,7 @@ def loaded_key_table(group: FamilyGroup) -> Table:
     values = [numeric(head, partial(caveats.cost, column=key)) for head, key in columns.items()]
     values.append(formatted("pays from", "pays_from", numbers.whole))
     cells = [text("Scheme"), text("Library", "variant")]
-    cells += _under(values, "operation", group.view.operations(group.rows))
+    cells += side_by_side(values, "operation", group.view.operations(group.rows))
     name, caption = f"loaded_keys{group.suffix}", _WORDS.loaded_keys(group)
     return build_table(name, caption, group.rows, cells, line_per=_BUILD, nested=1)
 
@@ -77,7 +73,7 @@ def room_table(group: FamilyGroup) -> Table:
     columns = {"Code": "code_bytes", "Stack": "stack_bytes", "Heap": "heap_bytes"}
     values = [formatted(heading, key, numbers.whole) for heading, key in columns.items()]
     cells = [text("Library", "variant")]
-    cells += _under(values, "scheme", unique(rows["scheme"])[:3])
+    cells += side_by_side(values, "scheme", unique(rows["scheme"])[:3])
     return build_table(f"room{group.suffix}", _WORDS.room(group), rows, cells, line_per=["variant"])
 
 

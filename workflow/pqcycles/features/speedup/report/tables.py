@@ -17,11 +17,11 @@ from pqcycles.report.imported import imported_cells
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import (
     Cell,
-    across,
     build_table,
     formatted,
     interval,
     numeric,
+    side_by_side,
     text,
 )
 from pqcycles.report.view import View
@@ -57,15 +57,8 @@ def _ratio_table(
     )
     if key := next(fitting, ""):
         values = sorted(unique(rows[key]), key=lambda value: (key, value) == ("step", TOTAL))
-        cells = [cell for value in values for cell in _under(cells, key, value)]
+        cells = side_by_side(cells, key, values)
     return _table(name, caption, rows, [other for other in keys if other != key], cells)
-
-
-def _under(cells: list[Cell], key: str, value: str) -> list[Cell]:
-    """The columns for one value of `key`. A single column takes the value as its heading."""
-    if len(cells) == 1:
-        return across([numeric(label(value), cells[0].source)], "", **{key: value})
-    return across(cells, label(value), **{key: value})
 
 
 def speedup_table(view: View, rows: pd.DataFrame) -> Iterator[Table]:
@@ -108,7 +101,7 @@ def _measured_costs(view: View, rows: pd.DataFrame) -> Table:
     cells = [numeric(capitalised(statistic_name(combined_statistic(rows["statistic"]))), cost)]
     if len(variants) > _MOST_COSTS_ACROSS:
         return _table("summary", caption, rows, [*keys, "variant"], cells)
-    cells = [cell for variant in variants for cell in _under(cells, "variant", variant)]
+    cells = side_by_side(cells, "variant", variants)
     return _table("summary", caption, rows, keys, cells)
 
 
