@@ -33,7 +33,7 @@ def all_notices(
     others: Sequence[Notice],
     sample_shares: Mapping[str, float],
 ) -> list[Notice]:
-    return [
+    found = [
         *_noise(run, machines, tables["summary"], sample_shares),
         *_controls(tables["speedups"]),
         *_builds(run, builds, tables["builds"]),
@@ -43,6 +43,7 @@ def all_notices(
         *others,
         *_set_aside(selection),
     ]
+    return sorted(found, key=lambda notice: notice.level != "warning")
 
 
 def _noise(

@@ -21,4 +21,4 @@ class Analysis:
     distributions: pd.DataFrame  # excerpts.distributions, with machine and scheme
     timeline: pd.DataFrame  # excerpts.timeline, with machine, scheme and job
     columns: Columns
-    notices: Sequence[Notice]  # the warnings first
+    notices: Sequence[Notice]

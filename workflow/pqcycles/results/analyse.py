@@ -29,7 +29,7 @@ def analyse(folder: RunFolder) -> Analysis:
     for name, rows in source.appended.items():
         earlier = each_row(tables[name]) if name in tables else []
         tables[name] = columns.table(name, [*earlier, *each_row(rows)])
-    notices = sorted(source.notices(notices), key=lambda notice: notice.level != "warning")
+    notices = source.notices(notices)
     worded = [(notice.level, notice.topic, notice.worded().text()) for notice in notices]
     tables["notices"] = columns.table("notices", worded)
     samples = source.distributions, source.timeline
