@@ -6,7 +6,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 DATA = (
     "Snakefile config containers profiles envs/spack.yaml envs/toolchains envs/tools kems sigs "
-    "paper workflow/harness workflow/rules workflow/schemas"
+    "functions paper workflow/harness workflow/rules workflow/schemas"
 )
 
 

@@ -153,10 +153,11 @@ implementations:
     build:
       system: cmake
       folder: aws-lc
-      options: [-DBUILD_TESTING=OFF, -DBUILD_TOOL=OFF, -DBUILD_LIBSSL=OFF, -DDISABLE_GO=ON,
-                -DDISABLE_PERL=ON, -DENABLE_SOURCE_MODIFICATION=OFF]
-      targets: [crypto]
-      outputs: [crypto/libcrypto.a]
+      options: [-DBUILD_TESTING=OFF, -DBUILD_TOOL=OFF, -DDISABLE_GO=ON, -DDISABLE_PERL=ON,
+                -DENABLE_SOURCE_MODIFICATION=OFF]
+      targets: [ssl]  # so that one build also serves TLS
+      outputs: [ssl/libssl.a, crypto/libcrypto.a]
+      cxx: true
     glue: [../kems/libraries/library.h, libraries/ml-dsa.h, libraries/ml-dsa.c,
            ../kems/libraries/aws-lc.h, libraries/aws-lc.c]
     includes: [aws-lc/include, aws-lc]
@@ -172,8 +173,8 @@ implementations:
       system: cmake
       folder: deps/boringssl
       options: [-DBUILD_TESTING=OFF]
-      targets: [crypto]
-      outputs: [libcrypto.a]
+      targets: [ssl]
+      outputs: [libssl.a, libcrypto.a]
       cxx: true
     glue: [../kems/libraries/library.h, libraries/ml-dsa.h, libraries/ml-dsa.c,
            ../kems/libraries/boringssl.h, libraries/boringssl.cc]

@@ -73,6 +73,8 @@ struct arm *arms_create(const struct request *request)
         arm->repeatable = build->repeatable;
         report_running((int)arm->asked->build);
         find_operation(arm);
+        if (arm->scheme->turns && strcmp(request->task, "paired") && strcmp(request->task, "probe_check"))
+            report_unsupported("only the protocol paired can time one side of an exchange of turns");
         arm->slots = count_slots(arm);
         if (arm->keys)
             arm->keys->memory = allocate(arm->slots * arm->keys->stride);
@@ -180,6 +182,9 @@ void arm_warm_up(const struct arm *arm, uint8_t *work)
     for (uint64_t call = 0; call < arm->asked->warm_ups; call++) {
         if (call == 0 || (in_place && call % arm->slots == 0))
             arm_stage(arm, work, WARM_INPUT);
-        arm->run(work + call % arm->slots * arm->slot_bytes);
+        uint8_t *const slot = work + call % arm->slots * arm->slot_bytes;
+        do
+            arm->run(slot);
+        while (arm->scheme->turns && arm->scheme->turns->answer(slot));
     }
 }

@@ -171,6 +171,23 @@ static void try_inner(const struct pqc_inner *inner)
     report_cost(inner->name, &cost, slots, inner->in_place);
 }
 
+static void try_turns(const struct pqc_inner *inner, const struct pqc_turns *turns)
+{
+    void *slot = allocate(inner_slot_bytes(inner));
+    struct cost cost = {0};
+    for (int trial = 0; trial < 32; trial++) {
+        inner->draw(slot);
+        uint64_t own_ns = 0;
+        do {
+            const uint64_t started = wall_ns();
+            inner->run(slot);
+            own_ns += wall_ns() - started;
+        } while (turns->answer(slot));
+        add_cost(&cost, wall_ns() - own_ns, 1);
+    }
+    report_cost(inner->name, &cost, 1, true);
+}
+
 static void check_inner(const struct request *request, const struct pqc_scheme *scheme)
 {
     for (uint64_t i = 0; i < INNER_SEEDS; i++) {
@@ -181,7 +198,10 @@ static void check_inner(const struct request *request, const struct pqc_scheme *
     }
     report("inner %016" PRIx64, take_digest());
     for (const struct pqc_inner *inner = scheme->inner; inner->name; inner++)
-        try_inner(inner);
+        if (scheme->turns)
+            try_turns(inner, scheme->turns);
+        else
+            try_inner(inner);
 }
 
 static void report_code(const struct pqc_scheme *scheme)
@@ -199,11 +219,26 @@ void task_describe(const struct request *request, const struct clock *clock, con
     report_code(load_only_build(request));
 }
 
+/* The first build meets the last, which may be itself. */
+void task_meet(const struct request *request, const struct clock *clock, const struct clock *counter)
+{
+    (void)clock;
+    (void)counter;
+    report_running(0);
+    const struct pqc_scheme *own = load_build(request->builds[0].file);
+    const struct pqc_scheme *other = request->build_count > 1 ? load_build(request->builds[1].file) : own;
+    if (!own->turns || !other->turns)
+        report_wrong("it takes no turns");
+    own->turns->meet(other->turns->peer);
+}
+
 void task_gate(const struct request *request, const struct clock *clock, const struct clock *counter)
 {
     (void)clock;
     (void)counter;
+    const uint64_t started = cpu_ns();
     const struct pqc_scheme *scheme = load_only_build(request);
+    report("load_ns %" PRIu64, cpu_ns() - started);
     report("sizes %zu %zu %zu %zu", scheme->public_key_bytes, scheme->secret_key_bytes,
            scheme->sealed_bytes, scheme->secret_bytes);
     take_digest();

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/sendfile.h>
@@ -11,6 +12,13 @@
 
 #include "random.h"
 #include "report.h"
+
+static void set_up_turns(const struct pqc_turns *turns, const char *file)
+{
+    struct pqc_host *host = allocate(sizeof *host + MAX_NAME);
+    *host = (struct pqc_host){dirname(strcpy((char *)(host + 1), file)), report, report_wrong, report_unsupported};
+    turns->set_up(host);
+}
 
 const struct pqc_scheme *load_build(const char *file)
 {
@@ -34,6 +42,8 @@ const struct pqc_scheme *load_build(const char *file)
         report_wrong("it cannot be loaded: %s", dlerror());
     random_reseed(0); /* so that `init` draws the same bytes in every copy */
     scheme->use_random(random_fill);
+    if (scheme->turns)
+        set_up_turns(scheme->turns, file);
     return scheme;
 }
 

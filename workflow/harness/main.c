@@ -63,6 +63,7 @@ static task *find_task(const char *name)
         {"footprint", task_footprint},
         {"gate", task_gate},
         {"invalid_key", task_invalid_key},
+        {"meet", task_meet},
         {"paired", task_paired},
         {"probe_check", task_probe_check},
         {"reach", task_reach},

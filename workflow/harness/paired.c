@@ -24,7 +24,7 @@ struct sampler {
     const struct clock *clock, *counter;
     struct sample *next, *unchecked;
     uint8_t multiply_sixteenths; /* at the last check of the core */
-    double overhead;
+    double overhead, counter_overhead;
     uint64_t patience_ns, waited_ns, retakes_left;
     uint64_t *spares_used; /* by arm */
     uint32_t *first_waiting, *end_of_waiting; /* the inputs that the visit has yet to take */
@@ -93,6 +93,32 @@ static bool wait_for_quiet(struct sampler *sampler)
     return found;
 }
 
+/* Clocks each of the arm's own turns, and leaves in the sum the overhead of only one reading.
+ * Returns their share of the time that passed. */
+static double time_turns(const struct sampler *sampler, const struct arm *arm, uint8_t *work, struct sample *sample)
+{
+    const struct clock *counter = sampler->counter;
+    uint64_t (*const read)(void) = sampler->clock->read;
+    const uint64_t began = read();
+    unsigned further = 0;
+    for (;; further++) {
+        const uint64_t counted = counter ? counter->read() : 0, start = read();
+        arm->run(work);
+        sample->ticks += read() - start;
+        sample->counted += counter ? counter->read() - counted : 0;
+        probing_paused = true;
+        const bool goes_on = arm->scheme->turns->answer(work);
+        probing_paused = false;
+        if (!goes_on)
+            break;
+    }
+    const uint64_t extra = (uint64_t)(further * sampler->overhead);
+    const uint64_t extra_counted = (uint64_t)(further * sampler->counter_overhead);
+    sample->ticks -= extra < sample->ticks ? extra : 0;
+    sample->counted -= extra_counted < sample->counted ? extra_counted : 0;
+    return (double)sample->ticks / (double)(read() - began + 1);
+}
+
 static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t *work)
 {
     const struct clock *counter = sampler->counter;
@@ -102,12 +128,17 @@ static void take_sample(struct sampler *sampler, const struct arm *arm, uint8_t 
     if (arm->asked->probe_period_us)
         probing_start_timer(arm->asked->probe_period_us);
     const uint64_t began_ns = arm->asked->correct_interrupts ? wall_ns() : 0;
-    uint64_t counted = counter ? counter->read() : 0;
-    uint64_t start = read();
-    arm_run(arm, work);
-    const uint64_t ticks = sample->ticks = read() - start;
-    sample->counted = counter ? counter->read() - counted : 0;
-    const uint64_t ns = arm->asked->correct_interrupts ? wall_ns() - began_ns : 0;
+    double own_share = 1;
+    if (arm->scheme->turns) {
+        own_share = time_turns(sampler, arm, work, sample);
+    } else {
+        const uint64_t counted = counter ? counter->read() : 0, start = read();
+        arm_run(arm, work);
+        sample->ticks = read() - start;
+        sample->counted = counter ? counter->read() - counted : 0;
+    }
+    const uint64_t ticks = sample->ticks;
+    const uint64_t ns = arm->asked->correct_interrupts ? (uint64_t)(own_share * (double)(wall_ns() - began_ns)) : 0;
     if (arm->asked->probe_period_us)
         probing_collect(sample);
     sample->after = probe(sampler);
@@ -343,6 +374,7 @@ void task_paired(const struct request *request, const struct clock *clock, const
         .next = samples,
         .unchecked = samples,
         .overhead = clock_overhead(clock, NULL),
+        .counter_overhead = counter ? clock_overhead(counter, clock) : 0,
         .patience_ns = request->patience_ms * 1000000,
         .retakes_left = request->retakes,
     };

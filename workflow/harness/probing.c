@@ -8,6 +8,7 @@
 
 static const struct clock *clock_, *counter_;
 static uint64_t loops_, discards_;
+volatile bool probing_paused;
 
 static volatile struct {
     uint64_t count, ticks, counted;
@@ -51,6 +52,8 @@ uint8_t probing_multiply_sixteenths(double overhead)
 static void on_timer(int signal)
 {
     (void)signal;
+    if (probing_paused)
+        return;
     uint64_t counted = counter_ ? counter_->read() : 0, start = clock_->read();
     const double latency = better_of_two(probe_latency, 0);
     const double throughput = better_of_two(probe_throughput, discards_ ? discards_ - 1 : 0);

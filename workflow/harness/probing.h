@@ -26,6 +26,8 @@ void probing_start_timer(uint64_t period_us);
 /* Gives `sample` the mean speed of the timer's probes, and takes their time off it. */
 void probing_collect(struct sample *sample);
 void probing_stop_timer(void);
+/* While it is set, the timer takes no probes, as their time would not be within the sample. */
+extern volatile bool probing_paused;
 
 /* Watches the clock for about as long as `ticks`, which took `ns`, and gives the share of
  * that time, in millionths, that went to interrupts. The timer's probes are not counted,

@@ -71,6 +71,12 @@ void report_wrong(const char *format, ...)
     finish(1);
 }
 
+void report_unsupported(const char *format, ...)
+{
+    WRITE_LINE("unsupported ", format);
+    finish(1);
+}
+
 void report_error(const char *format, ...)
 {
     report_running(NO_BUILD);

@@ -17,6 +17,7 @@ enum { NO_BUILD = -1 };
 /* Each of these ends the process. */
 _Noreturn void report_done(void);
 _Noreturn void report_wrong(const char *format, ...) PRINTF_LIKE; /* the build's fault */
+_Noreturn void report_unsupported(const char *format, ...) PRINTF_LIKE; /* what the build lacks */
 _Noreturn void report_error(const char *format, ...) PRINTF_LIKE; /* ours, or the machine's */
 
 /* Pipelined vector code, as ML-DSA's NEON ntt, loads past the end of its input. */

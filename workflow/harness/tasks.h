@@ -7,7 +7,7 @@
 
 typedef void task(const struct request *request, const struct clock *clock, const struct clock *counter);
 
-task task_checksum, task_describe, task_gate, task_invalid_key, task_reach;
+task task_checksum, task_describe, task_gate, task_invalid_key, task_meet, task_reach;
 task task_calibrate, task_paired, task_probe_check, task_sequential;
 /* The passes besides the timing. */
 task task_count, task_counters, task_energy, task_footprint, task_statics, task_threads;

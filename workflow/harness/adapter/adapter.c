@@ -116,4 +116,7 @@ __attribute__((visibility("default"))) const struct pqc_scheme pqc_scheme = {
 #ifdef PQC_CODE_PATH
     .code_path = PQC_CODE_PATH,
 #endif
+#ifdef PQC_TAKES_TURNS
+    .turns = &pqc_turns,
+#endif
 };

@@ -15,6 +15,7 @@ enum { PQC_KEEPS_INPUT, PQC_IN_PLACE };
 void pqc_random(uint8_t *out, size_t bytes);
 
 extern const struct pqc_inner pqc_inner_operations[];
+extern const struct pqc_turns pqc_turns; /* if the manifest defines PQC_TAKES_TURNS */
 
 /* Returns null, or what is wrong. Whatever it emits must be the same from every
  * variant. The gate calls it under many seeds. */

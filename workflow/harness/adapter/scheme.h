@@ -49,6 +49,23 @@ struct pqc_loaded {
 typedef void (*pqc_fill)(uint8_t *out, size_t bytes);
 typedef void (*pqc_emit)(const void *data, size_t bytes);
 
+/* What the harness offers to a build that takes turns. `wrong` and `unsupported` do not return. */
+struct pqc_host {
+    const char *folder; /* of the build's file, where the job has put what it reads */
+    void (*report)(const char *format, ...);
+    void (*wrong)(const char *format, ...);
+    void (*unsupported)(const char *format, ...);
+};
+
+/* For inner operations that take turns with a peer, as each side of a handshake does. An
+ * operation's cost is the sum of its own turns, each of which is one call of `run`. */
+struct pqc_turns {
+    void (*set_up)(const struct pqc_host *host);
+    int (*answer)(void *slot); /* takes the peer's turn; 0 once the operation has ended */
+    const void *peer;
+    void (*meet)(const void *peer); /* checks the build against the `peer` of any build */
+};
+
 struct pqc_scheme {
     enum pqc_kind kind;
     size_t public_key_bytes, secret_key_bytes;
@@ -64,6 +81,7 @@ struct pqc_scheme {
     const struct pqc_loaded *loaded;
     const char *(*version)(void);
     const char *(*code_path)(void);
+    const struct pqc_turns *turns;
 };
 
 #endif

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from pqcycles.report.parts import ReportParts
     from pqcycles.report.terminal import Line, Stored, TextTable
     from pqcycles.report.view import View
+    from pqcycles.runner.gate.context import OwnGate
     from pqcycles.runner.passes import Pass
 
 # In the order of the paper's appendix. A feature derives its tables after those before it.
@@ -39,6 +40,7 @@ FEATURES = (
     "handshakes",
     "hardware",
     "instructions",
+    "tls",
     "claims",
     "diagnostics",
 )
@@ -73,6 +75,10 @@ def topics() -> dict[str, Topic]:
 
 def settings() -> list[Settings[Any]]:
     return list(_offered("settings", "SETTINGS").values())
+
+
+def gates() -> list[OwnGate]:
+    return list(_offered("gate", "GATE").values())
 
 
 def passes() -> dict[str, Pass]:

@@ -188,9 +188,8 @@ class Catalogue:
                         raise BadInput(
                             f"{path}: {duplicate.path} also defines `{name}`. Rename one."
                         )
-                    standing = manifest.sets[name].standing or manifest.standing
-                    own = manifest.model_copy(update={"standing": standing})
-                    here[folded(name)] = Scheme(name, own, path)
+                    with input_from(f"{path}: {name}"):
+                        here[folded(name)] = Scheme(name, manifest.for_set(name), path)
             for key, scheme in here.items():
                 # A user's copy may keep the name of the shipped scheme that it is the same as.
                 if scheme.same_as:

@@ -158,6 +158,10 @@ def loaded_operations(kind: Kind) -> list[str]:
     return ["load_public_key", "load_secret_key", *uses]
 
 
+def _matched(names: list[str], kind: Kind, inner: Inner | None) -> list[str]:
+    return match_all("operation", names, operations_of(kind, inner) + loaded_operations(kind))
+
+
 class ParameterSet(Typed):
     level: Annotated[Integer, Field(ge=0, le=5)] | None = None
     """The NIST security category."""
@@ -174,6 +178,8 @@ class ParameterSet(Typed):
     """A scheme whose outputs this one must reproduce. It also supplies the level and standing."""
     lacks: Names = []
     """The implementations that the source does not have for this set."""
+    varies: Names | None = None
+    """Defaults to the family's."""
     placeholders: dict[str, str] = {}
 
 
@@ -204,6 +210,12 @@ class Manifest(Typed):
     """The operations whose cost varies by design. An empty list declares that none does."""
     implementations: Annotated[dict[Name, Implementation], Field(min_length=1)]
     sets: Annotated[dict[Name, ParameterSet], Field(min_length=1)]
+
+    def for_set(self, name: str) -> Self:
+        """With that set's own facts in place of the family's."""
+        own = self.sets[name]
+        varies = self.varies if own.varies is None else _matched(own.varies, self.kind, self.inner)
+        return self.model_copy(update={"standing": own.standing or self.standing, "varies": varies})
 
     @model_validator(mode="after")
     def _one_same_as(self) -> Self:
@@ -257,6 +269,4 @@ class Manifest(Typed):
         # An invalid `kind` or `inner` is reported by its own field.
         if names is None or not {"kind", "inner"} <= info.data.keys():
             return names
-        offered = operations_of(info.data["kind"], info.data["inner"])
-        offered += loaded_operations(info.data["kind"])
-        return match_all("operation", names, offered)
+        return _matched(names, info.data["kind"], info.data["inner"])

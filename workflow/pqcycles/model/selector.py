@@ -29,7 +29,9 @@ def _among(what: str, literal: Any) -> AfterValidator:
 
 
 class Selector(Typed):
-    """The schemes that match every key. A list matches any of its values."""
+    """The schemes that match every key. A list matches any of its values.
+
+    Only `kind` or `family` selects a function."""
 
     kind: Annotated[SomeNames, _among("kind", Kind)] | None = None
     family: SomeNames | None = None

@@ -16,3 +16,4 @@ class Settings(Generic[Keys]):
     keys: type[Keys]  # a study with the feature's own keys added
     extend: Callable[[Plan, Keys, Catalogue], Plan]  # raises ValueError for a user's mistake
     warnings: Callable[[Plan], Iterable[str]] = lambda _: ()  # to show before a run starts
+    schemes: Callable[[Keys], list[str]] = lambda _: []  # those that its keys add to `schemes`

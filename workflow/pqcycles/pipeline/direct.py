@@ -12,10 +12,10 @@ from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
 from pqcycles.model.runfolder.selection import compiled_entries
 from pqcycles.pipeline.building import prepare_builder
+from pqcycles.pipeline.gating import gate_scheme
 from pqcycles.pipeline.measuring.submission import run_submission
 from pqcycles.planning.pending import pending_work, planned_jobs
 from pqcycles.runner.gate.candidate import Candidate
-from pqcycles.runner.gate.gate import gate_builds
 from pqcycles.runner.harness import start_harness
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.placement import choose_cpu, watch_cpus
@@ -80,5 +80,5 @@ def _gate(plan: Plan, compiled: Compiled, entries: list[BuildEntry]) -> list[Can
     with while_nothing_is_timed():
         cpu = choose_cpu(machine, granted_cpus(), watch_cpus(machine))
         with start_harness(compiled.toolchain, compiled.harness, cpu) as harness:
-            gate_builds(harness, machine, candidates, plan.run.method, plan.timeout)
+            gate_scheme(plan, compiled.toolchain, harness, machine, candidates)
     return candidates

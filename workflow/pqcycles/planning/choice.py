@@ -35,7 +35,8 @@ def _refuse_name(catalogue: Catalogue, name: str) -> str:
 
 
 def _select(schemes: Sequence[Scheme], selector: Selector) -> list[Scheme]:
-    chosen = list(schemes)
+    asks_for_functions = selector.kind or selector.family
+    chosen = [own for own in schemes if asks_for_functions or own.manifest.kind != "function"]
     for key in ("kind", "family", "mathematics", "standing"):
         if not (asked := getattr(selector, key)):
             continue

@@ -13,7 +13,8 @@ FOLDER = ROOT / "workflow" / "schemas"
 
 def schemas() -> dict[str, str]:
     study = study_model().model_json_schema()
-    study["required"] = ["schemes"]
+    del study["required"]
+    study["anyOf"] = [{"required": [key]} for key in ("schemes", "tls")]
     del study["$defs"]["Counts"]["required"]
     models = {
         "study": study,

@@ -48,11 +48,20 @@ def load_study(
         (p, read_mapping(p)) for p in catalogue.config_files("config.yaml")
     ]
     study = _layered([(shipped, defaults | {"name": name}), *own, *under, given, *over])
-    if not any(folded(str(key)) == "schemes" and value for key, value in given[1].items()):
+    added = [name for settings in registry.settings() for name in settings.schemes(study)]
+    if not added and not _has_schemes(given):
         raise BadInput(
             f"{given[0]}: `schemes` is missing. A study needs it, as in `schemes: [ML-KEM-768]`."
         )
-    return study
+    if any(map(_has_schemes, over)):
+        return study
+    return study.model_copy(
+        update={"schemes": added + study.schemes if _has_schemes(given) else added}
+    )
+
+
+def _has_schemes(layer: Layer) -> bool:
+    return any(folded(str(key)) == "schemes" and value for key, value in layer[1].items())
 
 
 def _layered(layers: Iterable[Layer]) -> Study:

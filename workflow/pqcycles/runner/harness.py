@@ -90,9 +90,9 @@ class Harness:
         self.cpu = cpu
         self._server = self._serve(cpu)
 
-    def add_binary(self, binary: Path, sha256: str) -> str:
+    def add_binary(self, binary: Path, sha256: str, folder: str = "") -> str:
         """Copies a build to where the harness sees it, and gives its name there."""
-        copy = self.work / f"{sha256[:32]}.so"
+        copy = self.work / folder / f"{sha256[:32]}.so"
         with suppress(FileNotFoundError):
             shutil.copyfile(binary, copy)
         if not copy.exists() or sha256_file(copy) != sha256:
@@ -100,7 +100,7 @@ class Harness:
                 f"{binary} is missing or damaged. Give the same command again to rebuild it. "
                 "On a cluster, PQCYCLES_CACHE must be a folder that the nodes share."
             )
-        return copy.name
+        return str(copy.relative_to(self.work))
 
     def ask(self, request: Sequence[Line], seconds: float) -> Answer:
         for stale in ("request", "report", "running", "samples", "answers"):
@@ -152,6 +152,8 @@ class Harness:
 def _cause(ending: str, number: int, said: dict[str, str], seconds: float) -> tuple[Status, str]:
     if "wrong" in said:
         return "wrong", said["wrong"]
+    if "unsupported" in said:
+        return "unsupported", said["unsupported"]
     if ending == "timeout":
         return "timeout", f"it did not finish within {seconds:.3g} s"
     if ending == "exit":

@@ -107,7 +107,7 @@ class Session:
             return candidate.file
         binary, sha256 = list(candidate.built.layouts.items())[layout]
         if binary not in self._layout_files:
-            self._layout_files[binary] = self._harness.add_binary(binary, sha256)
+            self._layout_files[binary] = self._harness.add_binary(binary, sha256, candidate.folder)
         return self._layout_files[binary]
 
     def remove_layouts(self) -> None:

@@ -8,6 +8,7 @@ from pqcycles.exchange.artifact.addresses import ADDRESS, sites_of
 from pqcycles.exchange.artifact.copying import Copier, own_code
 from pqcycles.exchange.artifact.redaction import HIDDEN, Redactor, own_names, users_in
 from pqcycles.exchange.artifact.yaml_redaction import redact_yaml
+from pqcycles.model.catalogue import FOLDERS
 from pqcycles.model.names import UNNAMED
 from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
@@ -129,6 +130,6 @@ def _vocabulary(run: RunRecord, jobs: Sequence[JobRecord], plan: Plan | None) ->
             words += [crate.location for crate in project.crates]
         words += [_COMMENTS_AND_STRINGS.sub(" ", text) for text in own_code(recipe)]
     words += [s.location for s in plan.sources.values() if s.kind == "crate"] if plan else []
-    for shipped in (*ROOT.glob("kems/*.yaml"), *ROOT.glob("sigs/*.yaml")):
+    for shipped in (file for top in FOLDERS for file in ROOT.glob(f"{top}/*.yaml")):
         words += [found[0] for found in ADDRESS.finditer(shipped.read_text())]
     return "\n".join(dict.fromkeys(words))

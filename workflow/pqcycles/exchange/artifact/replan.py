@@ -20,6 +20,7 @@ from pqcycles.build.toolchains.image import image_key
 from pqcycles.build.toolchains.pins import PINNED_HOST
 from pqcycles.exchange.artifact import offline
 from pqcycles.exchange.artifact.stored_inputs import StoredInputs, input_text
+from pqcycles.model.catalogue import FOLDERS
 from pqcycles.model.plan import Plan, SourcePlan, Submission, ToolchainPlan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import BuildEntry
@@ -68,7 +69,7 @@ def _source(folder: RunFolder, source: SourcePlan) -> SourcePlan:
         return source
     # An archive has only the name of a local source. Its hash shows which one it is.
     name, here = Path(source.location).name, Path.cwd()
-    for path in (here, here / name, ROOT / "kems" / name, ROOT / "sigs" / name):
+    for path in (here, here / name, *(ROOT / top / name for top in FOLDERS)):
         if path.name == name and path.exists() and _may_be(source, path):
             return source.model_copy(update={"location": str(path)})
     raise BadInput(

@@ -19,10 +19,10 @@ from pqcycles.model.plan import Plan
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.model.runfolder.records import Calibration, GateRecord, JobRecord
 from pqcycles.model.runfolder.selection import compiled_entries
+from pqcycles.pipeline.gating import gate_scheme
 from pqcycles.planning.pending import HERE, Job, recorded_target
 from pqcycles.runner.footprint import measure_footprint
 from pqcycles.runner.gate.candidate import Candidate
-from pqcycles.runner.gate.gate import gate_builds
 from pqcycles.runner.harness import Harness
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.runner.passes import PassContext, PassResult
@@ -58,7 +58,7 @@ class Bench:
             for entry in compiled_entries(plan.run)[scheme]
         ]
         with self.reporter.spending("gating"):
-            gate_builds(self.harness, self.machine, candidates, plan.run.method, plan.timeout)
+            gate_scheme(plan, self.toolchain, self.harness, self.machine, candidates)
             _require_operations(candidates, operations)
 
         context = PassContext(

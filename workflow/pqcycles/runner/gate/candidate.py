@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import JsonValue
+
 from pqcycles.build.binary import starts_threads
 from pqcycles.build.compile import Built
 from pqcycles.build.toolchains.architectures import architecture_name
@@ -35,6 +37,7 @@ class Findings(Record):
     code_path: str = ""
     optional_checks: dict[str, str] = {}
     unused_vector_code: list[str] = []
+    load_ns: float = 0  # with its own set-up
 
 
 @dataclass
@@ -42,12 +45,14 @@ class Candidate:
     entry: BuildEntry
     recipe: Recipe
     built: Built
+    folder: str = ""  # within the harness's, with the files that it reads
     file: str = ""  # its name in the harness's folder
     status: Status = "ok"
     reason: str = ""
     log: str = ""
     findings: Findings | None = None
     checks: list[str] = field(default_factory=list)
+    found: dict[str, JsonValue] = field(default_factory=dict)  # by features' own checks
 
     @property
     def gate_result(self) -> Findings:
@@ -84,6 +89,7 @@ class Candidate:
             checks=self.checks,
             sizes=self.findings.sizes if self.findings else None,
             log=self.log,
+            found=self.found,
             emulator=f"{emulation.version}, -cpu {emulation.cpu}" if emulation else "",
             threaded=bool(self.findings and binary and starts_threads(binary)),
             **(self.findings.model_dump(include=described) if self.findings else {}),

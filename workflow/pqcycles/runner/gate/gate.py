@@ -39,7 +39,7 @@ def gate_builds(
     """Leaves each candidate with findings, or with the status and reason of its refusal."""
     native = {folded(feature) for feature in machine.features(harness.cpu)}
     processor = fingerprint(machine.model(harness.cpu), sorted(native))
-    for candidate in candidates:
+    for candidate in (own for own in candidates if own.status == "ok"):
         built, emulation = candidate.built, candidate.built.emulation
         features = set(map(folded, emulation.features)) if emulation else native
         if built.record.status == "unsupported" or not built.binary:
@@ -47,7 +47,8 @@ def gate_builds(
         elif missing := [name for name in candidate.recipe.requires if name not in features]:
             candidate.refuse("unsupported", f"the processor lacks {', '.join(missing)}")
         else:
-            candidate.file = harness.add_binary(built.binary, str(built.record.sha256))
+            sha256 = str(built.record.sha256)
+            candidate.file = harness.add_binary(built.binary, sha256, candidate.folder)
             if emulation:
                 _gate_emulated(harness, emulation, candidate, method, timeout)
             else:
@@ -90,6 +91,7 @@ def _gate_once(
     what = (
         candidate.built.record.sha256,
         candidate.entry.parts,
+        candidate.folder,
         method.harness,
         method.message_bytes,
         checks and checks.model_dump(),
@@ -186,4 +188,5 @@ def _findings(answer: Answer, record: str, checks: list[str]) -> Findings:
         printed=answer.printed,
         version=version,
         code_path=code_path,
+        load_ns=answer.number("load_ns"),
     )

@@ -1,0 +1,12 @@
+# What each side pays for a whole TLS 1.3 handshake, in real libraries.
+name: tls
+title: What a post-quantum TLS handshake costs each side
+focus: [tls]
+tls:
+  - {certificates: ECDSA-P-256}  # with every group
+  - {groups: X25519MLKEM768, certificates: [RSA-PSS-2048, ML-DSA-44, ML-DSA-65]}
+  - {groups: [X25519, X25519MLKEM768], modes: resumed}
+variants: [openssl, aws-lc, boringssl]
+jobs: 1
+precision: 1%
+budget: 16s

@@ -1,0 +1,116 @@
+# Whole handshakes. A set's name gives its group, certificate and mode: see docs/reference/tls.md.
+family: TLS
+kind: function
+specification: RFC 9846
+licence: that of each library
+varies: []
+source: {folder: tls}
+inner: {file: tls/operations.c, operations: [client, server]}
+implementations:
+  # The C libraries have ML-KEM's builds, whose glue reports their versions and code paths.
+  openssl: &c-library
+    name: OpenSSL (Apache-2.0)
+    glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c, tls/libssl.c,
+           ../kems/libraries/library.h, ../kems/libraries/ml-kem.h,
+           ../kems/libraries/openssl.h, ../kems/libraries/openssl.c]
+    libraries: [ssl, crypto]
+    headers: ml-kem.h
+    defines: [PQC_TAKES_TURNS, SET=768]
+    flags: -O2
+    api: {version: crypto_version, code_path: crypto_code_path}
+  aws-lc:
+    <<: *c-library
+    name: AWS-LC (Apache-2.0 or ISC)
+    source:
+      crate: aws-lc-sys
+      version: 0.48.0
+      sha256: 82ec955e13eec806cd038e664fd67b891ed5df90d973b525ce6b61464f0e2563
+    build:
+      system: cmake
+      folder: aws-lc
+      options: [-DBUILD_TESTING=OFF, -DBUILD_TOOL=OFF, -DDISABLE_GO=ON, -DDISABLE_PERL=ON,
+                -DENABLE_SOURCE_MODIFICATION=OFF]
+      targets: [ssl]
+      outputs: [ssl/libssl.a, crypto/libcrypto.a]
+      cxx: true
+    glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c, tls/libssl.c,
+           ../kems/libraries/library.h, ../kems/libraries/ml-kem.h,
+           ../kems/libraries/aws-lc.h, ../kems/libraries/aws-lc.c]
+    includes: [aws-lc/include, aws-lc]
+    libraries: []
+  boringssl:
+    <<: *c-library
+    name: BoringSSL (Apache-2.0)
+    source:
+      crate: boring-sys
+      version: 5.4.0
+      sha256: 4986392770df40d11d0d6294b0dd8399570f4a6e76d6953c7a34f7dd1defbd76
+    build:
+      system: cmake
+      folder: deps/boringssl
+      options: [-DBUILD_TESTING=OFF]
+      targets: [ssl]
+      outputs: [libssl.a, libcrypto.a]
+      cxx: true
+    glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c, tls/libssl.c,
+           ../kems/libraries/library.h, ../kems/libraries/ml-kem.h,
+           ../kems/libraries/boringssl.h, ../kems/libraries/boringssl.cc]
+    includes: [deps/boringssl/include, deps/boringssl]
+    libraries: []
+  rustls:
+    name: rustls, with aws-lc-rs (Apache-2.0, ISC or MIT)
+    source:
+      crate: rustls
+      version: 0.23.49
+      sha256: 4f50569e424c72a5b49c9f321ca3ecde65f8eb362d4e4c97d651575eb6bec11f
+    build:
+      system: cargo
+      glue: [tls/rustls/Cargo.toml, tls/rustls/lib.rs, tls/rustls/client.rs, tls/rustls/interface.rs]
+      crates: tls/rustls/crates.yaml
+      outputs: [libwrapper.a]
+    glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c]
+    headers: endpoint.h
+    defines: [PQC_TAKES_TURNS]
+    flags: -O2
+    api: {version: tls_version, code_path: tls_code_path}
+sets:
+  TLS-X25519-ECDSA-P-256-full: {}
+  TLS-X25519MLKEM768-ECDSA-P-256-full: {}
+  TLS-SecP256r1MLKEM768-ECDSA-P-256-full: {}
+  TLS-SecP384r1MLKEM1024-ECDSA-P-256-full: {}
+  TLS-MLKEM768-ECDSA-P-256-full: {}
+  TLS-X25519-RSA-PSS-2048-full: {}
+  TLS-X25519MLKEM768-RSA-PSS-2048-full: {}
+  TLS-SecP256r1MLKEM768-RSA-PSS-2048-full: {}
+  TLS-SecP384r1MLKEM1024-RSA-PSS-2048-full: {}
+  TLS-MLKEM768-RSA-PSS-2048-full: {}
+  TLS-X25519-ML-DSA-44-full: &rejection {varies: [server]}  # signing repeats until it succeeds
+  TLS-X25519MLKEM768-ML-DSA-44-full: *rejection
+  TLS-SecP256r1MLKEM768-ML-DSA-44-full: *rejection
+  TLS-SecP384r1MLKEM1024-ML-DSA-44-full: *rejection
+  TLS-MLKEM768-ML-DSA-44-full: *rejection
+  TLS-X25519-ML-DSA-65-full: *rejection
+  TLS-X25519MLKEM768-ML-DSA-65-full: *rejection
+  TLS-SecP256r1MLKEM768-ML-DSA-65-full: *rejection
+  TLS-SecP384r1MLKEM1024-ML-DSA-65-full: *rejection
+  TLS-MLKEM768-ML-DSA-65-full: *rejection
+  TLS-X25519-ECDSA-P-256-resumed: {}
+  TLS-X25519MLKEM768-ECDSA-P-256-resumed: {}
+  TLS-SecP256r1MLKEM768-ECDSA-P-256-resumed: {}
+  TLS-SecP384r1MLKEM1024-ECDSA-P-256-resumed: {}
+  TLS-MLKEM768-ECDSA-P-256-resumed: {}
+  TLS-X25519-RSA-PSS-2048-resumed: {}
+  TLS-X25519MLKEM768-RSA-PSS-2048-resumed: {}
+  TLS-SecP256r1MLKEM768-RSA-PSS-2048-resumed: {}
+  TLS-SecP384r1MLKEM1024-RSA-PSS-2048-resumed: {}
+  TLS-MLKEM768-RSA-PSS-2048-resumed: {}
+  TLS-X25519-ML-DSA-44-resumed: {}
+  TLS-X25519MLKEM768-ML-DSA-44-resumed: {}
+  TLS-SecP256r1MLKEM768-ML-DSA-44-resumed: {}
+  TLS-SecP384r1MLKEM1024-ML-DSA-44-resumed: {}
+  TLS-MLKEM768-ML-DSA-44-resumed: {}
+  TLS-X25519-ML-DSA-65-resumed: {}
+  TLS-X25519MLKEM768-ML-DSA-65-resumed: {}
+  TLS-SecP256r1MLKEM768-ML-DSA-65-resumed: {}
+  TLS-SecP384r1MLKEM1024-ML-DSA-65-resumed: {}
+  TLS-MLKEM768-ML-DSA-65-resumed: {}
