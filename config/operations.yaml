@@ -30,6 +30,9 @@ inner:
     indcpa_keypair: [K-PKE key generation, key generation of the underlying encryption scheme]
     indcpa_enc: [K-PKE encryption, the underlying encryption]
     indcpa_dec: [K-PKE decryption, the underlying decryption]
+  TLS:
+    client: [client, the client's side of a handshake]
+    server: [server, the server's side of a handshake]
   ML-DSA:
     ntt: *ntt
     invntt: *invntt

@@ -46,6 +46,14 @@ class Case(NamedTuple):
     def scheme(self) -> str:
         return "-".join(("TLS", *self))
 
+    @property
+    def label(self) -> str:
+        """A resumed handshake signs nothing, so it names its certificate only if that is unusual."""
+        if self.mode == FULL:
+            return f"{self.group}, {self.certificate}"
+        usual = self.certificate == CLASSICAL.certificate
+        return f"{self.group}, {self.mode}" if usual else ", ".join(self)
+
 
 CASES = {case.scheme: case for case in map(Case._make, product(GROUPS, CERTIFICATES, MODES))}
 CLASSICAL = Case("X25519", "ECDSA-P-256", FULL)  # with which the others are compared
