@@ -21,7 +21,7 @@ IN_TICKS = CALIBRATION.model_copy(update={"unit": "ticks", "why": "a test", "pro
         (31_000, {}, Verdict.FAILED),
         (30_000, {"noise": Noise(control=1.04)}, Verdict.FAILED),
         (30_000, {"noise": Noise(disturbed=1)}, Verdict.INCONCLUSIVE),
-        (18_000, {"noise": Noise(disturbed=1)}, Verdict.FAILED),  # a bound that is too low
+        (21_800, {"noise": Noise(disturbed=1)}, Verdict.FAILED),  # a bound that is 2.5% too low
         (30_000, {"calibration": IN_TICKS}, Verdict.INCONCLUSIVE),
     ],
 )

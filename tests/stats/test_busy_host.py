@@ -9,13 +9,15 @@ from benchmarks.recording import recorded_errors
 from pqcycles.analysis.advice import noise_notices
 from pqcycles.analysis.comparison import BuildName, Terms, compare
 from pqcycles.analysis.cost import with_cost
+from pqcycles.model.runfolder.samples import Role
 from pqcycles.results.analyse import analyse
 from pqcycles.stats.long_calls import extrapolate
 from pqcycles.stats.quiet import Cause
-from pqcycles.stats.replicates import paired_replicates
+from pqcycles.stats.readings import interpret
+from pqcycles.stats.replicates import arm_rows, judged, paired_replicates
 from pqcycles.stats.steps import find_step
 from support.project import SHARED, needs_shared
-from support.simulated import METHOD, QUIET_RATIO, Noise, simulated_run
+from support.simulated import CALIBRATION, METHOD, QUIET_RATIO, Noise, recording, simulated_run
 
 SMALL = {"encaps": {"ref": 30_000, "avx2": 10_000}}
 
@@ -30,7 +32,7 @@ def arm(cost, quiet=True, loss=np.nan, per_process=5):
     rows = {"process": index // per_process, "input": index % per_process, "cost": cost, "ns": cost}
     rows["cause"] = np.where(np.broadcast_to(quiet, len(cost)), Cause.QUIET, Cause.CONTENTION)
     rows |= {"loss": np.broadcast_to(loss, len(cost)), "cpu_taken_percent": 0 * index}
-    rows["batch"] = 0 * index + 8
+    rows |= {"batch": 0 * index + 8, "ceiling": cost}
     return paired_replicates(rows)
 
 
@@ -151,7 +153,36 @@ def test_a_long_call_that_was_never_quiet_is_extrapolated(generator, sensitivity
 def test_a_long_call_under_a_steady_neighbour_is_an_upper_bound(generator):
     cost = generator.normal(1.6e9, 5e6, 10)
     (row,) = compared(arm(cost, False, 0.48, per_process=1), varying=[]).summary
-    assert row["upper_bound"] and row["median"] == np.median(cost)
+    assert row["upper_bound"] and 1 < row["median"] / np.median(cost) < 1.02
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        lambda raw, draw: {"interrupt_ppm": draw.integers(0, 80_000, len(raw))},
+        lambda raw, _: {"latency_after": raw["latency_after"] * 1.08},
+        lambda raw, _: {"latency_inside": raw["latency_after"] * 1.04, "throughput_inside": 9000},
+        lambda raw, _: (
+            {name: raw[name] * 1.04 for name in ("latency_before", "latency_after")}
+            | {"multiply_sixteenths": 50}
+        ),
+        lambda raw, _: {"ticks": raw["ticks"] * np.where(raw["process"] < 4, 0.9, 1)},
+    ],
+    ids=["the watch", "one probe", "the probes inside", "every probe", "a few processes"],
+)
+def test_a_disturbance_that_the_calls_escaped_does_not_lower_an_upper_bound(generator, fault):
+    noise = Noise(disturbed=0, layouts=4)
+    raw = recording("A", {"chain": {"ref": 3e6}}, generator, 24, 5, noise).frame()
+    raw = raw.assign(role=int(Role.CHECKED), **fault(raw, generator))
+    read = interpret(raw, CALIBRATION.model_copy(update={"latency": 3}))
+    arms = [paired_replicates(rows) for _, rows in arm_rows(judged(read, None))]
+    for row in compared(*arms, varying=[]).summary:
+        assert row["upper_bound"] and 3e6 <= row["cost"] < 3.1e6
+
+
+def test_cheap_inputs_seldom_lower_the_upper_bound_of_a_varying_cost(generator):
+    arms = (arm(generator.gamma(4, 250, 30), quiet=False) for _ in range(40))
+    assert sum(compared(own, varying=["op0"]).summary[0]["cost"] >= 1000 for own in arms) >= 38
 
 
 def test_long_calls_that_vary_by_design_are_all_kept(generator):

@@ -14,7 +14,7 @@ def rows_of(cost, process, inputs, role=Role.CHECKED, layouts=32, **columns):
     """Successive processes have successive layouts."""
     rows = {"process": process, "input": inputs, "cost": cost, "ns": cost, "role": role}
     rows |= {"cause": 0, "cpu_taken_percent": 0, "subtracted": 0.0, "batch": 8, "loss": np.nan}
-    rows |= {"layout": process % layouts} | columns
+    rows |= {"layout": process % layouts, "ceiling": cost} | columns
     return {name: np.broadcast_to(column, cost.shape).ravel() for name, column in rows.items()}
 
 

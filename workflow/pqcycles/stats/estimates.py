@@ -20,6 +20,11 @@ WIDEST_TRUSTED = 0.05  # half-width, of a cost that does not vary by design
 _SINGLE_ERROR_IF_VARYING = 1.5  # on a log scale: one call of an exponential distribution
 
 
+def _at_most(high: float) -> Estimate:
+    """A bound is the top of its interval, as the inputs and layouts drawn may be cheap ones."""
+    return Estimate(high, 0, high)
+
+
 class PairedEstimates:
     def __init__(
         self, arms: Sequence[Replicates], *, varies: bool, block: int = 1, draws: int = DRAWS
@@ -27,7 +32,8 @@ class PairedEstimates:
         if varies:
             arms = [replace(arm, single_error=_SINGLE_ERROR_IF_VARYING) for arm in arms]
         else:
-            arms = [settled(arm) for arm in arms]
+            # Of disturbed samples, the faster is too often the one that was misread.
+            arms = [settled(arm) if arm.quiet else arm for arm in arms]
         self._arms = arms
         self._varies = varies
         self._block = 1 if arms[0].layouts is None else block
@@ -55,23 +61,23 @@ class PairedEstimates:
             medians.level(arm) if isinstance(medians, Averages) else medians.median(arm)
         )
         if self.is_upper_bound(arm):
-            return Estimate(value, 0, value)
+            return _at_most(high)
         levels = self._steps[arm] or ()
         return Estimate(value, min([low, *levels]), max([high, *levels]))
 
     def mean(self, arm: int) -> Estimate:
         mean = self._means.level(arm)
-        return Estimate(mean.value, 0, mean.value) if self.is_upper_bound(arm) else mean
+        return _at_most(mean.high) if self.is_upper_bound(arm) else mean
 
     def cost(self, arm: int) -> Estimate:
         return self.mean(arm) if self._varies else self.median(arm)
 
     def ratio(self, numerator: int, denominator: int) -> Estimate:
         """Always the quotient of the two costs."""
+        if self.is_upper_bound(numerator) or self.is_upper_bound(denominator):
+            return Estimate(self.cost(numerator).value / self.cost(denominator).value)
         source = self._means if self._varies else self._medians
         value, low, high = source.ratio(numerator, denominator)
-        if self.is_upper_bound(numerator) or self.is_upper_bound(denominator):
-            return Estimate(value)
         if self._steps[numerator] or self._steps[denominator]:
             above, below = self.median(numerator), self.median(denominator)
             low, high = min(low, above.low / below.high), max(high, above.high / below.low)

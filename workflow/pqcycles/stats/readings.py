@@ -17,15 +17,16 @@ _MOST_INTERRUPT_SHARE, _INTERRUPT_NS = (0.2, 0.5), 50e3
 def interpret(
     samples: pd.DataFrame, calibration: Calibration, *, probed: bool = True
 ) -> pd.DataFrame:
-    """`samples` with, for one call, `cost` in the job's unit, `ns`, and the share `subtracted` from
-    the cost for interrupts; and with probes, `contention` (throughput probe over latency probe),
-    `drift` (between the latency probes), whether the watch for interrupts `stalled`, and
-    `latency_ratio` (a multiplication's checked latency over the job's; NaN if unchecked)."""
+    """`samples` with, for one call, `cost` in the job's unit, the `ceiling` that it has however it
+    was disturbed, `ns`, and the share `subtracted` from the cost for interrupts; and with probes,
+    `contention` (throughput probe over latency probe), `drift` (between the latency probes), whether
+    the watch for interrupts `stalled`, and `latency_ratio` (a multiplication's checked latency over
+    the job's; NaN if unchecked)."""
     batch = np.maximum(1, samples["batch"].to_numpy())
     ns_per_tick = 1e9 / calibration.ticks_per_second
     if not probed:
         raw = samples["ticks"].to_numpy() / batch
-        return samples.assign(cost=raw, ns=raw * ns_per_tick, subtracted=0.0)
+        return samples.assign(cost=raw, ceiling=raw, ns=raw * ns_per_tick, subtracted=0.0)
 
     overhead = samples["overhead"].to_numpy(dtype=float)
     # A median of a coarse clock's readings sticks to its steps. Spreading each reading over its
@@ -55,22 +56,23 @@ def interpret(
     watches_short_samples = "role" in samples  # older files keep the costs that they had
     stalled = share > np.clip(one_interrupt * watches_short_samples, *_MOST_INTERRUPT_SHARE)
     subtracted = np.where(stalled, 0, share)
-    cost = elapsed * (1 - subtracted)
+    # The watch can meet interrupts that the sample did not, so none come off the ceiling.
+    cost, ceiling = elapsed * (1 - subtracted), elapsed
     checked = np.asarray(samples.get("multiply_sixteenths", np.zeros(len(samples))), dtype=float)
     latency_ratio = np.where(checked > 0, checked / 16 / (calibration.latency or np.nan), np.nan)
     if calibration.counter:
-        cost = (
-            np.maximum(
-                (samples["counted"] - samples["counter_overhead"]).to_numpy(dtype=float), 1e-3
-            )
-            / batch
-        )
+        counted = (samples["counted"] - samples["counter_overhead"]).to_numpy(dtype=float)
+        cost = ceiling = np.maximum(counted, 1e-3) / batch
     elif calibration.probe_cycles:
-        # On another kind of core the job's latency would give too few cycles, even for an upper bound.
+        # On another kind of core the job's latency would give too few cycles.
         longer = np.where(latency_ratio > 1 + LATENCY_TOLERANCE, latency_ratio, 1)
         cost = cost * calibration.probe_cycles * longer / latency
+        # A disturbance only lengthens a probe, and the check shows one that lengthens them all.
+        fastest = np.minimum(lesser, latency) / np.fmax(latency_ratio, 1)
+        ceiling = ceiling * calibration.probe_cycles / fastest
     return samples.assign(
         cost=cost,
+        ceiling=ceiling,
         ns=elapsed * ns_per_tick,
         subtracted=subtracted,
         stalled=stalled,

@@ -20,6 +20,7 @@ OF_A_SAMPLE = [
     "input",
     "role",
     "cost",
+    "ceiling",
     "batch",
     "subtracted",
     "ns",
@@ -72,7 +73,7 @@ class Replicates:
     keys: Ints
     medians: Floats
     means: Floats
-    samples: Floats  # the quiet ones, or all if none was quiet
+    samples: Floats  # the quiet ones, or the ceilings of all if none was quiet
     ns: float
     taken: int
     quiet: bool
@@ -234,9 +235,9 @@ def _by_process(rows: dict[str, Any]) -> tuple[Replicates, Bools]:
             kept[long], factors[long], error = fit.kept, fit.factors, fit.error
     quiet = bool(kept.any())
     chosen = kept if quiet else np.ones_like(kept)
-    costs, ns = ((rows[name] * factors)[chosen] for name in ("cost", "ns"))
+    costs, ns = ((rows[name] * factors)[chosen] for name in ("cost" if quiet else "ceiling", "ns"))
     checked = rows["role"][chosen] == Role.CHECKED
-    if checked.any():
+    if quiet and checked.any():
         own = process[chosen], costs, rows["subtracted"][chosen]
         costs[checked] = _with_interrupts_matched(*(column[checked] for column in own))
     arm = replace(

@@ -10,7 +10,6 @@ from pqcycles.doctor.self_test.chains import VARIANT
 from pqcycles.model.variant import CONTROL
 
 TOLERANCE = 0.02
-_NOISY_TOLERANCE = 0.1  # on a busy CPU, a few percent too much can be subtracted for interrupts
 Outcome = Literal["right", "wrong", "unclear"]
 
 
@@ -45,8 +44,8 @@ def _against_length(row: Mapping[Any, Any], cycles: int) -> Check:
     if row["unit"] != "cycles":
         return Check("chain", cycles, "unclear", None, f"{row['cost']:,.0f} {row['unit']}")
     ratio, low, high = (row[name] / cycles for name in ("cost", "cost_ci_low", "cost_ci_high"))
-    if noise := _noise(row):  # which cannot explain a cost that is far too low
-        outcome: Outcome = "wrong" if ratio < 1 - _NOISY_TOLERANCE else "unclear"
+    if noise := _noise(row):  # which can only explain a cost that is too high
+        outcome: Outcome = "wrong" if ratio < 1 - TOLERANCE and high < 1 else "unclear"
         return Check("chain", cycles, outcome, ratio, noise)
     return Check("chain", cycles, _outcome(ratio, low, high), ratio)
 
