@@ -21,9 +21,9 @@ def fork(project, name, old="", new=""):
     return folder
 
 
-def addition(project, into="Toy", sets=("Toy",), name="ours", defines=(), **keys):
-    code = {"name": name, "files": "toy.c", "includes": ".", "defines": list(defines)}
-    keys = {"into": into, "source": {"folder": "../fork"}, "implementations": {name: code}} | keys
+def addition(project, into="Toy", sets=("Toy",), name="ours", **code):
+    code |= {"name": name, "files": "toy.c", "includes": "."}
+    keys = {"into": into, "source": {"folder": "../fork"}, "implementations": {name: code}}
     return project.write(f"kems/{into}.{name}.yaml", keys | {"sets": {n: {} for n in sets}})
 
 
@@ -84,7 +84,8 @@ def test_a_shipped_family_keeps_its_builds_and_lends_its_known_answer(project):
 def test_both_are_gated_against_each_other(project):
     fork(project, "fork")
     addition(project)
-    addition(project, name="other", defines=["FAULT_OTHER_KEYS"])
+    # `own_outputs` exempts only the family's own implementations.
+    addition(project, name="other", defines=["FAULT_OTHER_KEYS"], own_outputs=True)
     _, rows = project.gate(status=1, variants=["ref", "ours", "other"])
     assert [row["status"] for row in rows.values()] == ["ok", "ok", "wrong"]
     assert "same outputs as the other variants" in rows["Toy", "ours"]["checks"]

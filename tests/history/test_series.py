@@ -2,11 +2,11 @@
 
 import pytest
 
-from pqcycles.history import tables
+from pqcycles.history import bisection, tables
 from pqcycles.history.commits import Commit
 from pqcycles.history.series import Series
 from pqcycles.history.store import Batch, Build, Cost, Ratio, State
-from pqcycles.history.timing import Point
+from pqcycles.history.timing import Order, Point
 
 BUILD = Build("Toy", "ref", "gcc")
 
@@ -105,6 +105,38 @@ def test_a_reference_that_the_machine_refuses_is_replaced_by_the_next_version():
     assert not list(resumed.to_time())
     rows = tables.history_rows(resumed, every, ["encaps"])
     assert [row["status"] for row in rows] == ["unsupported", "ok", "ok"]
+
+
+def test_versions_that_were_all_refused_are_tried_again_and_then_kept():
+    every = points([1000, 1001])
+    [order] = Series(every, []).to_time()
+    failed = {point.code: State(build=BUILD, status="unsupported") for point in every}
+    refused = measured(order).model_copy(update={"failed": failed})
+    assert list(Series(every, [refused]).to_time()) == [order]
+    assert Series(every, [refused, measured(order)]).relative("1001")
+
+
+def test_only_the_processor_that_saw_a_step_can_dismiss_it():
+    series = Series(points([1000, 1100]), [])
+    series.add(measured(*series.to_time()))
+    series.add(measured(*series.to_confirm(10), processor="Q", error=lambda code: 1 / float(code)))
+    [order] = series.to_confirm(10)
+    assert order.processor == "P"
+    series.add(measured(order))
+    assert [step["processor"] for step in findings(series)[0]] == ["P"]
+    assert not list(series.to_confirm(10))
+
+
+@pytest.mark.parametrize(
+    ("before", "high", "is_spread"),
+    [(1001, 1.1, False), (1050, 1.05, True), (1050, 1.1, False), (1050, None, False)],
+)
+def test_bisect_calls_a_loss_spread_only_if_the_intervals_separate(before, high, is_spread):
+    good, previous, bad = points([1000, before, 1100])
+    [total], [step] = (measured(Order([own, bad])).ratios for own in (good, previous))
+    step = step.model_copy(update={"high": high, "low": high and step.low})
+    culprit = bisection.Culprit(bad, previous.commit, 0, total, step, 2)
+    assert ("is spread over" in bisection._WORDS.found(culprit, 1.01)) == is_spread
 
 
 def test_a_wide_interval_is_confirmed_and_stays_open_until_it_decides():

@@ -146,7 +146,8 @@ def run_own_build(source: Path, build: Build, work: Path) -> OwnBuild:
 
 
 def _objects(work: Path, built: Path, run: Callable[[str], object]) -> list[ObjectFile]:
-    packed = pack_outputs(work, built, [*archives_in(built), *linked_files(work, built)], run)
+    links = linked_files(work, built)
+    packed = pack_outputs(work, built, [*archives_in(built), *links], links, run)
     archives = dict.fromkeys(archive for own in packed.values() for archive in own)
     listings = {archive: f"calls/{number}" for number, archive in enumerate(archives)}
     run(

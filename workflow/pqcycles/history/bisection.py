@@ -31,6 +31,12 @@ class Culprit:
     step: Ratio  # from `previous`
     comparisons: int
 
+    @property
+    def is_spread(self) -> bool:
+        step, total = self.step.estimate, self.total.estimate
+        is_small = math.log(step.value) < _ONE_COMMITS_SHARE * math.log(total.value)
+        return is_small and step.high < total.low
+
 
 class Bisection:
     def __init__(self, subject: Subject, store: Store, above: float, reporter: Reporter) -> None:
@@ -94,11 +100,7 @@ class Bisection:
         return batch.ratios
 
     def describe(self, culprit: Culprit) -> list[str]:
-        is_spread = math.log(culprit.step.value) < _ONE_COMMITS_SHARE * math.log(
-            culprit.total.value
-        )
-        is_spread &= not culprit.step.estimate.high >= culprit.total.estimate.low
-        return [_WORDS.found(culprit, self._limit, is_spread), self._function(culprit)]
+        return [_WORDS.found(culprit, self._limit), self._function(culprit)]
 
     def _function(self, culprit: Culprit) -> str:
         scheme, variant, _ = culprit.point.state.build

@@ -1,6 +1,6 @@
 """`history`: examines the commits, times the new versions, confirms the steps, and tabulates."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pqcycles.analysis.rows import Row
 from pqcycles.history import tables
@@ -16,7 +16,6 @@ from pqcycles.util.progress import Reporter
 from pqcycles.wording.templates import Templates
 
 _WORDS = Templates(__file__)
-_ROUNDS = 2
 
 
 def points_by_build(
@@ -35,17 +34,18 @@ def run_history(
     series = {build: Series(own, stored.get(build, ())) for build, own in points.items()}
     timer = Timer(subject, store, examiner, reporter)
 
-    def time(orders_of: Callable[[Series], Iterable[Order]]) -> None:
-        orders = [order for own in series.values() for order in orders_of(own)]
+    def time(orders: Sequence[Order]) -> None:
         for batch in timer.time(orders):
             series[batch.build].add(batch)
 
-    # A second round follows if the measuring machine refuses the reference.
-    for _ in range(_ROUNDS):
-        time(Series.to_time)
+    # New orders follow whenever the measuring machine refuses a reference.
+    given: list[Order] = []
+    while orders := [o for own in series.values() for o in own.to_time() if o not in given]:
+        time(orders)
+        given += orders
     comparisons = sum(len(own.changes) for own in series.values())
-    time(lambda own: own.to_confirm(comparisons))
-    return _tabulated(subject, commits, points, series)
+    time([order for own in series.values() for order in own.to_confirm(comparisons)])
+    return _tabulated(subject, commits, points, series, comparisons)
 
 
 def _tabulated(
@@ -53,9 +53,9 @@ def _tabulated(
     commits: Sequence[Commit],
     points: Mapping[Build, Sequence[Point]],
     series: Mapping[Build, Series],
+    comparisons: int,
 ) -> History:
     positions = {commit.id: place for place, commit in enumerate(commits)}
-    comparisons = sum(len(own.changes) for own in series.values())
     rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
     for build, own in series.items():
         steps = list(tables.step_rows(own, positions, comparisons))
@@ -69,7 +69,7 @@ def _tabulated(
         b.commit.short
         for own in series.values()
         for a, b in own.changes
-        if own.is_open(a, b, comparisons)
+        if own.open_on(a, b, comparisons)
     ]
     return History(
         subject.study.name,

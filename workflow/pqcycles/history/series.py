@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from pqcycles.analysis.ratios import independent_ratio
 from pqcycles.history.store import Batch, Cost, Ratio, State
 from pqcycles.history.timing import Order, Point
 from pqcycles.stats.intervals import Estimate
@@ -20,16 +21,9 @@ Pair = tuple[Point, Point]
 class Series:
     def __init__(self, points: Sequence[Point], batches: Iterable[Batch]) -> None:
         """`points` has every commit, gaps too."""
-        batches = list(batches)
-        self._every = points
-        # A later invocation tries these again, as it may have another machine or time limit.
+        self._every = [point for point in points if point.code]
+        self._codes = [point.code for point in self._every]
         self.failed: dict[str, State] = {}
-        references = {batch.reference for batch in batches if batch.reference not in batch.failed}
-        codes = [point.code for point in points if point.code]
-        refused = {batch.reference for batch in batches} - references
-        self._reference = next(
-            (code for code in codes if code not in refused), next(iter(codes), "")
-        )
         self.leaks: dict[str, set[tuple[str, str]] | None] = {}
         self.measured_at: dict[str, str] = {}
         # By code, and then by processor and operation.
@@ -40,24 +34,23 @@ class Series:
         self._attempts: dict[tuple[str, str], int] = {}
         for batch in batches:
             self.add(batch)
-        self.failed = {
-            c: own for c, own in self.failed.items() if c in refused and c != self._reference
-        }
+        # Failures are tried again, as this may be another machine or time limit. Those before the
+        # reference are not, since everything would have to be timed against a new one.
+        earlier = self._codes[: self._codes.index(self._reference)] if self._reference else []
+        self.failed = {code: self.failed[code] for code in earlier}
 
     def add(self, batch: Batch) -> None:
         if not batch.reference:
             self._add_confirmation(batch)
         elif batch.reference in batch.failed:
             self.failed |= batch.failed
-            if batch.reference == self._reference:
-                self._reference = next((point.code for point in self.points), "")
-        elif batch.reference == self._reference:
+        # If every version has been refused, any may become the reference.
+        elif batch.reference in ([self._reference] if self._reference else self._codes):
             self.failed |= batch.failed
-            self.leaks = batch.leaks | {
-                code: own for code, own in self.leaks.items() if own is not None
-            }
-            self.measured_at = batch.commits | self.measured_at
+            self.leaks |= {c: own for c, own in batch.leaks.items() if self.leaks.get(c) is None}
             # The first measurement stands, so that the chart does not change as it grows.
+            for code, commit in batch.commits.items():
+                self.measured_at.setdefault(code, commit)
             for cost in batch.costs:
                 self.costs.setdefault(cost.code, {}).setdefault(
                     (cost.processor, cost.operation), cost
@@ -78,12 +71,17 @@ class Series:
             self.confirmations[pair] = others + fresh
         self._attempts |= {pair: self._attempts.get(pair, 0) + 1 for pair in found}
 
+    def _is_usable(self, code: str) -> bool:
+        return code in self.costs or code not in self.failed
+
+    @property
+    def _reference(self) -> str:
+        return next(filter(self._is_usable, self._codes), "")
+
     @property
     def points(self) -> list[Point]:
         """Without the gaps."""
-        return [
-            p for p in self._every if p.code and (p.code in self.costs or p.code not in self.failed)
-        ]
+        return [point for point in self._every if self._is_usable(point.code)]
 
     @property
     def changes(self) -> list[Pair]:
@@ -104,30 +102,35 @@ class Series:
         """The changes that may be steps, and the two ends, between which there may be a drift."""
         points = self.points
         ends = [(points[0], points[-1])] if points and points[0].code != points[-1].code else []
-        open_pairs = {
-            frozenset((a.code, b.code)): (a, b)
-            for a, b in [*self.changes, *ends]
-            if self.is_open(a, b, comparisons)
-        }
-        pairs = list(open_pairs.values())
-        for start in range(0, len(pairs), _PAIRS_PER_CONFIRMATION):
-            some = pairs[start : start + _PAIRS_PER_CONFIRMATION]
-            attempt = 1 + max(self._attempts.get((a.code, b.code), 0) for a, b in some)
-            yield Order(_distinct(some), attempt)
+        open_pairs: dict[str, dict[frozenset[str], Pair]] = {}
+        for a, b in [*self.changes, *ends]:
+            for processor in sorted(self.open_on(a, b, comparisons)):
+                open_pairs.setdefault(processor, {})[frozenset((a.code, b.code))] = a, b
+        for processor, own in open_pairs.items():
+            pairs = list(own.values())
+            for start in range(0, len(pairs), _PAIRS_PER_CONFIRMATION):
+                some = pairs[start : start + _PAIRS_PER_CONFIRMATION]
+                attempt = 1 + max(self._attempts.get((a.code, b.code), 0) for a, b in some)
+                yield Order(_distinct(some), attempt, processor)
 
-    def is_open(self, before: Point, after: Point, comparisons: int) -> bool:
-        """Whether the change may be a step, and no confirmation has settled that."""
-        if confirmation := self.confirmations.get((before.code, after.code)):
-            return not all(own.is_settled(comparisons) for own in confirmation)
+    def open_on(self, before: Point, after: Point, comparisons: int) -> set[str]:
+        """The processors on which the change may be a step, and no confirmation has settled that.
+        If none has timed both versions, an empty name stands for any."""
         pair = before.code, after.code
         if direct := self.ratios.get(pair) or self.ratios.get(pair[::-1]):
-            changes = [own.estimate for own in direct.values()]
+            changes = {key: own.estimate for key, own in direct.items()}
         else:
             old, new = map(self.relative, pair)
-            changes = [
-                divided(new[key].estimate, old[key].estimate) for key in old.keys() & new.keys()
-            ]
-        return not changes or not all(map(_is_too_small, changes))
+            changes = {
+                key: independent_ratio(new[key].estimate, old[key].estimate)
+                for key in old.keys() & new.keys()
+            }
+        fresh = self.confirmations.get(pair, ())
+        if not changes and not fresh:
+            return {""}
+        seen = {processor for (processor, _), own in changes.items() if not _is_too_small(own)}
+        unsettled = {own.processor for own in fresh if not own.is_settled(comparisons)}
+        return (seen - {own.processor for own in fresh}) | unsettled
 
     def relative(self, code: str) -> dict[tuple[str, str], Ratio]:
         """To the reference, by processor and operation."""
@@ -148,14 +151,6 @@ def _is_too_small(change: Estimate) -> bool:
     return abs(math.log(change.value)) < _WORTH_CONFIRMING and all(
         end < _PLAIN_STEP for end in ends
     )
-
-
-def divided(one: Estimate, other: Estimate) -> Estimate:
-    """Of two estimates whose errors are independent."""
-    value = one.value / other.value
-    down = math.hypot(math.log(one.value / one.low), math.log(other.high / other.value))
-    up = math.hypot(math.log(one.high / one.value), math.log(other.value / other.low))
-    return Estimate(value, value * math.exp(-down), value * math.exp(up))
 
 
 def _distinct(groups: Iterable[Iterable[Point]]) -> list[Point]:

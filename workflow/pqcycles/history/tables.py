@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from pqcycles.analysis.ratios import as_columns, estimate_in, independent_ratio
 from pqcycles.analysis.rows import Row
-from pqcycles.history.series import Series, divided
+from pqcycles.history.series import Series
 from pqcycles.history.timing import Point
 from pqcycles.stats.intervals import Estimate
 from pqcycles.stats.significance import SAME_WITHIN
@@ -24,7 +25,7 @@ def _between(before: Point, after: Point, positions: Positions) -> Row:
 
 
 def _interval(estimate: Estimate) -> Row:
-    return dict(zip(("ratio", "ci_low", "ci_high"), estimate, strict=True))
+    return as_columns(estimate, "ratio")
 
 
 def history_rows(
@@ -74,13 +75,13 @@ def drift_rows(series: Series, positions: Positions, steps: Sequence[Row]) -> It
             continue
         fresh = series.confirmations.get((first.code, last.code), ())
         total = next((r.estimate for r in fresh if (r.processor, r.operation) == key), None)
-        total = total or divided(*(series.relative(p.code)[key].estimate for p in (last, first)))
-        rest = total
+        ends = (series.relative(point.code)[key].estimate for point in (last, first))
+        rest = total = total or independent_ratio(*ends)
         for step in steps:
             place = positions[step["commit"]]
             is_within = positions[first.commit.id] < place <= positions[last.commit.id]
             if (step["processor"], step["operation"]) == key and is_within:
-                rest = divided(rest, Estimate(step["ratio"], step["ci_low"], step["ci_high"]))
+                rest = independent_ratio(rest, estimate_in(step, "ratio"))
         about = {"processor": key[0], "operation": key[1], "total": total.value}
         yield _between(first, last, positions) | about | _interval(rest) | {"verdict": _drift(rest)}
 

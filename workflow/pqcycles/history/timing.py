@@ -49,6 +49,7 @@ class Order:
 
     points: Sequence[Point]
     attempt: int = 0  # above 0 for a confirmation, which has new inputs and layouts
+    processor: str = ""  # that saw what is to be confirmed
 
     @property
     def build(self) -> Build:
@@ -60,6 +61,9 @@ class Timer:
         self._subject, self._store = subject, store
         self._examiner, self._reporter = examiner, reporter
         self._turns = count()
+        # By processor. The node of an earlier invocation may be gone, unless the study names it.
+        stored = (pair for batch in store.batches() for pair in batch.nodes.items())
+        self._nodes = {processor: node for processor, node in stored if node in subject.study.nodes}
 
     def time(self, orders: Sequence[Order]) -> Iterator[Batch]:
         """Each is stored as it finishes."""
@@ -94,12 +98,14 @@ class Timer:
     def _folder(self, order: Order, where: object) -> RunFolder:
         """Named by its content, so that a run that was killed goes on."""
         codes = [point.code for point in order.points]
-        name = fingerprint(self._store.method_key, order.build, codes, order.attempt, where)
-        return self._store.run_folder(name)
+        content = order.build, codes, order.attempt, order.processor
+        return self._store.run_folder(fingerprint(self._store.method_key, *content, where))
 
     def _kept(self, order: Order, folder: RunFolder) -> Batch:
-        batch = _batch(order, analyse(folder))
+        batch = _batch(order, folder)
         self._store.keep_batch(batch, folder)
+        if self._subject.profile.submits:
+            self._nodes |= batch.nodes
         return batch
 
     def _say(self, text: str) -> None:
@@ -125,7 +131,8 @@ class Timer:
             method=method.model_copy(update={"seed": method.seed + order.attempt}),
             passes={name: own for name, own in passes.items() if name == CONSTANT_TIME},
         )
-        if nodes := plan.submission.nodes:
+        same = self._nodes.get(order.processor)
+        if nodes := [same] if same else plan.submission.nodes:
             node = nodes[next(self._turns) % len(nodes)]
             submission = plan.submission.model_copy(update={"nodes": [node]})
             return plan.model_copy(update={"submission": submission})
@@ -139,7 +146,8 @@ class Timer:
             supervisor.run_snakemake(["--until", "measure"])
 
 
-def _batch(order: Order, analysis: Analysis) -> Batch:
+def _batch(order: Order, folder: RunFolder) -> Batch:
+    analysis = analyse(folder)
     codes = {point.commit.short: point.code for point in order.points}
     processors = {row["machine"]: row["cpu_model"] for row in each_row(analysis.tables["jobs"])}
 
@@ -178,6 +186,7 @@ def _batch(order: Order, analysis: Analysis) -> Batch:
             if row["status"] != "ok"
         },
         leaks=_leaks(analysis, codes),
+        nodes={job.cpu_model: job.node for job in folder.jobs()},
     )
 
 

@@ -6,7 +6,7 @@ only what the scheme needs, so `main` stays out.
 
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -89,10 +89,14 @@ def archives_in(built: Path) -> list[str]:
 
 
 def pack_outputs(
-    work: Path, built: Path, names: Iterable[str], run: Callable[[str], object]
+    work: Path,
+    built: Path,
+    names: Iterable[str],
+    links: Mapping[str, Link],
+    run: Callable[[str], object],
 ) -> dict[str, list[Path]]:
     """Returns each output's archives. `run` runs a script with the project's compilers."""
-    packer, links = _Packer(work), linked_files(work, built)
+    packer = _Packer(work)
     packed = {
         name: list(packer.of_link(links[name]))
         if name in links

@@ -2,7 +2,7 @@
 
 import shutil
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import chain
 from pathlib import Path
 
@@ -12,7 +12,13 @@ from pqcycles.build.native.flags import native_in, write_launcher
 from pqcycles.build.projects import reads, scripts
 from pqcycles.build.projects.bridge.crate import read_crate
 from pqcycles.build.projects.bridge.layout import lay_out_bridge
-from pqcycles.build.projects.outputs import archives_in, linked_files, option_values, pack_outputs
+from pqcycles.build.projects.outputs import (
+    Link,
+    archives_in,
+    linked_files,
+    option_values,
+    pack_outputs,
+)
 from pqcycles.build.projects.tools import provide_tools
 from pqcycles.build.projects.vendor import vendor_crates
 from pqcycles.build.script import NotBuilt, run_build
@@ -107,12 +113,14 @@ def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> D
         commands = (work / scripts.COMMANDS).read_text(errors="replace")
         (work / scripts.COMMANDS).write_text("")
         built = work / scripts.build_folder(project.build)
-        _require_outputs(project.build, work, built, log)
+        links = linked_files(work, built)
+        _require_outputs(project.build, built, links, log)
         setup = scripts.project_setup(project, toolchain, tools)
         packed = pack_outputs(
             work,
             built,
             project.build.outputs,
+            links,
             lambda script: run_build(toolchain, work, tools, setup + script),
         )
         for number, archive in enumerate(dict.fromkeys(chain(*packed.values()))):
@@ -126,7 +134,7 @@ def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> D
             raise NotBuilt("build-failed", reason, log)
         ProjectFacts(
             project_tool=(work / scripts.TOOL).read_text().splitlines()[0],
-            project_flags=scripts.recorded_flags(_of_outputs(project.build, work, built, commands)),
+            project_flags=scripts.recorded_flags(_of_outputs(project.build, work, links, commands)),
         ).save(stage / FACTS)
         pinned = [*tools.values(), *toolchain.own_folders]
         outside = reads.outside_files(work, pinned) if on_host else ()
@@ -134,10 +142,10 @@ def _build(project: Project, tree: Path, toolchain: Toolchain, stage: Path) -> D
         return Dependencies.of(source_files, outside, started).model_copy(update={"native": native})
 
 
-def _of_outputs(build: Build, work: Path, built: Path, commands: str) -> str:
+def _of_outputs(build: Build, work: Path, links: Mapping[str, Link], commands: str) -> str:
     """The commands that compiled its executables' code, as other targets may have other flags."""
-    links = [link for name, link in linked_files(work, built).items() if name in build.outputs]
-    objects = {argument for link in links for argument in link.arguments if argument.endswith(".o")}
+    own = [link for name, link in links.items() if name in build.outputs]
+    objects = {argument for link in own for argument in link.arguments if argument.endswith(".o")}
     lines = [
         line for line in commands.splitlines() if objects & {*option_values(line.split(), "-o")}
     ]
@@ -145,8 +153,8 @@ def _of_outputs(build: Build, work: Path, built: Path, commands: str) -> str:
     return packing + "\n".join(lines) or commands
 
 
-def _require_outputs(build: Build, work: Path, built: Path, log: str) -> None:
-    made = [*archives_in(built), *linked_files(work, built)]
+def _require_outputs(build: Build, built: Path, links: Mapping[str, Link], log: str) -> None:
+    made = [*archives_in(built), *links]
     for name in build.outputs:
         if not (built / name).is_file() or not (name.endswith(".a") or name in made):
             instead = ", ".join(made[:8]) or "no archive or executable"

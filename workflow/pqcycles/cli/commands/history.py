@@ -5,7 +5,15 @@ from typing import Annotated
 
 import typer
 
-from pqcycles.cli.commands.studies import Nodes, ProfileName, Setting, StudyName
+from pqcycles.cli.commands.studies import (
+    Exclusive,
+    Nodes,
+    ProfileName,
+    Setting,
+    StudyName,
+    TimeLimit,
+    cluster_keys,
+)
 
 commands = typer.Typer()
 Out = Annotated[Path, typer.Option(help="The folder for the results and the samples.")]
@@ -13,6 +21,7 @@ Out = Annotated[Path, typer.Option(help="The folder for the results and the samp
 
 @commands.command()
 def history(
+    context: typer.Context,
     study: StudyName,
     revisions: Annotated[str, typer.Argument(metavar="RANGE", help="Such as v1.0..HEAD.")],
     out: Out = Path("results/history"),
@@ -22,13 +31,13 @@ def history(
     account: Setting = None,
     qos: Setting = None,
     constraint: Setting = None,
+    time_limit: TimeLimit = None,
+    exclusive: Exclusive = None,
 ) -> None:
     """Time each commit of a range, and name those that changed a cost."""
     from pqcycles.cli.history import show_history
 
-    slurm = {"partition": partition, "account": account, "qos": qos, "constraint": constraint}
-    options = {"nodes": node or None, "slurm": slurm}
-    show_history(study, revisions, out.expanduser(), profile, options)
+    show_history(study, revisions, out.expanduser(), profile, cluster_keys(context))
 
 
 @commands.command()

@@ -16,6 +16,15 @@ StudyName = Annotated[str, typer.Argument(help="A name under config/studies, or 
 ProfileName = Annotated[str, typer.Option(help="local, slurm, or a Snakemake profile's folder.")]
 Nodes = Annotated[list[str] | None, _slurm("A node to measure on. Repeatable.")]
 Setting = Annotated[str | None, _slurm()]
+TimeLimit = Annotated[str | None, _slurm("Such as 30min; by default from the budget.")]
+Exclusive = Annotated[bool | None, _slurm("Exclusive by default.", "--exclusive/--shared")]
+
+
+def cluster_keys(context: typer.Context) -> dict[str, object]:
+    """The study keys that a command's SLURM options set."""
+    given = context.params
+    names = "partition", "account", "qos", "constraint", "time_limit", "exclusive"
+    return {"nodes": list(given["node"] or ()) or None, "slurm": {n: given[n] for n in names}}
 
 
 @commands.command(epilog="Arguments after -- go to Snakemake: `pqcycles run -- -n` shows the jobs.")
@@ -31,10 +40,8 @@ def run(
     account: Setting = None,
     qos: Setting = None,
     constraint: Setting = None,
-    time_limit: Annotated[str | None, _slurm("Such as 30min; by default from the budget.")] = None,
-    exclusive: Annotated[
-        bool | None, _slurm("Exclusive by default.", "--exclusive/--shared")
-    ] = None,
+    time_limit: TimeLimit = None,
+    exclusive: Exclusive = None,
 ) -> None:
     """Build, check and time a study, and write its tables, figures and paper."""
     from pqcycles.cli.run import resolve_plan, run_study
@@ -42,16 +49,8 @@ def run(
     from pqcycles.model.runfolder.lock import default_folder
     from pqcycles.slurm.profile import find_profile
 
-    slurm = {
-        "partition": partition,
-        "account": account,
-        "qos": qos,
-        "constraint": constraint,
-        "time_limit": time_limit,
-        "exclusive": exclusive,
-    }
     chosen = find_profile(profile, Path.cwd())
-    plan, file = resolve_plan(study, chosen, {"nodes": node or None, "slurm": slurm})
+    plan, file = resolve_plan(study, chosen, cluster_keys(context))
     folder = RunFolder(out.expanduser() if out else default_folder(plan.run.study.name))
     run_study(plan, file, folder, chosen, context.obj or [])
 
