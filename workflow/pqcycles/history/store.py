@@ -89,7 +89,7 @@ class Batch(Record):
     ratios: list[Ratio]
     failed: dict[str, State]  # by code, if the measuring machine refused it
     leaks: dict[str, set[tuple[str, str]] | None]  # kinds and functions by code; None if unchecked
-    nodes: dict[str, str] = {}  # that timed it, by processor
+    processors: dict[str, str] = {}  # of the nodes that timed it
 
 
 @dataclass(frozen=True)

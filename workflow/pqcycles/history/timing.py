@@ -61,9 +61,9 @@ class Timer:
         self._subject, self._store = subject, store
         self._examiner, self._reporter = examiner, reporter
         self._turns = count()
-        # By processor. The node of an earlier invocation may be gone, unless the study names it.
-        stored = (pair for batch in store.batches() for pair in batch.nodes.items())
-        self._nodes = {processor: node for processor, node in stored if node in subject.study.nodes}
+        # By node. That of an earlier invocation may be gone, unless the study names it.
+        stored = (pair for batch in store.batches() for pair in batch.processors.items())
+        self._processors = {node: own for node, own in stored if node in subject.study.nodes}
 
     def time(self, orders: Sequence[Order]) -> Iterator[Batch]:
         """Each is stored as it finishes."""
@@ -105,7 +105,7 @@ class Timer:
         batch = _batch(order, folder)
         self._store.keep_batch(batch, folder)
         if self._subject.profile.submits:
-            self._nodes |= batch.nodes
+            self._processors |= batch.processors
         return batch
 
     def _say(self, text: str) -> None:
@@ -131,8 +131,8 @@ class Timer:
             method=method.model_copy(update={"seed": method.seed + order.attempt}),
             passes={name: own for name, own in passes.items() if name == CONSTANT_TIME},
         )
-        same = self._nodes.get(order.processor)
-        if nodes := [same] if same else plan.submission.nodes:
+        alike = [node for node, own in self._processors.items() if own == order.processor]
+        if nodes := alike or plan.submission.nodes:
             node = nodes[next(self._turns) % len(nodes)]
             submission = plan.submission.model_copy(update={"nodes": [node]})
             return plan.model_copy(update={"submission": submission})
@@ -186,7 +186,7 @@ def _batch(order: Order, folder: RunFolder) -> Batch:
             if row["status"] != "ok"
         },
         leaks=_leaks(analysis, codes),
-        nodes={job.cpu_model: job.node for job in folder.jobs()},
+        processors={job.node: job.cpu_model for job in folder.jobs()},
     )
 
 
