@@ -236,9 +236,7 @@ void task_gate(const struct request *request, const struct clock *clock, const s
 {
     (void)clock;
     (void)counter;
-    const uint64_t started = cpu_ns();
     const struct pqc_scheme *scheme = load_only_build(request);
-    report("load_ns %" PRIu64, cpu_ns() - started);
     report("sizes %zu %zu %zu %zu", scheme->public_key_bytes, scheme->secret_key_bytes,
            scheme->sealed_bytes, scheme->secret_bytes);
     take_digest();

@@ -18,6 +18,8 @@ _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
 _IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
+# The same where each process must set its builds up, with the time as a multiple of that set-up.
+_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 99), (4, 1001)
 _NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
@@ -93,6 +95,9 @@ def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> li
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
     arm_ns, most = _IF_VARYING if varies else _IF_STEADY
+    if set_up_ns := max((own.candidate.gate_result.set_up_ns for own in costs), default=0):
+        share, most = _SET_UP_IF_VARYING if varies else _SET_UP_IF_STEADY
+        arm_ns = max(arm_ns, share * set_up_ns)
     samples = samples or min(most, max(least, int(arm_ns / slowest) | 1))
     shortest_corrected = _SHORTEST_CORRECTED_MEAN_NS if varies else _SHORTEST_CORRECTED_NS
     return [
@@ -132,7 +137,8 @@ def _with_census(arms: list[Arm]) -> list[Arm]:
 def _arm_ns(arm: Arm) -> float:
     samples = arm.samples * (1 + arm.census)
     calls = samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
-    return arm.build.cost(arm.operation).mean_ns * calls + samples * _NS_AROUND_EACH_SAMPLE
+    around = arm.build.candidate.gate_result.set_up_ns + samples * _NS_AROUND_EACH_SAMPLE
+    return arm.build.cost(arm.operation).mean_ns * calls + around
 
 
 def _pool(session: Session, arms: list[Arm], spares: int) -> tuple[dict[str, object], float]:

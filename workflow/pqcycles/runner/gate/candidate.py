@@ -37,7 +37,7 @@ class Findings(Record):
     code_path: str = ""
     optional_checks: dict[str, str] = {}
     unused_vector_code: list[str] = []
-    load_ns: float = 0  # with its own set-up
+    set_up_ns: float = 0  # that each process spends on it, as on the contexts of TLS
 
 
 @dataclass

@@ -188,5 +188,5 @@ def _findings(answer: Answer, record: str, checks: list[str]) -> Findings:
         printed=answer.printed,
         version=version,
         code_path=code_path,
-        load_ns=answer.number("load_ns"),
+        set_up_ns=answer.number("set_up_ns"),
     )
