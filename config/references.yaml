@@ -65,7 +65,22 @@ methods:
   qemu: >-
     F. Bellard, “QEMU, a Fast and Portable Dynamic Translator”, USENIX Annual Technical Conference,
     FREENIX Track, 2005
-  tls: E. Rescorla, “The Transport Layer Security (TLS) Protocol Version 1.3”, RFC 8446, 2018
+  tls: E. Rescorla, “The Transport Layer Security (TLS) Protocol Version 1.3”, RFC 9846, 2026
+  tls-hybrids: >-
+    K. Kwiatkowski, P. Kampanakis, B. Westerbaan and D. Stebila, “Post-Quantum Traditional (PQ/T)
+    Hybrid Key Agreement Mechanisms for TLS 1.3”, RFC 10024, 2026
+  tls-mlkem: >-
+    D. Connolly, “ML-KEM Post-Quantum Key Agreement for TLS 1.3”, draft-ietf-tls-mlkem, work in
+    progress, 2026
+  tls-mldsa: >-
+    T. Hollebeek, S. Schmieg and B. Westerbaan, “Use of ML-DSA in TLS 1.3”, draft-ietf-tls-mldsa,
+    work in progress, 2026
+  tls12-frozen: R. Salz and N. Aviram, “TLS 1.2 is in Feature Freeze”, RFC 9851, 2026
+  tls12-hybrid: >-
+    M. Campagna and E. Crockett, “Hybrid Post-Quantum Key Encapsulation Methods (PQ KEM) for
+    Transport Layer Security 1.2 (TLS)”, draft-campagna-tls-bike-sike-hybrid, expired
+  initial-window: >-
+    J. Chu, N. Dukkipati, Y. Cheng and M. Mathis, “Increasing TCP's Initial Window”, RFC 6928, 2013
 # By the `author` in config/published, or the words before the comma in a claim's `published`.
 publications:
   Neuwirth: >-

@@ -13,13 +13,17 @@ note: >-
 varies: []
 source: {folder: openssl}
 implementations:
-  prebuilt:
+  prebuilt: &prebuilt
     name: OpenSSL, prebuilt
     symmetric: OpenSSL
     files: [keys.c, agree.c]
     includes: .
     defines: [P256]
-    api: {keygen: make_keypair, version: library_version, secret_bytes: SHARED_SECRET_BYTES}
+    api: &api {keygen: make_keypair, version: library_version, secret_bytes: SHARED_SECRET_BYTES}
     libraries: [crypto]
+  openssl:  # the same code, for a study that names libraries
+    <<: *prebuilt
+    name: OpenSSL (Apache-2.0)
+    api: {<<: *api, code_path: library_code_path}
 sets:
   P-256: {}

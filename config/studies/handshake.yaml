@@ -1,8 +1,8 @@
-# What client and server pay for a key exchange, alone and as a hybrid with X25519.
+# What client and server pay for a key exchange, alone and as a hybrid.
 name: handshake
 title: Who pays in a handshake
 focus: [handshakes, cycles]
-schemes: [ML-KEM-768, ML-KEM-1024, sntrup761, BIKE-L1, FrodoKEM-640-AES, X25519]
+schemes: [ML-KEM-768, ML-KEM-1024, sntrup761, BIKE-L1, FrodoKEM-640-AES, X25519, P-256, P-384]
 variants: [avx2, prebuilt]
 operations: [keygen, encaps, decaps]
 jobs: 1

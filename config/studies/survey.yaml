@@ -2,7 +2,7 @@
 name: survey
 title: Key encapsulation at the lowest level of each family
 focus: [rankings, sizes]
-schemes: {kind: kem, level: lowest}
+schemes: {kind: kem, level: lowest, without: P-384}  # P-256 is the lower NIST curve
 variants: [ref, avx2, native-avx2, adx, prebuilt]
 operations: [keygen, encaps, decaps]
 jobs: 1

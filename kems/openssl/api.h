@@ -23,6 +23,13 @@
 #define SIGNATURE_BYTES 72
 #define SIGNATURE_LENGTH(der) ((size_t)(der)[1] + 2)
 
+#elif defined(P384)
+#define ALGORITHM "EC"
+#define PUBLIC_KEY(FIELD) FIELD(octet_string, "pub", 97)
+#define SECRET_KEY(FIELD) FIELD(BN, "priv", 48)
+#define KEY_SETTINGS OSSL_PARAM_utf8_string("group", "P-384", 5),
+#define SHARED_SECRET_BYTES 48
+
 #elif defined(RSA_BITS)
 #define ALGORITHM "RSA"
 #define PUBLIC_KEY(FIELD) FIELD(BN, "n", RSA_BITS / 8)
@@ -48,9 +55,12 @@
 #define CRYPTO_PUBLICKEYBYTES (0 PUBLIC_KEY(PLUS_BYTES))
 #define CRYPTO_SECRETKEYBYTES (0 SECRET_KEY(PLUS_BYTES))
 #define CRYPTO_CIPHERTEXTBYTES CRYPTO_PUBLICKEYBYTES
+#ifndef SHARED_SECRET_BYTES
 #define SHARED_SECRET_BYTES 32
+#endif
 
 const char *library_version(void);
+const char *library_code_path(void);
 int make_keypair(uint8_t *pk, uint8_t *sk);
 
 int crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);

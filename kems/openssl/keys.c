@@ -84,3 +84,6 @@ int make_keypair(uint8_t *pk, uint8_t *sk)
 }
 
 const char *library_version(void) { return OpenSSL_version(OPENSSL_VERSION_STRING); }
+
+/* OpenSSL chooses its code at run time, and cannot be asked which. */
+const char *library_code_path(void) { return "unknown"; }

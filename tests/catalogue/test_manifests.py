@@ -80,7 +80,7 @@ def test_a_linked_library_is_marked_prebuilt_and_has_no_other_variant(path, mani
     if linked and manifest.mathematics == "hybrid":  # only its classical half is linked
         assert "ref" in manifest.implementations and "prebuilt" in manifest.note
     elif linked:
-        assert list(manifest.implementations) == ["prebuilt"]
+        assert set(manifest.implementations) - set(LIBRARIES) == {"prebuilt"}
         assert "Prebuilt" in manifest.note
     else:
         assert "ref" in manifest.implementations
@@ -109,7 +109,7 @@ def test_known_answers_are_those_that_the_sources_publish(builds):
             kind = CATALOGUE.schemes[entry.scheme].manifest.kind[:3]
             listed = json.loads((tree / f"liboqs/tests/KATs/{kind}/kats.json").read_text())
             assert recipe.known_answer == listed[entry.scheme]["single"], entry
-    classical = {"X25519", "P-256", "ECDSA", "RSA-OAEP", "RSA-PSS"}
+    classical = {"X25519", "P-256", "P-384", "ECDSA", "RSA-OAEP", "RSA-PSS"}
     assert without == {"SIKE", "SLH-DSA", "FN-DSA", *classical}
 
 

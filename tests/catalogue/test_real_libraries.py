@@ -15,7 +15,7 @@ from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.exchange.artifact.offline import unpacked_tools
 from pqcycles.util.places import ROOT
 from support.project import ONLY_TABLES, Project
-from support.shipped import LIBRARIES, plan_of
+from support.shipped import CATALOGUE, LIBRARIES, plan_of
 
 pytestmark = pytest.mark.slow
 
@@ -87,6 +87,18 @@ def test_a_library_that_cannot_use_its_fast_code_says_so(measured, project):
     one = {"schemes": "ML-KEM-768", "variants": "aws-lc", "operations": "keygen"}
     project.study(**STUDY | one)
     assert "fell back to portable code" in project.run()
+
+
+def test_x25519_shares_each_library_s_build_and_gives_openssl_s_outputs(project):
+    ours, theirs = (CATALOGUE.schemes[n].manifest.implementations for n in ("X25519", SCHEMES[0]))
+    for name in ("aws-lc", "boringssl"):
+        assert (ours[name].source, ours[name].build) == (theirs[name].source, theirs[name].build)
+    variants = ["prebuilt", *(name for name in BUILT if name in ours)]
+    project.study(**STUDY | {"schemes": "X25519", "variants": variants, "operations": "keygen"})
+    project.run(*ONLY_TABLES)
+    rows = {row["variant"]: row for row in project.table("builds")}
+    assert {rows[name]["status"] for name in variants} == {"ok"}
+    assert all("same outputs" in rows[name]["checks"] for name in variants[1:])
 
 
 def test_an_archive_is_known_to_lack_the_libraries_tools():

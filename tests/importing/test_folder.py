@@ -163,3 +163,9 @@ def test_a_further_import_keeps_the_runs_appearance(imported, tmp_path):
     change_appearance(folder, None, {"labels": ["A=Ours"]})
     imported(tmp_path / "B.csv", into="run")
     assert folder.record().appearance.labels == {"A": "Ours"}
+
+
+def test_imported_costs_keep_the_section_on_handshakes(imported):
+    text = "scheme,operation,median_cycles\nToy,keygen,300\nToy,encaps,200\nToy,decaps,100"
+    sections = report.outline(view_of(imported(text).analysis))
+    assert "handshakes" in {section.topic for section in sections}

@@ -123,6 +123,54 @@ def test_a_hybrid_adds_x25519_of_the_same_machine_only():
     assert row["server_per_second"] == 5e5 and row["server_ci_high"] == pytest.approx(4040)
 
 
+def test_only_what_a_specification_defines_has_a_group():
+    sizes = {"ML-KEM-768": (1184, 1088), "ML-KEM-1024": (1568, 1568), "K": (1, 1)}
+    curves = {"X25519": (32, 32), "P-256": (65, 65), "P-384": (97, 97)}
+    found = tables(
+        *(build(name, (3, 2, 1)) for name in sizes | curves),
+        sizes=[(name, *own) for name, own in (sizes | curves).items()],
+        schemes=[{"name": name, "mathematics": "classical"} for name in curves],
+    )["handshakes"]
+    old, new = (
+        found[found["protocol_status"] == status] for status in ("expired draft", "standard")
+    )
+    assert set(old["protocol"]) == {"hybrid TLS 1.2"} and set(old["group"]) == {""}
+    assert new[["scheme", "hybrid_with", "group"]].to_numpy().tolist() == [
+        ["ML-KEM-768", "", "MLKEM768"],
+        ["ML-KEM-768", "X25519", "X25519MLKEM768"],
+        ["ML-KEM-768", "P-256", "SecP256r1MLKEM768"],
+        ["ML-KEM-1024", "", "MLKEM1024"],
+        ["ML-KEM-1024", "X25519", ""],
+        ["ML-KEM-1024", "P-384", "SecP384r1MLKEM1024"],
+        ["K", "", ""],
+        ["K", "X25519", ""],
+        ["X25519", "", "X25519"],
+        ["P-256", "", "secp256r1"],
+        ["P-384", "", "secp384r1"],
+    ]
+    shares = new.query("defined_by == 'RFC 10024'")[["client_sends_bytes", "server_sends_bytes"]]
+    assert shares.to_numpy().tolist() == [[1216, 1120], [1249, 1153], [1665, 1665]]  # as specified
+
+
+def test_another_implementation_of_a_kem_has_its_groups():
+    schemes = [{"name": "Mine", "same_as": "ML-KEM-768"}]
+    found = tables(build("Mine", (3, 2, 1)), build("X25519", (3, 2, 1)), schemes=schemes)
+    assert handshake(found, "Mine", hybrid="X25519")["group"] == "X25519MLKEM768"
+
+
+def test_a_hybrid_takes_its_own_library_s_partner_or_else_the_fastest():
+    found = tables(
+        *(build("K", (300, 200, 100), variant=name) for name in ("slow", "avx2")),
+        build("X25519", (30, 60, 30), variant="slow"),
+        build("X25519", (1, 2, 1), variant="slow", compiler="clang"),
+        build("X25519", (10, 20, 10), variant="fast"),
+    )["handshakes"].query("hybrid_with != '' and protocol == 'TLS 1.3'")
+    assert found[["variant", "hybrid_variant", "server_cost"]].to_numpy().tolist() == [
+        ["slow", "slow", 260],
+        ["avx2", "fast", 220],
+    ]
+
+
 def test_cost_and_rate_follow_the_mean_where_the_cost_varies_by_design():
     rows = build("K", (1000, 1000, 1000))
     rows[0] |= {"varies": True, "mean": 3000}

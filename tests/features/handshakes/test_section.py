@@ -1,5 +1,6 @@
 """The section, tables and figure of handshakes, of simulated runs."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -15,7 +16,9 @@ from pqcycles.planning.study import load_study
 from pqcycles.report import style
 from pqcycles.report.caveats import AT_MOST, ON_A_BOUND
 from pqcycles.report.document import Table
+from pqcycles.report.view import view_of
 from pqcycles.results.analyse import analyse
+from pqcycles.results.outline import outline
 from pqcycles.util.places import ROOT
 from pqcycles.wording.citations import bibliography
 from support.doubts import analysed_with
@@ -57,17 +60,44 @@ def imported(analysis, schemes, machines=("m",)):
 def test_the_paper_shows_each_scheme_s_fastest_build_and_labels_the_hybrid(small):
     with bibliography():
         words, (alone, hybrid) = section(small)
-    roles = "the client in TLS 1.3\u00a0[1] and the server in hybrid TLS 1.2"
-    assert roles in words
+    assert "In TLS 1.3\u00a0[1], the client generates" in words and "draft has expired" in words
+    assert "For K, no standard defines a TLS hybrid with X25519" in words
     assert [row[:2] for row in alone.rows] == [["K", "avx2"], ["X25519", "prebuilt"]]
-    ((_, _, first, key, rate, second, ciphertext, _),) = hybrid.rows
+    ((*names, first, key, rate, second, ciphertext, _),) = hybrid.rows
+    assert names == ["none", "K", "avx2", "X25519", "prebuilt"] and "no standard" in hybrid.caption
     assert (key, ciphertext) == ("1,216", "1,120") and "sum of measured parts" in hybrid.caption
     figures = [float(cell.replace(",", "")) for cell in (first, second, rate)]
     # The simulated clock takes 0.75 ticks of 0.4 ns for a cycle.
     assert figures == pytest.approx([140_000, 70_000, 1e9 / (140_000 * 0.3)], rel=0.02)
     (plot,) = plots(small)
     assert len(plot.figure.axes) == 3 and "sum of measured parts" in plot.caption
-    assert [len(table.rows) for table in made(HANDSHAKES.tables, small)] == [3, 10]
+    tables = made(HANDSHAKES.tables, small)
+    assert [len(table.rows) for table in tables] == [3, 10, 2, 1]
+    assert {row[4] for row in tables[1].rows} == {"TLS 1.3", "hybrid TLS 1.2 (expired draft)"}
+
+
+def test_a_hybrid_that_tls_defines_has_its_name_and_its_own_row(tmp_path):
+    costs = {"ML-KEM-768": 20_000, "X25519": 40_000, "P-256": 80_000}
+    truth = {name: flat({"ref": cost}) for name, cost in costs.items()}
+    classical = {name: {"mathematics": "classical"} for name in ("X25519", "P-256")}
+    analysis = analyse(surveyed_run(tmp_path, truth, schemes=classical))
+    words, (_, hybrids) = section(analysis)
+    growth = re.search(r"X25519MLKEM768 takes ([\d.]+).* SecP256r1MLKEM768 ([\d.]+)", words)
+    assert [float(n) for n in growth.groups()] == pytest.approx([3, 5], rel=0.02)
+    assert [row[0] for row in hybrids.rows] == ["X25519MLKEM768", "SecP256r1MLKEM768"]
+    (plot,) = plots(analysis)
+    assert "no standard" not in words + hybrids.caption + plot.caption
+    names = [label.get_text() for label in plot.figure.axes[0].get_yticklabels()]
+    assert names[2::2] == ["X25519MLKEM768 (sum)", "SecP256r1MLKEM768 (sum)"]
+
+
+def test_a_paper_about_something_else_omits_the_section(small):
+    def has_section(**fields):
+        analysis = replace(small, run=small.run.model_copy(update=fields))
+        return "handshakes" in {own.topic for own in outline(view_of(analysis))}
+
+    assert not has_section()
+    assert has_section(study=small.run.study.model_copy(update={"focus": ["cycles", "handshakes"]}))
 
 
 def test_a_bound_marks_the_cost_and_the_rate_of_its_own_side_alone(tmp_path):
@@ -107,14 +137,14 @@ def test_many_schemes_and_machines_get_a_figure_each_that_fits_a_page(small):
     assert all(plot.figure.get_figheight() <= style.current().height for plot in drawn)
 
 
-def test_the_shipped_study_has_one_build_of_each_kem_and_of_x25519():
+def test_the_shipped_study_has_one_build_of_each_kem_and_of_each_curve():
     catalogue = Catalogue(ROOT)
     file = catalogue.study_file("handshake")
     run = make_plan(
         catalogue, load_study(catalogue, (file, read_mapping(file)), "handshake"), file
     ).run
     built = [entry.scheme for entry in run.builds if not entry.lacking]
-    assert built == run.study.schemes and "X25519" in built
+    assert built == run.study.schemes and {"X25519", "P-256", "P-384"} <= set(built)
 
 
 def test_a_build_that_can_keep_its_key_is_never_charged_for_importing_it(tmp_path):

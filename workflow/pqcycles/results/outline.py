@@ -32,6 +32,9 @@ def outline(view: View) -> list[Section]:
         raise LookupError(f"no feature declares the topics {undeclared}")
     asked = [topic for topic in view.run.study.focus if topic in present]
     focus = dict.fromkeys(asked or _default_focus(view, present))
+    if view.run.protocol.has_samples:  # an imported run has no study to say what it is about
+        optional = {name for name, topic in registry.topics().items() if topic.only_in_focus}
+        every = [own for own in every if own.topic in focus or own.topic not in optional]
     # A comparison with published results of another topic does not bear on the study either.
     every = [
         replace(own, part="appendix") if own.topic not in (None, *focus) else own for own in every

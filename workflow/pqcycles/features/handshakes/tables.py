@@ -6,8 +6,7 @@ are therefore combined end by end, which is valid for any correlation.
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 import pandas as pd
 
@@ -20,11 +19,10 @@ from pqcycles.analysis.ratios import as_columns, estimate_in, worst_case_ratio
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.analysis.summary_rows import summary_rows
 from pqcycles.features.handshakes.columns import table
+from pqcycles.features.handshakes.protocols import handshakes
 from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.model.names import folded
-from pqcycles.model.typed import Typed
-from pqcycles.model.yamlfile import read_mapping
-from pqcycles.util.places import ROOT
+from pqcycles.util.grouping import grouped
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates
 
@@ -34,19 +32,6 @@ _WORDS = Templates(__file__, WITH_OWN_KEY=WITH_OWN_KEY)
 _SUMS = {"generating": ["keygen", "decaps"], "encapsulating": ["encaps"], "decaps": ["decaps"]}
 _RATIOS = {"keygen_plus_decaps_over_encaps": "generating", "decaps_over_encaps": "decaps"}
 _SENDS = {"generating": "public_key_bytes", "encapsulating": "ciphertext_bytes"}
-
-
-class Handshakes(Typed):
-    """config/handshakes.yaml"""
-
-    generating_side: dict[str, Literal["client", "server"]]
-    partner: str
-
-
-@cache
-def handshakes() -> Handshakes:
-    file = ROOT / "config" / "handshakes.yaml"
-    return Handshakes.parse(read_mapping(file), file)
 
 
 def handshake_tables(context: AnalysisContext) -> AnalysisResult:
@@ -80,10 +65,13 @@ def balance_tables(
     tables: Mapping[str, pd.DataFrame], schemes: Iterable[Mapping[str, Any]] = ()
 ) -> dict[str, pd.DataFrame]:
     """Only the table `summary` is required, and `sizes` adds the bytes. Empty without a KEM."""
+    schemes = list(schemes)
     rows = summary_rows(tables["summary"], None, schemes)
     if not (rows["kind"] == "kem").any():
         return {}
     kems = _kems(rows[rows["kind"] == "kem"])
+    same_as = {own["name"]: own.get("same_as") for own in schemes}
+    kems["implements"] = [same_as.get(name) or name for name in kems["scheme"]]
     sizes = tables.get("sizes", pd.DataFrame(columns=["scheme"]))
     keys = [key for key in ("scheme", "variant", "compiler") if key in sizes]
     kems = left_join(kems, sizes.reindex(columns=[*keys, *_SENDS.values()]), keys)
@@ -151,8 +139,8 @@ def _handshake_rows(kems: pd.DataFrame) -> Iterator[Row]:
     partners = _partners(kems)
     for number, kem in enumerate(each_row(kems)):
         yield from _protocol_rows(kem)
-        if number in partners:
-            yield from _protocol_rows(kem, partners[number])
+        for partner in partners.get(number, []):
+            yield from _protocol_rows(kem, partner)
 
 
 def takes_partner(kems: pd.DataFrame) -> "pd.Series[bool]":
@@ -160,14 +148,18 @@ def takes_partner(kems: pd.DataFrame) -> "pd.Series[bool]":
     return ~kems["mathematics"].isin(["classical", "hybrid"])
 
 
-def _partners(kems: pd.DataFrame) -> dict[int, Row]:
-    """The other half of each KEM's hybrid: the fastest build, by the same compiler if possible."""
-    is_partner = kems["scheme"].map(folded) == folded(handshakes().partner)
-    post_quantum = kems[~is_partner & takes_partner(kems)]
-    own, partners = matched(post_quantum.reset_index(names="kem"), kems[is_partner], [GROUP])
-    partners = partners.assign(kem=own["kem"], other=own["compiler"] != partners["compiler"])
-    best = partners.sort_values(["other", "cost"]).drop_duplicates("kem")
-    return {row["kem"]: row for row in each_row(best)}
+def _partners(kems: pd.DataFrame) -> dict[int, list[Row]]:
+    """The other half of each of a KEM's hybrids. It is the fastest build, of the same variant if
+    possible, and then by the same compiler if possible."""
+    kems = kems.assign(wanted=kems["implements"].map(folded))
+    post_quantum = kems[takes_partner(kems) & (kems["wanted"] != folded(handshakes().partner))]
+    wanted = [[*map(folded, handshakes().partners_of(n))] for n in post_quantum["implements"]]
+    halves = post_quantum.assign(wanted=wanted).reset_index(names="kem").explode("wanted")
+    own, partners = matched(halves.astype({"wanted": object}), kems, [GROUP, "wanted"])
+    unlike = {f"other_{key}": own[key] != partners[key] for key in ("variant", "compiler")}
+    partners = partners.assign(kem=own["kem"], **unlike).sort_values([*unlike, "cost"])
+    best = partners.drop_duplicates(["kem", "wanted"]).sort_index()
+    return grouped(each_row(best), lambda row: row["kem"])
 
 
 def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
@@ -176,11 +168,14 @@ def _protocol_rows(kem: Row, *partner: Row) -> Iterator[Row]:
     common = kem | inherited(*parts) | {"varies": any(part["varies"] for part in parts)}
     common["statistic"] = combined_statistic(part["statistic"] for part in parts)
     common["hybrid_with"] = "".join(part["scheme"] for part in partner)
+    common["hybrid_variant"] = "".join(part["variant"] for part in partner)
     common["note"] = SUM_OF_PARTS if partner else ""
-    for protocol, generator in handshakes().generating_side.items():
-        row: Row = common | {"protocol": protocol}
+    for title, protocol in handshakes().protocols.items():
+        group = protocol.group_of(*(part["implements"] for part in parts))
+        row: Row = common | {"protocol": title, "protocol_status": protocol.status, "group": group}
+        row["defined_by"] = protocol.groups[group].defined_by if group else ""
         for side in ("client", "server"):
-            role = "generating" if side == generator else "encapsulating"
+            role = "generating" if side == protocol.generating_side else "encapsulating"
             for name in ("cost", "ci_low", "ci_high", "ns", "bounds"):
                 row[f"{side}_{name}"] = sum(part[f"{role}_{name}"] for part in parts)
             row[f"{side}_sends_bytes"] = sum(part[_SENDS[role]] for part in parts)

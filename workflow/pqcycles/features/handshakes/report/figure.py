@@ -7,7 +7,8 @@ from matplotlib.axes import Axes
 
 from pqcycles.analysis.cost import combined_statistic
 from pqcycles.analysis.quality import estimated
-from pqcycles.analysis.rows import each_row
+from pqcycles.analysis.rows import Row, each_row
+from pqcycles.features.handshakes.protocols import handshakes
 from pqcycles.features.handshakes.report.groups import (
     HandshakeGroup,
     about_keys,
@@ -25,7 +26,7 @@ from pqcycles.report.plot import Plot, explain
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
 
-_WORDS = prose_of(__file__, about_keys=about_keys, SUM_OF_PARTS=SUM_OF_PARTS)
+_WORDS = prose_of(__file__, about_keys=about_keys, handshakes=handshakes, SUM_OF_PARTS=SUM_OF_PARTS)
 _AT_LEAST = marks.Bound(">", "lower bound")  # of a rate that is derived from an upper bound
 _TITLES = {"sends_bytes": "bytes sent", "per_second": "handshakes per second"}
 
@@ -36,15 +37,16 @@ def handshake_plots(view: View) -> Iterator[Plot]:
         titles = {"cost": f"{statistic} {first(group.rows, 'unit')}"} | _TITLES
         titles = {quantity: title for quantity, title in titles.items() if group.has(quantity)}
         has_rates = "per_second" in titles
-        keys = marks.series_keys(_sides(group.alone, "cost"))
-        if not group.hybrids.empty:
-            keys.append((marks.marker_key("|", style.GREY), _WORDS.hybrid_key(group.hybrids)))
-        keys += marks.caveat_keys(group.alone, marks.COST_BOUND)
-        if has_rates and caveats.any_bound(group.alone):
+        shown = _with_own_row(group)
+        keys = marks.series_keys(_sides(shown, "cost"))
+        if not group.undefined.empty:
+            keys.append((marks.marker_key("|", style.GREY), _WORDS.hybrid_key(group.undefined)))
+        keys += marks.caveat_keys(shown, marks.COST_BOUND)
+        if has_rates and caveats.any_bound(shown):
             keys.append(_AT_LEAST.key)
-        parts = [(title, _sides(group.alone, quantity)) for quantity, title in titles.items()]
-        for name, page in pages(f"handshakes{group.suffix}", group.alone, scheme=MOST_ROWS):
-            names = [wording.with_caveat(row) for row in each_row(page)]
+        parts = [(title, _sides(shown, quantity)) for quantity, title in titles.items()]
+        for name, page in pages(f"handshakes{group.suffix}", shown, scheme=MOST_ROWS):
+            names = list(map(_name, each_row(page)))
             figure, panels = row_panels(parts, "scheme", list(page["scheme"]), names=names)
             for (axes, rows), quantity in zip(panels, titles, strict=True):
                 _draw(axes, rows.query("value > 0"), group, quantity)
@@ -52,11 +54,26 @@ def handshake_plots(view: View) -> Iterator[Plot]:
             yield Plot(name, _WORDS.caption(group, has_rates), figure)
 
 
+def _with_own_row(group: HandshakeGroup) -> pd.DataFrame:
+    """Each KEM alone, and each hybrid that TLS defines. `scheme` names the row."""
+    rows = group.rows.drop(group.undefined.index)
+    hybrid = rows["scheme"] + " + " + rows["hybrid_with"]
+    return rows.assign(
+        kem=rows["scheme"], scheme=hybrid.where(rows["hybrid_with"] != "", rows["scheme"])
+    )
+
+
+def _name(row: Row) -> str:
+    if not row["hybrid_with"]:
+        return wording.with_caveat(row)
+    return _WORDS.hybrid_name(row)
+
+
 def _sides(rows: pd.DataFrame, quantity: str) -> pd.DataFrame:
     """One row for each side, with its `value`."""
     sides = (
         rows.assign(
-            role=f"{role.work}: {role.players}",
+            role=str(role),
             value=rows[f"{role.side}_{quantity}"],
             upper_bound=rows[f"{role.side}_upper_bound"],
         )
@@ -70,7 +87,7 @@ def _draw(panel: Axes, rows: pd.DataFrame, group: HandshakeGroup, quantity: str)
     if is_exact := quantity == "sends_bytes":
         rows = rows.assign(quality="ok", upper_bound=False)
     marks.dots(panel, rows, "value", bound=marks.COST_BOUND if quantity == "cost" else _AT_LEAST)
-    hybrids = _sides(group.hybrids if is_exact else estimated(group.hybrids), quantity)
+    hybrids = _sides(group.undefined if is_exact else estimated(group.undefined), quantity)
     pairs = rows.merge(hybrids.query("value > 0"), on=["scheme", "role"], suffixes=("", "_hybrid"))
     if not pairs.empty:
         places, ends, colours = pairs["place"], pairs["value_hybrid"], list(pairs["colour"])

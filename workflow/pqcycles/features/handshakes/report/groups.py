@@ -1,6 +1,6 @@
 """The handshakes that are shown side by side: each scheme's fastest build on one machine.
 
-Protocols differ only in which side takes which role, so the rows of one protocol serve for all.
+Protocols differ only in which side takes which role, so only the one in use is shown.
 """
 
 from typing import NamedTuple
@@ -9,7 +9,8 @@ import pandas as pd
 
 from pqcycles.analysis.columns import BUILD
 from pqcycles.analysis.rows import each_row
-from pqcycles.features.handshakes.tables import WITH_OWN_KEY, handshakes
+from pqcycles.features.handshakes.protocols import handshakes
+from pqcycles.features.handshakes.tables import WITH_OWN_KEY
 from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import FigureGroup, any_positive, figure_groups, first, having, where
 from pqcycles.report.prose import prose_of
@@ -24,19 +25,15 @@ _OTHER = {"client": "server", "server": "client"}
 class Role(NamedTuple):
     side: str  # that takes this role in a group's rows
     work: str
-    players: str  # the side that takes it in each protocol
+
+    def __str__(self) -> str:
+        return f"{self.side}: {self.work}"
 
 
 def roles() -> tuple[Role, Role]:
-    generating = handshakes().generating_side
-    encapsulating = {protocol: _OTHER[side] for protocol, side in generating.items()}
-
-    def role(sides: dict[str, str], work: str) -> Role:
-        players = ", ".join(f"{protocol} {side}" for protocol, side in sides.items())
-        return Role(next(iter(sides.values())), work, players)
-
+    side = handshakes().protocols[handshakes().shown].generating_side
     work = f"{label('keygen')} + {phrase('decaps')}"
-    return role(dict(generating), work), role(dict(encapsulating), label("encaps"))
+    return Role(side, work), Role(_OTHER[side], label("encaps"))
 
 
 def about_keys(rows: pd.DataFrame) -> str:
@@ -54,6 +51,15 @@ class HandshakeGroup(FigureGroup):
     @property
     def hybrids(self) -> pd.DataFrame:
         return having(self.rows, "hybrid_with")
+
+    @property
+    def defined(self) -> pd.DataFrame:
+        """The hybrids that a specification defines."""
+        return having(self.hybrids, "group")
+
+    @property
+    def undefined(self) -> pd.DataFrame:
+        return self.hybrids.drop(self.defined.index)
 
     @property
     def alone(self) -> pd.DataFrame:
@@ -77,7 +83,7 @@ def handshake_groups(view: View) -> list[HandshakeGroup]:
         return []
     build = [*BUILD, "unit"]
     balance = view.tables["balance"].drop_duplicates(build)  # ours come before imported ones
-    rows = where(having(rows, "fastest"), protocol=next(iter(handshakes().generating_side)))
+    rows = where(having(rows, "fastest"), protocol=handshakes().shown)
     rows = rows.merge(balance[[*build, RATIO, f"{RATIO}_ci_low", f"{RATIO}_ci_high"]], on=build)
     rows = rows.assign(total=rows["client_cost"] + rows["server_cost"])
     return [

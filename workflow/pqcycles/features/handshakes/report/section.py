@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from pqcycles.analysis.quality import AS_GIVEN, estimated
+from pqcycles.features.handshakes.protocols import handshakes
 from pqcycles.features.handshakes.report import tables
 from pqcycles.features.handshakes.report.groups import (
     RATIO,
@@ -10,16 +11,15 @@ from pqcycles.features.handshakes.report.groups import (
     handshake_groups,
     roles,
 )
-from pqcycles.features.handshakes.tables import handshakes, takes_partner
+from pqcycles.features.handshakes.tables import takes_partner
 from pqcycles.report.document import Block, Figures, Section
-from pqcycles.report.frames import where
+from pqcycles.report.frames import having, where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import if_short
 from pqcycles.report.view import View
 
-_MOST_GROUPS = 4  # whose tables are printed
 _WORDS = prose_of(
-    __file__, handshakes=handshakes, roles=roles, RATIO=RATIO, MOST_GROUPS=_MOST_GROUPS
+    __file__, handshakes=handshakes, roles=roles, RATIO=RATIO, MOST_GROUPS=tables.MOST_GROUPS
 )
 
 
@@ -28,13 +28,14 @@ def _who_pays(group: HandshakeGroup) -> str:
     alone = alone.assign(sent=alone["client_sends_bytes"] + alone["server_sends_bytes"])
     hybrids = estimated(group.hybrids).merge(alone, on="scheme", suffixes=("", "_alone"))
     hybrids["growth"] = hybrids["total"] / hybrids["total_alone"]
-    return _WORDS.who_pays(group, alone.dropna(subset="sent"), hybrids)
+    defined, undefined = having(hybrids, "group"), where(hybrids, group="")
+    return _WORDS.who_pays(group, alone.dropna(subset="sent"), defined, undefined)
 
 
 def handshake_sections(view: View) -> Iterator[Section]:
     if not (groups := handshake_groups(view)):
         return
-    shown, view = groups[:_MOST_GROUPS], view
+    shown = groups[: tables.MOST_GROUPS]
     unpartnered = [own for own in groups if own.hybrids.empty and takes_partner(own.rows).any()]
     lacking = [key for key in ("sends_bytes", "per_second") if not any(g.has(key) for g in groups)]
     blocks: list[Block] = [

@@ -7,7 +7,14 @@ import pandas as pd
 
 from pqcycles.analysis.quality import AS_GIVEN, is_bound
 from pqcycles.analysis.rows import Row, each_row
-from pqcycles.features.handshakes.report.groups import RATIO, HandshakeGroup, about_keys, roles
+from pqcycles.features.handshakes.protocols import handshakes
+from pqcycles.features.handshakes.report.groups import (
+    RATIO,
+    HandshakeGroup,
+    about_keys,
+    handshake_groups,
+    roles,
+)
 from pqcycles.features.handshakes.tables import SUM_OF_PARTS
 from pqcycles.report import caveats
 from pqcycles.report.document import Table
@@ -29,9 +36,14 @@ from pqcycles.report.view import View
 from pqcycles.util.numbers import count
 from pqcycles.wording.labels import label
 
+MOST_GROUPS = 4  # that get tables of their own
 _PLACE = ("machine", "unit", "statistic")
 _WORDS = prose_of(
-    __file__, about_keys=about_keys, roles=roles, AS_GIVEN=AS_GIVEN, SUM_OF_PARTS=SUM_OF_PARTS
+    __file__,
+    about_keys=about_keys,
+    handshakes=handshakes,
+    AS_GIVEN=AS_GIVEN,
+    SUM_OF_PARTS=SUM_OF_PARTS,
 )
 
 
@@ -42,6 +54,12 @@ def _build_cells(rows: pd.DataFrame) -> list[Cell]:
         *variant,
         *differing(rows, "compiler"),
     ]
+
+
+def _hybrid_cells(rows: pd.DataFrame) -> list[Cell]:
+    """The classical half, with its variant where imported results name one."""
+    headings = {"hybrid_with": "hybrid with", "hybrid_variant": "its variant"}
+    return [named(title, key) for key, title in headings.items() if not having(rows, key).empty]
 
 
 def _ratio_cells(rows: pd.DataFrame, key: str, heading: str) -> list[Cell]:
@@ -71,11 +89,13 @@ def handshake_tables(view: View) -> Iterator[Table]:
     if not (rows := view.table("balance")).empty:
         yield balance_table(view, rows)
     if not (rows := view.table("handshakes")).empty:
-        hybrid = [] if having(rows, "hybrid_with").empty else [named("hybrid with", "hybrid_with")]
-        cells = [*differing(rows, *_PLACE), *_build_cells(rows), *hybrid, text("protocol")]
+        cells = [*differing(rows, *_PLACE), *_build_cells(rows), *_hybrid_cells(rows)]
+        cells += [text("protocol", _WORDS.protocol), text("group", _WORDS.group)]
         for side in ("client", "server"):
             cells += _side_cells(rows, side, "cost", side)
-        yield build_table("handshakes", _WORDS.handshakes(view, rows), rows, cells)
+        yield build_table("handshakes", _WORDS.every_build(view, rows), rows, cells)
+    for group in handshake_groups(view)[:MOST_GROUPS]:  # even if the paper omits their section
+        yield from group_tables(view, group)
 
 
 def balance_table(view: View, rows: pd.DataFrame) -> Table:
@@ -88,14 +108,15 @@ def balance_table(view: View, rows: pd.DataFrame) -> Table:
 
 
 def _role_cells(rows: pd.DataFrame, unit: str) -> list[Cell]:
-    sides = [cell for role in roles() for cell in _side_cells(rows, role.side, unit, role.work)]
-    return [*_build_cells(rows), *sides]
+    return [cell for role in roles() for cell in _side_cells(rows, role.side, unit, str(role))]
 
 
 def group_tables(view: View, group: HandshakeGroup) -> Iterator[Table]:
     alone, hybrids, unit = group.alone, group.hybrids, first(group.rows, "unit")
-    cells = [*_role_cells(alone, unit), *_ratio_cells(alone, RATIO, "ratio")]
+    cells = [*_build_cells(alone), *_role_cells(alone, unit), *_ratio_cells(alone, RATIO, "ratio")]
     yield build_table(f"handshakes.alone{group.suffix}", _WORDS.alone(view, group), alone, cells)
     if not hybrids.empty:
         name, caption = f"handshakes.hybrid{group.suffix}", _WORDS.hybrids(view, group)
-        yield build_table(name, caption, hybrids, _role_cells(hybrids, unit))
+        hybrids = pd.concat([group.defined, group.undefined])
+        cells = [text("group", _WORDS.group), *_build_cells(hybrids), *_hybrid_cells(hybrids)]
+        yield build_table(name, caption, hybrids, [*cells, *_role_cells(hybrids, unit)])
