@@ -23,7 +23,8 @@ SCHEMES = ["ML-KEM-768", "ML-DSA-65"]
 # CI starts with an empty cache, and has time for one library of each kind: prebuilt, CMake and cargo.
 BUILT = ["openssl", "aws-lc", "rustcrypto"] if os.environ.get("CI") else LIBRARIES
 STUDY = {"schemes": SCHEMES, "variants": ["ref", *BUILT], "compilers": "gcc-13"}
-PLAN, BUILDS = plan_of(SCHEMES, LIBRARIES)
+PLAN, BUILDS = plan_of([*SCHEMES, "X25519"], LIBRARIES)
+BUILDS = [(entry, recipe) for entry, recipe in BUILDS if recipe.own_files]  # those with glue
 each_build = pytest.mark.parametrize(
     ("entry", "recipe"), BUILDS, ids=[f"{entry.scheme} {entry.variant}" for entry, _ in BUILDS]
 )

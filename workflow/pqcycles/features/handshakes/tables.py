@@ -151,11 +151,12 @@ def takes_partner(kems: pd.DataFrame) -> "pd.Series[bool]":
 def _partners(kems: pd.DataFrame) -> dict[int, list[Row]]:
     """The other half of each of a KEM's hybrids. It is the fastest build, of the same variant if
     possible, and then by the same compiler if possible."""
-    kems = kems.assign(wanted=kems["implements"].map(folded))
+    kems = kems.assign(wanted=kems["implements"].map(folded).astype(object))  # even if empty
     post_quantum = kems[takes_partner(kems) & (kems["wanted"] != folded(handshakes().partner))]
-    wanted = [[*map(folded, handshakes().partners_of(n))] for n in post_quantum["implements"]]
-    halves = post_quantum.assign(wanted=wanted).reset_index(names="kem").explode("wanted")
-    own, partners = matched(halves.astype({"wanted": object}), kems, [GROUP, "wanted"])
+    halves = post_quantum.assign(wanted=post_quantum["implements"].map(handshakes().partners_of))
+    halves = halves.reset_index(names="kem").explode("wanted")
+    halves["wanted"] = halves["wanted"].map(folded).astype(object)
+    own, partners = matched(halves, kems, [GROUP, "wanted"])
     unlike = {f"other_{key}": own[key] != partners[key] for key in ("variant", "compiler")}
     partners = partners.assign(kem=own["kem"], **unlike).sort_values([*unlike, "cost"])
     best = partners.drop_duplicates(["kem", "wanted"]).sort_index()

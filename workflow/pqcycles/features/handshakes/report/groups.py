@@ -15,7 +15,7 @@ from pqcycles.report.cost_wording import cost_name
 from pqcycles.report.frames import FigureGroup, any_positive, figure_groups, first, having, where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.view import View
-from pqcycles.wording.labels import label, phrase
+from pqcycles.wording.labels import phrase
 
 _WORDS = prose_of(__file__)
 RATIO = "keygen_plus_decaps_over_encaps"
@@ -27,13 +27,13 @@ class Role(NamedTuple):
     work: str
 
     def __str__(self) -> str:
-        return f"{self.side}: {self.work}"
+        return f"{self.side.capitalize()}: {self.work}"
 
 
 def roles() -> tuple[Role, Role]:
     side = handshakes().protocols[handshakes().shown].generating_side
-    work = f"{label('keygen')} + {phrase('decaps')}"
-    return Role(side, work), Role(_OTHER[side], label("encaps"))
+    work = f"{phrase('keygen')} + {phrase('decaps')}"
+    return Role(side, work), Role(_OTHER[side], phrase("encaps"))
 
 
 def about_keys(rows: pd.DataFrame) -> str:

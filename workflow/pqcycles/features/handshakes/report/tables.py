@@ -34,7 +34,7 @@ from pqcycles.report.table_builder import (
 )
 from pqcycles.report.view import View
 from pqcycles.util.numbers import count
-from pqcycles.wording.labels import label
+from pqcycles.wording.labels import label, phrase
 
 MOST_GROUPS = 4  # that get tables of their own
 _PLACE = ("machine", "unit", "statistic")
@@ -102,7 +102,7 @@ def balance_table(view: View, rows: pd.DataFrame) -> Table:
     rows = rows.fillna({"statistic": ""})  # an imported ratio may not name its statistic
     cells = [*differing(rows, *_PLACE), *_build_cells(rows)]
     if any_positive(rows, RATIO):
-        cells += _ratio_cells(rows, RATIO, roles()[0].work)
+        cells += _ratio_cells(rows, RATIO, f"{label('keygen')} + {phrase('decaps')}")
     cells += _ratio_cells(rows, "decaps_over_encaps", label("decaps"))
     return build_table("balance", _WORDS.balance(view, rows), rows, cells)
 
