@@ -91,13 +91,14 @@ def test_a_hybrid_that_tls_defines_has_its_name_and_its_own_row(tmp_path):
     assert names[2::2] == ["X25519MLKEM768 (sum)", "SecP256r1MLKEM768 (sum)"]
 
 
-def test_a_paper_about_something_else_omits_the_section(small):
-    def has_section(**fields):
-        analysis = replace(small, run=small.run.model_copy(update=fields))
-        return "handshakes" in {own.topic for own in outline(view_of(analysis))}
-
-    assert not has_section()
-    assert has_section(study=small.run.study.model_copy(update={"focus": ["cycles", "handshakes"]}))
+@pytest.mark.parametrize("focus", [[], ["cycles"], ["cycles", "handshakes"]], ids=str)
+def test_only_a_paper_about_handshakes_has_the_section_and_its_references(small, focus):
+    study = small.run.study.model_copy(update={"focus": focus})
+    analysis = replace(small, run=small.run.model_copy(update={"study": study}))
+    with bibliography() as references:
+        topics = {own.topic for own in outline(view_of(analysis))}
+    cites_tls = any("RFC 9846" in text for text in references)
+    assert ("handshakes" in topics) == cites_tls == ("handshakes" in focus)
 
 
 def test_a_bound_marks_the_cost_and_the_rate_of_its_own_side_alone(tmp_path):

@@ -21,4 +21,3 @@ class Topic:
     question: str
     leads: Leads = Leads.NEVER
     rank: int = 0  # lower comes first, and otherwise the order is that of the features
-    only_in_focus: bool = False  # otherwise a measured run's paper omits it, even from the appendix

@@ -14,3 +14,4 @@ class ReportParts:
     tables: Sequence[Callable[[View], Iterable[Table]]] = ()  # besides those of its sections
     sections: Sequence[Callable[[View], Iterable[Section]]] = ()
     noted_schemes: Callable[[View], Iterable[str]] = lambda _: ()  # whose notes its sections print
+    only_in_focus: str = ""  # a topic: the paper has these sections only if it is about that

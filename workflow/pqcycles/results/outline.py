@@ -1,5 +1,6 @@
 """Decides which results lead the paper, and which go to its appendix."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pqcycles.features import registry
@@ -22,19 +23,22 @@ def _default_focus(view: View, present: set[str | None]) -> list[str]:
     return [*(subjects or leading(Leads.OTHERWISE)), *leading(Leads.IN_SUPPORT)]
 
 
+def _sections(view: View) -> Iterator[Section]:
+    """An unwanted one is never made, because making it adds its citations to the references."""
+    is_imported = not view.run.protocol.has_samples  # and so has no study that gives a focus
+    for parts, own in registry.reports(view):
+        if is_imported or parts.only_in_focus in ("", *view.run.study.focus):
+            yield from (section for make in parts.sections for section in make(own))
+
+
 def outline(view: View) -> list[Section]:
     """The sections in the paper's order."""
-    every = [
-        s for parts, own in registry.reports(view) for make in parts.sections for s in make(own)
-    ]
+    every = list(_sections(view))
     present = {section.topic for section in every}
     if undeclared := present - {None, *registry.topics()}:
         raise LookupError(f"no feature declares the topics {undeclared}")
     asked = [topic for topic in view.run.study.focus if topic in present]
     focus = dict.fromkeys(asked or _default_focus(view, present))
-    if view.run.protocol.has_samples:  # an imported run has no study to say what it is about
-        optional = {name for name, topic in registry.topics().items() if topic.only_in_focus}
-        every = [own for own in every if own.topic in focus or own.topic not in optional]
     # A comparison with published results of another topic does not bear on the study either.
     every = [
         replace(own, part="appendix") if own.topic not in (None, *focus) else own for own in every

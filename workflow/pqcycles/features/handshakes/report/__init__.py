@@ -9,4 +9,5 @@ REPORT = ReportParts(
     figures=[handshake_plots],
     tables=[handshake_tables],
     sections=[handshake_sections, imported_sections],
+    only_in_focus="handshakes",
 )
