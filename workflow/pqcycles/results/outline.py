@@ -1,5 +1,6 @@
 """Decides which results lead the paper, and which go to its appendix."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from pqcycles.features import registry
@@ -22,11 +23,17 @@ def _default_focus(view: View, present: set[str | None]) -> list[str]:
     return [*(subjects or leading(Leads.OTHERWISE)), *leading(Leads.IN_SUPPORT)]
 
 
+def _sections(view: View) -> Iterator[Section]:
+    """An unwanted one is never made, because making it adds its citations to the references."""
+    is_imported = not view.run.protocol.has_samples  # and so has no study that gives a focus
+    for parts, own in registry.reports(view):
+        if is_imported or parts.only_in_focus in ("", *view.run.study.focus):
+            yield from (section for make in parts.sections for section in make(own))
+
+
 def outline(view: View) -> list[Section]:
     """The sections in the paper's order."""
-    every = [
-        s for parts, own in registry.reports(view) for make in parts.sections for s in make(own)
-    ]
+    every = list(_sections(view))
     present = {section.topic for section in every}
     if undeclared := present - {None, *registry.topics()}:
         raise LookupError(f"no feature declares the topics {undeclared}")
