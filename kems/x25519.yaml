@@ -35,10 +35,11 @@ implementations:
     build:
       system: cmake
       folder: aws-lc
-      options: [-DBUILD_TESTING=OFF, -DBUILD_TOOL=OFF, -DBUILD_LIBSSL=OFF, -DDISABLE_GO=ON,
-                -DDISABLE_PERL=ON, -DENABLE_SOURCE_MODIFICATION=OFF]
-      targets: [crypto]
-      outputs: [crypto/libcrypto.a]
+      options: [-DBUILD_TESTING=OFF, -DBUILD_TOOL=OFF, -DDISABLE_GO=ON, -DDISABLE_PERL=ON,
+                -DENABLE_SOURCE_MODIFICATION=OFF]
+      targets: [ssl]
+      outputs: [ssl/libssl.a, crypto/libcrypto.a]
+      cxx: true
     glue: [libraries/x25519.h, libraries/x25519.c]
     includes: [aws-lc/include, aws-lc]
     headers: x25519.h
@@ -55,8 +56,8 @@ implementations:
       system: cmake
       folder: deps/boringssl
       options: [-DBUILD_TESTING=OFF]
-      targets: [crypto]
-      outputs: [libcrypto.a]
+      targets: [ssl]
+      outputs: [libssl.a, libcrypto.a]
       cxx: true
     glue: [libraries/x25519.h, libraries/x25519.c, libraries/x25519-boringssl.cc]
     includes: [deps/boringssl/include, deps/boringssl]
