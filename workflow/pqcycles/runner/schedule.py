@@ -18,7 +18,7 @@ _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
 _IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
-# The same where each process must set its builds up, with the time as a multiple of that set-up.
+# The same for builds that take turns, with the time as a multiple of what setting one up takes.
 _SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 99), (4, 1001)
 _NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
@@ -26,6 +26,8 @@ _SHORTEST_SINGLE_CALL_NS = 1000
 # Of a sample's usual length, to which a batch is cut so that it needs no input twice.
 _LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 4, 1 / 2
 _WARM_UP_NS = 100e3
+# A handshake has so much code that its first dozen calls are slow, the first by a tenth or more.
+_WARM_UPS_OF_TURNS, _WARM_UP_NS_OF_TURNS = 24, 4e6
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
 _SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt
@@ -89,6 +91,14 @@ def _batch(session: Session, operation: str, cost: Cost, *, varies: bool) -> int
     return batch
 
 
+def _warm_ups(cost: Cost, *, takes_turns: bool) -> int:
+    if cost.mean_ns >= _LONGEST_WARMED_NS:
+        return 0
+    if takes_turns:
+        return min(_WARM_UPS_OF_TURNS, math.ceil(_WARM_UP_NS_OF_TURNS / cost.least_ns))
+    return math.ceil(_WARM_UP_NS / cost.least_ns)
+
+
 def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> list[Arm]:
     """All take as many samples, and so the same inputs: an odd number, which has a true median."""
     costs = {c: c.cost(operation) for c in session.loaded_builds() if c.offers(operation)}
@@ -106,7 +116,7 @@ def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> li
             operation,
             batch=_batch(session, operation, cost, varies=varies),
             samples=samples,
-            warm_ups=math.ceil(_WARM_UP_NS / cost.least_ns) * (cost.mean_ns < _LONGEST_WARMED_NS),
+            warm_ups=_warm_ups(cost, takes_turns=set_up_ns > 0),
             probe_period_us=_probe_period_us(cost.mean_ns),
             correct_interrupts=cost.mean_ns > shortest_corrected
             and not session.calibration.counter,

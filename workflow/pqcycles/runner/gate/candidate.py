@@ -37,7 +37,7 @@ class Findings(Record):
     code_path: str = ""
     optional_checks: dict[str, str] = {}
     unused_vector_code: list[str] = []
-    set_up_ns: float = 0  # that each process spends on it, as on the contexts of TLS
+    set_up_ns: float = 0  # in each process, if it takes turns with a peer
 
 
 @dataclass
