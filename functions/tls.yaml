@@ -57,6 +57,39 @@ implementations:
            ../kems/libraries/boringssl.h, ../kems/libraries/boringssl.cc]
     includes: [deps/boringssl/include, deps/boringssl]
     libraries: []
+  wolfssl:
+    <<: *c-library
+    name: wolfSSL (GPL-3.0)
+    source:
+      crate: wolfssl-sys
+      version: 5.3.0
+      sha256: e04fb531435ec8ba1852ee9df66ab351cdb1e3aec1da4013787ae93efa3adac6
+    build:
+      system: cmake
+      folder: wolfssl-src
+      # The last two lines of options, and `defines`, do for these handshakes what its configure
+      # script's --enable-intelasm --enable-sp --enable-sp-asm do. WOLFSSL_AESNI changes some of
+      # ML-DSA's C code, so this is not ML-KEM's build.
+      options: [-DBUILD_SHARED_LIBS=OFF, -DWOLFSSL_EXAMPLES=no, -DWOLFSSL_MLKEM=yes,
+                -DWOLFSSL_MLDSA=yes, -DWOLFSSL_TLS_NO_MLKEM_STANDALONE=no, -DWOLFSSL_CURVE25519=yes,
+                -DWOLFSSL_SESSION_TICKET=yes, -DWOLFSSL_KEYING_MATERIAL=yes, -DWOLFSSL_SNI=yes,
+                -DWOLFSSL_TLS13_MIDDLEBOX_COMPAT=yes,
+                -DWOLFSSL_INTEL_ASM=yes, -DWOLFSSL_AESNI=yes, -DCMAKE_C_FLAGS=-maes, -DWOLFSSL_GEMATH=yes,
+                -DWOLFSSL_SP=yes, -DWOLFSSL_SP_ASM=yes, -DWOLFSSL_SP_X86_64_ASM=yes]
+      defines: [USE_INTEL_SPEEDUP, WOLFSSL_AESNI, WOLFSSL_SP_MATH_ALL, WOLFSSL_SP_X86_64,
+                WOLFSSL_SP_ASM, WOLFSSL_SP_X86_64_ASM, WOLFSSL_SP_LARGE_CODE, WOLFSSL_HAVE_SP_RSA,
+                WOLFSSL_HAVE_SP_ECC, WOLFSSL_SP_384, HAVE_GETRANDOM]
+      targets: [wolfssl]
+      outputs: [libwolfssl.a]
+      includes: [.]
+    files: [wolfssl-src/wolfcrypt/src/aes_x86_64_asm.S]  # which its CMake leaves out
+    glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c, tls/wolfssl.c,
+           ../kems/libraries/library.h, ../kems/libraries/ml-kem.h, ../kems/libraries/wolfssl.h]
+    includes: [wolfssl-src]
+    defines: [PQC_TAKES_TURNS, SET=768, USE_INTEL_SPEEDUP, WOLFSSL_AESNI,
+              HAVE_CONFIG_H]  # which gives that assembly file the build's options
+    libraries: []
+    architecture: x86_64
   rustls:
     name: rustls, with aws-lc-rs (Apache-2.0, ISC or MIT)
     source:
