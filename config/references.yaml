@@ -9,6 +9,7 @@ specifications:
   RFC 8017: >-
     K. Moriarty, B. Kaliski, J. Jonsson and A. Rusch, “PKCS #1: RSA Cryptography Specifications
     Version 2.2”, RFC 8017, 2016
+  RFC 9846: &tls E. Rescorla, “The Transport Layer Security (TLS) Protocol Version 1.3”, RFC 9846, 2026
   NIST SP 800-56A: >-
     NIST, “Recommendation for Pair-Wise Key-Establishment Schemes Using Discrete Logarithm
     Cryptography”, SP 800-56A, revision 3, 2018
@@ -52,6 +53,7 @@ code:
   BoringSSL: Google, “BoringSSL”, boringssl.googlesource.com/boringssl
   OpenSSL: The OpenSSL Project, “OpenSSL”, openssl-library.org
   wolfSSL: wolfSSL Inc., “wolfSSL”, github.com/wolfSSL/wolfssl
+  rustls: The rustls developers, “rustls”, github.com/rustls/rustls
   libcrux: Cryspen, “libcrux”, github.com/cryspen/libcrux
   RustCrypto: The RustCrypto developers, “RustCrypto”, github.com/RustCrypto
 methods:
@@ -65,7 +67,7 @@ methods:
   qemu: >-
     F. Bellard, “QEMU, a Fast and Portable Dynamic Translator”, USENIX Annual Technical Conference,
     FREENIX Track, 2005
-  tls: E. Rescorla, “The Transport Layer Security (TLS) Protocol Version 1.3”, RFC 9846, 2026
+  tls: *tls
   tls-hybrids: >-
     K. Kwiatkowski, P. Kampanakis, B. Westerbaan and D. Stebila, “Post-Quantum Traditional (PQ/T)
     Hybrid Key Agreement Mechanisms for TLS 1.3”, RFC 10024, 2026

@@ -2,12 +2,14 @@
 family: TLS
 kind: function
 specification: RFC 9846
+standing: standard
+standing_source: RFC 9846
 licence: that of each library
 varies: []
 source: {folder: tls}
 inner: {file: tls/operations.c, operations: [client, server]}
 implementations:
-  # The C libraries have ML-KEM's builds, whose glue reports their versions and code paths.
+  # ML-KEM's glue reports the C libraries' versions and code paths.
   openssl: &c-library
     name: OpenSSL (Apache-2.0)
     glue: [tls/endpoint.h, tls/wire.h, tls/wire.c, tls/handshake.h, tls/handshake.c, tls/libssl.c,

@@ -241,7 +241,8 @@ void task_gate(const struct request *request, const struct clock *clock, const s
            scheme->sealed_bytes, scheme->secret_bytes);
     take_digest();
     if (scheme->kind == PQC_FUNCTION)
-        report("repeatable 1"); /* so that its outputs must be those of the other variants */
+        /* Its outputs must be those of the other variants, unless a peer has a say in them. */
+        report("repeatable %d", !scheme->turns);
     else
         check_exchanges(request, scheme);
     if (scheme->inner)

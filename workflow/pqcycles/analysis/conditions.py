@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from pqcycles.model.outside_answers import has_outside_answer
-from pqcycles.model.runfolder.records import GateRecord, JobRecord
+from pqcycles.model.runfolder.records import GateRecord, JobRecord, RunRecord
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates
 
@@ -42,8 +42,10 @@ def threaded_builds(machines: Machines) -> Builds:
     return _timed(machines, lambda gate: gate.threaded)
 
 
-def condition_notices(machines: Machines) -> Iterator[Notice]:
+def condition_notices(run: RunRecord, machines: Machines) -> Iterator[Notice]:
     if builds := threaded_builds(machines):
         yield Notice("warning", "threaded", _WORDS.threaded, builds=builds)
-    if builds := unseeded_builds(machines):
+    # The only functions that do not repeat are handshakes, where that is meant.
+    functions = {scheme.name for scheme in run.schemes if scheme.kind == "function"}
+    if builds := [own for own in unseeded_builds(machines) if own[0] not in functions]:
         yield Notice("note", "unseeded", _WORDS.unseeded, builds=builds)

@@ -43,7 +43,7 @@ def all_notices(
         ),
         *slow_scheme_notices(tables),
         *_machines(run, machines),
-        *condition_notices(machines),
+        *condition_notices(run, machines),
         *_cut_short(run, tables["summary"]),
         *others,
         *_set_aside(selection),
@@ -91,8 +91,14 @@ def _builds(
         level: Level = "note" if status == "unsupported" else "warning"
         yield Notice(level, "build", _WORDS.build, rows=rows, status=status, reason=reason)
     for scheme in run.schemes:
-        others = {name for own in run.schemes if own.kind != scheme.kind for name in own.operations}
-        lacks = [name for name in scheme.lacks if name not in others & ON_EXCHANGES]
+        # No study expects of a scheme what only another kind can have.
+        foreign = {
+            name
+            for own in run.schemes
+            for name in own.operations
+            if own.kind != scheme.kind and (name in ON_EXCHANGES or own.kind == "function")
+        }
+        lacks = [name for name in scheme.lacks if name not in foreign]
         if lacks and scheme.operations:
             yield Notice("note", "operation", _WORDS.lacking, scheme=scheme.name, operations=lacks)
 

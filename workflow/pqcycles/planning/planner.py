@@ -73,7 +73,7 @@ def make_plan(
         named = study.operations or _default_operations(catalogue, schemes, own)
         operations = match_all("operation", named, offered)
         asked = list(operations) if study.operations else []
-        if "handshakes" in study.focus and "decaps" in operations:
+        if {"handshakes", "tls"}.intersection(study.focus) and "decaps" in operations:
             # The side that generated a key decapsulates without importing it.
             kept = WITH_LOADED_KEY["decaps"][1]
             if kept in _default_operations(catalogue, schemes, own) and kept not in operations:

@@ -19,7 +19,7 @@ _ROUNDS = 3
 # than samples do, but where the cost varies by design, inputs differ more than either.
 _IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
 # The same for builds that take turns, with the time as a multiple of what setting one up takes.
-_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 99), (4, 1001)
+_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 27), (4, 1001)
 _NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
@@ -27,7 +27,7 @@ _SHORTEST_SINGLE_CALL_NS = 1000
 _LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 4, 1 / 2
 _WARM_UP_NS = 100e3
 # A handshake has so much code that its first dozen calls are slow, the first by a tenth or more.
-_WARM_UPS_OF_TURNS, _WARM_UP_NS_OF_TURNS = 24, 4e6
+_WARM_UPS_OF_TURNS, _WARM_UP_NS_OF_TURNS = 20, 4e6
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
 _SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt

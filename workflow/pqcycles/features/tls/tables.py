@@ -119,9 +119,9 @@ def _sum(row: Row, extra: Row, parts: Mapping[tuple[str, ...], Row]) -> Row:
         return {}
     summed = row | inherited(row, own)
     summed |= {"sum_of_parts": own[column], "share": own[column] / row["cost"]}
-    if extra and (classical := parts.get((*build, CLASSICAL.group))):
-        summed |= inherited(extra, own, classical) | {"extra_cost": extra["extra_cost"]}
-        summed["extra_by_parts"] = own[column] - classical[column]
+    if "key_exchange_cost" in extra and (classical := parts.get((*build, CLASSICAL.group))):
+        summed |= extra | inherited(extra, own, classical)
+        summed["key_exchange_by_parts"] = own[column] - classical[column]
     return summed
 
 

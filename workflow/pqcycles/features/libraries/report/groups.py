@@ -49,8 +49,10 @@ class FamilyGroup:
 
 
 def family_groups(view: View, table: str) -> list[FamilyGroup]:
-    schemes = view.run.schemes
+    """A function has no keys to read from bytes or to keep, which is what these compare."""
+    schemes = [own for own in view.run.schemes if own.kind != "function"]
     rows = with_verdicts(view.tables[table], view.tables)
+    rows = rows[rows["scheme"].isin([own.name for own in schemes])]
     rows = rows.assign(family=rows["scheme"].map({own.name: own.family for own in schemes}))
     rows = in_order(rows, "variant", view.run.study.variants)
     rows = in_order(rows, "scheme", (own.name for own in schemes))

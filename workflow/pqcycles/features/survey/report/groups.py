@@ -100,5 +100,6 @@ def comparison_groups(view: View) -> list[ComparisonGroup]:
 
 
 def surveyed(view: View, least_schemes: int = 2) -> list[ComparisonGroup]:
-    groups = comparison_groups(view)
+    """Functions do different work, so they are not rivals."""
+    groups = [group for group in comparison_groups(view) if group.kind != "function"]
     return [group for group in groups if group.is_survey and len(group.schemes) >= least_schemes]

@@ -24,6 +24,7 @@ _DEPLOYED = "X25519MLKEM768"  # the group that the findings start from, if the r
 _WORDS = prose_of(
     __file__,
     signed=tables.signed,
+    signed_whole=tables.signed_whole,
     CLASSICAL=CLASSICAL,
     SIDES=SIDES,
     SEGMENT_BYTES=SEGMENT_BYTES,
@@ -47,12 +48,9 @@ def _parts(setting: Setting, *, is_first: bool) -> Iterator[tuple[str, list[Bloc
     opening += [_WORDS.classical(setting, _of(rows, CLASSICAL.label)), _WORDS.gaps(_gaps(setting))]
     yield "What each side pays", [*opening, Figures(f"tls{setting.suffix}")], ""
     if not (known := estimated(extras)).empty:
-        both = where(known, mode=FULL).dropna(subset="signature_cost")
-        both = both[
-            (both["group"] != CLASSICAL.group) & (both["certificate"] != CLASSICAL.certificate)
-        ]
-        findings = [_WORDS.extra(setting, name, own) for name, own in by(known, "handshake")]
-        blocks: list[Block] = [_WORDS.extras(extras), Bullets(findings), _WORDS.causes(both)]
+        divided = _leading(known).dropna(subset="signature_cost")
+        findings = [_WORDS.extra(name, own) for name, own in by(known, "handshake")]
+        blocks: list[Block] = [_WORDS.extras(extras), Bullets(findings), _WORDS.causes(divided)]
         answer = _WORDS.extra_answer([own for _, own in by(_leading(known), "handshake")][:3])
         yield (
             "Key exchange and signatures",
@@ -94,5 +92,4 @@ def _gaps(setting: Setting) -> pd.DataFrame:
     """The handshakes that a library lacks."""
     same = {key: first(setting.rows, key) for key in ("machine", "compiler")}
     builds = where(setting.view.tables["builds"], status="unsupported", **same)
-    builds = builds[builds["scheme"].isin(CASES) & builds["variant"].isin(setting.libraries)]
-    return builds.assign(handshake=[CASES[scheme].label for scheme in builds["scheme"]])
+    return builds[builds["scheme"].isin(CASES) & builds["variant"].isin(setting.libraries)]

@@ -32,10 +32,15 @@ _HANDSHAKE, _LIBRARY = text("handshake"), named("library", "library")
 
 def signed(value: float) -> str:
     """A difference of costs, whose last digits mean nothing."""
-    if pd.isna(value):
-        return numbers.NONE
-    sign = "+" if value > 0 else "\N{MINUS SIGN}" if value < 0 else ""
-    return sign + numbers.compact(abs(value))
+    return numbers.NONE if pd.isna(value) else _sign(value) + numbers.compact(abs(value))
+
+
+def signed_whole(value: float) -> str:
+    return numbers.NONE if pd.isna(value) else f"{_sign(value)}{abs(value):,.0f}"
+
+
+def _sign(value: float) -> str:
+    return "+" if value > 0 else "\N{MINUS SIGN}" if value < 0 else ""
 
 
 def _derived(heading: str, key: str, show: Callable[[float], str]) -> Cell:
@@ -71,9 +76,7 @@ def extra_table(setting: Setting) -> Table:
         numeric("95%", lambda row: interval(row, "relative")),
         _derived("key exchange", "key_exchange_cost", signed),
         _derived("signatures", "signature_cost", signed),
-        formatted(
-            "bytes", "extra_bytes", lambda size: f"{size:+,.0f}".replace("-", "\N{MINUS SIGN}")
-        ),
+        formatted("bytes", "extra_bytes", signed_whole),
     ]
     return _by_library(f"tls_extra{setting.suffix}", _WORDS.extra(setting), setting.extras, cells)
 
@@ -104,8 +107,8 @@ def flight_table(setting: Setting) -> Table:
 def sum_table(setting: Setting, rows: pd.DataFrame) -> Table:
     cells = [
         _derived("share", "share", numbers.whole_percent),
-        _derived("extra, by parts", "extra_by_parts", signed),
-        _derived("extra, real", "extra_cost", signed),
+        _derived("extra, by parts", "key_exchange_by_parts", signed),
+        _derived("extra, real", "key_exchange_cost", signed),
     ]
     return _by_library(f"tls_sums{setting.suffix}", _WORDS.sums(setting, rows), rows, cells)
 
