@@ -19,6 +19,7 @@ from benchmarks.rig import Rig
 from benchmarks.signing import signing
 from benchmarks.simulation.samplers import simulated_neighbour
 from benchmarks.study import default_study, survey
+from benchmarks.tls import tls_study
 from pqcycles.model.processor import processor_name
 from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.util.errors import Failure
@@ -31,6 +32,7 @@ PARTS = {
     "placement": moved_code,
     "signing": signing,
     "survey": survey,
+    "tls": tls_study,
     "chains": known_chains,
     "verdicts": known_verdicts,
     "diff": diff_trials,

@@ -106,7 +106,7 @@ static int answer(void *memory)
 static void meet(const void *peer)
 {
     size_t all[2] = {0}, first[2] = {0};
-    shake_hands(peer, false);
+    shake_hands(peer, false); /* for a ticket of that server's */
     for (int count = 0; count < HANDSHAKES_FOR_SIZES; count++) {
         const struct tls_handshake *h = shake_hands(peer, resumes);
         for (int side = TLS_CLIENT; side <= TLS_SERVER; side++) {
@@ -148,14 +148,14 @@ static bool refuses_chain(struct tls_bytes intermediate, struct tls_bytes leaf)
 const char *pqc_check_inner(pqc_emit emit)
 {
     (void)emit; /* a library draws its own randomness */
+    shake_hands(&server, false);
+    shake_hands(&server, resumes);
     if (!refuses_chain(settings.intermediate, forged(settings.leaf)))
         return "its client does not refuse a leaf with a wrong signature";
     if (!refuses_chain(forged(settings.intermediate), settings.leaf))
         return "its client does not refuse an intermediate with a wrong signature";
     if (!refuses(&server, "other.test"))
         return "its client does not refuse a certificate for another name";
-    shake_hands(&server, false);
-    shake_hands(&server, resumes);
     return NULL;
 }
 

@@ -10,11 +10,11 @@ from pqcycles.build.commands import matching_files
 from pqcycles.build.projects.bridge.crate import read_crate
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.util.places import ROOT
-from support.shipped import CATALOGUE, DISTINCT_VARIANTS, FAMILIES, LIBRARIES, plan_of
+from support.shipped import CATALOGUE, DISTINCT_VARIANTS, FAMILIES, LIBRARIES, SCHEMES, plan_of
 
 pytestmark = pytest.mark.slow
 
-MANIFESTS = {scheme.path: scheme.manifest for scheme in CATALOGUE.schemes.values()}
+MANIFESTS = {scheme.path: scheme.manifest for scheme in SCHEMES.values()}
 each_manifest = pytest.mark.parametrize(
     ("path", "manifest"), MANIFESTS.items(), ids=[path.stem for path in MANIFESTS]
 )
@@ -27,7 +27,7 @@ def own_code(manifest):
 
 @pytest.fixture(scope="module")
 def builds():
-    plan, found = plan_of(CATALOGUE.schemes)
+    plan, found = plan_of(SCHEMES)
     trees = {key: fetch_source(source) for key, source in plan.sources.items()}
     return [(entry, recipe, trees[recipe.source]) for entry, recipe in found]
 
@@ -87,7 +87,7 @@ def test_a_linked_library_is_marked_prebuilt_and_has_no_other_variant(path, mani
 
 
 def test_every_build_finds_its_files_and_folders(builds):
-    assert {entry.scheme for entry, _, _ in builds} == set(CATALOGUE.schemes)
+    assert {entry.scheme for entry, _, _ in builds} == set(SCHEMES)
     for entry, recipe, tree in builds:
         assert matching_files(tree, recipe) or read_crate(tree, recipe.project.build.folder), entry
         assert all((tree / folder).is_dir() for folder in recipe.includes), entry

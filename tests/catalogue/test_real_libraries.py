@@ -8,11 +8,14 @@ import pytest
 import yaml
 
 from pqcycles.build.commands import ADAPTER, PROJECT, BuildCommands
-from pqcycles.build.projects.project import build_project
+from pqcycles.build.projects.project import prepare_work
+from pqcycles.build.projects.scripts import project_script
 from pqcycles.build.projects.tools import CXX, cxx_flags, provide_tool
+from pqcycles.build.script import run_build
 from pqcycles.build.sources.fetch import fetch_source
 from pqcycles.build.toolchains.provide import provide_toolchain
 from pqcycles.exchange.artifact.offline import unpacked_tools
+from pqcycles.features.tls.cases import CLASSICAL
 from pqcycles.util.places import ROOT
 from support.project import ONLY_TABLES, Project
 from support.shipped import CATALOGUE, LIBRARIES, plan_of
@@ -23,7 +26,7 @@ SCHEMES = ["ML-KEM-768", "ML-DSA-65"]
 # CI starts with an empty cache, and has time for one library of each kind: prebuilt, CMake and cargo.
 BUILT = ["openssl", "aws-lc", "rustcrypto"] if os.environ.get("CI") else LIBRARIES
 STUDY = {"schemes": SCHEMES, "variants": ["ref", *BUILT], "compilers": "gcc-13"}
-PLAN, BUILDS = plan_of([*SCHEMES, "X25519"], LIBRARIES)
+PLAN, BUILDS = plan_of([*SCHEMES, "X25519", CLASSICAL.scheme], LIBRARIES)
 BUILDS = [(entry, recipe) for entry, recipe in BUILDS if recipe.own_files]  # those with glue
 each_build = pytest.mark.parametrize(
     ("entry", "recipe"), BUILDS, ids=[f"{entry.scheme} {entry.variant}" for entry, _ in BUILDS]
@@ -122,6 +125,18 @@ def test_a_real_test_of_each_new_key_pair_is_noticed(project):
     assert {row["variant"]: row["made"] for row in rows} == {"native": "no", "ref": "likely"}
 
 
+def configured(project, tree, toolchain, work):
+    """A folder whose include/ has the headers that CMake generates. Nothing is compiled."""
+    work.mkdir()
+    nothing = project.model_copy(
+        update={"build": project.build.model_copy(update={"targets": ["help"]})}
+    )
+    tools = prepare_work(nothing, tree, work)
+    run_build(toolchain, work, tools, project_script(nothing, toolchain.on_this_host(), tools))
+    (work / "out").rename(work / "include")
+    return work
+
+
 @each_build
 def test_the_glue_compiles_without_a_warning(tmp_path, entry, recipe):
     toolchain = provide_toolchain(PLAN.toolchains[recipe.toolchain])
@@ -132,12 +147,13 @@ def test_the_glue_compiles_without_a_warning(tmp_path, entry, recipe):
     commands = BuildCommands(toolchain.compiler, flags, recipe, [])
     if project := recipe.project:
         if project.build.includes:  # the build generates headers
-            links[PROJECT] = build_project(project, entry.parts["source"], tree, toolchain)
+            links[PROJECT] = configured(project, tree, toolchain, tmp_path / "configured")
         if CXX in project.tools:
             links[CXX] = provide_tool(CXX, project.tools[CXX])
             commands = replace(commands, cxx_flags=cxx_flags(links[CXX], toolchain))
     (tmp_path / "own").mkdir()
     (tmp_path / "binding.h").write_text(recipe.binding)
+    (tmp_path / "inner.c").write_text(recipe.inner_code or "")
     for name, text in recipe.own_files.items():
         (tmp_path / "own" / name).write_text(text)
     script = "\n".join(commands.compile(source, out) for out, source in commands.objects.items())

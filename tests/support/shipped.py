@@ -8,7 +8,9 @@ from pqcycles.util.places import ROOT
 CATALOGUE = Catalogue(ROOT)
 FAMILIES = {}
 for _scheme in CATALOGUE.schemes.values():
-    FAMILIES.setdefault(_scheme.manifest.family, []).append(_scheme)
+    if _scheme.manifest.kind != "function":  # features/tls has the tests of those
+        FAMILIES.setdefault(_scheme.manifest.family, []).append(_scheme)
+SCHEMES = {scheme.name: scheme for schemes in FAMILIES.values() for scheme in schemes}
 # One variant for each body of code.
 DISTINCT_VARIANTS = ["ref", "avx2", "native", "native-avx2", "adx", "neon", "prebuilt"]
 LIBRARIES = ["aws-lc", "boringssl", "openssl", "wolfssl", "libcrux", "rustcrypto"]

@@ -1,0 +1,118 @@
+"""The study `tls`: its time and precision, and two checks against figures from outside it."""
+
+import resource
+import socket
+import subprocess
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+from benchmarks.findings import Effort, Finding
+from benchmarks.rig import COMMAND, Rig
+from pqcycles.analysis.ratios import estimate_in
+from pqcycles.analysis.rows import each_row
+from pqcycles.build.toolchains.apptainer import unpacked_image
+from pqcycles.build.toolchains.provide import provide_toolchain
+from pqcycles.features.tls.cases import CASES, CERTIFICATES, Case
+from pqcycles.features.tls.certificates import make_chain
+from pqcycles.model.processor import processor_name
+from pqcycles.model.runfolder.folder import RunFolder
+from pqcycles.pipeline.direct import compile_plan
+from pqcycles.planning.planner import plan_study_file
+from pqcycles.report.frames import first, where
+from pqcycles.runner.machine import Machine
+from pqcycles.util.programs import require
+
+_PM = "\N{PLUS-MINUS SIGN}"
+# Cycles of s2n-bignum's X25519 for a key and for a shared secret, from doc/speed.md of lib25519 20260614.
+_LIB25519 = {"Zen 3": (26_507, 88_942), "Zen 4": (26_471, 87_905)}
+_LOOP_SECONDS = 8
+_SETTINGS = """
+openssl_conf = init
+[init]
+ssl_conf = ssl
+[ssl]
+system_default = tls
+[tls]
+MinProtocol = TLSv1.3
+Ciphersuites = TLS_AES_128_GCM_SHA256
+Groups = {group}
+SignatureAlgorithms = {signature}
+NumTickets = 1
+"""
+
+
+def tls_study(rig: Rig, _: Effort) -> Iterator[Finding]:
+    plan = plan_study_file(rig.catalogue, rig.catalogue.study_file("tls"))
+    compile_plan(plan)
+    folder, started = RunFolder(rig.home / "tls"), time.monotonic()
+    subprocess.run([*COMMAND, "run", "tls", "--out", folder.path], cwd=rig.home, check=True)
+    seconds = time.monotonic() - started
+    yield Finding("The study `tls`, warm", f"{seconds:.0f} s", "240 s", seconds <= 240)
+
+    costs, summary = (pd.read_csv(folder.path / "tables" / f"{n}.csv") for n in ("tls", "summary"))
+    for statistic, rows in costs.groupby("statistic", sort=False):
+        widths = pd.Series([estimate_in(row, "cost").half_width for row in each_row(rows)])
+        yield Finding(
+            f"Intervals of the {len(rows)} handshake costs that are a {statistic}",
+            f"{(widths <= 0.01).sum()} within {_PM}1%; median {widths.median():.2%}, "
+            f"worst {widths.max():.2%}",
+            f"{_PM}1%",
+            bool((widths <= 0.01).all()),
+        )
+    yield from _against_lib25519(rig, where(summary, scheme="X25519", variant="aws-lc"))
+
+    toolchain = provide_toolchain(plan.toolchains[plan.harness_toolchain])
+    assert toolchain.sif
+    tools = unpacked_image(toolchain.sif, str(toolchain.record.image_sha256)) / "opt" / "tc" / "bin"
+    for scheme, rows in where(costs, library="openssl", mode="full").groupby("scheme", sort=False):
+        case, work = CASES[str(scheme)], rig.home / str(scheme)
+        make_chain(CERTIFICATES[case.certificate], toolchain, work)
+        theirs = _loop_of_tools(tools / "openssl", case, work, rig.cpu)
+        error = (1 / rows["per_second"]).sum() / theirs - 1
+        yield Finding(
+            f"OpenSSL's two sides with {case.label}, against `s_time` and `s_server`",
+            f"{error:+.1%} of their {1e6 * theirs:.0f} \N{MICRO SIGN}s outside the kernel",
+            "15%",
+            abs(error) <= 0.15,
+        )
+
+
+def _against_lib25519(rig: Rig, rows: pd.DataFrame) -> Iterator[Finding]:
+    processor = processor_name(Machine().model(rig.cpu))
+    ours = [first(where(rows, operation=name), "cost") for name in ("keygen", "decaps")]
+    for name, theirs in _LIB25519.items():
+        if name in processor:
+            errors = [own / other - 1 for own, other in zip(ours, theirs, strict=True)]
+            yield Finding(
+                f"AWS-LC's X25519 key and shared secret, against lib25519's figures for {name}",
+                ", ".join(f"{error:+.1%}" for error in errors),
+                "3%",
+                max(map(abs, errors)) <= 0.03,
+            )
+
+
+def _loop_of_tools(openssl: Path, case: Case, work: Path, cpu: int) -> float:
+    """The two tools' user time per handshake on loopback, which leaves out the kernel's sockets."""
+    signature = CERTIFICATES[case.certificate].name
+    (work / "settings").write_text(_SETTINGS.format(group=case.group, signature=signature))
+    for name in ("root", "intermediate"):
+        require(
+            "convert a certificate", [openssl, "x509", "-in", f"{name}.der", "-out", name], cwd=work
+        )
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        address = f"127.0.0.1:{unused.getsockname()[1]}"
+    tool = ["env", "OPENSSL_CONF=settings", "taskset", "--cpu-list", str(cpu), str(openssl)]
+    serving = f"s_server -quiet -www -cert leaf.der -key key.der -cert_chain intermediate -accept {address}"
+    timing = f"s_time -new -www / -verify 2 -CAfile root -time {_LOOP_SECONDS} -connect {address}"
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    with subprocess.Popen([*tool, *serving.split()], cwd=work, stderr=subprocess.DEVNULL) as server:
+        try:
+            time.sleep(0.5)
+            printed = require("run s_time", [*tool, *timing.split()], cwd=work)
+        finally:
+            server.terminate()
+    seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
+    return seconds / int(printed.partition(" connections in")[0].split()[-1])
