@@ -46,11 +46,12 @@ $(VENV)/.installed: $(SETTINGS) | $(BIN)/pip
 	@touch $@
 
 # A Python that is too old fetches a newer one from conda-forge, into $(VENV)/python.
+# With FETCH_PYTHON=true, any Python does.
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 9) or sys.exit("pqcycles needs Python 3.9 or later: make PYTHON=python3.9")'
 	@set -e; python=$(PYTHON); \
-	if $(PYTHON) -c 'import sys; sys.exit(sys.version_info >= (3, 11, 4))'; then \
-		echo "Fetching Python 3.11, as $(PYTHON) is older than 3.11.4"; \
+	if [ "$(FETCH_PYTHON)" = true ] || $(PYTHON) -c 'import sys; sys.exit(sys.version_info >= (3, 11, 4))'; then \
+		echo "Fetching Python 3.11, to use in place of $(PYTHON)"; \
 		rm -rf $(VENV)/python; \
 		$(PYTHON) -m venv $(VENV)/installer; \
 		$(VENV)/installer/bin/python -m pip install --quiet --disable-pip-version-check --only-binary :all: 'py-rattler>=0.25,<0.31' PyYAML; \

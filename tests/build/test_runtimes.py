@@ -8,7 +8,7 @@ import pytest
 
 from pqcycles.build.toolchains.apptainer import PACKAGE, apptainer_variables, open_container
 from pqcycles.build.toolchains.conda import installed_package
-from pqcycles.build.toolchains.image import pack_image
+from pqcycles.build.toolchains.image import COMPRESSION_VARIABLE, pack_image
 from pqcycles.util.files import sha256_file
 from pqcycles.util.programs import require
 from support.runs import need_user_namespaces
@@ -24,9 +24,10 @@ WITHOUT_NAMESPACES = [
 
 
 @pytest.fixture
-def work(tmp_path):
+def work(tmp_path, monkeypatch):
     """With a root file system that has only a shell, and so packs quickly."""
     need_user_namespaces()
+    monkeypatch.delenv(COMPRESSION_VARIABLE, raising=False)
     for folder in ("etc", "tmp", "var/tmp", "work"):
         (tmp_path / "rootfs" / folder).mkdir(parents=True)
     libraries = [w for w in require("list", ["ldd", "/bin/sh"]).split() if w.startswith("/")]

@@ -1,13 +1,15 @@
-"""Runs that share a cache on a file system without locks."""
+"""Damaged entries, and runs that share a cache on a file system without locks."""
 
 import fcntl
 import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
+from unittest.mock import Mock
 
 import pytest
 
 from pqcycles.util.cache import cached
+from pqcycles.util.files import sha256_file
 
 
 @pytest.fixture(autouse=True)
@@ -45,6 +47,30 @@ def test_a_damaged_entry_is_replaced(cache, without_locks):
     (cached("k", "e", fill) / "file").write_text("damaged")
     assert (cached("k", "e", fill) / "file").read_text() != "damaged"
     assert os.listdir(cache / "k") == ["e"]
+
+
+def test_a_large_entry_is_hashed_again_only_if_it_is_new_or_touched_or_an_hour_has_passed(
+    monkeypatch,
+):
+    def make(stage):
+        (stage / "file").write_bytes(bytes(2**24))
+
+    def is_hashed_at(seconds):
+        monkeypatch.setattr("pqcycles.util.cache.time", Mock(time=lambda: made.st_ctime + seconds))
+        hashing.reset_mock()
+        cached("k", "e", make)
+        return hashing.called
+
+    monkeypatch.setattr("pqcycles.util.cache.sha256_file", hashing := Mock(wraps=sha256_file))
+    file = cached("k", "e", make) / "file"
+    made = file.stat()
+    assert [is_hashed_at(s) for s in (0, 0, 900, 900, 4500, 4500)] == [1, 1, 1, 0, 1, 0]
+
+    while file.stat().st_ctime_ns == made.st_ctime_ns:  # until the file system's clock has ticked
+        with file.open("r+b") as damaging:
+            damaging.write(b"!")
+        os.utime(file, ns=(made.st_atime_ns, made.st_mtime_ns))
+    assert is_hashed_at(4500) and file.read_bytes()[0] == 0
 
 
 def test_another_hosts_staging_folder_is_removed_only_when_it_is_old(cache):

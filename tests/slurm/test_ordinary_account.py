@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from pqcycles.build.toolchains.image import COMPRESSION_VARIABLE
 from support.account import ordinary_account
 from support.project import ONLY_MEASURE
 from support.runs import ODD, Site
@@ -20,6 +21,7 @@ def test_it_builds_the_image_and_measures_offline_and_on_a_node(cluster):
         site.environment = account.environment | cluster.environment
         site.environment["PQCYCLES_CACHE"] = str(cache)
         site.environment |= {"PATH": "/usr/bin:/bin", "HOME": "/nonexistent"}
+        site.environment[COMPRESSION_VARIABLE] = ""  # the default, whatever CI prefers
         site.environment["APPTAINER_BIND"] = "/usr:/opt/tc"  # left over from other work
         study = site.study(compilers=["gcc-13.3.0"], variants=["ref"])
         study = study.rename(site.path / f"{ODD}.yaml")

@@ -44,7 +44,7 @@ class Account:
         base = _within_reach(Path(sys.base_prefix), self._top / "python", "site-packages", "test")
         packages = _within_reach(Path(sysconfig.get_path("purelib")), self._top / "packages")
         self.environment |= {"PYTHONPATH": ""}
-        if base != Path(sys.base_prefix):
+        if base != Path(sys.base_prefix) and sysconfig.get_config_var("Py_ENABLE_SHARED"):
             self.environment["LD_LIBRARY_PATH"] = str(base / "lib")
         python = base / "bin" / f"python{sysconfig.get_python_version()}"
         subprocess.run([python, "-m", "venv", "--without-pip", self._top / "venv"], check=True)

@@ -1,10 +1,13 @@
 """Validates user input against a model, and describes the first mistake."""
 
+import ast
+import inspect
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import ErrorDetails
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, ValidationError, model_validator
+from pydantic_core import CoreSchema, ErrorDetails
 
 from pqcycles.model.names import match
 from pqcycles.util.errors import BadInput
@@ -12,12 +15,21 @@ from pqcycles.util.errors import BadInput
 
 class Typed(BaseModel):
     model_config = ConfigDict(
-        frozen=True,
-        extra="forbid",
-        defer_build=True,
-        coerce_numbers_to_str=True,
-        use_attribute_docstrings=True,
+        frozen=True, extra="forbid", defer_build=True, coerce_numbers_to_str=True
     )
+
+    @classmethod
+    def __get_pydantic_json_schema__(
+        cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler, /
+    ) -> dict[str, Any]:
+        """Adds the keys' docstrings. `use_attribute_docstrings` would parse them at every start."""
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema)["properties"]
+        for base in reversed(cls.__mro__):
+            if issubclass(base, Typed) and inspect.get_annotations(base):
+                for key, text in _docstrings(base).items():
+                    properties[key]["description"] = text
+        return schema
 
     @classmethod
     def spelled(cls, given: Mapping[Any, Any]) -> dict[str, Any]:
@@ -41,6 +53,16 @@ class Typed(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             raise BadInput(f"{origin}: {_describe(error.errors()[0])}") from None
+
+
+def _docstrings(model: type) -> dict[str, str]:
+    """The string that follows each of its own fields."""
+    definition: Any = ast.parse(inspect.getsource(model)).body[0]
+    return {
+        ast.unparse(field.target): inspect.cleandoc(ast.literal_eval(following.value))
+        for field, following in pairwise(definition.body)
+        if isinstance(field, ast.AnnAssign) and isinstance(following, ast.Expr)
+    }
 
 
 def require_values(given: Mapping[Any, Any]) -> None:

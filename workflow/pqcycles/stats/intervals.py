@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from pqcycles.stats.arrays import Floats, Ints
 from pqcycles.stats.replicates import Replicates
@@ -35,7 +35,7 @@ class Estimate(NamedTuple):
 
 
 def t_quantile(freedom: float) -> float:
-    return float(special.stdtrit(freedom, 0.975))
+    return float(scipy.special.stdtrit(freedom, 0.975))
 
 
 def _medians(table: Floats) -> Floats:
@@ -116,7 +116,7 @@ class PairedBootstrap:
         )
         variances += (BETWEEN_RUNS / Z) ** 2
         spread = ((values - np.average(values, weights=1 / variances)) ** 2 / variances).sum()
-        if special.chdtrc(len(jobs) - 1, spread) > _JOBS_DIFFER_AT:
+        if scipy.special.chdtrc(len(jobs) - 1, spread) > _JOBS_DIFFER_AT:
             return 0
         between = math.sqrt(max(0, values.var(ddof=1) - variances.mean()))
         return min(t_quantile(len(jobs) - 1) / math.sqrt(len(jobs)), Z) * between

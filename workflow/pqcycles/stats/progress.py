@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special  # now, and not within the budget of the first scheme
 
 from pqcycles.model.runfolder.records import Method
 from pqcycles.model.variant import CONTROL
@@ -125,7 +125,8 @@ def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: 
 
 def _noise(arm: Replicates, jobs: int) -> float:
     """The part of an interval's half-width that more samples of the same layouts would remove."""
-    spread = stats.median_abs_deviation(arm.samples / usual_costs(arm), scale="normal")
+    relative = arm.samples / usual_costs(arm)
+    spread = np.median(np.abs(relative - np.median(relative))) / special.ndtri(0.75)
     return math.hypot(
         Z * spread * math.sqrt(MEDIAN_VARIANCE / len(arm.samples) / jobs), arm.model_error
     )

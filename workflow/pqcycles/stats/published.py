@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from pqcycles.model.runfolder.records import Method
 from pqcycles.stats.arrays import Floats
@@ -68,7 +68,7 @@ class PublishedEstimates:
 
     def p_value(self, numerator: int, denominator: int, _: Estimate) -> float:
         above, below = self._arms[numerator].medians, self._arms[denominator].medians
-        return float(stats.mannwhitneyu(below, above).pvalue)
+        return float(scipy.stats.mannwhitneyu(below, above).pvalue)
 
     def noise_cause(self, arm: int) -> str:
         if not self._arms[arm].quiet:

@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 import numpy as np
-from scipy import stats
+import scipy
 
 from pqcycles.stats.arrays import Floats
 from pqcycles.stats.intervals import Estimate, t_quantile
@@ -19,7 +19,7 @@ _LEAST_FREEDOM = 4  # the interval of fewer replicates rests on more than their 
 
 def mann_whitney(variant: Floats, baseline: Floats) -> float:
     """The one-sided p-value for the variant being faster."""
-    return float(stats.mannwhitneyu(variant, baseline, alternative="less").pvalue)
+    return float(scipy.stats.mannwhitneyu(variant, baseline, alternative="less").pvalue)
 
 
 def cliffs_delta(variant: Floats, baseline: Floats) -> float:
@@ -38,7 +38,7 @@ def interval_p_value(speedup: Estimate, replicates: int) -> float:
     freedom = max(_LEAST_FREEDOM, replicates - 1)
     nearer_end = speedup.low if speedup.value > 1 else speedup.high
     error = abs(math.log(nearer_end / speedup.value)) / t_quantile(freedom)
-    return float(2 * stats.t.sf(abs(math.log(speedup.value)) / error, freedom))
+    return float(2 * scipy.special.stdtr(freedom, -abs(math.log(speedup.value)) / error))
 
 
 def holm(p_values: Floats) -> Floats:

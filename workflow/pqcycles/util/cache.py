@@ -14,13 +14,16 @@ from contextlib import suppress
 from pathlib import Path
 
 from pqcycles.util.errors import Failure
-from pqcycles.util.files import sha256_file, slug, temporary_name, write_atomically
+from pqcycles.util.files import fingerprint, sha256_file, slug, temporary_name, write_atomically
 from pqcycles.util.locks import locked
 from pqcycles.util.places import cache_folder
 
 _INVENTORY = ".inventory.json"
 _ABANDONED_SECONDS = 86_400
 _FULL_BYTES = 2**20
+_LARGE_BYTES = 2**24
+_TRUSTED_SECONDS = 3600  # then an entry is read again, in case the disk itself has failed
+_COARSEST_TIMESTAMP_SECONDS = 2
 
 
 def entry_path(kind: str, key: str) -> Path:
@@ -30,8 +33,9 @@ def entry_path(kind: str, key: str) -> Path:
 def cached(kind: str, key: str, make: Callable[[Path], None]) -> Path:
     """Returns the entry's folder. If it is missing or damaged, `make` first fills an empty one."""
     entry = entry_path(kind, key)
-    with locked(cache_folder() / "locks" / f"{kind}-{key}") as held:
-        if not _is_intact(entry):
+    lock = cache_folder() / "locks" / f"{kind}-{key}"
+    with locked(lock) as held:
+        if not _is_still_intact(entry, Path(f"{lock}.{_host()}.checked")):
             _remove_abandoned(entry, locked_here=held)
             _make(entry, make)
     return entry
@@ -53,6 +57,34 @@ def _is_intact(entry: Path) -> bool:
         )
     except (OSError, ValueError, AttributeError):
         return False
+
+
+def _is_still_intact(entry: Path, note: Path) -> bool:
+    """A large entry that this host has just checked is not hashed again while it is untouched."""
+    state = _state_if_large(entry)  # first, so that a change during the hashing voids the note
+    with suppress(OSError):
+        if state and note.read_bytes() == state:
+            return True
+    if (is_intact := _is_intact(entry)) and state:
+        with suppress(OSError):
+            note.write_bytes(state)
+    return is_intact
+
+
+def _state_if_large(entry: Path) -> bytes | None:
+    """Differs after any write, since no program can set a file's ctime, and also every hour."""
+    now = time.time()
+    try:
+        names = [_INVENTORY, *json.loads((entry / _INVENTORY).read_bytes())]
+        files = [os.lstat(f"{entry}/{name}") for name in names]
+    except (OSError, ValueError, TypeError):
+        return None
+    # A write to a file this new might leave its ctime as it is.
+    is_new = max(file.st_ctime for file in files) > now - _COARSEST_TIMESTAMP_SECONDS
+    if is_new or sum(file.st_size for file in files) < _LARGE_BYTES:
+        return None
+    versions = [(f.st_dev, f.st_ino, f.st_size, f.st_mtime_ns, f.st_ctime_ns) for f in files]
+    return fingerprint(now // _TRUSTED_SECONDS, versions).encode()
 
 
 def _staging_name(entry: Path) -> Path:

@@ -17,11 +17,12 @@ from pqcycles.build.toolchains.uncontained import PREFIX
 from pqcycles.model.plan import ToolchainPlan
 from pqcycles.model.yamlfile import read_mapping
 from pqcycles.util.cache import cached, recorded_sha256
-from pqcycles.util.errors import Failure
+from pqcycles.util.errors import BadInput, Failure
 from pqcycles.util.places import ROOT, scratch_folder
 from pqcycles.util.programs import attempt, output_tail, raise_if_disk_full
 
 DEFINITION = ROOT / "containers" / "toolchain.def"
+COMPRESSION_VARIABLE = "PQCYCLES_IMAGE_COMPRESSION"
 _SIF = "image.sif"
 _LAYOUT = 2  # changes with the way in which the packages are laid out
 _TOOLS = "gcc cc cpp gcc-ar gcc-ranlib as ld ar ranlib nm objdump readelf size strip"
@@ -85,7 +86,7 @@ def pack_image(apptainer: Path, work: Path, name: str) -> Path:
     build: list[str | Path] = [apptainer, "build", "--force"]
     if accepts_option(apptainer, "build", "--mksquashfs-args"):
         # Level 1 packs eight times as fast as the default, and the result is a tenth larger.
-        build += ["--mksquashfs-args", "-comp gzip -Xcompression-level 1"]
+        build += ["--mksquashfs-args", f"-comp {_compression()} -Xcompression-level 1"]
     shutil.copyfile(DEFINITION, work / DEFINITION.name)
     helpers = apptainer_variables(apptainer)
     if attempt([*build, _SIF, DEFINITION.name], cwd=work, environment=helpers).returncode:
@@ -99,6 +100,14 @@ def pack_image(apptainer: Path, work: Path, name: str) -> Path:
         if result.returncode:
             raise NoContainer(f"Apptainer cannot build the image of {name}: {output_tail(result)}")
     return work / _SIF
+
+
+def _compression() -> str:
+    """zstd packs and starts twice as fast, but not every kernel can mount it."""
+    chosen = os.environ.get(COMPRESSION_VARIABLE) or "gzip"
+    if chosen not in ("gzip", "zstd"):
+        raise BadInput(f"{COMPRESSION_VARIABLE} is {chosen!r}. Set it to gzip or zstd.")
+    return chosen
 
 
 def _lay_out(root: Path, architecture: str) -> None:
