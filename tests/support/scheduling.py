@@ -13,6 +13,7 @@ import pytest
 from pqcycles.util.locks import locked
 
 DURATIONS = Path(__file__).parents[1] / "durations.json"
+_UNKNOWN_SECONDS = 100  # a new file may be long, so it must not start last
 
 
 def pytest_addoption(parser):
@@ -31,8 +32,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(config, items):
     if not _is_worker(config):
         return
-    seconds = Counter(json.loads(DURATIONS.read_text()))
-    items.sort(key=lambda item: (_runs_alone(item), -seconds[_file(item)]))
+    seconds = json.loads(DURATIONS.read_text())
+    items.sort(key=lambda item: (_runs_alone(item), -seconds.get(_file(item), _UNKNOWN_SECONDS)))
     for item in items:
         item.add_marker(pytest.mark.xdist_group("alone" if _runs_alone(item) else _file(item)))
 

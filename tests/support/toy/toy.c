@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "api.h"
 
@@ -58,6 +59,9 @@ static void misbehave(uint8_t *ss)
     *(volatile int *)(uintptr_t)(ss[0] & 8) = 0;
 #elif defined(FAULT_SIGNAL)
     raise(40); /* a real-time signal, which has no name */
+#elif defined(FAULT_HANG) && defined(FAULT_WHEN_TIMED)
+    for (;;)
+        pause(); /* this time limit is long, and other tests need the CPU */
 #elif defined(FAULT_HANG)
     for (;;)
         work();
