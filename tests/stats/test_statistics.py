@@ -8,7 +8,6 @@ from scipy import stats
 
 from pqcycles.stats import significance
 from pqcycles.stats.intervals import BETWEEN_RUNS, Estimate, PairedBootstrap, mean_estimate
-from pqcycles.stats.means import robust_line
 from pqcycles.stats.published import PublishedEstimates, resampled_medians
 from pqcycles.stats.quiet import Cause
 from pqcycles.stats.replicates import from_groups
@@ -21,12 +20,6 @@ def arm(*jobs):
     processes = np.concatenate([np.arange(len(job)) + n * 2**32 for n, job in enumerate(jobs)])
     costs = np.concatenate(jobs).astype(float)
     return from_groups(processes, costs, costs, len(costs), True, Cause.QUIET)
-
-
-@given(st.lists(st.tuples(st.integers(1, 12), st.integers(1, 99)), max_size=25))
-def test_the_robust_line_is_scipys(points):
-    x, y = np.array([(1, 5), (2, 7), *points], float).T
-    assert robust_line(x, y) == pytest.approx(tuple(stats.siegelslopes(y, x)))
 
 
 @given(values, values)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from pqcycles.stats.arrays import Bools, Floats, Ints
 from pqcycles.stats.intervals import Z
@@ -120,22 +121,11 @@ def _scaled(arm: Replicates, guide: _Guide | None, usable: Bools) -> _Scaled:
     )
 
 
-def robust_line(x: Floats, y: Floats) -> tuple[float, float]:
-    """Siegel's repeated medians. Loading SciPy's would take half a second of a job's budget."""
-    if not np.ptp(x):
-        return math.nan, math.nan
-    runs = x[:, None] - x
-    slopes = np.sort((y[:, None] - y) / np.where(runs, runs, np.nan))  # NaN sorts last
-    rows, counts = np.arange(len(x)), np.count_nonzero(runs, axis=1)
-    slope = float(np.median((slopes[rows, (counts - 1) // 2] + slopes[rows, counts // 2]) / 2))
-    return slope, float(np.median(y - slope * x))
-
-
 def _agreeing(predictors: Floats, costs: Floats, processes: Ints) -> Bools:
     """Where two builds disagree about one input, an interrupt hit one of them. But interrupts have
     been subtracted on average, so if such inputs add up to a difference, it is real and all count."""
     index, step = np.unique(processes, return_inverse=True)[1], 1 + len(costs) // _MOST_FITTED
-    slope, intercept = robust_line(predictors[::step, 1], costs[::step])
+    slope, intercept = scipy.stats.siegelslopes(costs[::step], predictors[::step, 1])
     # Where most inputs cost the same, a robust fit ignores the few that matter.
     if not math.isclose(
         slope, np.polyfit(predictors[:, 1], costs, 1)[0], rel_tol=_MOST_SLOPE_ERROR
