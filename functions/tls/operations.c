@@ -7,7 +7,7 @@
 #include "handshake.h"
 #include "inner.h"
 
-enum { MOST_FILE_BYTES = 16384, HANDSHAKES_FOR_SIZES = 16 };
+enum { MOST_FILE_BYTES = 16384, HANDSHAKES_FOR_SIZES = 16, RESUMPTIONS = 128 };
 
 static const struct pqc_host *host;
 static struct tls_settings settings;
@@ -86,6 +86,10 @@ static void set_up(const struct pqc_host *given)
 
 static void draw(struct slot *slot, enum tls_side side)
 {
+    static unsigned drawn;
+    /* No client resumes for ever, and wolfSSL's server fails at the 256th time. */
+    if (resumes && ++drawn % RESUMPTIONS == 0)
+        shake_hands(&server, false);
     slot->side = side;
     begin(&slot->handshake, &server, resumes);
     require(tls_go_on(&slot->handshake, side));

@@ -24,7 +24,7 @@ rustfmt --edition 2024 --check *.rs && cargo clippy --offline -- -D warnings
 # Linting needs no C, so this stands in for the build script that compiles AWS-LC.
 WITHOUT_AWS_LC = """
 [target.x86_64-unknown-linux-gnu.aws_lc_0_48_0]
-rustc-cfg = ["universal"]
+rustc-cfg = ["x86_64_unknown_linux_gnu"]
 include = "."
 """
 WRAPPERS = [

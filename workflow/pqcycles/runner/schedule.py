@@ -5,6 +5,7 @@ in the branch predictor, and its cost would depend on what else the study asks f
 """
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
@@ -19,7 +20,7 @@ _ROUNDS = 3
 # than samples do, but where the cost varies by design, inputs differ more than either.
 _IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
 # The same for builds that take turns, with the time as a multiple of what setting one up takes.
-_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 27), (4, 1001)
+_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 15), (4, 1001)
 _NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
@@ -27,6 +28,7 @@ _SHORTEST_SINGLE_CALL_NS = 1000
 _LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 4, 1 / 2
 _WARM_UP_NS = 100e3
 # A handshake has so much code that its first dozen calls are slow, the first by a tenth or more.
+# Such a warm-up is too long to repeat, so these builds have one round.
 _WARM_UPS_OF_TURNS, _WARM_UP_NS_OF_TURNS = 20, 4e6
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
@@ -105,9 +107,9 @@ def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> li
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
     arm_ns, most = _IF_VARYING if varies else _IF_STEADY
-    if set_up_ns := max((own.candidate.gate_result.set_up_ns for own in costs), default=0):
+    if session.takes_turns:
         share, most = _SET_UP_IF_VARYING if varies else _SET_UP_IF_STEADY
-        arm_ns = max(arm_ns, share * set_up_ns)
+        arm_ns = max(arm_ns, share * session.set_up_ns)
     samples = samples or min(most, max(least, int(arm_ns / slowest) | 1))
     shortest_corrected = _SHORTEST_CORRECTED_MEAN_NS if varies else _SHORTEST_CORRECTED_NS
     return [
@@ -116,7 +118,7 @@ def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> li
             operation,
             batch=_batch(session, operation, cost, varies=varies),
             samples=samples,
-            warm_ups=_warm_ups(cost, takes_turns=set_up_ns > 0),
+            warm_ups=_warm_ups(cost, takes_turns=session.takes_turns),
             probe_period_us=_probe_period_us(cost.mean_ns),
             correct_interrupts=cost.mean_ns > shortest_corrected
             and not session.calibration.counter,
@@ -144,9 +146,9 @@ def _with_census(arms: list[Arm]) -> list[Arm]:
     return [leaders.get(arm, arm) for arm in arms]
 
 
-def _arm_ns(arm: Arm) -> float:
+def _arm_ns(arm: Arm, rounds: int) -> float:
     samples = arm.samples * (1 + arm.census)
-    calls = samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
+    calls = samples * arm.batch + arm.warm_ups * min(rounds, arm.samples)
     around = arm.build.candidate.gate_result.set_up_ns + samples * _NS_AROUND_EACH_SAMPLE
     return arm.build.cost(arm.operation).mean_ns * calls + around
 
@@ -200,21 +202,25 @@ def plan_process(
     samples: int = 0,
     retakes: bool = False,
     varies: bool = False,
+    without: Collection[tuple[str, str]] = (),
 ) -> Process | None:
     """None if no working build offers it. `samples` overrides the number that each arm takes, and
-    `retakes` adds inputs for those that have to be taken again."""
+    `retakes` adds inputs for those that have to be taken again. `without` names builds to leave out."""
     if not (arms := _arms(session, operation, samples, varies=varies)):
         return None
+    # If only those are left, as after a build has failed, they all take part again.
+    arms = [arm for arm in arms if arm.build.name not in without] or arms
+    rounds = 1 if session.takes_turns else _ROUNDS
     retaken = retakes and not varies and not all(arm.probe_period_us for arm in arms)
     arms = _with_census(arms) if varies else arms
     pool, pool_ns = _pool(session, arms, arms[0].samples * retaken)
     settings: dict[str, object] = {
         "task": "paired",
         "probe_loops": session.calibration.probe_loops,
-        "rounds": _ROUNDS,
+        "rounds": rounds,
         "varies": int(varies),
         **pool,
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    return Process(arms, settings, (pool_ns + sum(map(_arm_ns, arms))) / 1e9)
+    return Process(arms, settings, (pool_ns + sum(_arm_ns(arm, rounds) for arm in arms)) / 1e9)

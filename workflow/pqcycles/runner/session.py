@@ -29,6 +29,11 @@ class LoadedBuild:
     candidate: Candidate
     is_control: bool = False
 
+    @property
+    def name(self) -> tuple[str, str]:
+        entry = self.candidate.entry
+        return CONTROL if self.is_control else entry.variant, entry.compiler
+
     def offers(self, operation: str) -> bool:
         return operation in self.candidate.gate_result.costs
 
@@ -101,6 +106,15 @@ class Session:
             LoadedBuild(candidate) for candidate in self._candidates if candidate.status == "ok"
         ]
         return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
+
+    @property
+    def set_up_ns(self) -> float:
+        """Of the slowest build to set up. Only builds that take turns with a peer have any."""
+        return max((own.findings.set_up_ns for own in self._candidates if own.findings), default=0)
+
+    @property
+    def takes_turns(self) -> bool:
+        return self.set_up_ns > 0
 
     def _file(self, candidate: Candidate, layout: int | None) -> str:
         if layout is None or self.method.layouts == 1:

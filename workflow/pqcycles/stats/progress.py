@@ -2,8 +2,9 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from pqcycles.model.variant import CONTROL
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
 from pqcycles.stats.estimates import PairedEstimates
-from pqcycles.stats.intervals import BETWEEN_RUNS, MEDIAN_VARIANCE, Z, t_quantile
+from pqcycles.stats.intervals import BETWEEN_RUNS, MEDIAN_VARIANCE, Estimate, Z, t_quantile
 from pqcycles.stats.replicates import (
     Replicates,
     arm_rows,
@@ -33,10 +34,14 @@ _PROCESSES_FOR_SLOW_CALLS = 32  # if a few very slow samples leave open whether 
 _DRAWS = 300
 
 
+Build = tuple[str, str]  # a variant, or the control, and a compiler
+
+
 class Progress(NamedTuple):
-    by_layout: Ints  # the quiet processes of the arm that has fewest
+    by_layout: Ints  # the quiet processes of the unfinished arm that has fewest
     precise: bool
     varies: bool
+    finished: frozenset[Build] = frozenset()  # those that further processes may leave out
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,7 @@ class Goal:
     precision: float
     jobs: int
     varying: Collection[str] | None  # as the manifest declares
+    share_inputs: bool = True  # and so must all be in every process
 
     @property
     def least_processes(self) -> int:
@@ -64,19 +70,19 @@ def evenly_spread(by_layout: Ints) -> int:
 def judge_progress(
     interpreted: pd.DataFrame,
     quiet: float | None,
-    passed: Sequence[tuple[str, str]],
+    passed: Sequence[Build],
     operations: Sequence[str],
     goal: Goal,
 ) -> dict[str, Progress]:
     """`passed` holds the (variant, compiler) of each build that still counts, the control's last."""
     samples = judged(interpreted[interpreted["operation"].isin(operations)], quiet)
     samples = without_stale_controls(samples, passed[-1] if passed else None)
-    arms: dict[str, list[Replicates]] = defaultdict(list)
+    arms: dict[str, dict[Build, Replicates]] = defaultdict(dict)
     twins: dict[str, list[Replicates]] = defaultdict(list)
     for (operation, variant, compiler), rows in arm_rows(samples):
         counts = variant == CONTROL or (variant, compiler) in passed
         if counts and (arm := paired_replicates(rows)):
-            arms[operation].append(arm)
+            arms[operation][variant, compiler] = arm
             if variant == CONTROL or (variant, compiler) == passed[-1]:
                 twins[operation].append(arm)
     return {name: _progress(arms[name], twins[name], name, goal) for name in operations}
@@ -94,33 +100,54 @@ def _processes_by_layout(arm: Replicates, layouts: int, *, varies: bool) -> Ints
     return counts
 
 
-def _progress(arms: list[Replicates], twins: list[Replicates], name: str, goal: Goal) -> Progress:
-    layouts, block = goal.method.layouts, goal.method.block
+def _progress(
+    named: Mapping[Build, Replicates], twins: list[Replicates], name: str, goal: Goal
+) -> Progress:
+    layouts, arms = goal.method.layouts, list(named.values())
     if not arms:
         return Progress(np.zeros(layouts, int), False, bool(goal.declared(name)))
     varies = cost_varies(arms, twins, goal.declared(name))
-    by_layout = np.min([_processes_by_layout(arm, layouts, varies=varies) for arm in arms], axis=0)
+    counts = np.array([_processes_by_layout(arm, layouts, varies=varies) for arm in arms])
+    if goal.share_inputs:
+        counts[:] = counts.min(axis=0)
+    done = np.array(
+        [_has_enough(*own, goal, varies=varies) for own in zip(arms, counts, strict=True)]
+    )
+    if done.all() if goal.share_inputs else done.any():
+        estimates = PairedEstimates(arms, varies=varies, block=goal.method.block, draws=_DRAWS)
+        for n in np.flatnonzero(done):
+            processes = evenly_spread(counts[n])
+            done[n] = _is_narrow(arms[n], estimates.cost(n), processes, goal, varies=varies)
+    if done.all():
+        return Progress(counts.min(axis=0), goal.precision > BETWEEN_RUNS, varies)
+    finished = frozenset(() if goal.share_inputs else compress(named, done))
+    return Progress(counts[~done].min(axis=0), False, varies, finished)
+
+
+def _has_enough(arm: Replicates, by_layout: Ints, goal: Goal, *, varies: bool) -> bool:
+    """Whole blocks, and no open question of slow calls."""
     processes = evenly_spread(by_layout)
-    has_gaps = processes % block or (layouts > 1 and not all(by_layout[a.keys].all() for a in arms))
-    if processes < goal.least_processes or has_gaps or any(a.cpu_shared for a in arms):
-        return Progress(by_layout, False, varies)
-    if not varies and processes < _PROCESSES_FOR_SLOW_CALLS and any(map(may_have_slow_calls, arms)):
-        return Progress(by_layout, False, varies)
-    estimates = PairedEstimates(arms, varies=varies, block=block, draws=_DRAWS)
+    has_gaps = processes % goal.method.block or (
+        len(by_layout) > 1 and not by_layout[arm.keys].all()
+    )
+    if processes < goal.least_processes or has_gaps or arm.cpu_shared:
+        return False
+    return varies or processes >= _PROCESSES_FOR_SLOW_CALLS or not may_have_slow_calls(arm)
+
+
+def _is_narrow(
+    arm: Replicates, cost: Estimate, processes: int, goal: Goal, *, varies: bool
+) -> bool:
     # Other jobs add other layouts, until there are none left. They always add other inputs.
+    layouts, block = goal.method.layouts, goal.method.block
     own, in_all = processes // block, processes // block * goal.jobs
     has_all_layouts = layouts > 1 and not varies and processes * goal.jobs >= layouts
     if has_all_layouts:
         own, in_all = (min(blocks, max(2, layouts // block)) for blocks in (own, in_all))
     narrowing = t_quantile(in_all - 1) / t_quantile(own - 1) * math.sqrt(own / in_all)
-    for index, arm in enumerate(arms):
-        width = narrowing * math.sqrt(
-            max(0, estimates.cost(index).half_width ** 2 - BETWEEN_RUNS**2)
-        )
-        is_placement = has_all_layouts and _noise(arm, goal.jobs) < _MOST_NOISE_SHARE * width
-        if math.hypot(width, BETWEEN_RUNS) > goal.precision and not is_placement:
-            return Progress(by_layout, False, varies)
-    return Progress(by_layout, goal.precision > BETWEEN_RUNS, varies)
+    width = narrowing * math.sqrt(max(0, cost.half_width**2 - BETWEEN_RUNS**2))
+    is_placement = has_all_layouts and _noise(arm, goal.jobs) < _MOST_NOISE_SHARE * width
+    return math.hypot(width, BETWEEN_RUNS) <= goal.precision or is_placement
 
 
 def _noise(arm: Replicates, jobs: int) -> float:

@@ -14,7 +14,7 @@ from pqcycles.runner.schedule import Process, plan_process
 from pqcycles.runner.session import Session, by_turn
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
-from pqcycles.stats.progress import LEAST_PROCESSES, Goal, evenly_spread, judge_progress
+from pqcycles.stats.progress import LEAST_PROCESSES, Build, Goal, evenly_spread, judge_progress
 from pqcycles.stats.quiet import DRIFT_TOLERANCE
 from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
 
@@ -38,6 +38,7 @@ class _Operation:
     seconds: float = 0  # without the time spent waiting
     timed: bool = False  # every arm has samples, quiet or not
     precise: bool = False
+    finished: frozenset[Build] = frozenset()
 
     @property
     def priority(self) -> float:
@@ -60,7 +61,9 @@ class PairedDriver:
         self.session = session
         self._search = search
         method = session.method
-        self._goal = goal = Goal(method, study.precision, study.jobs, varying)
+        self._goal = goal = Goal(
+            method, study.precision, study.jobs, varying, share_inputs=not session.takes_turns
+        )
         self._operations = [
             _Operation(
                 name, goal.least_processes, np.zeros(method.layouts, int), bool(goal.declared(name))
@@ -134,7 +137,9 @@ class PairedDriver:
         self._judged_by = self._search.quiet_value
         block, share = session.method.block, session.method.layouts / self._goal.jobs
         for operation in unfinished:
-            operation.by_layout, operation.precise, operation.varies = progress[operation.name]
+            operation.by_layout, operation.precise, operation.varies, operation.finished = progress[
+                operation.name
+            ]
             # A block is finished first. Doubling keeps the reviews few, up to this job's share.
             have = operation.replicates = evenly_spread(operation.by_layout)
             more = min(2 * have, share) if have < share else have * 3 // 2
@@ -164,7 +169,13 @@ class PairedDriver:
         return min(due, key=lambda operation: operation.priority, default=None)
 
     def _plan(self, operation: _Operation) -> Process | None:
-        return plan_process(self.session, operation.name, retakes=True, varies=operation.varies)
+        return plan_process(
+            self.session,
+            operation.name,
+            retakes=True,
+            varies=operation.varies,
+            without=operation.finished,
+        )
 
     def _run_if_quiet(self, operation: _Operation) -> None:
         process = self._plan(operation)
