@@ -29,6 +29,7 @@ def planned(builds, operation, kept_keys=0, **options):
         calibration=CALIBRATION,
         pool_owner=lambda _: builds[0].candidate,
         kept_keys=kept_keys,
+        takes_turns=False,
     )
     return plan_process(session, operation, retakes=True, **options)
 

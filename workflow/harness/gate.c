@@ -239,6 +239,7 @@ void task_gate(const struct request *request, const struct clock *clock, const s
     const struct pqc_scheme *scheme = load_only_build(request);
     report("sizes %zu %zu %zu %zu", scheme->public_key_bytes, scheme->secret_key_bytes,
            scheme->sealed_bytes, scheme->secret_bytes);
+    report("takes_turns %d", scheme->turns != NULL);
     take_digest();
     if (scheme->kind == PQC_FUNCTION)
         /* Its outputs must be those of the other variants, unless a peer has a say in them. */

@@ -10,7 +10,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "clock.h"
 #include "random.h"
 #include "report.h"
 
@@ -18,9 +17,7 @@ static void set_up_turns(const struct pqc_turns *turns, const char *file)
 {
     struct pqc_host *host = allocate(sizeof *host + MAX_NAME);
     *host = (struct pqc_host){dirname(strcpy((char *)(host + 1), file)), report, report_wrong, report_unsupported};
-    const uint64_t started = cpu_ns();
     turns->set_up(host);
-    report("set_up_ns %llu", (unsigned long long)(cpu_ns() - started));
 }
 
 const struct pqc_scheme *load_build(const char *file)

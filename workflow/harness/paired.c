@@ -333,7 +333,7 @@ static bool sample_arms(struct sampler *sampler)
     for (; complete && sampler->first_arm < request->arm_count; sampler->first_arm += sampler->arm_count) {
         const struct sample *first = sampler->next;
         complete = take_rounds(sampler, &stretch);
-        if (!request->varies)
+        if (!request->varies && !sampler->arms->scheme->turns) /* no peer repeats an input */
             take_slow_inputs_again(sampler, first, &stretch);
     }
     close_stretch(sampler, &stretch);

@@ -5,7 +5,6 @@ in the branch predictor, and its cost would depend on what else the study asks f
 """
 
 import math
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from pqcycles.model.manifest import END_TO_END, ON_EXCHANGES
@@ -13,23 +12,19 @@ from pqcycles.model.runfolder.records import Calibration
 from pqcycles.model.study import LAYOUTS_PER_BLOCK
 from pqcycles.runner.gate.candidate import Cost
 from pqcycles.runner.session import Arm, Session
+from pqcycles.stats.progress import Build
 from pqcycles.util.grouping import grouped
 
 _ROUNDS = 3
 # The time of the slowest arm in a process, and the most samples of each arm. Processes differ more
 # than samples do, but where the cost varies by design, inputs differ more than either.
 _IF_STEADY, _IF_VARYING = (2e6, 9), (15e6, 41)
-# The same for builds that take turns, with the time as a multiple of what setting one up takes.
-_SET_UP_IF_STEADY, _SET_UP_IF_VARYING = (1, 15), (4, 1001)
 _NS_FOR_CENSUS = 70e6
 _MOST_CALLS_PER_SAMPLE = 12  # of a census
 _SHORTEST_SINGLE_CALL_NS = 1000
 # Of a sample's usual length, to which a batch is cut so that it needs no input twice.
 _LEAST_SHARE_OF_EXCHANGES, _LEAST_SHARE_OF_INNER = 1 / 4, 1 / 2
 _WARM_UP_NS = 100e3
-# A handshake has so much code that its first dozen calls are slow, the first by a tenth or more.
-# Such a warm-up is too long to repeat, so these builds have one round.
-_WARM_UPS_OF_TURNS, _WARM_UP_NS_OF_TURNS = 20, 4e6
 _LONGEST_WARMED_NS = 20e6  # a longer call warms itself up
 _SHORTEST_PROBED_INSIDE_NS = 1.5e6
 _SHORTEST_CORRECTED_NS = 200e3  # few shorter samples meet a timer interrupt
@@ -44,6 +39,12 @@ _NS_TO_START = 10e6  # with the harness's lead-in
 _SECONDS_FOR_LAYOUTS = 0.08  # of one process
 _MOST_LAYOUTS = 2 * LAYOUTS_PER_BLOCK
 _MOST_LOADED = 256  # MAX_BUILDS of harness/request.h
+# For a build that takes turns. A handshake has so much code that its first dozen calls are slow,
+# the first by a tenth. Its samples are cheap beside that warm-up and the set-up of its library.
+_TURNS_IF_STEADY, _TURNS_IF_VARYING = (10e6, 21), (100e6, 1001)
+_TURNS_WARM_UP_NS, _MOST_TURNS_WARM_UPS = 6e6, 20
+_NS_TO_SET_UP = 30e6
+_ELAPSED_OVER_OWN = 3  # with the peer's turns, and the watch for interrupts
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Process:
     arms: list[Arm]
     settings: dict[str, object]
     seconds_per_layout: float  # without the start
+    is_alone: bool = False  # no other build or layout may share it
 
     @property
     def seconds(self) -> float:
@@ -63,7 +65,8 @@ class Process:
     def most_layouts(self) -> int:
         """Quick ones share a process, whose start would otherwise take most of the quiet time."""
         affordable = int(_SECONDS_FOR_LAYOUTS / self.seconds_per_layout)
-        return max(1, min(_MOST_LAYOUTS, affordable, _MOST_LOADED // (2 * len(self.arms))))
+        most = min(_MOST_LAYOUTS, affordable, _MOST_LOADED // (2 * len(self.arms)))
+        return 1 if self.is_alone else max(1, most)
 
 
 def _sample_ns(calibration: Calibration) -> float:
@@ -97,19 +100,21 @@ def _warm_ups(cost: Cost, *, takes_turns: bool) -> int:
     if cost.mean_ns >= _LONGEST_WARMED_NS:
         return 0
     if takes_turns:
-        return min(_WARM_UPS_OF_TURNS, math.ceil(_WARM_UP_NS_OF_TURNS / cost.least_ns))
+        return min(_MOST_TURNS_WARM_UPS, math.ceil(_TURNS_WARM_UP_NS / cost.least_ns))
     return math.ceil(_WARM_UP_NS / cost.least_ns)
 
 
-def _arms(session: Session, operation: str, samples: int, *, varies: bool) -> list[Arm]:
+def _arms(
+    session: Session, operation: str, samples: int, only: Build | None, *, varies: bool
+) -> list[Arm]:
     """All take as many samples, and so the same inputs: an odd number, which has a true median."""
-    costs = {c: c.cost(operation) for c in session.loaded_builds() if c.offers(operation)}
+    builds = (own for own in session.loaded_builds() if not only or own.name == only)
+    costs = {build: build.cost(operation) for build in builds if build.offers(operation)}
     slowest = max((cost.mean_ns for cost in costs.values()), default=1)
     least = _ROUNDS if slowest < _LONGEST_WARMED_NS else 1
     arm_ns, most = _IF_VARYING if varies else _IF_STEADY
     if session.takes_turns:
-        share, most = _SET_UP_IF_VARYING if varies else _SET_UP_IF_STEADY
-        arm_ns = max(arm_ns, share * session.set_up_ns)
+        arm_ns, most = _TURNS_IF_VARYING if varies else _TURNS_IF_STEADY
     samples = samples or min(most, max(least, int(arm_ns / slowest) | 1))
     shortest_corrected = _SHORTEST_CORRECTED_MEAN_NS if varies else _SHORTEST_CORRECTED_NS
     return [
@@ -146,11 +151,10 @@ def _with_census(arms: list[Arm]) -> list[Arm]:
     return [leaders.get(arm, arm) for arm in arms]
 
 
-def _arm_ns(arm: Arm, rounds: int) -> float:
+def _arm_ns(arm: Arm) -> float:
     samples = arm.samples * (1 + arm.census)
-    calls = samples * arm.batch + arm.warm_ups * min(rounds, arm.samples)
-    around = arm.build.candidate.gate_result.set_up_ns + samples * _NS_AROUND_EACH_SAMPLE
-    return arm.build.cost(arm.operation).mean_ns * calls + around
+    calls = samples * arm.batch + arm.warm_ups * min(_ROUNDS, arm.samples)
+    return arm.build.cost(arm.operation).mean_ns * calls + samples * _NS_AROUND_EACH_SAMPLE
 
 
 def _pool(session: Session, arms: list[Arm], spares: int) -> tuple[dict[str, object], float]:
@@ -202,25 +206,25 @@ def plan_process(
     samples: int = 0,
     retakes: bool = False,
     varies: bool = False,
-    without: Collection[tuple[str, str]] = (),
+    only: Build | None = None,
 ) -> Process | None:
     """None if no working build offers it. `samples` overrides the number that each arm takes, and
-    `retakes` adds inputs for those that have to be taken again. `without` names builds to leave out."""
-    if not (arms := _arms(session, operation, samples, varies=varies)):
+    `retakes` adds inputs for those that have to be taken again."""
+    if not (arms := _arms(session, operation, samples, only, varies=varies)):
         return None
-    # If only those are left, as after a build has failed, they all take part again.
-    arms = [arm for arm in arms if arm.build.name not in without] or arms
-    rounds = 1 if session.takes_turns else _ROUNDS
     retaken = retakes and not varies and not all(arm.probe_period_us for arm in arms)
     arms = _with_census(arms) if varies else arms
     pool, pool_ns = _pool(session, arms, arms[0].samples * retaken)
     settings: dict[str, object] = {
         "task": "paired",
         "probe_loops": session.calibration.probe_loops,
-        "rounds": rounds,
+        "rounds": 1 if session.takes_turns else _ROUNDS,
         "varies": int(varies),
         **pool,
     }
     if session.calibration.counter:
         settings["counter"] = session.calibration.counter
-    return Process(arms, settings, (pool_ns + sum(_arm_ns(arm, rounds) for arm in arms)) / 1e9)
+    ns = pool_ns + sum(map(_arm_ns, arms))
+    if session.takes_turns:
+        ns = _NS_TO_SET_UP * len(arms) + _ELAPSED_OVER_OWN * ns
+    return Process(arms, settings, ns / 1e9, is_alone=session.takes_turns)

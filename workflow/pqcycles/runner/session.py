@@ -108,13 +108,8 @@ class Session:
         return [*passed, LoadedBuild(passed[-1].candidate, is_control=True)] if passed else []
 
     @property
-    def set_up_ns(self) -> float:
-        """Of the slowest build to set up. Only builds that take turns with a peer have any."""
-        return max((own.findings.set_up_ns for own in self._candidates if own.findings), default=0)
-
-    @property
     def takes_turns(self) -> bool:
-        return self.set_up_ns > 0
+        return any(own.findings and own.findings.takes_turns for own in self._candidates)
 
     def _file(self, candidate: Candidate, layout: int | None) -> str:
         if layout is None or self.method.layouts == 1:

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -38,10 +37,10 @@ Build = tuple[str, str]  # a variant, or the control, and a compiler
 
 
 class Progress(NamedTuple):
-    by_layout: Ints  # the quiet processes of the unfinished arm that has fewest
+    by_layout: Ints  # the quiet processes of the arm that has fewest
     precise: bool
     varies: bool
-    finished: frozenset[Build] = frozenset()  # those that further processes may leave out
+    of_each: Mapping[Build, "Progress"] = {}  # if each build has processes of its own
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class Goal:
     precision: float
     jobs: int
     varying: Collection[str] | None  # as the manifest declares
-    share_inputs: bool = True  # and so must all be in every process
+    share_processes: bool = True
 
     @property
     def least_processes(self) -> int:
@@ -108,20 +107,20 @@ def _progress(
         return Progress(np.zeros(layouts, int), False, bool(goal.declared(name)))
     varies = cost_varies(arms, twins, goal.declared(name))
     counts = np.array([_processes_by_layout(arm, layouts, varies=varies) for arm in arms])
-    if goal.share_inputs:
+    if goal.share_processes:
         counts[:] = counts.min(axis=0)
     done = np.array(
         [_has_enough(*own, goal, varies=varies) for own in zip(arms, counts, strict=True)]
     )
-    if done.all() if goal.share_inputs else done.any():
+    if done.all() if goal.share_processes else done.any():
         estimates = PairedEstimates(arms, varies=varies, block=goal.method.block, draws=_DRAWS)
         for n in np.flatnonzero(done):
             processes = evenly_spread(counts[n])
             done[n] = _is_narrow(arms[n], estimates.cost(n), processes, goal, varies=varies)
-    if done.all():
-        return Progress(counts.min(axis=0), goal.precision > BETWEEN_RUNS, varies)
-    finished = frozenset(() if goal.share_inputs else compress(named, done))
-    return Progress(counts[~done].min(axis=0), False, varies, finished)
+    done &= goal.precision > BETWEEN_RUNS
+    each = (Progress(own, bool(precise), varies) for own, precise in zip(counts, done, strict=True))
+    of_each = {} if goal.share_processes else dict(zip(named, each, strict=True))
+    return Progress(counts.min(axis=0), bool(done.all()), varies, of_each)
 
 
 def _has_enough(arm: Replicates, by_layout: Ints, goal: Goal, *, varies: bool) -> bool:

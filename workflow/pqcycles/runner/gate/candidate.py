@@ -37,7 +37,7 @@ class Findings(Record):
     code_path: str = ""
     optional_checks: dict[str, str] = {}
     unused_vector_code: list[str] = []
-    set_up_ns: float = 0  # in each process, if it takes turns with a peer
+    takes_turns: bool = False  # with a peer, as a side of a handshake does
 
 
 @dataclass

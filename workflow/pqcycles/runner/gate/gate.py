@@ -188,5 +188,5 @@ def _findings(answer: Answer, record: str, checks: list[str]) -> Findings:
         printed=answer.printed,
         version=version,
         code_path=code_path,
-        set_up_ns=answer.number("set_up_ns"),
+        takes_turns=bool(answer.number("takes_turns")),
     )

@@ -14,7 +14,14 @@ from pqcycles.runner.schedule import Process, plan_process
 from pqcycles.runner.session import Session, by_turn
 from pqcycles.stats.arrays import Ints
 from pqcycles.stats.averages import LEAST_BLOCKS
-from pqcycles.stats.progress import LEAST_PROCESSES, Build, Goal, evenly_spread, judge_progress
+from pqcycles.stats.progress import (
+    LEAST_PROCESSES,
+    Build,
+    Goal,
+    Progress,
+    evenly_spread,
+    judge_progress,
+)
 from pqcycles.stats.quiet import DRIFT_TOLERANCE
 from pqcycles.stats.replicates import LEAST_QUIET_SAMPLES
 
@@ -32,13 +39,13 @@ class _Operation:
     goal: int
     by_layout: Ints  # the quiet processes of its least known arm
     varies: bool
+    only: Build | None  # the one build that its processes time, if they do not time them all
     replicates: int = 0  # those of `by_layout` that count
     processes: int = 0  # with each layout of one counted apart
     starts: int = 0
     seconds: float = 0  # without the time spent waiting
     timed: bool = False  # every arm has samples, quiet or not
     precise: bool = False
-    finished: frozenset[Build] = frozenset()
 
     @property
     def priority(self) -> float:
@@ -62,13 +69,21 @@ class PairedDriver:
         self._search = search
         method = session.method
         self._goal = goal = Goal(
-            method, study.precision, study.jobs, varying, share_inputs=not session.takes_turns
+            method, study.precision, study.jobs, varying, share_processes=not session.takes_turns
         )
+        # Builds that take turns have no inputs to share, and OpenSSL's handshakes cost a few
+        # percent more in a process that also runs other libraries.
+        builds = [own.name for own in session.loaded_builds()] if session.takes_turns else [None]
         self._operations = [
             _Operation(
-                name, goal.least_processes, np.zeros(method.layouts, int), bool(goal.declared(name))
+                name,
+                goal.least_processes,
+                np.zeros(method.layouts, int),
+                bool(goal.declared(name)),
+                only,
             )
             for name in operations
+            for only in builds
         ]
         # Each job starts at a block of its own, and so does a job that is resumed.
         blocks = method.layouts // method.block
@@ -115,7 +130,7 @@ class PairedDriver:
             operation
             for operation in self._operations
             if (outdated or not operation.precise)
-            and any(build.offers(operation.name) for build in offering)
+            and any(b.offers(operation.name) and operation.only in (None, b.name) for b in offering)
         ]
 
     def _review(self) -> None:
@@ -131,15 +146,17 @@ class PairedDriver:
             samples,
             self._search.quiet_value,
             [(entry.variant, entry.compiler) for entry in entries],
-            [operation.name for operation in unfinished],
+            list(dict.fromkeys(operation.name for operation in unfinished)),
             self._goal,
         )
         self._judged_by = self._search.quiet_value
         block, share = session.method.block, session.method.layouts / self._goal.jobs
         for operation in unfinished:
-            operation.by_layout, operation.precise, operation.varies, operation.finished = progress[
-                operation.name
-            ]
+            own = progress[operation.name]
+            if operation.only:
+                untimed = Progress(np.zeros_like(own.by_layout), False, own.varies)
+                own = own.of_each.get(operation.only, untimed)
+            operation.by_layout, operation.precise, operation.varies, _ = own
             # A block is finished first. Doubling keeps the reviews few, up to this job's share.
             have = operation.replicates = evenly_spread(operation.by_layout)
             more = min(2 * have, share) if have < share else have * 3 // 2
@@ -174,7 +191,7 @@ class PairedDriver:
             operation.name,
             retakes=True,
             varies=operation.varies,
-            without=operation.finished,
+            only=operation.only,
         )
 
     def _run_if_quiet(self, operation: _Operation) -> None:
