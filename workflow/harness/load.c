@@ -5,11 +5,13 @@
 #include <fcntl.h>
 #include <libgen.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "clock.h"
 #include "random.h"
 #include "report.h"
 
@@ -17,6 +19,9 @@ static void set_up_turns(const struct pqc_turns *turns, const char *file)
 {
     struct pqc_host *host = allocate(sizeof *host + MAX_NAME);
     *host = (struct pqc_host){dirname(strcpy((char *)(host + 1), file)), report, report_wrong, report_unsupported};
+    /* Or a library's buffers would lie at the same offsets in their pages in every process. */
+    void *volatile padding = malloc(wall_ns() % 4096);
+    (void)padding;
     turns->set_up(host);
 }
 

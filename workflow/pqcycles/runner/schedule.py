@@ -41,7 +41,7 @@ _MOST_LAYOUTS = 2 * LAYOUTS_PER_BLOCK
 _MOST_LOADED = 256  # MAX_BUILDS of harness/request.h
 # For a build that takes turns. A handshake has so much code that its first dozen calls are slow,
 # the first by a tenth. Its samples are cheap beside that warm-up and the set-up of its library.
-_TURNS_IF_STEADY, _TURNS_IF_VARYING = (10e6, 21), (100e6, 1001)
+_TURNS_IF_STEADY, _TURNS_IF_VARYING = (10e6, 21), (50e6, 501)
 _TURNS_WARM_UP_NS, _MOST_TURNS_WARM_UPS = 6e6, 20
 _NS_TO_SET_UP = 30e6
 _ELAPSED_OVER_OWN = 3  # with the peer's turns, and the watch for interrupts
