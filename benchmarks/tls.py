@@ -15,20 +15,21 @@ from pqcycles.analysis.ratios import estimate_in
 from pqcycles.analysis.rows import each_row
 from pqcycles.build.toolchains.apptainer import unpacked_image
 from pqcycles.build.toolchains.provide import provide_toolchain
-from pqcycles.features.tls.cases import CASES, CERTIFICATES, Case
+from pqcycles.build.toolchains.toolchain import Toolchain
+from pqcycles.features.tls.cases import CASES, CERTIFICATES, CLASSICAL, FULL, RESUMED, Case
 from pqcycles.features.tls.certificates import make_chain
 from pqcycles.model.processor import processor_name
 from pqcycles.model.runfolder.folder import RunFolder
 from pqcycles.pipeline.direct import compile_plan
 from pqcycles.planning.planner import plan_study_file
 from pqcycles.report.frames import first, where
-from pqcycles.runner.machine import Machine
+from pqcycles.runner.machine import Machine, granted_cpus
 from pqcycles.util.programs import require
 
 _PM = "\N{PLUS-MINUS SIGN}"
 # Cycles of s2n-bignum's X25519 for a key and for a shared secret, from doc/speed.md of lib25519 20260614.
 _LIB25519 = {"Zen 3": (26_507, 88_942), "Zen 4": (26_471, 87_905)}
-_LOOP_SECONDS = 8
+_LOOPS, _LOOP_SECONDS = 4, 2
 _SETTINGS = """
 openssl_conf = init
 [init]
@@ -65,16 +66,35 @@ def tls_study(rig: Rig, _: Effort) -> Iterator[Finding]:
     yield from _against_lib25519(rig, where(summary, scheme="X25519", variant="aws-lc"))
 
     toolchain = provide_toolchain(plan.toolchains[plan.harness_toolchain])
+    yield from against_tools(rig, toolchain, where(costs, library="openssl"))
+
+
+def against_tools(rig: Rig, toolchain: Toolchain, costs: pd.DataFrame) -> Iterator[Finding]:
+    """Even outside the kernel, the tools pay for their sockets: in code of their own, and in caches
+    that have gone cold. The allowance for that is their excess in the cheapest handshake."""
     assert toolchain.sif
-    tools = unpacked_image(toolchain.sif, str(toolchain.record.image_sha256)) / "opt" / "tc" / "bin"
-    for scheme, rows in where(costs, library="openssl", mode="full").groupby("scheme", sort=False):
-        case, work = CASES[str(scheme)], rig.home / str(scheme)
-        make_chain(CERTIFICATES[case.certificate], toolchain, work)
-        theirs = _loop_of_tools(tools / "openssl", case, work, rig.cpu)
-        error = (1 / rows["per_second"]).sum() / theirs - 1
+    root = unpacked_image(toolchain.sif, str(toolchain.record.image_sha256))
+    ours = (1 / costs["per_second"]).groupby(costs["scheme"], sort=False).sum()
+    cheapest = CLASSICAL._replace(mode=RESUMED)
+    cases = [cheapest, *(CASES[name] for name in ours.index if CASES[name].mode == FULL)]
+    for case in cases:
+        make_chain(CERTIFICATES[case.certificate], toolchain, rig.home / case.scheme)
+    # A loop cannot tell when the core is shared, so the least of several counts.
+    loops = [
+        [
+            _loop_of_tools(root / "opt/tc/bin/openssl", case, rig.home / case.scheme)
+            for case in cases
+        ]
+        for _ in range(_LOOPS)
+    ]
+    theirs = pd.DataFrame(loops, columns=[case.scheme for case in cases]).min()
+    allowance = theirs[cheapest.scheme] - ours[cheapest.scheme]
+    for name in (case.scheme for case in cases[1:]):
+        error = ours[name] / (theirs[name] - allowance) - 1
         yield Finding(
-            f"OpenSSL's two sides with {case.label}, against `s_time` and `s_server`",
-            f"{error:+.1%} of their {1e6 * theirs:.0f} \N{MICRO SIGN}s outside the kernel",
+            f"OpenSSL's two sides with {CASES[name].label}, against `s_time` and `s_server`",
+            f"{error:+.0%}; {ours[name] / theirs[name] - 1:+.0%} without the allowance of "
+            f"{1e6 * allowance:.0f} \N{MICRO SIGN}s for the socket",
             "15%",
             abs(error) <= 0.15,
         )
@@ -94,24 +114,28 @@ def _against_lib25519(rig: Rig, rows: pd.DataFrame) -> Iterator[Finding]:
             )
 
 
-def _loop_of_tools(openssl: Path, case: Case, work: Path, cpu: int) -> float:
-    """The two tools' user time per handshake on loopback, which leaves out the kernel's sockets."""
+def _loop_of_tools(openssl: Path, case: Case, work: Path) -> float:
+    """The two tools' user time per handshake on loopback, each on a CPU of its own."""
     signature = CERTIFICATES[case.certificate].name
     (work / "settings").write_text(_SETTINGS.format(group=case.group, signature=signature))
     for name in ("root", "intermediate"):
-        require(
-            "convert a certificate", [openssl, "x509", "-in", f"{name}.der", "-out", name], cwd=work
-        )
+        to_pem: list[str | Path] = [openssl, "x509", "-in", f"{name}.der", "-out", name]
+        require("convert a certificate", to_pem, cwd=work)
     with socket.create_server(("127.0.0.1", 0)) as unused:
         address = f"127.0.0.1:{unused.getsockname()[1]}"
-    tool = ["env", "OPENSSL_CONF=settings", "taskset", "--cpu-list", str(cpu), str(openssl)]
-    serving = f"s_server -quiet -www -cert leaf.der -key key.der -cert_chain intermediate -accept {address}"
-    timing = f"s_time -new -www / -verify 2 -CAfile root -time {_LOOP_SECONDS} -connect {address}"
+
+    def tool(cpu: int, options: str) -> list[str]:
+        pinned = ["env", "OPENSSL_CONF=settings", "taskset", "--cpu-list", str(cpu)]
+        return [*pinned, str(openssl), *options.split(), address]
+
+    cpus, mode = granted_cpus(), "-new" if case.mode == FULL else "-reuse"
+    serving = "s_server -quiet -www -cert leaf.der -key key.der -cert_chain intermediate -accept"
+    timing = f"s_time {mode} -www / -verify 2 -CAfile root -time {_LOOP_SECONDS} -connect"
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
-    with subprocess.Popen([*tool, *serving.split()], cwd=work, stderr=subprocess.DEVNULL) as server:
+    with subprocess.Popen(tool(cpus[0], serving), cwd=work, stderr=subprocess.DEVNULL) as server:
         try:
-            time.sleep(0.5)
-            printed = require("run s_time", [*tool, *timing.split()], cwd=work)
+            time.sleep(0.2)
+            printed = require("run s_time", tool(cpus[-1], timing), cwd=work)
         finally:
             server.terminate()
     seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
