@@ -5,6 +5,9 @@ specification: RFC 9846
 standing: standard
 standing_source: RFC 9846
 licence: that of each library
+note: >-
+  The image's OpenSSL is built without its optional fast code for P-384. rustls uses AWS-LC's
+  cryptography.
 varies: []
 source: {folder: tls}
 inner: {file: tls/operations.c, operations: [client, server]}

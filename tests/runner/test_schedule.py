@@ -12,24 +12,28 @@ from pqcycles.runner.session import LoadedBuild
 CALIBRATION = SimpleNamespace(ticks_per_second=3e9, step=1, counter=None, probe_loops=1)
 
 
-def build(ns, keygen_ns=1e4, slots=21, group=""):
+def build(ns, keygen_ns=1e4, slots=21, group="", variant="ref"):
     costs = {
         name: Cost(least_ns=own, mean_ns=own, slots=slots)
         for name, own in {"inner": ns, "keygen": keygen_ns, "sign": ns, "verify": ns}.items()
     }
     found = SimpleNamespace(costs=costs, repeatable=True)
     return LoadedBuild(
-        SimpleNamespace(gate_result=found, recipe=SimpleNamespace(output_group=group))
+        SimpleNamespace(
+            gate_result=found,
+            recipe=SimpleNamespace(output_group=group),
+            entry=SimpleNamespace(variant=variant, compiler="gcc"),
+        )
     )
 
 
-def planned(builds, operation, kept_keys=0, **options):
+def planned(builds, operation, kept_keys=0, takes_turns=False, **options):
     session = SimpleNamespace(
         loaded_builds=lambda: builds,
         calibration=CALIBRATION,
         pool_owner=lambda _: builds[0].candidate,
         kept_keys=kept_keys,
-        takes_turns=False,
+        takes_turns=takes_turns,
     )
     return plan_process(session, operation, retakes=True, **options)
 
@@ -66,3 +70,11 @@ def test_the_fastest_of_the_builds_that_do_the_same_work_takes_a_census():
     arms = planned([build(5e6), build(1e5), build(3e5, group="own")], "sign", varies=True).arms
     assert [bool(arm.census) for arm in arms] == [False, True, True]
     assert arms[1].samples > arms[0].samples and {arm.batch for arm in arms} == {1}
+
+
+def test_a_build_that_takes_turns_has_a_process_to_itself_and_a_long_warm_up():
+    builds = [build(50e3, variant="quick"), build(400e3, variant="slow")]
+    process = planned(builds, "inner", takes_turns=True, only=("quick", "gcc"))
+    (arm,) = process.arms
+    assert arm.build is builds[0] and (arm.batch, arm.warm_ups) == (1, 20)
+    assert (process.most_layouts, process.settings["rounds"]) == (1, 1)

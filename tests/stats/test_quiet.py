@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from pqcycles.stats.progress import Goal, judge_progress
@@ -164,3 +165,21 @@ def test_a_stall_after_a_sample_or_in_a_probe_never_makes_it_cheap(generator):
     plain = interpret(raw, CALIBRATION)["cost"].to_numpy()
     for stalled in (raw.assign(interrupt_ppm=860_000), raw.assign(latency_after=900_000)):
         assert interpret(stalled, CALIBRATION)["cost"].to_numpy() == pytest.approx(plain, rel=0.01)
+
+
+def test_builds_with_processes_of_their_own_finish_one_by_one(generator):
+    def readings(variant, processes, noise):
+        made = recording("K", {"op": {variant: 50_000}}, generator, processes, noise=noise)
+        return interpret(made.frame(), CALIBRATION).query("variant != 'control'")
+
+    steady, unsteady = (
+        readings("steady", 12, Noise()),
+        readings("unsteady", 20, Noise(process=0.05)),
+    )
+    read = pd.concat([steady, unsteady.assign(process=unsteady["process"] + 12)], ignore_index=True)
+    builds = [("steady", COMPILER), ("unsteady", COMPILER)]
+    goal = Goal(METHOD, 0.01, 1, [], share_processes=False)
+    progress = judge_progress(read, quiet_value(read), builds, ["op"], goal)["op"]
+    assert not progress.precise
+    each = [progress.of_each[build] for build in builds]
+    assert [(own.precise, own.by_layout.sum()) for own in each] == [(True, 12), (False, 20)]

@@ -114,7 +114,7 @@ def _progress(
     )
     if done.all() if goal.share_processes else done.any():
         estimates = PairedEstimates(arms, varies=varies, block=goal.method.block, draws=_DRAWS)
-        for n in np.flatnonzero(done):
+        for n in map(int, np.flatnonzero(done)):
             processes = evenly_spread(counts[n])
             done[n] = _is_narrow(arms[n], estimates.cost(n), processes, goal, varies=varies)
     done &= goal.precision > BETWEEN_RUNS
