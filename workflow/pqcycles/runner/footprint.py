@@ -1,5 +1,6 @@
 """The room that a build takes: its code, and the peak stack and heap of each operation."""
 
+from functools import cache
 from pathlib import Path
 
 from pqcycles.model.runfolder.records import Footprint, Method, Peak
@@ -12,6 +13,8 @@ from pqcycles.util.files import fingerprint
 
 _MOST_ROUNDS = 8
 _SECONDS_FOR_ROUNDS = 0.1
+# The harness names a file after its hash, and a large one takes a while to read.
+_section_sizes = cache(section_sizes)
 
 
 def measure_footprint(
@@ -30,7 +33,7 @@ def measure_footprint(
     except (Failure, OSError, ValueError) as error:
         footprint = Footprint(problem=f"stack and heap were not measured: {error}")
     recipe = candidate.recipe
-    sizes = section_sizes(harness.work / candidate.file, has_inner=bool(recipe.inner_code))
+    sizes = _section_sizes(harness.work / candidate.file, has_inner=bool(recipe.inner_code))
     return footprint.model_copy(
         update={"libraries": recipe.libraries} | (sizes._asdict() if sizes else {})
     )

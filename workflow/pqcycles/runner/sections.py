@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +27,6 @@ class _Symbol(NamedTuple):
     size: int
 
 
-@cache  # a build's file is named after its hash, and a large one takes a while to read
 def section_sizes(binary: Path, *, has_inner: bool) -> SectionSizes | None:
     """Less our adapter's. None for a file that cannot be read as ELF."""
     try:
