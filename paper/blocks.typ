@@ -60,7 +60,7 @@
       // Wrapping makes narrow columns collide, so a table that almost fits gets smaller type.
       // One with long text wraps better.
       let fit = 0.99 * widest / measure(body).width
-      let smallest = if block.rows.flatten().any(c => type(c) == str and c.len() > 40) { 0.8 } else { 0.65 }
+      let smallest = if block.rows.flatten().any(c => type(c) == str and c.len() > 40 and " " in c) { 0.8 } else { 0.65 }
       set text(size: fit * 1em) if smallest < fit and fit < 1
       body
     }

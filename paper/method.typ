@@ -33,6 +33,9 @@ confined to one CPU, together with any threads that a build starts.
   Only _quiet_ samples, whose probes show no disturbance, count. A call that is longer than the quiet
   periods is probed while it runs, and corrected for the fraction of it that was disturbed. A cost is _noisy_
   if it rests on few processes, or if they disagree. With no quiet sample it is only an upper bound.
+  #if run.handshakes [
+    Handshakes differ in two ways: each library draws its own randomness, and is timed in processes of its own.
+  ]
 
   The jobs aim at intervals of ±#run.precision, and each has a budget of #run.budget s per scheme.
   #if run.layouts > 1 [

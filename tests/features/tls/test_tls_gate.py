@@ -110,7 +110,8 @@ def test_the_gate_refuses_each_fault_and_no_sound_library(project):
         assert text.count(old) == 1, name
         texts[name] = FIXED + text.replace(old, new)
     codes = {
-        name: sound | {"glue": glue, "generated": {"libssl.c": own}, "flags": "-O0 -w"}
+        name: sound
+        | {"name": name, "glue": glue, "generated": {"libssl.c": own}, "flags": "-O0 -w"}
         for name, own in texts.items()
     }
     manifest["inner"]["file"] = str(shipped / manifest["inner"]["file"])

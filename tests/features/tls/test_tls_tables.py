@@ -22,6 +22,7 @@ CLASSICAL = Case("X25519", "ECDSA-P-256", "full")
 HYBRID = CLASSICAL._replace(group="X25519MLKEM768")
 SIGNED = HYBRID._replace(certificate="ML-DSA-65")
 RESUMED = HYBRID._replace(mode="resumed")
+PURE = CLASSICAL._replace(group="MLKEM768")
 # The client's and the server's thousands of cycles in `quick`, and the server's bytes.
 HANDSHAKES = {
     CLASSICAL: (600, 200, 1200),
@@ -29,6 +30,10 @@ HANDSHAKES = {
     SIGNED: (700, 800, 14_601),
     CLASSICAL._replace(mode="resumed"): (150, 160, 200),
     RESUMED: (270, 220, 1300),
+}
+KNOWN = HANDSHAKES | {
+    PURE: (620, 170, 2200),
+    CLASSICAL._replace(certificate="ML-DSA-65"): (580, 740, 13_500),
 }
 KEMS = {"X25519": (20, 90, 70), "ML-KEM-768": (40, 50, 60)}
 LIBRARIES = {name: {"implementation": name, "is_library": True} for name in ("quick", "slow")}
@@ -40,18 +45,18 @@ def in_libraries(operations, thousands):
 
 
 def run_of(path, handshakes, kems=KEMS):
-    truth = {own.scheme: in_libraries(("client", "server"), HANDSHAKES[own]) for own in handshakes}
+    truth = {own.scheme: in_libraries(("client", "server"), KNOWN[own]) for own in handshakes}
     schemes = {name: {"kind": "function", "family": "TLS"} for name in truth}
     truth |= {name: in_libraries(("keygen", "encaps", "decaps"), own) for name, own in kems.items()}
     run = simulated_run(path, truth, jobs=1, nodes=(), schemes=schemes, builds=LIBRARIES)
-    sizes = {case.scheme: size for case, (_, _, size) in HANDSHAKES.items()}
+    sizes = {case.scheme: size for case, (_, _, size) in KNOWN.items()}
     for scheme, costs in truth.items():
         first = sizes.get(scheme, 0)
         sent = {
             "client": {"sends_bytes": 300, "first_flight_bytes": 240},
             "server": {"sends_bytes": first + 200, "first_flight_bytes": first},
         }
-        found = {"found": {"tls": sent}} if first else {}
+        found = {"found": {"tls": sent}, "takes_turns": True, "repeatable": False} if first else {}
         add_job(run, scheme, costs, "n1", 1, gates=dict.fromkeys(LIBRARIES, found))
     return run
 
@@ -122,6 +127,9 @@ def test_the_paper_answers_each_question(analysis):
         assert finding in text
     files, document = tables_and_document(analysis)
     assert document.sections[0].heading == "What each side pays"
+    assert "the cheapest server is quick." in " ".join(document.facts["abstract"])
+    assert document.facts["handshakes"] and not document.facts["unseeded"]
+    assert "in one process" not in str(document.facts)
     assert "exceeds an initial window" in " ".join(document.facts["abstract"])
     assert "per second" in files["tables/tls.md"].decode()
 
@@ -144,6 +152,21 @@ def test_a_run_that_lacks_a_comparison_says_so_and_invents_none(tmp_path):
     two = analyse(run_of(tmp_path / "two", [CLASSICAL, SIGNED], {}))
     assert math.isnan(row_of(two, "tls_extra", SIGNED)["signature_cost"])
     assert "the signatures are" not in prose(two)
+
+
+@pytest.mark.parametrize(
+    ("handshakes", "answer"),
+    [
+        (
+            [CLASSICAL, CLASSICAL._replace(certificate="ML-DSA-65"), PURE],
+            "MLKEM768 with ECDSA-P-256 costs",
+        ),
+        ([CLASSICAL._replace(mode="resumed"), RESUMED], "as much in a resumed handshake"),
+    ],
+)
+def test_the_abstract_is_about_a_post_quantum_group(tmp_path, handshakes, answer):
+    sections = made(REPORT.sections, analyse(run_of(tmp_path, handshakes, {})))
+    assert answer in " ".join(text for own in sections for text in own.answer)
 
 
 def test_the_figure_and_the_terminal_show_every_handshake(run, analysis):

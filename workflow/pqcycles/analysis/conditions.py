@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from pqcycles.model.outside_answers import has_outside_answer
-from pqcycles.model.runfolder.records import GateRecord, JobRecord, RunRecord
+from pqcycles.model.runfolder.records import GateRecord, JobRecord
 from pqcycles.wording.notices import Notice
 from pqcycles.wording.templates import Templates
 
@@ -24,7 +24,12 @@ def _timed(machines: Machines, chosen: Callable[[GateRecord], bool]) -> Builds:
 
 
 def unseeded_builds(machines: Machines) -> Builds:
-    return _timed(machines, lambda gate: gate.repeatable is False)
+    return _timed(machines, lambda gate: gate.repeatable is False and not gate.takes_turns)
+
+
+def has_handshakes(machines: Machines) -> bool:
+    """They have their own randomness and their own processes by design."""
+    return bool(_timed(machines, lambda gate: gate.takes_turns))
 
 
 def builds_not_known_to_be_seeded(machines: Machines) -> Builds:
@@ -42,10 +47,8 @@ def threaded_builds(machines: Machines) -> Builds:
     return _timed(machines, lambda gate: gate.threaded)
 
 
-def condition_notices(run: RunRecord, machines: Machines) -> Iterator[Notice]:
+def condition_notices(machines: Machines) -> Iterator[Notice]:
     if builds := threaded_builds(machines):
         yield Notice("warning", "threaded", _WORDS.threaded, builds=builds)
-    # The only functions that do not repeat are handshakes, where that is meant.
-    functions = {scheme.name for scheme in run.schemes if scheme.kind == "function"}
-    if builds := [own for own in unseeded_builds(machines) if own[0] not in functions]:
+    if builds := unseeded_builds(machines):
         yield Notice("note", "unseeded", _WORDS.unseeded, builds=builds)

@@ -43,7 +43,7 @@ def all_notices(
         ),
         *slow_scheme_notices(tables),
         *_machines(run, machines),
-        *condition_notices(run, machines),
+        *condition_notices(machines),
         *_cut_short(run, tables["summary"]),
         *others,
         *_set_aside(selection),

@@ -39,7 +39,8 @@ def introduction(view: View) -> list[str]:
     sources = unique(filter(None, code["source"]))
     checkouts = [source for source in run.sources if source.commit]
     is_seeded = conditions.are_all_seeded(machines)
-    return [_WORDS.introduction(view, families, sources, checkouts, projects, is_seeded)]
+    together = run.protocol.shares_process and not conditions.has_handshakes(machines)
+    return [_WORDS.introduction(view, families, sources, checkouts, projects, is_seeded, together)]
 
 
 def abstract(view: View, sections: Sequence[Section], scope: str) -> dict[str, list[str]]:
@@ -104,6 +105,7 @@ def other_facts(view: View, sections: Sequence[Section]) -> dict[str, Any]:
         "seed": str(run.method.seed),
         "unseeded": pairs(conditions.unseeded_builds(machines)),
         "perhaps-unseeded": pairs(conditions.builds_not_known_to_be_seeded(machines)),
+        "handshakes": conditions.has_handshakes(machines),
         "threaded": pairs(conditions.threaded_builds(machines)),
         "draws": f"{DRAWS:,}",
         "same-within": exact_percent(SAME_WITHIN),

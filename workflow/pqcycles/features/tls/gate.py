@@ -82,7 +82,9 @@ def _require_interoperation(context: GateContext, passed: list[Candidate]) -> No
     for own, candidate in enumerate(passed):
         # In a ring, one handshake serves the client of one build and the server of the next.
         ring = [(own + step) % len(passed) for step in range(1, len(passed))]
-        others = [n for n in ring if passed[n].entry.variant != candidate.entry.variant]
+        others = [
+            n for n in ring if passed[n].entry.implementation != candidate.entry.implementation
+        ]
         if not others:
             continue
         pairs = {"client": [(own, n) for n in others], "server": [(n, own) for n in others[::-1]]}

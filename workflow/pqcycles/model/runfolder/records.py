@@ -258,6 +258,7 @@ class GateRecord(Record):
     repeatable: bool | None = None  # whether the seed decides its outputs; None if not recorded
     threaded: bool = False  # it calls a function that starts threads
     unused_vector_code: list[str] = []  # some functions that have it, if it executes none
+    takes_turns: bool = False  # with a peer, as a side of a handshake does
     found: dict[str, JsonValue] = {}  # by features' own checks
 
 

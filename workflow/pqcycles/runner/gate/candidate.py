@@ -78,6 +78,7 @@ class Candidate:
     def record(self) -> GateRecord:
         emulation, binary = self.built.emulation, self.built.binary
         described = {"version", "code_path", "optional_checks", "repeatable", "unused_vector_code"}
+        described.add("takes_turns")
         return GateRecord(
             key=self.entry.key,
             variant=self.entry.variant,

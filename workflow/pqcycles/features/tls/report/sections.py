@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pqcycles.analysis.quality import estimated
-from pqcycles.features.tls.cases import CASES, CLASSICAL, FULL, SIDES
+from pqcycles.features.tls.cases import CASES, CLASSICAL, FULL, GROUPS, MODES, SIDES
 from pqcycles.features.tls.report import tables
 from pqcycles.features.tls.report.setting import (
     SEGMENT_BYTES,
@@ -20,12 +20,13 @@ from pqcycles.report.prose import prose_of
 from pqcycles.report.table_builder import if_short
 from pqcycles.report.view import View
 
-_DEPLOYED = "X25519MLKEM768"  # the group that the findings start from, if the run has it
+_GROUPS = sorted(GROUPS, key=lambda name: name == CLASSICAL.group)
 _WORDS = prose_of(
     __file__,
     signed=tables.signed,
     signed_whole=tables.signed_whole,
     CLASSICAL=CLASSICAL,
+    FULL=FULL,
     SIDES=SIDES,
     SEGMENT_BYTES=SEGMENT_BYTES,
     WINDOW_BYTES=WINDOW_BYTES,
@@ -82,10 +83,11 @@ def _of(rows: pd.DataFrame, handshake: str) -> pd.DataFrame:
 
 
 def _leading(rows: pd.DataFrame) -> pd.DataFrame:
-    """The full handshakes of one group."""
-    if (full := where(rows, mode=FULL)).empty:
-        return full
-    return where(full, group=_DEPLOYED if _DEPLOYED in set(full["group"]) else first(full, "group"))
+    """The handshakes of one group and mode: a post-quantum group and full ones, if the run has them."""
+    for column, order in (("mode", MODES), ("group", _GROUPS)):
+        best = next((name for name in order if name in set(rows[column])), None)
+        rows = rows[rows[column] == best]
+    return rows
 
 
 def _gaps(setting: Setting) -> pd.DataFrame:

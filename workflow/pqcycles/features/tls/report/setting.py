@@ -66,6 +66,13 @@ class Setting:
         means = costs.apply(geometric_mean).sort_values(kind="stable")
         return list(zip(means.index, means / means.iloc[0], strict=True))
 
+    def cheapest(self, side: str) -> list[str]:
+        """The first of the ranking, and any that lies within their usual intervals of it."""
+        rows = estimated(where(self.rows, side=side))
+        margin = (rows["ci_high"] / rows["cost"]).groupby(rows["library"]).mean()
+        (best, _), *others = self.ranking(side)
+        return [best, *(name for name, ratio in others if ratio <= margin[best] * margin[name])]
+
     def _own(self, table: str) -> pd.DataFrame:
         same = {key: first(self.rows, key) for key in ("machine", "compiler")}
         rows = _labelled(where(self.view.tables[table], **same))
