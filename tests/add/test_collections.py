@@ -7,6 +7,7 @@ from pqcycles.add.compiler import any_compiler
 from pqcycles.model.catalogue import Catalogue
 from pqcycles.util.errors import BadInput
 from pqcycles.util.places import ROOT
+from support.shipped import SCHEMES
 from support.trees import MASK_C, SIGN_API, SIGN_C, gate, inside, kem, lay_out, manifest
 
 pytestmark = pytest.mark.slow
@@ -132,9 +133,7 @@ def test_a_list_decides_between_sets_of_equal_sizes(project, add):
 
 
 def test_every_shipped_scheme_has_stored_sizes():
-    assert set(stored_sizes()) == set(Catalogue(ROOT).schemes), (
-        "python -m pqcycles.add.catalogue_sizes"
-    )
+    assert set(stored_sizes()) == set(SCHEMES), "python -m pqcycles.add.catalogue_sizes"
 
 
 @pytest.mark.slow

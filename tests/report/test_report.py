@@ -94,7 +94,7 @@ def test_the_page_holds_every_figure_and_the_paper_one_for_each_result(reported)
     names = {file.stem for file in reported.glob("figures/*.pdf")}
     page = (reported / "report.html").read_text()
     assert all(f'alt="Figure {name}"' in page for name in names)
-    count = len(names - {"cliffs-delta", "per-polynomial", "end-to-end"})
+    count = len(names - {"cliffs-delta", "per-polynomial", "end-to-end", "handshakes"})
     assert f"Figure {count}." in " ".join(text.split())
     assert "Cumulative speedup over Portable C at -O0" in text
 

@@ -26,6 +26,8 @@ def stored_sizes() -> dict[str, Sizes]:
 
 def sizes_of(scheme: Scheme) -> Sizes:
     scheme = scheme.each_part[0]
+    if scheme.manifest.kind == "function":
+        return [None] * len(SIZE_KEYS)
     if scheme.path.parent.parent == ROOT and scheme.name in stored_sizes():
         return stored_sizes()[scheme.name]
     return compiled_sizes(scheme, any_compiler())
@@ -47,6 +49,7 @@ def compiled_sizes(scheme: Scheme, toolchain: Toolchain) -> Sizes:
 
 
 if __name__ == "__main__":
-    sizes = {n: compiled_sizes(s, image_compiler()) for n, s in Catalogue(ROOT).schemes.items()}
+    keyed = (own for own in Catalogue(ROOT).schemes.values() if own.manifest.kind != "function")
+    sizes = {scheme.name: compiled_sizes(scheme, image_compiler()) for scheme in keyed}
     heading = f"# Written by `python -m pqcycles.add.catalogue_sizes`: {', '.join(SIZE_KEYS)}.\n"
     _STORED.write_text(heading + yaml.safe_dump(sizes, default_flow_style=None, sort_keys=False))
