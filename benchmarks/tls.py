@@ -29,7 +29,7 @@ from pqcycles.util.programs import require
 _PM = "\N{PLUS-MINUS SIGN}"
 # Cycles of s2n-bignum's X25519 for a key and for a shared secret, from doc/speed.md of lib25519 20260614.
 _LIB25519 = {"Zen 3": (26_507, 88_942), "Zen 4": (26_471, 87_905)}
-_LOOPS, _LOOP_SECONDS = 4, 2
+_LOOPS, _LOOP_SECONDS = 8, 1
 _SETTINGS = """
 openssl_conf = init
 [init]

@@ -11,4 +11,4 @@ variants: [openssl, aws-lc, boringssl, rustls, wolfssl]
 operations: [client, server, keygen, encaps, decaps]
 jobs: 1
 precision: 1%
-budget: 17s
+budget: 16.5s
