@@ -30,6 +30,7 @@ _PM = "\N{PLUS-MINUS SIGN}"
 # Cycles of s2n-bignum's X25519 for a key and for a shared secret, from doc/speed.md of lib25519 20260614.
 _LIB25519 = {"Zen 3": (26_507, 88_942), "Zen 4": (26_471, 87_905)}
 _LOOPS, _LOOP_SECONDS = 8, 1
+_LOOP = Path(__file__).parent / "loop" / "handshakes.c"
 _SETTINGS = """
 openssl_conf = init
 [init]
@@ -98,6 +99,30 @@ def against_tools(rig: Rig, toolchain: Toolchain, costs: pd.DataFrame) -> Iterat
             "15%",
             abs(error) <= 0.15,
         )
+    # This loop gives a median, so only the steady costs are comparable.
+    varying = set(where(costs, statistic="mean")["scheme"])
+    steady = [case.scheme for case in cases[1:] if case.scheme not in varying]
+    errors = ours[steady] / _loops_in_memory(root / "opt/tc", rig, steady) - 1
+    yield Finding(
+        f"The {len(steady)} of those that are steady, against a plain loop in memory",
+        f"{errors.min():+.1%} to {errors.max():+.1%}",
+        "15%",
+        errors.abs().max() <= 0.15,
+    )
+
+
+def _loops_in_memory(prefix: Path, rig: Rig, schemes: list[str]) -> "pd.Series[float]":
+    """Each scheme's folder already has its chain and its settings."""
+    program, libraries = rig.home / "handshakes", prefix / "lib"
+    command: list[str | Path] = ["cc", "-O2", "-Wall", "-Wextra", "-Werror", _LOOP, "-o", program]
+    command += [f"-I{prefix}/include", f"-L{libraries}", f"-Wl,-rpath,{libraries}"]
+    require("compile the loop", [*command, "-lssl", "-lcrypto"])
+    run: list[str | Path] = ["env", "OPENSSL_CONF=settings", program]
+    loops = (
+        {name: float(require("run the loop", run, cwd=rig.home / name)) for name in schemes}
+        for _ in range(_LOOPS)
+    )
+    return pd.DataFrame(loops).min()
 
 
 def _against_lib25519(rig: Rig, rows: pd.DataFrame) -> Iterator[Finding]:
