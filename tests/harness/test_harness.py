@@ -300,7 +300,7 @@ def test_the_benchmarks_c_has_no_warnings(tmp_path):
     files = sorted((ROOT / "benchmarks").glob("*/*.c"))
     search = [f"-I{folder}" for folder in (tmp_path, ADAPTER, HARNESS)]
     command = ["gcc", "-O2", *STRICT, "-fsyntax-only", "-DSCALE=1", *search, *files]
-    assert len(files) == 3 and subprocess.run(command).returncode == 0
+    assert len(files) == 4 and subprocess.run(command).returncode == 0
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "aarch64-linux-gnu-gcc"])

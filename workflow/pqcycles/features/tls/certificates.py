@@ -8,7 +8,7 @@ from pqcycles.features.tls.cases import Signature
 SERVER_NAME = "server.test"
 FILES = ("root.der", "intermediate.der", "leaf.der", "key.der")
 
-# The extensions that a browser requires, and no others. Every library reads an ML-DSA key as a seed.
+# Only the extensions that verification needs. Every library reads an ML-DSA key as a seed.
 _SETTINGS = f"""
 openssl_conf = init
 [init]
