@@ -51,7 +51,7 @@ def test_only_changes_to_the_source_count_and_the_repository_is_not_written(proj
 def test_a_run_shows_the_commit_and_the_mark_and_outlives_a_new_commit(project):
     commit(project)
     project.study()
-    assert "§ held to no known answer" in project.run()
+    assert "§ held to no known answer" in " ".join(project.run().split())  # it may wrap
     assert {row["outside_answer"] for row in project.table("builds")} == {"false"}
     assert MARKED in (project.out / "tables/summary.md").read_text()
     assert r"Toy~\S{}" in (project.out / "tables/summary.tex").read_text()
