@@ -71,12 +71,6 @@ methods:
   tls-hybrids: >-
     K. Kwiatkowski, P. Kampanakis, B. Westerbaan and D. Stebila, “Post-Quantum Traditional (PQ/T)
     Hybrid Key Agreement Mechanisms for TLS 1.3”, RFC 10024, 2026
-  tls-mlkem: >-
-    D. Connolly, “ML-KEM Post-Quantum Key Agreement for TLS 1.3”, draft-ietf-tls-mlkem, work in
-    progress, 2026
-  tls-mldsa: >-
-    T. Hollebeek, S. Schmieg and B. Westerbaan, “Use of ML-DSA in TLS 1.3”, draft-ietf-tls-mldsa,
-    work in progress, 2026
   tls12-frozen: R. Salz and N. Aviram, “TLS 1.2 is in Feature Freeze”, RFC 9851, 2026
   tls12-hybrid: >-
     M. Campagna and E. Crockett, “Hybrid Post-Quantum Key Encapsulation Methods (PQ KEM) for

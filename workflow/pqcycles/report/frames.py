@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from statistics import geometric_mean
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from pqcycles.analysis.quality import estimated
 from pqcycles.analysis.rows import Row, each_row
 from pqcycles.model.manifest import END_TO_END
 from pqcycles.util.files import slug
@@ -70,6 +72,15 @@ def in_order(rows: pd.DataFrame, column: str, order: Iterable[str] = ()) -> pd.D
 def extremes(rows: pd.DataFrame, column: str) -> list[Row]:
     """The rows with the lowest and the highest value."""
     return each_row(rows.sort_values(column, kind="stable").iloc[[0, -1]])
+
+
+def geometric_ranking(rows: pd.DataFrame, rival: str, case: list[str]) -> list[tuple[str, float]]:
+    """Each rival's cost over the best one's, as a geometric mean over the cases that all have."""
+    costs = estimated(rows).pivot(index=case, columns=rival, values="cost").dropna()
+    if costs.empty:
+        return []
+    means = costs.apply(geometric_mean).sort_values(kind="stable")
+    return list(zip(means.index, means / means.iloc[0], strict=True))
 
 
 class FigureGroup(NamedTuple):

@@ -65,3 +65,10 @@ def short_cost(text: str) -> str:
 def trust_mark(row: TextRow) -> str:
     """The mark that goes before a cost."""
     return AT_MOST if is_bound(row) else "~" if is_noisy(row) else ""
+
+
+def ranked_cost(row: TextRow) -> str:
+    """With a star at rank 1, and in brackets if it is a mean."""
+    best = "*" if row["rank"] == "1" else ""
+    cost = best + trust_mark(row) + numbers.compact(float(row["cost"]))
+    return f"({cost})" if row["statistic"] == "mean" else cost

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pqcycles.features.libraries.margin import margin
 from pqcycles.model.manifest import ON_EXCHANGES
 from pqcycles.report.cost_wording import cost_name
-from pqcycles.report.terminal import Line, Stored, TextRow, TextTable, trust_mark
+from pqcycles.report.terminal import Line, Stored, TextRow, TextTable, ranked_cost
 from pqcycles.report.unlike_checks import UnlikeChecks
 from pqcycles.util import numbers
 from pqcycles.util.grouping import grouped
@@ -29,7 +29,7 @@ def _rankings(stored: Stored, order: list[str]) -> Iterator[TextTable]:
     tables = grouped(every, lambda row: (row["machine"], row["compiler"], row["scheme"]))
     for (machine, compiler, scheme), rows in tables.items():
         operations = list(dict.fromkeys(row["operation"] for row in rows))
-        cells = {(row["variant"], row["operation"]): _cost(row) for row in rows}
+        cells = {(row["variant"], row["operation"]): ranked_cost(row) for row in rows}
         variants = [name for name in order if any(row["variant"] == name for row in rows)]
         yield TextTable(
             f"{scheme} on {machine}, {compiler}: {cost_name(rows, rows[0]['unit'])} per call, lower is better",
@@ -48,12 +48,6 @@ def _about_means(rows: list[TextRow]) -> str:
     widths = [own for own in margins if not math.isnan(own)]
     within = f", within ±{numbers.percent(max(widths))}" if widths else ""
     return f"(mean of a cost that varies by design{within})"
-
-
-def _cost(row: TextRow) -> str:
-    best = "*" if row["rank"] == "1" else ""
-    cost = best + trust_mark(row) + numbers.compact(float(row["cost"]))
-    return f"({cost})" if row["statistic"] == "mean" else cost
 
 
 TERMINAL = _summary

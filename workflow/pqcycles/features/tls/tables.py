@@ -27,19 +27,15 @@ def tls_tables(context: AnalysisContext) -> AnalysisResult:
     if (timed := summary[summary["scheme"].isin(CASES)]).empty:
         return AnalysisResult()
     rows = list(_costs(timed, context))
-    endpoints = grouped(rows, _endpoint).values()
-    by_case = [{CASES[row["scheme"]]: row for row in own} for own in endpoints]
-    extras = {id(row): _extra(case, own) for own in by_case for case, row in own.items()}
+    timed_at = {
+        endpoint: {CASES[row["scheme"]]: row for row in own}
+        for endpoint, own in grouped(rows, _endpoint).items()
+    }
+    extras = [_extra(CASES[row["scheme"]], timed_at[_endpoint(row)]) for row in rows]
     parts = _key_exchanges(context.tables.get("handshakes", pd.DataFrame()))
-    return AnalysisResult(
-        {
-            "tls": table("tls", rows),
-            "tls_extra": table("tls_extra", filter(None, (extras[id(row)] for row in rows))),
-            "tls_sums": table(
-                "tls_sums", filter(None, (_sum(row, extras[id(row)], parts) for row in rows))
-            ),
-        }
-    )
+    sums = (_sum(row, extra, parts) for row, extra in zip(rows, extras, strict=True))
+    found = {"tls": rows, "tls_extra": extras, "tls_sums": sums}
+    return AnalysisResult({name: table(name, filter(None, own)) for name, own in found.items()})
 
 
 def _costs(timed: pd.DataFrame, context: AnalysisContext) -> Iterator[Row]:

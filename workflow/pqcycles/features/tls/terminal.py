@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from pqcycles.features.tls.cases import CASES, SIDES
-from pqcycles.report.terminal import Stored, TextRow, TextTable, trust_mark
-from pqcycles.util import numbers
+from pqcycles.report.terminal import Stored, TextTable, ranked_cost
 from pqcycles.util.grouping import grouped
 
 
 def _summary(stored: Stored) -> Iterator[TextTable]:
     settings = grouped(stored.tables.get("tls", []), itemgetter("machine", "compiler", "unit"))
     for (machine, compiler, unit), rows in settings.items():
-        cells = {(row["side"], row["scheme"], row["library"]): _cost(row) for row in rows}
+        cells = {(row["side"], row["scheme"], row["library"]): ranked_cost(row) for row in rows}
         libraries = [
             name for name in stored.run.study.variants if name in {key[2] for key in cells}
         ]
@@ -32,12 +31,6 @@ def _summary(stored: Stored) -> Iterator[TextTable]:
             crowded=True,
             brevity=5,
         )
-
-
-def _cost(row: TextRow) -> str:
-    best = "*" if row["rank"] == "1" else ""
-    cost = best + trust_mark(row) + numbers.compact(float(row["cost"]))
-    return f"({cost})" if row["statistic"] == "mean" else cost
 
 
 TERMINAL = _summary

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from statistics import geometric_mean
 
 import pandas as pd
 
@@ -12,7 +11,7 @@ from pqcycles.features.libraries.report import tables
 from pqcycles.features.libraries.report.groups import FamilyGroup, family_groups
 from pqcycles.model.manifest import WITH_LOADED_KEY
 from pqcycles.report.document import Figures, Section
-from pqcycles.report.frames import by, having, where
+from pqcycles.report.frames import by, geometric_ranking, having, where
 from pqcycles.report.prose import prose_of
 from pqcycles.report.unlike_checks import who_makes
 from pqcycles.report.view import View
@@ -23,12 +22,7 @@ _WITH_KEPT_KEY = [kept for _, kept in WITH_LOADED_KEY.values()]
 
 
 def _overall(rows: pd.DataFrame) -> list[tuple[str, float]]:
-    """Each variant's cost over the best one's, as a geometric mean over the cases that all have."""
-    costs = estimated(rows).pivot(index=_CASE, columns="variant", values="cost").dropna()
-    if costs.empty:
-        return []
-    means = costs.apply(geometric_mean).sort_values(kind="stable")
-    return list(zip(means.index, means / means.iloc[0], strict=True))
+    return geometric_ranking(rows, "variant", _CASE)
 
 
 def _wins(rows: pd.DataFrame) -> Counter[str]:

@@ -8,7 +8,6 @@ from pqcycles.analysis.quality import estimated
 from pqcycles.features.tls.cases import CASES, CLASSICAL, FULL, GROUPS, MODES, SIDES
 from pqcycles.features.tls.report import tables
 from pqcycles.features.tls.report.setting import (
-    SEGMENT_BYTES,
     WINDOW_BYTES,
     WINDOW_SEGMENTS,
     Setting,
@@ -28,7 +27,6 @@ _WORDS = prose_of(
     CLASSICAL=CLASSICAL,
     FULL=FULL,
     SIDES=SIDES,
-    SEGMENT_BYTES=SEGMENT_BYTES,
     WINDOW_BYTES=WINDOW_BYTES,
     WINDOW_SEGMENTS=WINDOW_SEGMENTS,
 )

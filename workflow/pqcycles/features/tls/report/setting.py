@@ -2,14 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from statistics import geometric_mean
 
 import pandas as pd
 
 from pqcycles.analysis.quality import estimated, inherited
 from pqcycles.analysis.rows import each_row
 from pqcycles.features.tls.cases import FULL, Case
-from pqcycles.report.frames import figure_groups, first, in_order, unique, where
+from pqcycles.report.frames import figure_groups, first, geometric_ranking, in_order, unique, where
 from pqcycles.report.view import View
 
 # RFC 6928, with the segments of Ethernet, IPv4 and TCP without options.
@@ -58,13 +57,9 @@ class Setting:
         return pd.DataFrame(found, columns=[*rows.columns, "balance"])
 
     def ranking(self, side: str) -> list[tuple[str, float]]:
-        """Each library's cost over the lowest, as a geometric mean over the handshakes of them all."""
-        rows = estimated(where(self.rows, side=side))
-        costs = rows.pivot(index="handshake", columns="library", values="cost").dropna()
-        if costs.empty or len(costs.columns) < 2:
-            return []
-        means = costs.apply(geometric_mean).sort_values(kind="stable")
-        return list(zip(means.index, means / means.iloc[0], strict=True))
+        """Empty unless two libraries can be compared."""
+        order = geometric_ranking(where(self.rows, side=side), "library", ["handshake"])
+        return order if len(order) > 1 else []
 
     def cheapest(self, side: str) -> list[str]:
         """The first of the ranking, and any that lies within their usual intervals of it."""
